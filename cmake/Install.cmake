@@ -1,0 +1,46 @@
+# A relocatable tree that can stand in for an Ascend toolkit folder.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS foothill EXPORT FoothillTargets LIBRARY DESTINATION lib64)
+install(TARGETS foothill_cli RUNTIME DESTINATION bin)
+install(DIRECTORY include/ DESTINATION include)
+install(FILES cmake/set_env.sh DESTINATION .)
+install(FILES LICENSE DESTINATION share/doc/foothill)
+if(NOT TBB_FOUND)
+  install(TARGETS tbb LIBRARY DESTINATION lib64 NAMELINK_SKIP)
+endif()
+
+# Links are relative, and all library names lead to one file, so that runtime state exists once.
+function(foothill_install_link path target)
+  set(staged ${PROJECT_BINARY_DIR}/links/${path})
+  cmake_path(GET staged PARENT_PATH staged_folder)
+  cmake_path(GET path PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${staged_folder})
+  file(RELATIVE_PATH relative /${folder} /${target})
+  file(CREATE_LINK ${relative} ${staged} SYMBOLIC)
+endfunction()
+
+foreach(name ascendcl nnopbase opapi cust_opapi acl_op_compiler runtime ascend_hal)
+  foothill_install_link(lib64/lib${name}.so lib64/libfoothill.so)
+endforeach()
+foreach(architecture x86_64 aarch64)
+  foothill_install_link(${architecture}-linux/include include)
+  foothill_install_link(${architecture}-linux/lib64 lib64)
+endforeach()
+foothill_install_link(opp/vendors/customize_nn/op_api/include include)
+foothill_install_link(opp/vendors/customize_nn/op_api/lib lib64)
+file(GLOB operator_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include/aclnnop
+     ${PROJECT_SOURCE_DIR}/include/aclnnop/*.h)
+foreach(header ${operator_headers})
+  foothill_install_link(include/aclnnop/level2/${header} include/aclnnop/${header})
+endforeach()
+install(DIRECTORY ${PROJECT_BINARY_DIR}/links/ DESTINATION .)
+
+# Not under lib64, where CMake on Debian and Ubuntu does not look.
+install(EXPORT FoothillTargets NAMESPACE Foothill:: FILE FoothillConfig.cmake
+        DESTINATION share/cmake/Foothill)
+write_basic_package_version_file(FoothillConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/FoothillConfigVersion.cmake DESTINATION share/cmake/Foothill)
+
+configure_file(cmake/foothill.pc.in foothill.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/foothill.pc DESTINATION lib64/pkgconfig)

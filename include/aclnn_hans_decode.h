@@ -1,0 +1,2 @@
+/* Ascend programs include this header both with and without its folder. */
+#include "aclnnop/aclnn_hans_decode.h"

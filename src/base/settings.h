@@ -1,0 +1,34 @@
+// The FOOTHILL_ environment variables.
+#pragma once
+
+#include <string_view>
+
+#include "base/soc.h"
+
+namespace foothill {
+
+inline constexpr std::string_view kNativeEngine = "native";
+inline constexpr int kMaxDevices = 64;
+
+struct Settings {
+  const Soc* soc = Socs().data();
+  bool soc_is_set = false;
+  int threads = 1;
+  int devices = 1;
+
+  // Support tables hold only when a product was asked for.
+  bool SocIsAmong(SocFamilies families) const {
+    return !soc_is_set || (soc->family & families) != 0;
+  }
+};
+
+// Throws an Error that lists the good values, for a variable with a bad one.
+Settings ReadSettings();
+
+// What the first successful ReadSettings gave.
+const Settings& CurrentSettings();
+
+// `settings` must outlive its use.
+void UseSettingsForTest(const Settings& settings);
+
+}  // namespace foothill

@@ -1,0 +1,47 @@
+#include "base/soc.h"
+
+#include "base/text.h"
+
+namespace foothill {
+namespace {
+
+constexpr std::string_view kAtlasA3Prefix = "Ascend910_93";
+
+constexpr Soc kSocs[] = {
+    {"Ascend910B1", kAtlasA2, 48, 196608},
+    {"Ascend910B2", kAtlasA2, 48, 196608},
+    {"Ascend910B3", kAtlasA2, 40, 196608},
+    {"Ascend910B4", kAtlasA2, 40, 196608},
+    {kAtlasA3Prefix, kAtlasA3, 48, 196608},
+    {"Ascend950PR", kAscend950, 64, 253952},
+    {"Ascend950DT", kAscend950, 64, 253952},
+    {"Ascend310P3", kAtlasInference, 8, 262144},
+    {"Ascend910A", kAtlasTraining, 32, 262144},
+    {"Ascend310B1", kAtlas200I, 1, 253952},
+};
+
+}  // namespace
+
+std::span<const Soc> Socs() { return kSocs; }
+
+const Soc* FindSoc(std::string_view name) {
+  // The A3 models, such as Ascend910_9391, differ only in their last digits and share a profile.
+  if (EqualIgnoringCase(name.substr(0, kAtlasA3Prefix.size()), kAtlasA3Prefix) &&
+      name.find_first_not_of("0123456789", kAtlasA3Prefix.size()) == std::string_view::npos) {
+    name = kAtlasA3Prefix;
+  }
+  for (const Soc& soc : kSocs) {
+    if (EqualIgnoringCase(soc.name, name)) return &soc;
+  }
+  return nullptr;
+}
+
+std::string SocNames(SocFamilies families) {
+  std::string names;
+  for (const Soc& soc : kSocs) {
+    if ((soc.family & families) != 0) names.append(names.empty() ? "" : ", ").append(soc.name);
+  }
+  return names;
+}
+
+}  // namespace foothill

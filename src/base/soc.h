@@ -1,0 +1,41 @@
+// The Ascend products that Foothill can stand in for.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace foothill {
+
+// One bit each, so that a support table is a set of them.
+enum SocFamily : uint32_t {
+  kAtlasA2 = 1 << 0,
+  kAtlasA3 = 1 << 1,
+  kAscend950 = 1 << 2,
+  kAtlasInference = 1 << 3,
+  kAtlasTraining = 1 << 4,
+  kAtlas200I = 1 << 5,
+};
+using SocFamilies = uint32_t;
+
+inline constexpr SocFamilies kEverySoc = ~SocFamilies{0};
+inline constexpr SocFamilies kSocsWithBfloat16 = kAtlasA2 | kAtlasA3 | kAscend950;
+
+struct Soc {
+  std::string_view name;  // a literal, so it ends in a NUL
+  SocFamily family;
+  int vector_cores;
+  int64_t unified_buffer_bytes;
+};
+
+// The first is the default.
+std::span<const Soc> Socs();
+
+// In any letter case; null if there is none of that name.
+const Soc* FindSoc(std::string_view name);
+
+// As a list for a message.
+std::string SocNames(SocFamilies families);
+
+}  // namespace foothill

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "acl/acl_base.h"
+
+namespace foothill {
+
+inline constexpr size_t kMaxRank = 8;
+
+// No view spans more bytes or holds more elements, so sums of a few offsets cannot overflow.
+inline constexpr int64_t kMaxViewSize = int64_t{1} << 56;
+
+// Byte offsets from a view's storage address.
+struct ByteRange {
+  int64_t begin = 0;
+  int64_t end = 0;
+};
+
+// A strided window on memory that it does not own.
+struct TensorView {
+  uint8_t* storage = nullptr;
+  int64_t offset = 0;  // in elements, like the strides
+  aclDataType dtype = ACL_DT_UNDEFINED;
+  int64_t element_bytes = 0;
+  size_t rank = 0;
+  std::array<int64_t, kMaxRank> dims{};
+  std::array<int64_t, kMaxRank> strides{};
+
+  uint8_t* data() const { return storage + offset * element_bytes; }
+  std::span<const int64_t> shape() const { return {dims.data(), rank}; }
+
+  int64_t Count() const;
+  int64_t Bytes() const { return Count() * element_bytes; }
+  bool IsContiguous() const;
+
+  // From the lowest byte of any element to one past the highest. The view must not be empty.
+  ByteRange Reach() const;
+
+  // The same shape and dtype, in row-major order at `address`.
+  TensorView ContiguousAt(uint8_t* address) const;
+};
+
+// Whether Count() and Reach() stay within kMaxViewSize. Until this holds, neither may be called.
+bool FitsSizeLimit(const TensorView& view);
+
+// As in "(2, 3)".
+std::string ShapeText(std::span<const int64_t> shape);
+
+}  // namespace foothill

@@ -1,0 +1,137 @@
+#include <algorithm>
+
+#include "codec/stream_cursors.h"
+#include "codec/streams.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "codec/decode_streams.cc"
+#include <hwy/foreach_target.h>
+
+#include "codec/narrow-inl.h"
+#include "codec/wide-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::codec::HWY_NAMESPACE {
+namespace {
+
+template <class Decoder, class Plane>
+class StreamReader {
+ public:
+  using States = typename Decoder::States;
+
+  StreamReader(const Decoder& decoder, const CodedStreams& coded) : decoder_(decoder), cursors_(coded) {}
+
+  bool Read(const CodedStreams& coded, const Destination& to) {
+    for (size_t stream = 0; stream < kStreams; ++stream) {
+      if (coded.sizes[stream] < States::kStoredBytes) return false;
+      states_[stream] = States::Load(cursors_.next[stream]);
+      cursors_.next[stream] += States::kStoredBytes;
+      if (!states_[stream].InRange()) return false;
+    }
+    const bool streaming = to.stores == Stores::kStreaming && AddressOf(to.elements) % kVector == 0;
+    for (size_t done = 0; done < to.count;) {
+      const size_t safe_rows = cursors_.SafeRows();
+      if (safe_rows == 0) return false;
+      const size_t rows = std::min(safe_rows, (to.count - done) / kRow);
+      const uint8_t* rest = to.rest + done * Plane::kRestBytes;
+      uint8_t* elements = to.elements + done * Plane::kElementBytes;
+      if (rows == 0) {
+        GetPartialRow(rest, elements, to.count - done);
+        break;
+      }
+      if (streaming) {
+        GetRows<Stores::kStreaming>(rest, elements, rows);
+      } else {
+        GetRows<Stores::kCached>(rest, elements, rows);
+      }
+      done += rows * kRow;
+    }
+    return cursors_.AllAtEnd() && AllInInitialState();
+  }
+
+ private:
+  static constexpr ptrdiff_t kPrefetchDistance = 1024;
+
+  template <Stores kStores>
+  HWY_NOINLINE void GetRows(const uint8_t* rest, uint8_t* elements, size_t rows) {
+    // Local copies, as the compiler must assume that a byte store can change any member.
+    const Decoder decoder = decoder_;
+    auto states = states_;
+    auto next = cursors_.next;
+    for (size_t row = 0; row < rows; ++row) {
+      for (size_t line = 0; line < kRow * Plane::kRestBytes; line += kCacheLine) {
+        Prefetch(rest + row * kRow * Plane::kRestBytes + line, kPrefetchDistance);
+      }
+#pragma GCC unroll 4
+      for (size_t stream = 0; stream < kStreams; ++stream) {
+        const Group symbols = decoder.Get(states[stream], next[stream]);
+        for (size_t v = 0; v < kVectorsPerGroup; ++v) {
+          const size_t at = row * kRow + stream * kGroup + v * kVector;
+          Plane::template Merge<kStores>(symbols[v], rest + at * Plane::kRestBytes,
+                                         elements + at * Plane::kElementBytes);
+        }
+      }
+    }
+    states_ = states;
+    cursors_.next = next;
+  }
+
+  void GetPartialRow(const uint8_t* rest, uint8_t* elements, size_t count) {
+    uint8_t row[kRow * Plane::kElementBytes];
+    uint8_t row_rest[kRow * Plane::kRestBytes] = {};
+    std::memcpy(row_rest, rest, count * Plane::kRestBytes);
+    GetRows<Stores::kCached>(row_rest, row, 1);
+    std::memcpy(elements, row, count * Plane::kElementBytes);
+  }
+
+  bool AllInInitialState() const {
+    const States initial = States::Initial();
+    for (const States& states : states_) {
+      if (std::memcmp(&states, &initial, sizeof initial) != 0) return false;
+    }
+    return true;
+  }
+
+  Decoder decoder_;
+  std::array<States, kStreams> states_;
+  StreamCursors cursors_;
+};
+
+template <class Decoder>
+bool Decode(const Decoder& decoder, const CodedStreams& coded, const Destination& to) {
+  const bool whole = to.element_bytes == 2
+                         ? StreamReader<Decoder, Planes<2>>(decoder, coded).Read(coded, to)
+                         : StreamReader<Decoder, Planes<4>>(decoder, coded).Read(coded, to);
+  FinishStores(to.stores);
+  return whole;
+}
+
+}  // namespace
+
+bool DecodeNarrow(const NarrowLookups& lookups, const CodedStreams& coded, const Destination& to) {
+  return Decode(NarrowDecoder(lookups), coded, to);
+}
+
+bool DecodeWide(const WideDecodeLookup& lookup, const CodedStreams& coded, const Destination& to) {
+  return Decode(WideDecoder(lookup), coded, to);
+}
+
+}  // namespace foothill::codec::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foothill::codec {
+
+HWY_EXPORT(DecodeNarrow);
+HWY_EXPORT(DecodeWide);
+
+bool DecodeStreams(const NarrowLookups& lookups, const CodedStreams& coded, const Destination& to) {
+  return HWY_DYNAMIC_DISPATCH(DecodeNarrow)(lookups, coded, to);
+}
+
+bool DecodeStreams(const WideDecodeLookup& lookup, const CodedStreams& coded, const Destination& to) {
+  return HWY_DYNAMIC_DISPATCH(DecodeWide)(lookup, coded, to);
+}
+
+}  // namespace foothill::codec
+#endif

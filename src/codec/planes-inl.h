@@ -1,0 +1,88 @@
+// Splits elements into their top bytes, which are the symbols, and the rest; and merges them.
+#if defined(FOOTHILL_CODEC_PLANES_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef FOOTHILL_CODEC_PLANES_INL_H_
+#undef FOOTHILL_CODEC_PLANES_INL_H_
+#else
+#define FOOTHILL_CODEC_PLANES_INL_H_
+#endif
+
+#include "codec/geometry.h"
+#include "simd/memory-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::codec::HWY_NAMESPACE {
+
+using namespace foothill::HWY_NAMESPACE;  // NOLINT(google-build-using-namespace): our own helpers
+
+// A group of 32 symbols is one vector, or two where vectors have 16 bytes.
+inline constexpr hn::CappedTag<uint8_t, kGroup> d8;
+inline constexpr size_t kVector = hn::MaxLanes(d8);
+inline constexpr size_t kVectorsPerGroup = kGroup / kVector;
+using Bytes = hn::Vec<decltype(d8)>;
+using Group = std::array<Bytes, kVectorsPerGroup>;
+
+// Each function handles one vector of symbols. Split and Merge honour kStores where they can.
+template <size_t kElementBytes>
+struct Planes;
+
+template <>
+struct Planes<2> {
+  static constexpr size_t kElementBytes = 2;
+  static constexpr size_t kRestBytes = 1;
+
+  static HWY_INLINE Bytes Symbols(const uint8_t* elements) {
+    return hn::ConcatOdd(d8, hn::LoadU(d8, elements + kVector), hn::LoadU(d8, elements));
+  }
+
+  template <Stores kStores>
+  static HWY_INLINE Bytes Split(const uint8_t* elements, uint8_t* rest) {
+    const Bytes first = hn::LoadU(d8, elements);
+    const Bytes second = hn::LoadU(d8, elements + kVector);
+    StoreBytes<kStores>(hn::ConcatEven(d8, second, first), rest);
+    return hn::ConcatOdd(d8, second, first);
+  }
+
+  template <Stores kStores>
+  static HWY_INLINE void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements) {
+    const Bytes low = hn::LoadU(d8, rest);
+    const Bytes lower = hn::InterleaveLower(d8, low, symbols);
+    const Bytes upper = hn::InterleaveUpper(d8, low, symbols);
+    if constexpr (kVector == 16) {
+      StoreBytes<kStores>(lower, elements);
+      StoreBytes<kStores>(upper, elements + kVector);
+    } else {  // interleaving works within each half of the vector
+      StoreBytes<kStores>(hn::ConcatLowerLower(d8, upper, lower), elements);
+      StoreBytes<kStores>(hn::ConcatUpperUpper(d8, upper, lower), elements + kVector);
+    }
+  }
+};
+
+template <>
+struct Planes<4> {
+  static constexpr size_t kElementBytes = 4;
+  static constexpr size_t kRestBytes = 3;
+
+  static HWY_INLINE Bytes Symbols(const uint8_t* elements) {
+    return hn::ConcatOdd(d8, Planes<2>::Symbols(elements + 2 * kVector), Planes<2>::Symbols(elements));
+  }
+
+  template <Stores kStores>
+  static HWY_INLINE Bytes Split(const uint8_t* elements, uint8_t* rest) {
+    std::array<Bytes, 4> plane;
+    hn::LoadInterleaved4(d8, elements, plane[0], plane[1], plane[2], plane[3]);
+    hn::StoreInterleaved3(plane[0], plane[1], plane[2], d8, rest);
+    return plane[3];
+  }
+
+  template <Stores kStores>
+  static HWY_INLINE void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements) {
+    std::array<Bytes, 3> plane;
+    hn::LoadInterleaved3(d8, rest, plane[0], plane[1], plane[2]);
+    hn::StoreInterleaved4(plane[0], plane[1], plane[2], symbols, d8, elements);
+  }
+};
+
+}  // namespace foothill::codec::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,143 @@
+#include "ops/executor.h"
+
+#include "base/overlap.h"
+#include "base/settings.h"
+#include "runtime/guard.h"
+#include "runtime/handle_table.h"
+#include "runtime/stream_api.h"
+
+namespace foothill {
+namespace {
+
+constexpr Api kAclnn = Api::kAclnn;
+
+// Never changed once shared: giving an operand a new address makes a copy, so a queued launch
+// keeps the addresses that it was given.
+struct Executor {
+  const Operator* op = nullptr;
+  Arguments arguments;
+  uint64_t workspace_bytes = 0;
+  bool repeatable = false;
+  bool readdressed = false;
+};
+
+auto& executors = HandleTable<aclOpExecutor, const Executor>::Make("executor", ACLNN_ERR_PARAM_NULLPTR, ACLNN_ERR_PARAM_INVALID);
+
+MemoryPin PinWorkspace(const Executor& executor, void* workspace, uint64_t bytes) {
+  if (bytes < executor.workspace_bytes) {
+    FailInvalid("workspaceSize is {}; the first phase asked for {}", bytes, executor.workspace_bytes);
+  }
+  if (executor.workspace_bytes == 0) return nullptr;
+  const TensorView view{static_cast<uint8_t*>(NotNull<kAclnn>(workspace, "workspace")), 0, ACL_UINT8, 1, 1, {static_cast<int64_t>(executor.workspace_bytes)}, {1}};
+  for (size_t i = 0; i < executor.op->parameters.size(); ++i) {
+    const Parameter& parameter = executor.op->parameters[i];
+    if (parameter.IsTensor() && Overlap(view, executor.arguments.Tensor(i))) {
+      FailInvalid("workspace overlaps {}; they must be apart", parameter.name);
+    }
+  }
+  return PinTensor(view, "workspace");
+}
+
+Task TaskFor(std::shared_ptr<const Executor> executor, void* workspace, uint64_t workspace_bytes) {
+  const Operator& op = *executor->op;
+  if (executor->readdressed) op.validate(op, executor->arguments);
+  std::vector<MemoryPin> pins;
+  pins.reserve(op.parameters.size() + 1);
+  pins.push_back(PinWorkspace(*executor, workspace, workspace_bytes));
+  int64_t bytes = 0;
+  for (size_t i = 0; i < op.parameters.size(); ++i) {
+    if (!op.parameters[i].IsTensor()) continue;
+    const TensorView& view = executor->arguments.Tensor(i);
+    if (view.storage == nullptr && view.Count() != 0) {
+      Fail(ACLNN_ERR_PARAM_NULLPTR, "{} has a null data address; give it one with aclSetTensorAddr", op.parameters[i].name);
+    }
+    pins.push_back(PinTensor(view, op.parameters[i].name));
+    bytes += view.Bytes();
+  }
+  auto work = [executor = std::move(executor), pins = std::move(pins), workspace] {
+    executor->op->native(executor->arguments, static_cast<uint8_t*>(workspace));
+  };
+  return {op.name, std::move(work), bytes};
+}
+
+using Selector = bool (Parameter::*)() const;
+
+aclnnStatus Readdress(const char* function, aclOpExecutor* executor, Selector counts, size_t index, void* address) {
+  return Guard<kAclnn>(function, [&] {
+    executors.Update(executor, "executor", [&](Executor& changed) {
+      size_t seen = 0;
+      for (size_t i = 0; i < changed.op->parameters.size(); ++i) {
+        if (!(changed.op->parameters[i].*counts)() || seen++ != index) continue;
+        std::get<TensorView>(changed.arguments.values[i]).storage = static_cast<uint8_t*>(address);
+        changed.readdressed = true;
+        return;
+      }
+      FailInvalid("index is {}, but {} has only {} such tensors", index, changed.op->name, seen);
+    });
+  });
+}
+
+}  // namespace
+
+aclnnStatus FirstPhase(const Operator& op, std::span<const Operand> operands, uint64_t* workspace_bytes, aclOpExecutor** executor) noexcept {
+  return Guard<kAclnn>(op.name, [&] {
+    *NotNull<kAclnn>(executor, "executor") = nullptr;
+    *NotNull<kAclnn>(workspace_bytes, "workspaceSize") = 0;
+    auto planned = std::make_shared<Executor>(Executor{&op, ReadOperands(op, operands)});
+    if (!CurrentSettings().SocIsAmong(op.socs)) {
+      FailInvalid("{}, which FOOTHILL_SOC names, does not have this operator; {} do", CurrentSettings().soc->name, SocNames(op.socs));
+    }
+    planned->workspace_bytes = op.validate(op, planned->arguments);
+    *workspace_bytes = planned->workspace_bytes;
+    *executor = executors.Add(std::move(planned));
+  });
+}
+
+aclnnStatus SecondPhase(const Operator& op, void* workspace, uint64_t workspace_bytes, aclOpExecutor* executor, aclrtStream stream) noexcept {
+  return Guard<kAclnn>(op.name, [&] {
+    auto planned = executors.Get(executor, "executor");
+    if (planned->op != &op) FailInvalid("executor belongs to {}", planned->op->name);
+    const bool repeatable = planned->repeatable;
+    const std::shared_ptr<Stream> target = StreamOf(stream);
+    Task task = TaskFor(std::move(planned), workspace, workspace_bytes);
+    if (!repeatable) executors.Remove(executor, "executor");
+    target->Submit(std::move(task));
+  });
+}
+
+}  // namespace foothill
+
+using namespace foothill;  // NOLINT(google-build-using-namespace): the C names must be global
+
+aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
+  return Guard<kAclnn>(__func__, [&] {
+    executors.Update(executor, "executor", [](Executor& changed) { changed.repeatable = true; });
+  });
+}
+
+aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor) {
+  return Guard<kAclnn>(__func__, [&] { executors.Remove(executor, "executor"); });
+}
+
+// The index alone picks the operand: the executor has its own copy of the tensor's descriptor.
+aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* /*tensor*/, void* addr) {
+  return Readdress(__func__, executor, &Parameter::IsTensor, index, addr);
+}
+
+aclnnStatus AclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* /*tensor*/, void* addr) {
+  return Readdress(__func__, executor, &Parameter::IsTensor, index, addr);
+}
+
+aclnnStatus aclSetInputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* /*tensor*/, void* addr) {
+  return Readdress(__func__, executor, &Parameter::IsRead, index, addr);
+}
+
+aclnnStatus aclSetOutputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* /*tensor*/, void* addr) {
+  return Readdress(__func__, executor, &Parameter::IsWritten, index, addr);
+}
+
+aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t /*irIndex*/, size_t /*relativeIndex*/, aclTensorList* /*tensors*/, void* /*addr*/) {
+  return Guard<kAclnn>(__func__, [&] {
+    FailInvalid("{} takes no tensor list", executors.Get(executor, "executor")->op->name);
+  });
+}

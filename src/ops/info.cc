@@ -1,0 +1,39 @@
+#include "foothill/info.h"
+
+#include "base/error.h"
+#include "base/settings.h"
+#include "ops/validation.h"
+#include "simd/parallel.h"
+#include "simd/targets.h"
+
+namespace foothill {
+namespace {
+
+OperatorInfo Describe(const Operator& op) {
+  OperatorInfo info;
+  info.name = op.name;
+  if (op.native != nullptr) info.engines.emplace_back(kNativeEngine);
+  for (const aclDataType dtype : SupportedDtypes(op)) info.dtypes.push_back(NameOf(dtype));
+  return info;
+}
+
+}  // namespace
+
+Info GetInfo() {
+  const Settings& settings = CurrentSettings();
+  Info info;
+  info.version = fmt::format("{}.{}.{}", FOOTHILL_VERSION_MAJOR, FOOTHILL_VERSION_MINOR, FOOTHILL_VERSION_PATCH);
+  info.engine = kNativeEngine;
+  info.simd_target = SimdTargetName(CurrentSimdTarget());
+  for (const int64_t target : SimdTargets()) info.simd_targets.push_back(SimdTargetName(target));
+  info.threads = UsableThreads();
+  info.devices = settings.devices;
+  info.soc = settings.soc->name;
+  info.soc_is_set = settings.soc_is_set;
+  info.vector_cores = settings.soc->vector_cores;
+  info.unified_buffer_bytes = settings.soc->unified_buffer_bytes;
+  for (const Operator* op : Operators()) info.operators.push_back(Describe(*op));
+  return info;
+}
+
+}  // namespace foothill

@@ -1,0 +1,28 @@
+#include <cmath>
+
+#include "aclnnop/aclnn_sigmoid.h"
+#include "ops/executor.h"
+#include "ops/validation.h"
+
+namespace foothill {
+namespace {
+
+constexpr Parameter kParameters[] = {{"self", Role::kInput}, {"out", Role::kOutput}};
+
+long double Formula(long double x, const Arguments& /*arguments*/) { return 1 / (1 + std::exp(-x)); }
+
+}  // namespace
+
+constinit const Operator kSigmoid = {
+    .name = "aclnnSigmoid",
+    .parameters = kParameters,
+    .validate = ValidateElementwise,
+    .reference = {Formula, 4, 1},
+    .native = NativeSigmoid,
+};
+
+}  // namespace foothill
+
+aclnnStatus aclnnSigmoidGetWorkspaceSize(const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return foothill::FirstPhase(foothill::kSigmoid, {self, out}, workspaceSize, executor);
+}

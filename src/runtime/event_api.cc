@@ -1,0 +1,106 @@
+#include <chrono>
+
+#include "acl/acl_rt.h"
+#include "runtime/device.h"
+#include "runtime/guard.h"
+#include "runtime/handle_table.h"
+#include "runtime/stream_api.h"
+
+namespace foothill {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// An event's latest record; the point has no stream if there is none.
+struct Event {
+  StreamPoint point;
+  std::shared_ptr<const Clock::time_point> time;  // set once the point is reached
+
+  bool IsRecorded() const { return point.stream != nullptr; }
+  bool IsPending() const { return IsRecorded() && !point.stream->HasFinished(point.count); }
+};
+
+auto& events = HandleTable<void, const Event>::Make("event", ACL_ERROR_INVALID_PARAM, ACL_ERROR_RT_INVALID_HANDLE);
+
+void CreateEvent(aclrtEvent* event) {
+  NotNull(event, "event");
+  CurrentDevice();
+  *event = events.Add(std::make_shared<const Event>());
+}
+
+Clock::time_point TimeOf(aclrtEvent handle, std::string_view name) {
+  const auto event = events.Get(handle, name);
+  if (!event->IsRecorded()) Fail(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, "{} was never recorded", name);
+  if (event->IsPending()) Fail(ACL_ERROR_RT_EVENT_NOT_COMPLETE, "{} has not been reached yet", name);
+  return *event->time;
+}
+
+}  // namespace
+}  // namespace foothill
+
+using namespace foothill;  // NOLINT(google-build-using-namespace): the C names must be global
+
+aclError aclrtCreateEvent(aclrtEvent* event) {
+  return Guard(__func__, [&] { CreateEvent(event); });
+}
+
+aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t /*flag*/) {
+  return Guard(__func__, [&] { CreateEvent(event); });
+}
+
+aclError aclrtDestroyEvent(aclrtEvent event) {
+  return Guard(__func__, [&] { events.Remove(event, "event"); });
+}
+
+aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
+  return Guard(__func__, [&] {
+    const auto time = std::make_shared<Clock::time_point>();
+    const StreamPoint point = StreamOf(stream)->Submit({"aclrtRecordEvent", [time] { *time = Clock::now(); }});
+    events.Update(event, "event", [&](Event& changed) { changed = {point, time}; });
+  });
+}
+
+aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
+  return Guard(__func__, [&] {
+    StreamOf(stream);
+    events.Update(event, "event", [](Event& changed) { changed = {}; });
+  });
+}
+
+aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
+  return Guard(__func__, [&] {
+    StreamOf(stream)->Submit({"aclrtStreamWaitEvent", nullptr, 0, events.Get(event, "event")->point});
+  });
+}
+
+aclError aclrtSynchronizeEvent(aclrtEvent event) {
+  return Guard(__func__, [&] {
+    const StreamPoint point = events.Get(event, "event")->point;
+    if (point.stream == nullptr) return;
+    point.stream->WaitFor(point.count);
+    point.stream->ThrowFailure(point.count);
+  });
+}
+
+aclError aclrtQueryEvent(aclrtEvent event, aclrtEventStatus* status) {
+  return Guard(__func__, [&] {
+    *NotNull(status, "status") =
+        events.Get(event, "event")->IsPending() ? ACL_EVENT_STATUS_NOT_READY : ACL_EVENT_STATUS_COMPLETE;
+  });
+}
+
+aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
+  return Guard(__func__, [&] {
+    *NotNull(status, "status") = events.Get(event, "event")->IsPending() ? ACL_EVENT_RECORDED_STATUS_NOT_READY
+                                                                         : ACL_EVENT_RECORDED_STATUS_COMPLETE;
+  });
+}
+
+aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endEvent) {
+  return Guard(__func__, [&] {
+    const Clock::time_point start = TimeOf(startEvent, "startEvent");
+    const Clock::time_point end = TimeOf(endEvent, "endEvent");
+    if (end < start) Fail(ACL_ERROR_RT_EVENT_TIMESTAMP_REVERSAL, "endEvent was reached before startEvent");
+    *NotNull(ms, "ms") = std::chrono::duration<float, std::milli>(end - start).count();
+  });
+}

@@ -1,0 +1,75 @@
+// Start-up, shut-down, and the small queries.
+#include <unistd.h>
+
+#include <atomic>
+
+#include "acl/acl.h"
+#include "aclnn/aclnn_base.h"
+#include "base/dtype.h"
+#include "base/half.h"
+#include "base/settings.h"
+#include "base/text.h"
+#include "runtime/guard.h"
+#include "runtime/stream.h"
+
+namespace foothill {
+namespace {
+
+enum class Phase { kFresh, kInitialized, kFinalized };
+std::atomic<Phase> phase{Phase::kFresh};
+
+void CheckSetUp(const char* config_path) {
+  CurrentSettings();
+  if (config_path != nullptr && *config_path != '\0' && access(config_path, R_OK) != 0) {
+    Fail(ACL_ERROR_INVALID_FILE, "cannot read configPath {}", Quoted(config_path));
+  }
+}
+
+}  // namespace
+}  // namespace foothill
+
+using namespace foothill;  // NOLINT(google-build-using-namespace): the C names must be global
+
+aclError aclInit(const char* configPath) {
+  return Guard(__func__, [&] {
+    CheckSetUp(configPath);
+    if (phase.exchange(Phase::kInitialized) == Phase::kInitialized) {
+      Fail(ACL_ERROR_REPEAT_INITIALIZE, "ACL is initialised already");
+    }
+  });
+}
+
+aclError aclFinalize() {
+  return Guard(__func__, [] {
+    if (phase.exchange(Phase::kFinalized) == Phase::kFinalized) {
+      Fail(ACL_ERROR_REPEAT_FINALIZE, "ACL is finalised already");
+    }
+    Stream::SynchronizeAll({});
+  });
+}
+
+aclnnStatus aclnnInit(const char* configPath) {
+  return Guard<Api::kAclnn>(__func__, [&] { CheckSetUp(configPath); });
+}
+
+aclnnStatus aclnnFinalize() { return ACLNN_SUCCESS; }
+
+aclError aclrtGetVersion(int32_t* majorVersion, int32_t* minorVersion, int32_t* patchVersion) {
+  return Guard(__func__, [&] {
+    *NotNull(majorVersion, "majorVersion") = FOOTHILL_VERSION_MAJOR;
+    *NotNull(minorVersion, "minorVersion") = FOOTHILL_VERSION_MINOR;
+    *NotNull(patchVersion, "patchVersion") = FOOTHILL_VERSION_PATCH;
+  });
+}
+
+const char* aclGetRecentErrMsg() { return RecentErrorMessage(); }
+
+const char* aclrtGetSocName() {
+  return GuardCreate(__func__, [] { return CurrentSettings().soc->name.data(); });
+}
+
+float aclFloat16ToFloat(aclFloat16 value) { return HalfToFloat(value); }
+
+aclFloat16 aclFloatToFloat16(float value) { return FloatToHalf(value); }
+
+size_t aclDataTypeSize(aclDataType dataType) { return static_cast<size_t>(SizeOf(dataType)); }

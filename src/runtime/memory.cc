@@ -1,0 +1,127 @@
+#include "runtime/memory.h"
+
+#include <unistd.h>
+
+#include <deque>
+#include <map>
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "runtime/locks.h"
+#include "runtime/pages.h"
+
+namespace foothill {
+namespace {
+
+// Ascend rounds an allocation up to 32 bytes and adds 32 more, and kernels read into that.
+size_t Padded(size_t size) { return RoundUp<size_t>(size, 32) + 32; }
+
+struct Allocation {
+  Place place = Place::kDevice;
+  size_t size = 0;
+  std::unique_ptr<Pages> pages;
+  MemoryPin owner;  // null once freed
+};
+
+struct Books {
+  std::map<uintptr_t, Allocation> by_address;
+  // The latest to be freed keep their addresses, so that a stale pointer is still recognised.
+  std::deque<uintptr_t> retired;
+  size_t device_bytes = 0;
+};
+Books& books = *new Books;
+
+constexpr size_t kRetiredKept = 128;
+
+size_t PhysicalMemory() {
+  return static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<size_t>(sysconf(_SC_PAGESIZE));
+}
+const size_t kCapacity = PhysicalMemory();
+
+void ForgetRetired(size_t keep) {
+  for (; books.retired.size() > keep; books.retired.pop_front()) books.by_address.erase(books.retired.front());
+}
+
+// Runs when the allocation is freed and no queued work holds it any more.
+void Retire(const Pages* pages) {
+  pages->Retire();
+  const std::lock_guard lock(locks::memory);
+  const auto found = books.by_address.find(AddressOf(pages->data()));
+  if (found == books.by_address.end()) return;  // Allocate gave up before entering it
+  if (found->second.place == Place::kDevice) books.device_bytes -= found->second.size;
+  try {
+    books.retired.push_back(found->first);
+  } catch (const std::bad_alloc&) {
+    books.by_address.erase(found);
+  }
+  ForgetRetired(kRetiredKept);
+}
+
+std::unique_ptr<Pages> TakePages(size_t size) {
+  while (true) {
+    try {
+      return std::make_unique<Pages>(Padded(size));
+    } catch (const std::bad_alloc&) {
+      const std::lock_guard lock(locks::memory);
+      if (books.retired.empty()) Fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "the system refused {} bytes", size);
+      ForgetRetired(0);  // under a limit on address space, they may be what is in the way
+    }
+  }
+}
+
+void CheckRoom(size_t size, size_t room) {
+  if (size > room) {
+    Fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "{} bytes were asked for, and {} of {} are free", size, room, kCapacity);
+  }
+}
+
+const char* AllocatorOf(Place place) { return place == Place::kDevice ? "aclrtMalloc" : "aclrtMallocHost"; }
+
+}  // namespace
+
+void* Allocate(Place place, size_t size) {
+  if (size == 0) Fail(ACL_ERROR_INVALID_PARAM, "size is 0; it must be at least 1");
+  CheckRoom(size, place == Place::kDevice ? DeviceMemoryTotals().free : kCapacity);
+  std::unique_ptr<Pages> pages = TakePages(size);
+  uint8_t* address = pages->data();
+  const MemoryPin owner(pages.get(), Retire);
+  const std::lock_guard lock(locks::memory);
+  Allocation& allocation = books.by_address[AddressOf(address)];
+  allocation = {place, size, std::move(pages), owner};
+  if (place == Place::kDevice) books.device_bytes += size;
+  return address;
+}
+
+void Free(Place place, void* address) {
+  MemoryPin owner;  // outlives the lock, which Retire takes
+  const std::lock_guard lock(locks::memory);
+  const auto found = books.by_address.find(AddressOf(address));
+  if (found == books.by_address.end() || found->second.place != place) {
+    Fail(ACL_ERROR_RT_PARAM_INVALID, "{} is not an address that {} returned, or it was freed already",
+         fmt::ptr(address), AllocatorOf(place));
+  }
+  owner.swap(found->second.owner);
+  if (owner == nullptr) Fail(ACL_ERROR_RT_PARAM_INVALID, "{} was freed already", fmt::ptr(address));
+}
+
+MemoryPin PinMemory(const void* address, ByteRange range, std::string_view name, int status) {
+  const std::lock_guard lock(locks::memory);
+  auto found = books.by_address.upper_bound(AddressOf(address));
+  if (found == books.by_address.begin()) return nullptr;
+  const auto& [base, allocation] = *--found;
+  if (AddressOf(address) - base >= Padded(allocation.size)) return nullptr;
+  if (allocation.owner == nullptr) Fail(status, "{} points into memory that was freed", name);
+  const auto offset = static_cast<int64_t>(AddressOf(address) - base);
+  if (offset + range.begin < 0 || offset + range.end > static_cast<int64_t>(allocation.size)) {
+    Fail(status, "{} covers bytes {} to {} of an allocation of {} bytes", name, offset + range.begin,
+         offset + range.end, allocation.size);
+  }
+  return allocation.owner;
+}
+
+MemoryTotals DeviceMemoryTotals() {
+  const std::lock_guard lock(locks::memory);
+  return {kCapacity - std::min(books.device_bytes, kCapacity), kCapacity};
+}
+
+}  // namespace foothill

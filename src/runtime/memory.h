@@ -1,0 +1,30 @@
+// Device and pinned host memory. Both are ordinary memory here, kept apart only by the books.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "base/tensor_view.h"
+
+namespace foothill {
+
+enum class Place { kDevice, kHost };
+
+// Keeps an allocation's bytes alive, even once it is freed. Null for memory that is not ours.
+using MemoryPin = std::shared_ptr<const void>;
+
+void* Allocate(Place place, size_t size);
+void Free(Place place, void* address);
+
+// Pins the allocation that `address` points into, after checking that `range`, which counts from
+// that address, stays inside it. Throws an Error with `status` if not, or if it has been freed.
+MemoryPin PinMemory(const void* address, ByteRange range, std::string_view name, int status);
+
+struct MemoryTotals {
+  size_t free = 0;
+  size_t total = 0;
+};
+MemoryTotals DeviceMemoryTotals();
+
+}  // namespace foothill

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace foothill {
+
+// Uninitialised memory from the heap or, if large, straight from the kernel in huge pages.
+class Pages {
+ public:
+  static constexpr size_t kAlignment = 512;
+
+  // Throws std::bad_alloc.
+  explicit Pages(size_t size);
+  ~Pages();
+  Pages(const Pages&) = delete;
+  Pages& operator=(const Pages&) = delete;
+
+  uint8_t* data() const { return data_; }
+
+  // Gives the memory back as far as that is possible while keeping its addresses from reuse.
+  void Retire() const;
+
+ private:
+  uint8_t* data_ = nullptr;
+  void* mapping_ = nullptr;
+  size_t mapping_size_ = 0;
+};
+
+}  // namespace foothill

@@ -1,0 +1,106 @@
+// Vectors of 16-bit floats to float and back, rounding to nearest, ties to even. Highway's own
+// conversions truncate, or mishandle infinities, in some of the versions and targets we support.
+#if defined(FOOTHILL_SIMD_CONVERT_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef FOOTHILL_SIMD_CONVERT_INL_H_
+#undef FOOTHILL_SIMD_CONVERT_INL_H_
+#else
+#define FOOTHILL_SIMD_CONVERT_INL_H_
+#endif
+
+#include "simd/memory-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::HWY_NAMESPACE {
+
+inline constexpr hn::ScalableTag<float> df;
+inline constexpr hn::RebindToSigned<decltype(df)> di;
+inline constexpr hn::RebindToUnsigned<decltype(df)> du;
+using Floats = hn::Vec<decltype(df)>;
+using Uints = hn::Vec<decltype(du)>;
+
+HWY_INLINE Floats Splat(float value) { return hn::Set(df, value); }
+HWY_INLINE Uints BitsOf(Floats v) { return hn::BitCast(du, v); }
+HWY_INLINE Floats FromBits(Uints v) { return hn::BitCast(df, v); }
+
+// Each Map applies `f` to the elements of one whole vector, as floats.
+
+struct Fp32 {
+  using Lane = uint32_t;
+
+  template <class F>
+  static HWY_INLINE Uints Map(Uints bits, const F& f) {
+    return BitsOf(f(FromBits(bits)));
+  }
+};
+
+struct Bf16 {
+  using Lane = uint16_t;
+
+  template <class F>
+  static HWY_INLINE Uints Map(Uints pairs, const F& f) {
+    const Uints upper_half = hn::Set(du, 0xFFFF0000);
+    const Uints even = Round(f(FromBits(hn::ShiftLeft<16>(pairs))));
+    const Uints odd = Round(f(FromBits(pairs & upper_half)));
+    return hn::ShiftRight<16>(even) | (odd & upper_half);
+  }
+
+ private:
+  // The result is in the upper half.
+  static HWY_INLINE Uints Round(Floats v) {
+    const Uints bits = BitsOf(v);
+    const Uints rounded = bits + hn::Set(du, 0x7FFF) + (hn::ShiftRight<16>(bits) & hn::Set(du, 1));
+    return hn::IfThenElse(hn::RebindMask(du, hn::IsNaN(v)), bits | hn::Set(du, 0x400000), rounded);
+  }
+};
+
+struct Fp16 {
+  using Lane = uint16_t;
+
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3 || (HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_EMU128)
+  template <class F>
+  static HWY_INLINE Uints Map(Uints pairs, const F& f) {
+    const hn::Repartition<uint16_t, decltype(df)> whole;
+    const hn::Half<decltype(whole)> half;
+    const hn::Rebind<hwy::float16_t, decltype(df)> fp16;
+    const auto bits = hn::BitCast(whole, pairs);
+    const Floats lower = f(hn::PromoteTo(df, hn::BitCast(fp16, hn::LowerHalf(half, bits))));
+    const Floats upper = f(hn::PromoteTo(df, hn::BitCast(fp16, hn::UpperHalf(half, bits))));
+    return hn::BitCast(du, hn::Combine(whole, hn::BitCast(half, hn::DemoteTo(fp16, upper)),
+                                       hn::BitCast(half, hn::DemoteTo(fp16, lower))));
+  }
+#else  // no instruction for it
+  template <class F>
+  static HWY_INLINE Uints Map(Uints pairs, const F& f) {
+    const Uints even = Narrow(f(Widen(hn::ShiftLeft<16>(pairs))));
+    const Uints odd = Narrow(f(Widen(pairs & hn::Set(du, 0xFFFF0000))));
+    return even | hn::ShiftLeft<16>(odd);
+  }
+
+ private:
+  // From the upper half. The multiplication corrects the bias, and normalises subnormals.
+  static HWY_INLINE Floats Widen(Uints bits) {
+    const Uints sign = bits & hn::Set(du, 0x80000000);
+    const Floats magnitude = FromBits(hn::ShiftRight<3>(bits ^ sign)) * Splat(0x1p112F);
+    const Floats all_ones_exponent = FromBits(hn::Set(du, 0x7F800000));
+    return FromBits(BitsOf(magnitude) | sign |
+                    BitsOf(hn::IfThenElseZero(magnitude >= Splat(65536.0F), all_ones_exponent)));
+  }
+
+  // To the lower half. Adding a power of two that is 2^13 times larger does the rounding.
+  static HWY_INLINE Uints Narrow(Floats v) {
+    const Floats magnitude = hn::Min(hn::Abs(v), Splat(65536.0F));
+    const Uints binade = BitsOf(hn::Max(magnitude, Splat(0x1p-14F))) & hn::Set(du, 0x7F800000);
+    const Uints rounder = binade + hn::Set(du, 13 << 23);
+    const Uints steps = BitsOf(magnitude + FromBits(rounder)) - rounder;
+    const Uints number = hn::ShiftRight<13>(binade - BitsOf(Splat(0x1p-14F))) + steps;
+    const Uints nan = hn::Set(du, 0x7E00) | (hn::ShiftRight<13>(BitsOf(v)) & hn::Set(du, 0x3FF));
+    return hn::IfThenElse(hn::RebindMask(du, hn::IsNaN(v)), nan, number) |
+           (hn::ShiftRight<16>(BitsOf(v)) & hn::Set(du, 0x8000));
+  }
+#endif
+};
+
+}  // namespace foothill::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,64 @@
+// Vector math on floats. A lane's result never depends on the other lanes.
+#if defined(FOOTHILL_SIMD_MATH_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef FOOTHILL_SIMD_MATH_INL_H_
+#undef FOOTHILL_SIMD_MATH_INL_H_
+#else
+#define FOOTHILL_SIMD_MATH_INL_H_
+#endif
+
+#include "simd/convert-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::HWY_NAMESPACE {
+
+// exp(x) = fraction * 2^n, with the fraction within 1 ulp, for |x| < 200.
+struct ExpParts {
+  Floats fraction;
+  Uints biased_n;  // n + 127, in its low 9 bits
+};
+
+HWY_INLINE Floats PowerOfTwo(Uints biased_n) { return FromBits(hn::ShiftLeft<23>(biased_n)); }
+
+HWY_INLINE ExpParts ExpOfNegated(Floats x) {
+  // Adding 1.5 * 2^23 rounds to a whole number, and leaves that number in the low bits.
+  const Floats rounder = Splat(0x1.8p23F + 127);
+  const Floats shifted = hn::MulAdd(x, Splat(-0x1.715476p0F), rounder);
+  const Floats n = shifted - rounder;
+  // ln 2 in two parts, the first so short that its product is exact even without a fused add.
+  const Floats r = hn::MulAdd(n, Splat(0x1.7f7d1cp-20F), hn::MulAdd(n, Splat(0x1.62e4p-1F), x));
+  // A minimax fit of exp(-r) for |r| <= ln 2 / 2.
+  Floats p = hn::MulAdd(r, Splat(0x1.6a23a8p-10F), Splat(-0x1.123a36p-7F));
+  p = hn::MulAdd(r, p, Splat(0x1.5558f4p-5F));
+  p = hn::MulAdd(r, p, Splat(-0x1.555490p-3F));
+  p = hn::MulAdd(r, p, Splat(0x1.fffffcp-2F));
+  p = hn::MulAdd(r, p, Splat(-1));
+  return {hn::MulAdd(r, p, Splat(1)), BitsOf(shifted)};
+}
+
+// scale / (1 + exp(-z)) where |z| is too large for exp(-z), or its reciprocal, to be a normal float.
+HWY_INLINE Floats ScaledSigmoidTail(Floats scale, Floats z) {
+  // The result is scale * exp(z). Below -194, no finite scale can lift that from zero.
+  const ExpParts e = ExpOfNegated(hn::Min(hn::Abs(z), Splat(194)));
+  // 2^n itself would underflow, so it is applied in three factors.
+  const auto n = hn::BitCast(di, e.biased_n - BitsOf(Splat(0x1.8p23F + 127))) + hn::Set(di, 64);
+  const auto half_n = hn::ShiftRight<1>(n);
+  const Floats small = scale * (e.fraction * Splat(0x1p-64F)) *
+                       PowerOfTwo(hn::BitCast(du, half_n + hn::Set(di, 127))) *
+                       PowerOfTwo(hn::BitCast(du, n - half_n + hn::Set(di, 127)));
+  const Floats negative = hn::IfThenElse(z < Splat(-194), scale & hn::SignBit(df), small);
+  return hn::IfThenElse(hn::IsNaN(z), z, hn::IfThenElse(z < hn::Zero(df), negative, scale));
+}
+
+// scale / (1 + exp(-z)), within 4 ulp for every input, subnormal results included.
+HWY_INLINE Floats ScaledSigmoid(Floats scale, Floats z) {
+  const ExpParts e = ExpOfNegated(z);
+  const Floats result = scale / hn::MulAdd(e.fraction, PowerOfTwo(e.biased_n), Splat(1));
+  const auto ordinary = hn::Abs(z) < Splat(87);
+  if (HWY_LIKELY(hn::AllTrue(df, ordinary))) return result;
+  return hn::IfThenElse(ordinary, result, ScaledSigmoidTail(scale, z));
+}
+
+}  // namespace foothill::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
