@@ -62,8 +62,8 @@ void CheckTensor(const HansStream& stream) {
               stream.count <= kMaxElements,
           "bad element count");
   // This also bounds the output by the size of memory that the caller really has.
-  Require(stream.mantissa.size() >= stream.count * (stream.element_bytes - 1),
-          "mantissa is too short");
+  Require(stream.mantissa.size() == stream.count * (stream.element_bytes - 1),
+          "wrong mantissa size");
 }
 
 void AppendElements(const HansStream& stream, Bytes symbols, std::vector<uint8_t>& elements) {
