@@ -71,9 +71,19 @@ std::string NameOf(aclDataType dtype) {
 }
 
 float RoundToDtype(float value, aclDataType dtype) {
-  if (dtype == ACL_FLOAT16) return HalfToFloat(FloatToHalf(value));
-  if (dtype == ACL_BF16) return Bfloat16ToFloat(FloatToBfloat16(value));
-  return value;
+  uint32_t element = 0;
+  StoreElement(value, &element, dtype);
+  return LoadElement(&element, dtype);
+}
+
+float LoadElement(const void* from, aclDataType dtype) { return FactsOf(dtype).read(from); }
+
+void StoreElement(float value, void* to, aclDataType dtype) {
+  if (dtype == ACL_FLOAT) {
+    StoreAs(value, to);
+  } else {
+    StoreAs(dtype == ACL_FLOAT16 ? FloatToHalf(value) : FloatToBfloat16(value), to);
+  }
 }
 
 Scalar Scalar::Read(const void* value, aclDataType dtype) {

@@ -18,6 +18,10 @@ std::string NameOf(aclDataType dtype);
 // The nearest value that one of kFloatDtypes can hold.
 float RoundToDtype(float value, aclDataType dtype);
 
+// One element of any of kFloatDtypes. Storing rounds to nearest.
+float LoadElement(const void* from, aclDataType dtype);
+void StoreElement(float value, void* to, aclDataType dtype);
+
 // One value of any dtype, as an aclScalar holds it.
 struct Scalar {
   aclDataType dtype = ACL_DT_UNDEFINED;

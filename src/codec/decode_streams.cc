@@ -23,12 +23,10 @@ class StreamReader {
 
   bool Read(const CodedStreams& coded, const Destination& to) {
     for (size_t stream = 0; stream < kStreams; ++stream) {
-      if (coded.sizes[stream] < States::kStoredBytes) return false;
-      states_[stream] = States::Load(cursors_.next[stream]);
-      cursors_.next[stream] += States::kStoredBytes;
-      if (!states_[stream].InRange()) return false;
+      if (coded.sizes[stream] < States::kStreamBytes || !states_.Load(stream, cursors_.next[stream])) return false;
+      cursors_.next[stream] += States::kStreamBytes;
     }
-    const bool streaming = to.stores == Stores::kStreaming && AddressOf(to.elements) % kVector == 0;
+    const Stores stores = AddressOf(to.elements) % kVector == 0 ? to.stores : Stores::kCached;
     for (size_t done = 0; done < to.count;) {
       const size_t safe_rows = cursors_.SafeRows();
       if (safe_rows == 0) return false;
@@ -39,11 +37,7 @@ class StreamReader {
         GetPartialRow(rest, elements, to.count - done);
         break;
       }
-      if (streaming) {
-        GetRows<Stores::kStreaming>(rest, elements, rows);
-      } else {
-        GetRows<Stores::kCached>(rest, elements, rows);
-      }
+      GetRows(rest, elements, rows, stores);
       done += rows * kRow;
     }
     return cursors_.AllAtEnd() && AllInInitialState();
@@ -52,24 +46,18 @@ class StreamReader {
  private:
   static constexpr ptrdiff_t kPrefetchDistance = 1024;
 
-  template <Stores kStores>
-  HWY_NOINLINE void GetRows(const uint8_t* rest, uint8_t* elements, size_t rows) {
+  HWY_NOINLINE void GetRows(const uint8_t* rest, uint8_t* elements, size_t rows, Stores stores) {
     // Local copies, as the compiler must assume that a byte store can change any member.
     const Decoder decoder = decoder_;
     auto states = states_;
     auto next = cursors_.next;
     for (size_t row = 0; row < rows; ++row) {
-      for (size_t line = 0; line < kRow * Plane::kRestBytes; line += kCacheLine) {
-        Prefetch(rest + row * kRow * Plane::kRestBytes + line, kPrefetchDistance);
-      }
-#pragma GCC unroll 4
-      for (size_t stream = 0; stream < kStreams; ++stream) {
-        const Group symbols = decoder.Get(states[stream], next[stream]);
-        for (size_t v = 0; v < kVectorsPerGroup; ++v) {
-          const size_t at = row * kRow + stream * kGroup + v * kVector;
-          Plane::template Merge<kStores>(symbols[v], rest + at * Plane::kRestBytes,
-                                         elements + at * Plane::kElementBytes);
-        }
+      PrefetchLines<kRow * Plane::kRestBytes>(rest + row * kRow * Plane::kRestBytes, kPrefetchDistance);
+      const Row symbols = decoder.Get(states, next);
+#pragma GCC unroll 8
+      for (size_t v = 0; v < kVectorsPerRow; ++v) {
+        const size_t at = row * kRow + v * kVector;
+        Plane::Merge(symbols[v], rest + at * Plane::kRestBytes, elements + at * Plane::kElementBytes, stores);
       }
     }
     states_ = states;
@@ -80,20 +68,18 @@ class StreamReader {
     uint8_t row[kRow * Plane::kElementBytes];
     uint8_t row_rest[kRow * Plane::kRestBytes] = {};
     std::memcpy(row_rest, rest, count * Plane::kRestBytes);
-    GetRows<Stores::kCached>(row_rest, row, 1);
+    GetRows(row_rest, row, 1, Stores::kCached);
     std::memcpy(elements, row, count * Plane::kElementBytes);
   }
 
   bool AllInInitialState() const {
-    const States initial = States::Initial();
-    for (const States& states : states_) {
-      if (std::memcmp(&states, &initial, sizeof initial) != 0) return false;
-    }
-    return true;
+    States initial;
+    initial.Reset();
+    return std::memcmp(&states_, &initial, sizeof initial) == 0;
   }
 
   Decoder decoder_;
-  std::array<States, kStreams> states_;
+  States states_;
   StreamCursors cursors_;
 };
 

@@ -15,32 +15,24 @@ template <class Encoder, class Plane>
 class StreamWriter {
  public:
   StreamWriter(const Encoder& encoder, const Cursors& cursors) : encoder_(encoder), cursors_(cursors) {
-    for (auto& states : states_) states = Encoder::States::Initial();
+    states_.Reset();
   }
 
   // Last row first.
-  template <Stores kStores>
-  HWY_NOINLINE void PutRows(const uint8_t* elements, uint8_t* rest, size_t rows) {
+  HWY_NOINLINE void PutRows(const uint8_t* elements, uint8_t* rest, size_t rows, Stores stores) {
     // Local copies, as the compiler must assume that a byte store can change any member.
     const Encoder encoder = encoder_;
     auto states = states_;
     Cursors cursors = cursors_;
     for (size_t row = rows; row-- > 0;) {
-#pragma GCC unroll 4
-      for (size_t i = 0; i < kStreams; ++i) {
-        const size_t stream = kStreams - 1 - i;
-        const size_t first = row * kRow + stream * kGroup;
-        for (size_t line = 0; line < kGroup * Plane::kElementBytes; line += kCacheLine) {
-          Prefetch(elements + first * Plane::kElementBytes + line, -kPrefetchDistance);
-        }
-        Group symbols;
-        for (size_t v = 0; v < kVectorsPerGroup; ++v) {
-          const size_t at = first + v * kVector;
-          symbols[v] = Plane::template Split<kStores>(elements + at * Plane::kElementBytes,
-                                                      rest + at * Plane::kRestBytes);
-        }
-        encoder.Put(symbols, states[stream], cursors[stream]);
+      const uint8_t* first = elements + row * kRow * Plane::kElementBytes;
+      PrefetchLines<kRow * Plane::kElementBytes>(first, -kPrefetchDistance);
+      Row symbols;
+#pragma GCC unroll 8
+      for (size_t v = 0; v < kVectorsPerRow; ++v) {
+        symbols[v] = Plane::Split(first + v * kVector * Plane::kElementBytes, rest + (row * kRow + v * kVector) * Plane::kRestBytes, stores);
       }
+      encoder.template Put<Plane::kElementBytes>(symbols, first + Plane::kRestBytes, states, cursors);
     }
     states_ = states;
     cursors_ = cursors;
@@ -51,14 +43,14 @@ class StreamWriter {
     uint8_t row_rest[kRow * Plane::kRestBytes];
     std::memset(row, padding, sizeof row);
     std::memcpy(row, elements, count * Plane::kElementBytes);
-    PutRows<Stores::kCached>(row, row_rest, 1);
+    PutRows(row, row_rest, 1, Stores::kCached);
     std::memcpy(rest, row_rest, count * Plane::kRestBytes);
   }
 
   Cursors Finish() {
     for (size_t stream = 0; stream < kStreams; ++stream) {
-      cursors_[stream] -= Encoder::States::kStoredBytes;
-      states_[stream].Store(cursors_[stream]);
+      cursors_[stream] -= Encoder::States::kStreamBytes;
+      states_.Store(stream, cursors_[stream]);
     }
     return cursors_;
   }
@@ -67,7 +59,7 @@ class StreamWriter {
   static constexpr ptrdiff_t kPrefetchDistance = 2048;
 
   Encoder encoder_;
-  std::array<typename Encoder::States, kStreams> states_;
+  typename Encoder::States states_;
   Cursors cursors_;
 };
 
@@ -79,11 +71,8 @@ void Encode(const Encoder& encoder, const Source& source, uint8_t padding, Curso
     writer.PutPartialRow(source.elements + whole * Plane::kElementBytes,
                          source.rest + whole * Plane::kRestBytes, source.count - whole, padding);
   }
-  if (source.stores == Stores::kStreaming && AddressOf(source.rest) % kVector == 0) {
-    writer.template PutRows<Stores::kStreaming>(source.elements, source.rest, rows);
-  } else {
-    writer.template PutRows<Stores::kCached>(source.elements, source.rest, rows);
-  }
+  const bool aligned = AddressOf(source.rest) % kVector == 0;
+  writer.PutRows(source.elements, source.rest, rows, aligned ? source.stores : Stores::kCached);
   FinishStores(source.stores);
   cursors = writer.Finish();
 }

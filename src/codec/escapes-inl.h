@@ -9,34 +9,49 @@
 #include <bit>
 
 #include "codec/planes-inl.h"
+#include "codec/streams.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::codec::HWY_NAMESPACE {
 
-// `lanes` has a bit for each escape. Like all of the encoder, this writes backwards.
-HWY_INLINE void PutEscapes(const Group& symbols, uint32_t lanes, uint8_t*& out) {
-  HWY_ALIGN uint8_t bytes[kGroup];
-  for (size_t v = 0; v < kVectorsPerGroup; ++v) hn::Store(symbols[v], d8, bytes + v * kVector);
-  out -= std::popcount(lanes);
-  for (uint8_t* to = out; lanes != 0; lanes &= lanes - 1) *to++ = bytes[std::countr_zero(lanes)];
+// For each stream, a bit for each lane that holds an escape.
+using EscapeLanes = std::array<uint32_t, kStreams>;
+
+HWY_INLINE EscapeLanes LanesEqual(const Row& row, Bytes value) {
+  EscapeLanes lanes{};
+#pragma GCC unroll 8
+  for (size_t v = 0; v < kVectorsPerRow; ++v) {
+    lanes[v / kVectorsPerGroup] |= MaskBits(d8, row[v] == value) << v % kVectorsPerGroup * kVector;
+  }
+  return lanes;
 }
 
-HWY_INLINE void GetEscapes(Group& symbols, uint32_t lanes, const uint8_t*& in) {
-  for (; lanes != 0; lanes &= lanes - 1) {
-    const Bytes lane = hn::Set(d8, static_cast<uint8_t>(std::countr_zero(lanes)));
-    const Bytes symbol = hn::Set(d8, *in++);
-    for (size_t v = 0; v < kVectorsPerGroup; ++v) {
-      const Bytes numbers = hn::Iota(d8, static_cast<uint8_t>(v * kVector));
-      symbols[v] = hn::IfThenElse(numbers == lane, symbol, symbols[v]);
+// Symbol i of the row is tops[i * kStride]. Like all of the encoder, this writes backwards.
+template <size_t kStride>
+HWY_INLINE void PutEscapes(const uint8_t* tops, const EscapeLanes& escapes, Cursors& out) {
+#pragma GCC unroll 4
+  for (size_t stream = 0; stream < kStreams; ++stream) {
+    out[stream] -= std::popcount(escapes[stream]);
+    uint8_t* to = out[stream];
+    for (uint32_t lanes = escapes[stream]; lanes != 0; lanes &= lanes - 1) {
+      *to++ = tops[(stream * kGroup + static_cast<size_t>(std::countr_zero(lanes))) * kStride];
     }
   }
 }
 
-// A bit for each lane of the group that equals `value`.
-HWY_INLINE uint32_t LanesEqual(const Group& group, Bytes value) {
-  uint32_t lanes = 0;
-  for (size_t v = 0; v < kVectorsPerGroup; ++v) lanes |= MaskBits(d8, group[v] == value) << v * kVector;
-  return lanes;
+HWY_INLINE void GetEscapes(Row& symbols, const EscapeLanes& escapes, ReadCursors& in) {
+#pragma GCC unroll 4
+  for (size_t stream = 0; stream < kStreams; ++stream) {
+    for (uint32_t lanes = escapes[stream]; lanes != 0; lanes &= lanes - 1) {
+      const Bytes lane = hn::Set(d8, static_cast<uint8_t>(std::countr_zero(lanes)));
+      const Bytes symbol = hn::Set(d8, *in[stream]++);
+#pragma GCC unroll 2
+      for (size_t v = 0; v < kVectorsPerGroup; ++v) {
+        Bytes& target = symbols[stream * kVectorsPerGroup + v];
+        target = hn::IfThenElse(hn::Iota(d8, static_cast<uint8_t>(v * kVector)) == lane, symbol, target);
+      }
+    }
+  }
 }
 
 }  // namespace foothill::codec::HWY_NAMESPACE

@@ -26,7 +26,7 @@ void CountOneByOne(const uint8_t* elements, size_t count, Histogram& histogram) 
   const uint8_t* tops = elements + Plane::kRestBytes;
   size_t i = 0;
   for (; i + kGroup <= count; i += kGroup) {
-    Prefetch(tops + i * Plane::kElementBytes, kPrefetchDistance);
+    PrefetchLines<kGroup * Plane::kElementBytes>(tops + i * Plane::kElementBytes, kPrefetchDistance);
 #pragma GCC unroll 32
     for (size_t j = 0; j < kGroup; ++j) ++counts[j % kTables][tops[(i + j) * Plane::kElementBytes]];
   }
@@ -59,22 +59,16 @@ class CommonSymbolCounter {
   void CountRun(const uint8_t* elements, Histogram& histogram) const {
     std::array<Bytes, 2 * kPairs> counts;
     for (Bytes& v : counts) v = hn::Zero(d8);
-    // Vectors that hold other symbols are listed without a branch, and visited afterwards.
-    std::array<uint64_t, kRun / kVector> others;
-    size_t other_count = 0;
+    uint8_t others[kRun / 8 + 8] = {};  // a bit for each symbol outside the alphabet
     const Bytes escape = hn::Set(d8, alphabet_.escape);
     for (size_t batch = 0; batch < kRun; batch += kBatch) {
       std::array<Bytes, kPairs> fields;
       for (Bytes& v : fields) v = hn::Zero(d8);
 #pragma GCC unroll 1
       for (size_t at = batch; at < batch + kBatch; at += kVector) {
-        for (size_t line = 0; line < kVector * Plane::kElementBytes; line += kCacheLine) {
-          Prefetch(elements + at * Plane::kElementBytes + line, kPrefetchDistance);
-        }
+        PrefetchLines<kVector * Plane::kElementBytes>(elements + at * Plane::kElementBytes, kPrefetchDistance);
         const Bytes index = index_of_(Plane::Symbols(elements + at * Plane::kElementBytes));
-        const uint32_t lanes = MaskBits(d8, index == escape);
-        others[other_count] = uint64_t{at} << 32 | lanes;
-        other_count += lanes != 0 ? 1 : 0;
+        hn::StoreMaskBits(d8, index == escape, others + at / 8);
 #pragma GCC unroll 8
         for (size_t pair = 0; pair < kPairs; ++pair) {
           fields[pair] = fields[pair] + hn::TableLookupBytes(increments_[pair], index);
@@ -92,15 +86,26 @@ class CommonSymbolCounter {
       const uint64_t sum = hn::GetLane(hn::SumOfLanes(d64, hn::SumsOf8(counts[index])));
       histogram[alphabet_.symbol[index]] += static_cast<int64_t>(sum);
     }
-    for (size_t i = 0; i < other_count; ++i) {
-      const uint8_t* tops = elements + (others[i] >> 32) * Plane::kElementBytes + Plane::kRestBytes;
-      for (auto lanes = static_cast<uint32_t>(others[i]); lanes != 0; lanes &= lanes - 1) {
-        ++histogram[tops[static_cast<size_t>(std::countr_zero(lanes)) * Plane::kElementBytes]];
+    CountOthers(elements, others, histogram);
+  }
+
+ private:
+  static void CountOthers(const uint8_t* elements, const uint8_t* bitmap, Histogram& histogram) {
+    // Listing the words that have a bit first saves a mispredicted branch for each.
+    uint16_t firsts[kRun / 64 + 1];
+    size_t listed = 0;
+    for (size_t first = 0; first < kRun; first += 64) {
+      firsts[listed] = static_cast<uint16_t>(first);
+      listed += LoadAs<uint64_t>(bitmap + first / 8) != 0 ? 1 : 0;
+    }
+    for (size_t i = 0; i < listed; ++i) {
+      for (auto bits = LoadAs<uint64_t>(bitmap + firsts[i] / 8); bits != 0; bits &= bits - 1) {
+        const size_t at = firsts[i] + static_cast<size_t>(std::countr_zero(bits));
+        ++histogram[elements[at * Plane::kElementBytes + Plane::kRestBytes]];
       }
     }
   }
 
- private:
   NarrowAlphabet alphabet_;
   IndexMap index_of_;
   std::array<Bytes, kPairs> increments_;

@@ -29,35 +29,32 @@ HWY_INLINE Words HighBytes(Words even, Words odd) {
   return AsWords(hn::OddEven(AsBytes(odd), AsBytes(hn::ShiftRight<8>(even))));
 }
 
-// One stream's states, each in [256, 65536), as two byte planes.
+// Every lane's state, in [256, 65536), as two byte planes.
 struct NarrowStates {
-  static constexpr size_t kStoredBytes = 2 * kGroup;
+  static constexpr size_t kStreamBytes = 2 * kGroup;
 
-  static HWY_INLINE NarrowStates Initial() {
-    NarrowStates states;
-    for (Bytes& v : states.low) v = hn::Zero(d8);
-    for (Bytes& v : states.high) v = hn::Set(d8, 1);
-    return states;
+  HWY_INLINE void Reset() {
+    for (Bytes& v : low) v = hn::Zero(d8);
+    for (Bytes& v : high) v = hn::Set(d8, 1);
   }
 
-  static HWY_INLINE NarrowStates Load(const uint8_t* from) {
-    NarrowStates states;
-    for (size_t v = 0; v < kVectorsPerGroup; ++v) {
-      hn::LoadInterleaved2(d8, from + 2 * v * kVector, states.low[v], states.high[v]);
+  // False if a state is out of range.
+  HWY_INLINE bool Load(size_t stream, const uint8_t* from) {
+    for (size_t v = stream * kVectorsPerGroup; v < (stream + 1) * kVectorsPerGroup; ++v, from += 2 * kVector) {
+      hn::LoadInterleaved2(d8, from, low[v], high[v]);
+      if (!hn::AllFalse(d8, high[v] == hn::Zero(d8))) return false;
     }
-    return states;
+    return true;
   }
 
-  HWY_INLINE void Store(uint8_t* to) const {
-    for (size_t v = 0; v < kVectorsPerGroup; ++v) {
-      hn::StoreInterleaved2(low[v], high[v], d8, to + 2 * v * kVector);
+  HWY_INLINE void Store(size_t stream, uint8_t* to) const {
+    for (size_t v = stream * kVectorsPerGroup; v < (stream + 1) * kVectorsPerGroup; ++v, to += 2 * kVector) {
+      hn::StoreInterleaved2(low[v], high[v], d8, to);
     }
   }
 
-  HWY_INLINE bool InRange() const { return LanesEqual(high, hn::Zero(d8)) == 0; }
-
-  Group low;
-  Group high;
+  Row low;
+  Row high;
 };
 
 class NarrowEncoder {
@@ -72,13 +69,22 @@ class NarrowEncoder {
         reciprocal_low_(Broadcast(lookups.reciprocal_low)),
         reciprocal_high_(Broadcast(lookups.reciprocal_high)) {}
 
-  HWY_INLINE void Put(const Group& symbols, States& states, uint8_t*& out) const {
-    Group indices;
-    for (size_t v = 0; v < kVectorsPerGroup; ++v) indices[v] = index_of_(symbols[v]);
-    const uint32_t escapes = LanesEqual(indices, escape_);
-    if (HWY_UNLIKELY(escapes != 0)) PutEscapes(symbols, escapes, out);
-#pragma GCC unroll 2
-    for (size_t v = kVectorsPerGroup; v-- > 0;) Advance(indices[v], states.low[v], states.high[v], out);
+  // `tops` are the same symbols in memory, kStride bytes apart.
+  template <size_t kStride>
+  HWY_INLINE void Put(const Row& symbols, const uint8_t* tops, States& states, Cursors& out) const {
+    Row indices;
+    Bytes highest = hn::Zero(d8);
+#pragma GCC unroll 8
+    for (size_t v = 0; v < kVectorsPerRow; ++v) {
+      indices[v] = index_of_(symbols[v]);
+      highest = hn::Max(highest, indices[v]);
+    }
+    if (HWY_UNLIKELY(!hn::AllFalse(d8, highest == escape_))) PutEscapes<kStride>(tops, LanesEqual(indices, escape_), out);
+#pragma GCC unroll 8
+    for (size_t i = 1; i <= kVectorsPerRow; ++i) {
+      const size_t v = kVectorsPerRow - i;
+      Advance(indices[v], states.low[v], states.high[v], out[v / kVectorsPerGroup]);
+    }
   }
 
  private:
@@ -88,7 +94,8 @@ class NarrowEncoder {
     HWY_ALIGN uint8_t bytes[kVector];
     hn::Store(values, d8, bytes);
 #pragma GCC unroll 4
-    for (size_t part = kVector / 8; part-- > 0;) {
+    for (size_t i = 1; i <= kVector / 8; ++i) {
+      const size_t part = kVector / 8 - i;
       const uint32_t mask = lanes >> 8 * part & 0xFF;
       const auto order = hn::LoadU(eight, kShuffles<Direction::kPack, 8, 1>[mask].data());
       hn::StoreU(hn::TableLookupBytes(hn::Load(eight, bytes + 8 * part), order), eight, out - 8);
@@ -139,18 +146,20 @@ class NarrowDecoder {
         frequency_(Broadcast(lookups.frequency)),
         start_(Broadcast(lookups.start)) {}
 
-  // Looks at no more than kMaxGroupBytes bytes.
-  HWY_INLINE Group Get(States& states, const uint8_t*& in) const {
-    Group indices;
-    Group symbols;
-#pragma GCC unroll 2
-    for (size_t v = 0; v < kVectorsPerGroup; ++v) {
+  // Looks at no more than kMaxGroupBytes bytes of each stream.
+  HWY_INLINE Row Get(States& states, ReadCursors& in) const {
+    Row indices;
+    Bytes highest = hn::Zero(d8);
+#pragma GCC unroll 8
+    for (size_t v = 0; v < kVectorsPerRow; ++v) {
       indices[v] = IndexOfSlot(states.low[v]);
-      symbols[v] = hn::TableLookupBytes(symbol_, indices[v]);
-      Advance(indices[v], states.low[v], states.high[v], in);
+      highest = hn::Max(highest, indices[v]);
+      Advance(indices[v], states.low[v], states.high[v], in[v / kVectorsPerGroup]);
     }
-    const uint32_t escapes = LanesEqual(indices, escape_);
-    if (HWY_UNLIKELY(escapes != 0)) GetEscapes(symbols, escapes, in);
+    Row symbols;
+#pragma GCC unroll 8
+    for (size_t v = 0; v < kVectorsPerRow; ++v) symbols[v] = hn::TableLookupBytes(symbol_, indices[v]);
+    if (HWY_UNLIKELY(!hn::AllFalse(d8, highest == escape_))) GetEscapes(symbols, LanesEqual(indices, escape_), in);
     return symbols;
   }
 

@@ -18,10 +18,11 @@ using namespace foothill::HWY_NAMESPACE;  // NOLINT(google-build-using-namespace
 inline constexpr hn::CappedTag<uint8_t, kGroup> d8;
 inline constexpr size_t kVector = hn::MaxLanes(d8);
 inline constexpr size_t kVectorsPerGroup = kGroup / kVector;
+inline constexpr size_t kVectorsPerRow = kRow / kVector;
 using Bytes = hn::Vec<decltype(d8)>;
-using Group = std::array<Bytes, kVectorsPerGroup>;
+using Row = std::array<Bytes, kVectorsPerRow>;
 
-// Each function handles one vector of symbols. Split and Merge honour kStores where they can.
+// Each function handles one vector of symbols. Split and Merge honour `stores` where they can.
 template <size_t kElementBytes>
 struct Planes;
 
@@ -34,25 +35,21 @@ struct Planes<2> {
     return hn::ConcatOdd(d8, hn::LoadU(d8, elements + kVector), hn::LoadU(d8, elements));
   }
 
-  template <Stores kStores>
-  static HWY_INLINE Bytes Split(const uint8_t* elements, uint8_t* rest) {
+  static HWY_INLINE Bytes Split(const uint8_t* elements, uint8_t* rest, Stores stores) {
     const Bytes first = hn::LoadU(d8, elements);
     const Bytes second = hn::LoadU(d8, elements + kVector);
-    StoreBytes<kStores>(hn::ConcatEven(d8, second, first), rest);
+    StoreVectors(std::array{hn::ConcatEven(d8, second, first)}, rest, stores);
     return hn::ConcatOdd(d8, second, first);
   }
 
-  template <Stores kStores>
-  static HWY_INLINE void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements) {
+  static HWY_INLINE void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements, Stores stores) {
     const Bytes low = hn::LoadU(d8, rest);
     const Bytes lower = hn::InterleaveLower(d8, low, symbols);
     const Bytes upper = hn::InterleaveUpper(d8, low, symbols);
     if constexpr (kVector == 16) {
-      StoreBytes<kStores>(lower, elements);
-      StoreBytes<kStores>(upper, elements + kVector);
+      StoreVectors(std::array{lower, upper}, elements, stores);
     } else {  // interleaving works within each half of the vector
-      StoreBytes<kStores>(hn::ConcatLowerLower(d8, upper, lower), elements);
-      StoreBytes<kStores>(hn::ConcatUpperUpper(d8, upper, lower), elements + kVector);
+      StoreVectors(std::array{hn::ConcatLowerLower(d8, upper, lower), hn::ConcatUpperUpper(d8, upper, lower)}, elements, stores);
     }
   }
 };
@@ -66,16 +63,14 @@ struct Planes<4> {
     return hn::ConcatOdd(d8, Planes<2>::Symbols(elements + 2 * kVector), Planes<2>::Symbols(elements));
   }
 
-  template <Stores kStores>
-  static HWY_INLINE Bytes Split(const uint8_t* elements, uint8_t* rest) {
+  static HWY_INLINE Bytes Split(const uint8_t* elements, uint8_t* rest, Stores /*stores*/) {
     std::array<Bytes, 4> plane;
     hn::LoadInterleaved4(d8, elements, plane[0], plane[1], plane[2], plane[3]);
     hn::StoreInterleaved3(plane[0], plane[1], plane[2], d8, rest);
     return plane[3];
   }
 
-  template <Stores kStores>
-  static HWY_INLINE void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements) {
+  static HWY_INLINE void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements, Stores /*stores*/) {
     std::array<Bytes, 3> plane;
     hn::LoadInterleaved3(d8, rest, plane[0], plane[1], plane[2]);
     hn::StoreInterleaved4(plane[0], plane[1], plane[2], symbols, d8, elements);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include "codec/streams.h"
@@ -22,13 +21,13 @@ class StreamCursors {
 
   bool AllAtEnd() const { return next == end_; }
 
-  std::array<const uint8_t*, kStreams> next{};
+  ReadCursors next{};
 
  private:
   static constexpr size_t kTailBytes = 4 * kMaxGroupBytes;
 
-  std::array<const uint8_t*, kStreams> end_{};
-  std::array<const uint8_t*, kStreams> limit_{};
+  ReadCursors end_{};
+  ReadCursors limit_{};
   // Padded enough that a stream which has moved here never needs to move again.
   uint8_t tails_[kStreams][4 * kTailBytes];
 };

@@ -39,6 +39,8 @@ using Cursors = std::array<uint8_t*, kStreams>;
 void EncodeStreams(const NarrowLookups& lookups, const Source& source, uint8_t padding, Cursors& cursors);
 void EncodeStreams(const WideEncodeLookup& lookup, const Source& source, uint8_t padding, Cursors& cursors);
 
+using ReadCursors = std::array<const uint8_t*, kStreams>;
+
 // The streams lie in order within `readable`; nothing outside it is read, whatever they hold.
 struct CodedStreams {
   std::span<const uint8_t> readable;

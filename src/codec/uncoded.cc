@@ -26,8 +26,8 @@ template <class Plane>
 void Split(Source source, uint8_t* symbols) {
   size_t i = 0;
   for (; i + kVector <= source.count; i += kVector) {
-    StoreBytes(Plane::template Split<Stores::kCached>(source.elements + i * Plane::kElementBytes,
-                                                      source.rest + i * Plane::kRestBytes),
+    StoreBytes(Plane::Split(source.elements + i * Plane::kElementBytes,
+                                                      source.rest + i * Plane::kRestBytes, Stores::kCached),
                symbols + i);
   }
   for (; i < source.count; ++i) {
@@ -42,9 +42,9 @@ template <class Plane>
 void Merge(const uint8_t* symbols, size_t index_mask, Destination to) {
   size_t i = 0;
   for (; i + kVector <= to.count; i += kVector) {
-    Plane::template Merge<Stores::kCached>(hn::LoadU(d8, symbols + (i & index_mask)),
+    Plane::Merge(hn::LoadU(d8, symbols + (i & index_mask)),
                                            to.rest + i * Plane::kRestBytes,
-                                           to.elements + i * Plane::kElementBytes);
+                                           to.elements + i * Plane::kElementBytes, Stores::kCached);
   }
   for (; i < to.count; ++i) {
     uint8_t* element = to.elements + i * Plane::kElementBytes;

@@ -29,38 +29,28 @@ HWY_INLINE Ints ShiftRightUnsigned(Ints v) {
   return hn::BitCast(d32, hn::ShiftRight<kBits>(hn::BitCast(hn::RebindToUnsigned<decltype(d32)>(), v)));
 }
 
-HWY_INLINE Ints Gather(const uint32_t* table, Ints index) {
-  return hn::GatherIndex(d32, reinterpret_cast<const int32_t*>(table), index);
-}
+inline constexpr size_t kIntsPerGroup = kGroup / kIntLanes;
 
-// One stream's states, each in [2^15, 2^31).
+// Every lane's state, in [2^15, 2^31).
 struct WideStates {
-  static constexpr size_t kStoredBytes = 4 * kGroup;
-  static constexpr size_t kVectors = kGroup / kIntLanes;
+  static constexpr size_t kStreamBytes = 4 * kGroup;
 
-  static HWY_INLINE WideStates Initial() {
-    WideStates states;
-    for (Ints& v : states.x) v = hn::Set(d32, kWideLowest);
-    return states;
+  HWY_INLINE void Reset() {
+    for (Ints& v : x) v = hn::Set(d32, kWideLowest);
   }
 
-  static HWY_INLINE WideStates Load(const uint8_t* from) {
-    WideStates states;
-    for (size_t v = 0; v < kVectors; ++v) states.x[v] = LoadBytes(d32, from + v * kVector);
-    return states;
+  // False if a state is out of range.
+  HWY_INLINE bool Load(size_t stream, const uint8_t* from) {
+    for (size_t v = stream * kIntsPerGroup; v < (stream + 1) * kIntsPerGroup; ++v, from += kVector) {
+      x[v] = LoadBytes(d32, from);
+      if (!hn::AllFalse(d32, x[v] < hn::Set(d32, kWideLowest))) return false;
+    }
+    return true;
   }
 
-  HWY_INLINE void Store(uint8_t* to) const {
-    for (size_t v = 0; v < kVectors; ++v) StoreBytes(x[v], to + v * kVector);
-  }
+  HWY_INLINE void Store(size_t stream, uint8_t* to) const { std::memcpy(to, &x[stream * kIntsPerGroup], kStreamBytes); }
 
-  HWY_INLINE bool InRange() const {
-    Ints least = x[0];
-    for (const Ints& v : x) least = hn::Min(least, v);
-    return hn::AllFalse(d32, least < hn::Set(d32, kWideLowest));
-  }
-
-  std::array<Ints, kVectors> x;
+  std::array<Ints, kRow / kIntLanes> x;
 };
 
 class WideEncoder {
@@ -69,28 +59,38 @@ class WideEncoder {
 
   explicit WideEncoder(const WideEncodeLookup& lookup) : by_symbol_(lookup.by_symbol.data()) {}
 
-  HWY_INLINE void Put(const Group& symbols, States& states, uint8_t*& out) const {
-    HWY_ALIGN uint8_t bytes[kGroup];
-    for (size_t v = 0; v < kVectorsPerGroup; ++v) hn::Store(symbols[v], d8, bytes + v * kVector);
-    std::array<Ints, States::kVectors> entries;
-    Ints any = hn::Zero(d32);
-#pragma GCC unroll 8
-    for (size_t v = 0; v < States::kVectors; ++v) {
-      const auto some = hn::Load(hn::Rebind<uint8_t, decltype(d32)>(), bytes + v * kIntLanes);
-      entries[v] = Gather(by_symbol_, hn::PromoteTo(d32, some));
-      any = any | entries[v];
+  // `tops` are the same symbols in memory, kStride bytes apart.
+  template <size_t kStride>
+  HWY_INLINE void Put(const Row& /*symbols*/, const uint8_t* tops, States& states, Cursors& out) const {
+    // Plain loads and stores, which leave the vector units free, beat gathers on many CPUs.
+    HWY_ALIGN int32_t entries[kRow];
+    int32_t any = 0;
+#pragma GCC unroll 32
+    for (size_t i = 0; i < kRow; ++i) {
+      int32_t entry = static_cast<int32_t>(by_symbol_[tops[i * kStride]]);
+      asm("" : "+r"(entry));
+      entries[i] = entry;
+      any |= entry;
     }
-    if (HWY_UNLIKELY(!hn::AllFalse(d32, any < hn::Zero(d32)))) {
-      uint32_t escapes = 0;
-#pragma GCC unroll 8
-      for (size_t v = 0; v < States::kVectors; ++v) {
-        escapes |= MaskBits(d32, entries[v] < hn::Zero(d32)) << v * kIntLanes;
-        entries[v] = entries[v] & hn::Set(d32, INT32_MAX);
+    if (HWY_UNLIKELY(any < 0)) {
+      EscapeLanes escapes{};
+      for (size_t i = 0; i < kRow; i += kIntLanes) {
+        const Ints some = hn::Load(d32, entries + i);
+        escapes[i / kGroup] |= MaskBits(d32, some < hn::Zero(d32)) << i % kGroup;
+        hn::Store(some & hn::Set(d32, INT32_MAX), d32, entries + i);
       }
-      PutEscapes(symbols, escapes, out);
+      PutEscapes<kStride>(tops, escapes, out);
     }
+#pragma GCC unroll 1
+    for (size_t stream = 0; stream < kStreams; ++stream) {
+      uint8_t* cursor = out[stream];
 #pragma GCC unroll 8
-    for (size_t v = States::kVectors; v-- > 0;) Advance(entries[v], states.x[v], out);
+      for (size_t i = 1; i <= kIntsPerGroup; ++i) {
+        const size_t v = (stream + 1) * kIntsPerGroup - i;
+        Advance(hn::Load(d32, entries + v * kIntLanes), states.x[v], cursor);
+      }
+      out[stream] = cursor;
+    }
   }
 
  private:
@@ -128,29 +128,34 @@ class WideDecoder {
   explicit WideDecoder(const WideDecodeLookup& lookup)
       : by_slot_(lookup.by_slot.data()), escape_(hn::Set(d8, lookup.escape_symbol)) {}
 
-  // Looks at no more than kMaxGroupBytes bytes.
-  HWY_INLINE Group Get(States& states, const uint8_t*& in) const {
-    Group symbols;
-#pragma GCC unroll 2
-    for (size_t v = 0; v < kVectorsPerGroup; ++v) {
-      std::array<Bytes, 4> entries;
+  // Looks at no more than kMaxGroupBytes bytes of each stream.
+  HWY_INLINE Row Get(States& states, ReadCursors& in) const {
+    // All the gathers come first: interleaved with their users, they would wait in line.
+    std::array<Ints, kRow / kIntLanes> entries;
 #pragma GCC unroll 4
-      for (size_t i = 0; i < 4; ++i) entries[i] = hn::BitCast(d8, Advance(states.x[4 * v + i], in));
-      symbols[v] = hn::ConcatEven(d8, hn::ConcatEven(d8, entries[3], entries[2]),
-                                  hn::ConcatEven(d8, entries[1], entries[0]));
+    for (size_t v = 0; v < entries.size(); ++v) {
+      entries[v] = hn::GatherIndex(d32, reinterpret_cast<const int32_t*>(by_slot_), states.x[v] & hn::Set(d32, kWideSlots - 1));
     }
-    const uint32_t escapes = LanesEqual(symbols, escape_);
-    if (HWY_UNLIKELY(escapes != 0)) GetEscapes(symbols, escapes, in);
+    Row symbols;
+    Bytes escaped = hn::Zero(d8);
+#pragma GCC unroll 1
+    for (size_t v = 0; v < kVectorsPerRow; ++v) {
+      const uint8_t* cursor = in[v / kVectorsPerGroup];
+#pragma GCC unroll 4
+      for (size_t i = 0; i < 4; ++i) Advance(entries[4 * v + i], states.x[4 * v + i], cursor);
+      in[v / kVectorsPerGroup] = cursor;
+      const auto bytes = [&](size_t i) HWY_ATTR { return hn::BitCast(d8, entries[4 * v + i]); };
+      symbols[v] = hn::ConcatEven(d8, hn::ConcatEven(d8, bytes(3), bytes(2)), hn::ConcatEven(d8, bytes(1), bytes(0)));
+      escaped = escaped | hn::VecFromMask(d8, symbols[v] == escape_);
+    }
+    if (HWY_UNLIKELY(!hn::AllFalse(d8, hn::MaskFromVec(escaped)))) GetEscapes(symbols, LanesEqual(symbols, escape_), in);
     return symbols;
   }
 
  private:
-  // Returns the entries, whose low bytes are the symbols.
-  HWY_INLINE Ints Advance(Ints& x, const uint8_t*& in) const {
-    const Ints slot_mask = hn::Set(d32, kWideSlots - 1);
-    const Ints entry = Gather(by_slot_, x & slot_mask);
+  static HWY_INLINE void Advance(Ints entry, Ints& x, const uint8_t*& in) {
     x = ShiftRightUnsigned<20>(entry) * hn::ShiftRight<kWideProbabilityBits>(x) +
-        (hn::ShiftRight<8>(entry) & slot_mask);
+        (hn::ShiftRight<8>(entry) & hn::Set(d32, kWideSlots - 1));
 
     const auto empty = x < hn::Set(d32, kWideLowest);
     const uint32_t lanes = MaskBits(d32, empty);
@@ -158,7 +163,6 @@ class WideDecoder {
     const auto words = hn::BitCast(stored16, hn::TableLookupBytes(hn::LoadU(stored8, in), order));
     in += ptrdiff_t{2} * std::popcount(lanes);
     x = hn::IfThenElse(empty, hn::ShiftLeft<16>(x) | hn::PromoteTo(d32, words), x);
-    return entry;
   }
 
   const uint32_t* by_slot_;

@@ -27,20 +27,20 @@ HWY_INLINE Floats FromBits(Uints v) { return hn::BitCast(df, v); }
 struct Fp32 {
   using Lane = uint32_t;
 
-  template <class F>
-  static HWY_INLINE Uints Map(Uints bits, const F& f) {
-    return BitsOf(f(FromBits(bits)));
+  template <class F, class Path>
+  static HWY_INLINE Uints Map(Uints bits, const F& f, Path& path) {
+    return BitsOf(f(FromBits(bits), path));
   }
 };
 
 struct Bf16 {
   using Lane = uint16_t;
 
-  template <class F>
-  static HWY_INLINE Uints Map(Uints pairs, const F& f) {
+  template <class F, class Path>
+  static HWY_INLINE Uints Map(Uints pairs, const F& f, Path& path) {
     const Uints upper_half = hn::Set(du, 0xFFFF0000);
-    const Uints even = Round(f(FromBits(hn::ShiftLeft<16>(pairs))));
-    const Uints odd = Round(f(FromBits(pairs & upper_half)));
+    const Uints even = Round(f(FromBits(hn::ShiftLeft<16>(pairs)), path));
+    const Uints odd = Round(f(FromBits(pairs & upper_half), path));
     return hn::ShiftRight<16>(even) | (odd & upper_half);
   }
 
@@ -57,22 +57,22 @@ struct Fp16 {
   using Lane = uint16_t;
 
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3 || (HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_EMU128)
-  template <class F>
-  static HWY_INLINE Uints Map(Uints pairs, const F& f) {
+  template <class F, class Path>
+  static HWY_INLINE Uints Map(Uints pairs, const F& f, Path& path) {
     const hn::Repartition<uint16_t, decltype(df)> whole;
     const hn::Half<decltype(whole)> half;
     const hn::Rebind<hwy::float16_t, decltype(df)> fp16;
     const auto bits = hn::BitCast(whole, pairs);
-    const Floats lower = f(hn::PromoteTo(df, hn::BitCast(fp16, hn::LowerHalf(half, bits))));
-    const Floats upper = f(hn::PromoteTo(df, hn::BitCast(fp16, hn::UpperHalf(half, bits))));
+    const Floats lower = f(hn::PromoteTo(df, hn::BitCast(fp16, hn::LowerHalf(half, bits))), path);
+    const Floats upper = f(hn::PromoteTo(df, hn::BitCast(fp16, hn::UpperHalf(half, bits))), path);
     return hn::BitCast(du, hn::Combine(whole, hn::BitCast(half, hn::DemoteTo(fp16, upper)),
                                        hn::BitCast(half, hn::DemoteTo(fp16, lower))));
   }
 #else  // no instruction for it
-  template <class F>
-  static HWY_INLINE Uints Map(Uints pairs, const F& f) {
-    const Uints even = Narrow(f(Widen(hn::ShiftLeft<16>(pairs))));
-    const Uints odd = Narrow(f(Widen(pairs & hn::Set(du, 0xFFFF0000))));
+  template <class F, class Path>
+  static HWY_INLINE Uints Map(Uints pairs, const F& f, Path& path) {
+    const Uints even = Narrow(f(Widen(hn::ShiftLeft<16>(pairs)), path));
+    const Uints odd = Narrow(f(Widen(pairs & hn::Set(du, 0xFFFF0000)), path));
     return even | hn::ShiftLeft<16>(odd);
   }
 

@@ -11,7 +11,24 @@
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
 
-// exp(x) = fraction * 2^n, with the fraction within 1 ulp, for |x| < 200.
+// Functions come in two forms. The quick one has no branch and is right for ordinary arguments; it
+// notes any others in its path, and the caller then repeats the work with the careful one. For
+// ordinary arguments the two give the same bits.
+struct CarefulPath {};
+
+class QuickPath {
+ public:
+  HWY_INLINE QuickPath() : ordinary_(hn::Zero(df) == hn::Zero(df)) {}
+
+  // Notes that the form just used needs |x| < limit.
+  HWY_INLINE void Needs(Floats x, float limit) { ordinary_ = hn::And(ordinary_, hn::Abs(x) < Splat(limit)); }
+  HWY_INLINE bool WasEnough() const { return hn::AllTrue(df, ordinary_); }
+
+ private:
+  hn::Mask<decltype(df)> ordinary_;
+};
+
+// exp(-x) = fraction * 2^n, with the fraction within 1 ulp, for |x| < 200.
 struct ExpParts {
   Floats fraction;
   Uints biased_n;  // n + 127, in its low 9 bits
@@ -49,13 +66,18 @@ HWY_INLINE Floats ScaledSigmoidTail(Floats scale, Floats z) {
   return hn::IfThenElse(hn::IsNaN(z), z, hn::IfThenElse(z < hn::Zero(df), negative, scale));
 }
 
+inline constexpr float kOrdinaryExpLimit = 87;
+
 // scale / (1 + exp(-z)), within 4 ulp for every input, subnormal results included.
-HWY_INLINE Floats ScaledSigmoid(Floats scale, Floats z) {
+HWY_INLINE Floats ScaledSigmoid(Floats scale, Floats z, QuickPath& path) {
+  path.Needs(z, kOrdinaryExpLimit);
   const ExpParts e = ExpOfNegated(z);
-  const Floats result = scale / hn::MulAdd(e.fraction, PowerOfTwo(e.biased_n), Splat(1));
-  const auto ordinary = hn::Abs(z) < Splat(87);
-  if (HWY_LIKELY(hn::AllTrue(df, ordinary))) return result;
-  return hn::IfThenElse(ordinary, result, ScaledSigmoidTail(scale, z));
+  return scale / hn::MulAdd(e.fraction, PowerOfTwo(e.biased_n), Splat(1));
+}
+
+HWY_INLINE Floats ScaledSigmoid(Floats scale, Floats z, CarefulPath& /*path*/) {
+  QuickPath quick;
+  return hn::IfThenElse(hn::Abs(z) < Splat(kOrdinaryExpLimit), ScaledSigmoid(scale, z, quick), ScaledSigmoidTail(scale, z));
 }
 
 }  // namespace foothill::HWY_NAMESPACE

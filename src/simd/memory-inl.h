@@ -8,7 +8,10 @@
 
 #include <hwy/highway.h>
 
+#include <array>
+
 #include "base/bytes.h"
+#include "simd/prefetch.h"
 #include "simd/stores.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -19,27 +22,28 @@ namespace hn = hwy::HWY_NAMESPACE;
 static_assert(HWY_TARGET != HWY_SCALAR && !HWY_HAVE_SCALABLE,
               "the kernels need fixed vectors of 16 bytes or more; see cmake/Dependencies.cmake");
 
-inline constexpr size_t kCacheLine = 64;
-
 template <class D>
 HWY_INLINE hn::Vec<D> LoadBytes(D d, const uint8_t* from) {
   return hn::BitCast(d, hn::LoadU(hn::Repartition<uint8_t, D>(), from));
 }
 
-// A streaming store needs an address aligned to the vector, and FinishStores after the last.
-template <Stores kStores = Stores::kCached, class V>
+template <class V>
 HWY_INLINE void StoreBytes(V v, uint8_t* to) {
   const hn::Repartition<uint8_t, hn::DFromV<V>> d8;
-  if constexpr (kStores == Stores::kStreaming) {
-    hn::Stream(hn::BitCast(d8, v), d8, to);
-  } else {
-    hn::StoreU(hn::BitCast(d8, v), d8, to);
-  }
+  hn::StoreU(hn::BitCast(d8, v), d8, to);
 }
 
-// A hint that never faults, so it may point outside the buffer.
-HWY_INLINE void Prefetch(const uint8_t* base, ptrdiff_t distance) {
-  __builtin_prefetch(reinterpret_cast<const void*>(AddressOf(base) + static_cast<uintptr_t>(distance)));
+// Consecutive vectors. Streaming needs an address aligned to one, and FinishStores after the last.
+template <class V, size_t kCount>
+HWY_INLINE void StoreVectors(const std::array<V, kCount>& vectors, uint8_t* to, Stores stores) {
+  const hn::Repartition<uint8_t, hn::DFromV<V>> d8;
+  if (stores == Stores::kStreaming) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kCount; ++i) hn::Stream(hn::BitCast(d8, vectors[i]), d8, to + i * sizeof(V));
+  } else {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kCount; ++i) StoreBytes(vectors[i], to + i * sizeof(V));
+  }
 }
 
 // Bit i is set if lane i is. For up to 32 lanes.

@@ -6,33 +6,9 @@
 #include <mutex>
 #include <numeric>
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "simd/result_table.cc"
-#include <hwy/foreach_target.h>
+#include "base/bytes.h"
+#include "simd/prefetch.h"
 
-#include "simd/map-inl.h"
-
-HWY_BEFORE_NAMESPACE();
-namespace foothill::HWY_NAMESPACE {
-
-void LookUp(const Run& run, const void* context) {
-  const uint16_t* table = static_cast<const ResultTable*>(context)->data();
-  const uint8_t* in = run.in[0];
-  uint8_t* out = run.out;
-  const size_t count = run.count;
-  size_t i = 0;
-  for (; i + 32 <= count; i += 32) {
-    Prefetch(in + 2 * i, 1024);
-#pragma GCC unroll 32
-    for (size_t j = i; j < i + 32; ++j) StoreAs(table[LoadAs<uint16_t>(in + 2 * j)], out + 2 * j);
-  }
-  for (; i < count; ++i) StoreAs(table[LoadAs<uint16_t>(in + 2 * i)], out + 2 * i);
-}
-
-}  // namespace foothill::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
 namespace foothill {
 namespace {
 
@@ -58,6 +34,27 @@ std::shared_ptr<const ResultTable> MakeTable(UnaryKernel kernel, const Constants
   return table;
 }
 
+// Scalar loads are as quick as gathers here. Loading the indices in pairs and storing the results
+// singly balances the load and store units.
+void LookUp(const Run& run, const void* context) {
+  constexpr ptrdiff_t kPrefetchDistance = 1024;
+  const uint16_t* table = static_cast<const ResultTable*>(context)->data();
+  const uint8_t* in = run.in[0];
+  uint8_t* out = run.out;
+  const size_t bytes = 2 * run.count;
+  size_t at = 0;
+  for (; at + kCacheLine <= bytes; at += kCacheLine) {
+    PrefetchLines<kCacheLine>(in + at, kPrefetchDistance);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < kCacheLine; i += 4) {
+      const auto pair = LoadAs<uint32_t>(in + at + i);
+      StoreAs(table[pair & 0xFFFF], out + at + i);
+      StoreAs(table[pair >> 16], out + at + i + 2);
+    }
+  }
+  for (; at < bytes; at += 2) StoreAs(table[LoadAs<uint16_t>(in + at)], out + at);
+}
+
 }  // namespace
 
 std::shared_ptr<const ResultTable> ResultTableFor(UnaryKernel kernel, const Constants& constants, int64_t count) {
@@ -78,9 +75,6 @@ std::shared_ptr<const ResultTable> ResultTableFor(UnaryKernel kernel, const Cons
   return cache.front().table;
 }
 
-HWY_EXPORT(LookUp);
-
-RunKernel LookUpKernel(const ResultTable& table) { return {HWY_DYNAMIC_DISPATCH(LookUp), &table}; }
+RunKernel LookUpKernel(const ResultTable& table) { return {LookUp, &table}; }
 
 }  // namespace foothill
-#endif

@@ -10,8 +10,7 @@
 
 namespace foothill {
 
-// One more than needed, for a gather that loads 32 bits at the last entry.
-using ResultTable = std::array<uint16_t, 65536 + 1>;
+using ResultTable = std::array<uint16_t, 65536>;
 
 // From a small cache, or newly made; null if `count` elements would not repay that.
 std::shared_ptr<const ResultTable> ResultTableFor(UnaryKernel kernel, const Constants& constants, int64_t count);

@@ -12,7 +12,9 @@ namespace foothill::HWY_NAMESPACE {
 
 struct Sigmoid {
   explicit Sigmoid(const Constants& /*constants*/) {}
-  HWY_INLINE Floats operator()(Floats x) const { return ScaledSigmoid(Splat(1), x); }
+
+  template <class Path>
+  HWY_INLINE Floats operator()(Floats x, Path& path) const { return ScaledSigmoid(Splat(1), x, path); }
 };
 
 UnaryKernel SigmoidKernel(aclDataType dtype) { return FloatKernel<Sigmoid>(dtype); }

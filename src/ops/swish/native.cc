@@ -12,7 +12,9 @@ namespace foothill::HWY_NAMESPACE {
 
 struct Swish {
   explicit Swish(const Constants& constants) : beta(Splat(constants[0])) {}
-  HWY_INLINE Floats operator()(Floats x) const { return ScaledSigmoid(x, beta * x); }
+
+  template <class Path>
+  HWY_INLINE Floats operator()(Floats x, Path& path) const { return ScaledSigmoid(x, beta * x, path); }
 
   Floats beta;
 };

@@ -1,0 +1,84 @@
+"""What Foothill is measured against, each on one thread and with warm pages."""
+
+import ctypes
+from collections.abc import Callable
+from ctypes import c_size_t, c_void_p
+
+import torch
+from timing import Contender
+from zipnn import ZipNN
+
+
+def keep_pages_warm() -> None:
+    """ZipNN allocates its output. Unless malloc keeps freed pages, it mostly times page faults."""
+    m_trim_threshold, m_mmap_max, m_arena_max = -1, -4, -8
+    libc = ctypes.CDLL(None)
+    libc.mallopt(m_mmap_max, 0)
+    libc.mallopt(m_trim_threshold, 2**31 - 1)
+    libc.mallopt(m_arena_max, 1)
+
+
+def memcpy(x: torch.Tensor, out: torch.Tensor) -> Callable[[], object]:
+    return lambda: ctypes.memmove(out.data_ptr(), x.data_ptr(), x.nbytes)
+
+
+def pytorch(name: str, x: torch.Tensor, out: torch.Tensor, times: int) -> Callable[[], None]:
+    """With `out=`, so that it allocates nothing, and through the thinnest Python binding."""
+    function, arguments = {
+        "aclnnHardShrink": (torch.hardshrink, (x, 0.5)),
+        "aclnnSwish": (torch._C._nn.silu, (x,)),
+        "aclnnSigmoid": (torch.sigmoid, (x,)),
+    }[name]
+
+    def run() -> None:
+        for _ in range(times):
+            function(*arguments, out=out)
+
+    return run
+
+
+class Zstd:
+    """The system's libzstd at level 1, into buffers that exist already."""
+
+    def __init__(self, x: torch.Tensor, out: torch.Tensor) -> None:
+        self._lib = ctypes.CDLL("libzstd.so.1")
+        self._lib.ZSTD_compress.restype = self._lib.ZSTD_decompress.restype = c_size_t
+        self._lib.ZSTD_versionString.restype = ctypes.c_char_p
+        self.version: str = self._lib.ZSTD_versionString().decode()
+        self._x, self._out = x, out
+        self._packed = torch.zeros(x.nbytes + x.nbytes // 64 + 1024, dtype=torch.uint8)
+        self.size = self.encode()
+
+    def encode(self) -> int:
+        return self._checked(self._lib.ZSTD_compress(*_span(self._packed), *_span(self._x), 1))
+
+    def decode(self) -> int:
+        packed = self._packed[: self.size]
+        return self._checked(self._lib.ZSTD_decompress(*_span(self._out), *_span(packed)))
+
+    def _checked(self, result: int) -> int:
+        if self._lib.ZSTD_isError(c_size_t(result)):
+            raise RuntimeError("zstd failed")
+        return result
+
+
+class Zipnn:
+    """ZipNN overwrites its input, so each run gets a fresh copy, made outside the timing."""
+
+    def __init__(self, x: torch.Tensor) -> None:
+        self._codec = ZipNN(input_format="torch", threads=1)
+        self._x, self._copy = x, x.clone()
+        self._packed = bytes(self._codec.compress(self._copy))
+        self.size = len(self._packed)
+
+    def encoder(self) -> Contender:
+        return Contender(
+            lambda: self._codec.compress(self._copy), prepare=lambda: self._copy.copy_(self._x)
+        )
+
+    def decode(self) -> object:
+        return self._codec.decompress(self._packed)
+
+
+def _span(tensor: torch.Tensor) -> tuple[c_void_p, c_size_t]:
+    return c_void_p(tensor.data_ptr()), c_size_t(tensor.nbytes)

@@ -1,0 +1,99 @@
+"""The results as Markdown tables."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+Row = dict[str, Any]
+
+
+def table(header: str, lines: Iterable[Iterable[object]]) -> str:
+    names = header.split(" | ")
+    rows = [names, ["---"] * len(names), *lines]
+    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in rows)
+
+
+def codec_speeds(row: Row) -> Iterator[list[str]]:
+    speed = row["gb_per_s"]
+    data = f"{row['model'].split('/')[1]}, {row['dtype']}" if "model" in row else row["dtype"]
+    for work, key, peer in (
+        ("decode", "decode", "decode"),
+        ("encode, given a pdf", "encode_given_pdf", "encode"),
+        ("encode with `statistic`", "encode_statistic", "encode"),
+    ):
+        ours, two = speed[key], speed.get(f"{key}_2_threads")
+        yield [
+            data,
+            work,
+            f"{ours:.1f}",
+            f"{ours / speed['memcpy']:.2f}",
+            f"{ours / speed[f'zipnn_{peer}']:.1f}x",
+            f"{ours / speed[f'zstd_{peer}']:.1f}x",
+            f"{two / ours:.2f}x" if two else "",
+        ]
+
+
+def codec(rows: list[Row]) -> str:
+    sizes = (
+        [
+            ", ".join(filter(None, (row.get("model"), row["dtype"]))),
+            f"{row['bytes'] / 1e6:.1f}",
+            *(f"{row['size_percent'][k]:.2f}%" for k in ("foothill", "floor", "zipnn", "zstd")),
+        ]
+        for row in rows
+    )
+    speeds = (line for row in rows for line in codec_speeds(row))
+    return (
+        table("Data | MB | Foothill | Floor | ZipNN | zstd -1", sizes)
+        + "\n\n"
+        + table("Data | Work | GB/s | Of memcpy | Over ZipNN | Over zstd -1 | Two threads", speeds)
+    )
+
+
+def small_tensors(rows: list[Row]) -> str:
+    lines: dict[str, list[str]] = {}
+    for row in rows:
+        excess = row["size_percent"]["foothill"] - row["size_percent"]["floor"]
+        lines.setdefault(row["dtype"], [row["dtype"]]).append(f"{excess:.2f}")
+    counts = dict.fromkeys(f"{row['elements']:,} elements" for row in rows)
+    return table(" | ".join(["Points above the floor", *counts]), lines.values())
+
+
+def activations(rows: list[Row]) -> str:
+    by_case = {(row["operator"], row["dtype"], row["place"]): row for row in rows}
+    lines = []
+    for op, dtype in sorted({key[:2] for key in by_case}):
+        memory, cache = (by_case[op, dtype, place]["gb_per_s"] for place in ("memory", "cache"))
+        call = by_case[op, dtype, "call"]["microseconds"]
+        ours = memory["foothill"]
+        lines.append(
+            [
+                f"{op.removeprefix('aclnn')}, {dtype}",
+                f"{ours:.1f}",
+                f"{ours / memory['memcpy']:.2f}",
+                f"{ours / memory['pytorch']:.1f}x",
+                f"{memory['foothill_2_threads'] / ours:.2f}x",
+                f"{cache['foothill']:.1f}",
+                f"{cache['foothill'] / cache['pytorch']:.1f}x",
+                f"{call['foothill']:.2f} / {call['pytorch']:.2f}",
+            ]
+        )
+    return table(
+        "Operator | 128 MiB: GB/s | Of memcpy | Over PyTorch | Two threads | "
+        "512x512: GB/s | Over PyTorch | 16 elements: µs, ours / PyTorch",
+        lines,
+    )
+
+
+def scaling(rows: list[Row]) -> str:
+    counts = (f"10^{len(count) - 1}" for count in rows[0]["ns_per_element"])
+    lines = ([row["work"], *(f"{t:.2f}" for t in row["ns_per_element"].values())] for row in rows)
+    return table(" | ".join(["Nanoseconds per element", *counts]), lines)
+
+
+TABLES = {
+    "codec": codec,
+    "small_tensors": small_tensors,
+    "models": codec,
+    "activations": activations,
+    "scaling": scaling,
+}

@@ -1,0 +1,61 @@
+"""Measures Foothill beside its peers; writes results.json and chart.svg, and prints tables."""
+
+import argparse
+import json
+import platform
+import re
+import subprocess
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import chart
+import peers
+import report
+import torch
+from acl import Foothill
+from suites import SUITES, Libraries
+
+
+def describe_machine(build: Path) -> dict[str, str]:
+    info = subprocess.run(
+        [build / "bin/foothill", "info"], check=True, capture_output=True, text=True
+    ).stdout
+    simd = re.findall(r"SIMD target\s+(\S+)", info)[0]
+    names = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    nothing = torch.zeros(1)
+    return {
+        "cpu": f"{names[0] if names else platform.machine()} ({simd})",
+        "foothill": info.split()[1],
+        "torch": version("torch"),
+        "zipnn": version("zipnn"),
+        "zstd": peers.Zstd(nothing, nothing).version,
+    }
+
+
+def main() -> None:
+    build = Path(__file__).resolve().parent.parent / "build"
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=SUITES, default=list(SUITES))
+    parser.add_argument("--out", type=Path, default=build / "bench", help="the folder to write to")
+    options = parser.parse_args()
+    options.out.mkdir(parents=True, exist_ok=True)
+
+    peers.keep_pages_warm()
+    torch.set_num_threads(1)
+    results: dict[str, Any] = {"machine": describe_machine(build)}
+    libraries = Libraries(Foothill(build, threads=1), Foothill(build, threads=2))
+    print(", ".join(f"{name} {value}" for name, value in results["machine"].items()))
+    for name in options.only:
+        print(f"\n{name}\n", flush=True)
+        results[name] = list(SUITES[name](libraries))
+        print(report.TABLES[name](results[name]), flush=True)
+
+    (options.out / "results.json").write_text(json.dumps(results, indent=1) + "\n")
+    if {"codec", "activations"} <= results.keys():
+        chart.draw(results, options.out / "chart.svg")
+    print(f"\nWritten to {options.out}")
+
+
+if __name__ == "__main__":
+    main()
