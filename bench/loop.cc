@@ -5,18 +5,22 @@
 extern "C" {
 
 using PlanPlain = aclnnStatus(const aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
-using PlanWithScalar = aclnnStatus(const aclTensor*, const aclScalar*, aclTensor*, uint64_t*, aclOpExecutor**);
+using PlanWithScalar = aclnnStatus(const aclTensor*, const aclScalar*, aclTensor*, uint64_t*,
+                                   aclOpExecutor**);
 using Launch = aclnnStatus(void*, uint64_t, aclOpExecutor*, aclrtStream);
 using Synchronize = aclError(aclrtStream);
 
 // Both phases and a synchronise, `times` times. Returns the first status that is not 0.
-ACL_FUNC_VISIBILITY int RepeatActivation(void* plan, Launch* launch, Synchronize* synchronize, const aclTensor* self, const aclScalar* scalar, aclTensor* out, int times) {
+ACL_FUNC_VISIBILITY int RepeatActivation(void* plan, Launch* launch, Synchronize* synchronize,
+                                         const aclTensor* self, const aclScalar* scalar,
+                                         aclTensor* out, int times) {
   int status = 0;
   for (int i = 0; i < times && status == 0; ++i) {
     uint64_t bytes = 0;
     aclOpExecutor* executor = nullptr;
-    status = scalar == nullptr ? reinterpret_cast<PlanPlain*>(plan)(self, out, &bytes, &executor)
-                               : reinterpret_cast<PlanWithScalar*>(plan)(self, scalar, out, &bytes, &executor);
+    status = scalar == nullptr
+                 ? reinterpret_cast<PlanPlain*>(plan)(self, out, &bytes, &executor)
+                 : reinterpret_cast<PlanWithScalar*>(plan)(self, scalar, out, &bytes, &executor);
     if (status == 0) status = launch(nullptr, bytes, executor, nullptr);
     if (status == 0) status = synchronize(nullptr);
   }

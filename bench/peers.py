@@ -6,7 +6,10 @@ from ctypes import c_size_t, c_void_p
 
 import torch
 from timing import Contender
-from zipnn import ZipNN
+
+# ZipNN 0.5 decorates helpers of its lossy modes with this, which newer PyTorch no longer has.
+vars(torch.jit).setdefault("script", lambda function: function)
+from zipnn import ZipNN  # noqa: E402
 
 
 def keep_pages_warm() -> None:

@@ -12,16 +12,20 @@ namespace {
 constexpr int64_t kMostElements = 1 << 21;
 constexpr float kScalar = 0.5F;
 
-bool ReportOne(const example::Device& device, const Operator& op, aclDataType dtype, const std::vector<uint8_t>& input) {
+bool ReportOne(const example::Device& device, const Operator& op, aclDataType dtype,
+               const std::vector<uint8_t>& input) {
   const int64_t count = std::ssize(input) / SizeOf(dtype);
   const example::Tensor self({count}, dtype, input);
   const example::Tensor out({count}, dtype);
   const example::Scalar scalar = example::MakeScalar(kScalar);
   std::vector<Operand> operands;
   for (const Parameter& parameter : op.parameters) {
-    operands.push_back(parameter.IsTensor() ? Operand((parameter.IsRead() ? self : out).get()) : Operand(scalar.get()));
+    operands.push_back(parameter.IsTensor() ? Operand((parameter.IsRead() ? self : out).get())
+                                            : Operand(scalar.get()));
   }
-  const auto plan = [&](uint64_t* bytes, aclOpExecutor** executor) { return FirstPhase(op, operands, bytes, executor); };
+  const auto plan = [&](uint64_t* bytes, aclOpExecutor** executor) {
+    return FirstPhase(op, operands, bytes, executor);
+  };
   const auto launch = [&](auto... arguments) { return SecondPhase(op, arguments...); };
   const double seconds = Seconds([&] { example::Run(device, plan, launch); });
 
@@ -34,23 +38,29 @@ bool ReportOne(const example::Device& device, const Operator& op, aclDataType dt
   }
   const double allowed = AllowedUlps(op.reference, dtype);
   fmt::print("  {:<17}{:<7}{:>9}{:>8.1f}{:>11.2f}{:>9}   {}\n", op.name, NameOf(dtype), count,
-             static_cast<double>(input.size()) / seconds / 1e9, worst, allowed, worst <= allowed ? "ok" : "WRONG");
+             static_cast<double>(input.size()) / seconds / 1e9, worst, allowed,
+             worst <= allowed ? "ok" : "WRONG");
   return worst <= allowed;
 }
 
 }  // namespace
 
 bool ReportActivations(const example::Device& device, const std::vector<Weights>& inputs) {
-  fmt::print("\nActivations (lambda and beta are {}), each result checked against long double math\n", kScalar);
-  fmt::print("  {:<17}{:<7}{:>9}{:>8}{:>11}{:>9}\n", "operator", "dtype", "elements", "GB/s", "worst ulp", "allowed");
+  fmt::print(
+      "\nActivations (lambda and beta are {}), each result checked against long double math\n",
+      kScalar);
+  fmt::print("  {:<17}{:<7}{:>9}{:>8}{:>11}{:>9}\n", "operator", "dtype", "elements", "GB/s",
+             "worst ulp", "allowed");
   bool right = true;
   for (const Operator* op : Operators()) {
     if (op->reference.formula == nullptr) continue;
     for (const Weights& weights : inputs) {
       if (std::ranges::count(SupportedDtypes(*op), weights.dtype) == 0) {
-        fmt::print("  {:<17}{:<7}not on {}\n", op->name, NameOf(weights.dtype), CurrentSettings().soc->name);
+        fmt::print("  {:<17}{:<7}not on {}\n", op->name, NameOf(weights.dtype),
+                   CurrentSettings().soc->name);
       } else {
-        right &= ReportOne(device, *op, weights.dtype, weights.Slice(0, std::min(weights.Count(), kMostElements)));
+        right &= ReportOne(device, *op, weights.dtype,
+                           weights.Slice(0, std::min(weights.Count(), kMostElements)));
       }
     }
   }

@@ -25,7 +25,8 @@ std::vector<uint8_t> Weights::Slice(int64_t first, int64_t count) const {
   for (const auto& tensor : tensors) {
     const int64_t begin = std::max<int64_t>(position, 0);
     const int64_t end = std::min(position + std::ssize(tensor), std::ssize(slice));
-    if (begin < end) std::copy_n(tensor.begin() + (begin - position), end - begin, slice.begin() + begin);
+    if (begin < end)
+      std::copy_n(tensor.begin() + (begin - position), end - begin, slice.begin() + begin);
     position += std::ssize(tensor);
   }
   return slice;
@@ -36,7 +37,8 @@ std::vector<uint8_t> NormalElements(aclDataType dtype, int64_t count, float devi
   std::vector<uint8_t> elements(static_cast<size_t>(count) * size);
   std::mt19937 random(1);
   std::normal_distribution<float> normal(0, deviation);
-  for (size_t at = 0; at < elements.size(); at += size) StoreElement(normal(random), &elements[at], dtype);
+  for (size_t at = 0; at < elements.size(); at += size)
+    StoreElement(normal(random), &elements[at], dtype);
   return elements;
 }
 
@@ -50,7 +52,8 @@ MappedFile::MappedFile(const std::string& path) {
   const int error = errno;
   close(file);
   if (!regular) throw std::runtime_error("it is not a regular file");
-  if (address_ == MAP_FAILED) throw std::system_error(error, std::generic_category(), "cannot map it");
+  if (address_ == MAP_FAILED)
+    throw std::system_error(error, std::generic_category(), "cannot map it");
 }
 
 MappedFile::~MappedFile() {

@@ -12,8 +12,9 @@ namespace foothill::demo {
 namespace {
 
 bool RunOnGeneratedData(const example::Device& device) {
-  fmt::print("The data is generated: N(0, 2) for the activations, and N(0, 0.02) as weights.\n"
-             "For real weights: ./dev demo MODEL.safetensors\n");
+  fmt::print(
+      "The data is generated: N(0, 2) for the activations, and N(0, 0.02) as weights.\n"
+      "For real weights: ./dev demo MODEL.safetensors\n");
   std::list<std::vector<uint8_t>> storage;
   const auto generate = [&](int64_t count, float deviation) {
     std::vector<Weights> all;
@@ -47,8 +48,10 @@ int Main(std::span<char*> arguments) {
   }
   const Info info = GetInfo();
   const example::Device device;
-  fmt::print("Foothill {} on {}, {} thread{}\n", info.version, info.simd_target, info.threads, info.threads == 1 ? "" : "s");
-  const bool right = arguments.empty() ? RunOnGeneratedData(device) : RunOnModel(device, arguments[0]);
+  fmt::print("Foothill {} on {}, {} thread{}\n", info.version, info.simd_target, info.threads,
+             info.threads == 1 ? "" : "s");
+  const bool right =
+      arguments.empty() ? RunOnGeneratedData(device) : RunOnModel(device, arguments[0]);
   fmt::print("\n{}\n", right ? "Every result is right." : "SOME RESULTS ARE WRONG.");
   return right ? 0 : 1;
 }

@@ -33,10 +33,12 @@ bool RunHans() {
   const bool statistic = true;  // count the pdf from this input
   const bool reshuff = false;   // give each core its own slot in `fixed`
   const auto encode = [&](uint64_t* bytes, aclOpExecutor** executor) {
-    return aclnnHansEncodeGetWorkspaceSize(input.get(), pdf.get(), statistic, reshuff, mantissa.get(), fixed.get(), var.get(), bytes, executor);
+    return aclnnHansEncodeGetWorkspaceSize(input.get(), pdf.get(), statistic, reshuff,
+                                           mantissa.get(), fixed.get(), var.get(), bytes, executor);
   };
   const auto decode = [&](uint64_t* bytes, aclOpExecutor** executor) {
-    return aclnnHansDecodeGetWorkspaceSize(mantissa.get(), fixed.get(), var.get(), pdf.get(), reshuff, restored.get(), bytes, executor);
+    return aclnnHansDecodeGetWorkspaceSize(mantissa.get(), fixed.get(), var.get(), pdf.get(),
+                                           reshuff, restored.get(), bytes, executor);
   };
   example::Run(device, encode, aclnnHansEncode);
   example::Run(device, decode, aclnnHansDecode);
@@ -44,7 +46,8 @@ bool RunHans() {
   // Slots 8 to 119 of the header hold each core's bytes in `fixed` and in `var`.
   const std::vector<int32_t> header = fixed.Download<int32_t>(128);
   const int64_t coded = std::accumulate(header.begin() + 8, header.begin() + 120, int64_t{512});
-  std::printf("magic %d, %d cores; compressed to %.2f%%\n", header[0], header[1], 100.0 * static_cast<double>(3 * kCount + coded) / (4 * kCount));
+  std::printf("magic %d, %d cores; compressed to %.2f%%\n", header[0], header[1],
+              100.0 * static_cast<double>(3 * kCount + coded) / (4 * kCount));
   return restored.Download<uint8_t>() == input.Download<uint8_t>();
 }
 

@@ -20,7 +20,8 @@ uint16_t ToBf16(float value) {
 }
 
 template <class T>
-bool Shrinks(const example::Device& device, int64_t side, const char* name, aclDataType dtype, T (*convert)(float)) {
+bool Shrinks(const example::Device& device, int64_t side, const char* name, aclDataType dtype,
+             T (*convert)(float)) {
   std::vector<T> input;
   std::vector<T> expected;
   for (int64_t i = 0; i < side * side; ++i) {
@@ -37,7 +38,8 @@ bool Shrinks(const example::Device& device, int64_t side, const char* name, aclD
   example::Run(device, plan, aclnnHardShrink);
 
   const bool right = out.Download<T>() == expected;
-  std::printf("%s, %4d x %-4d  %s\n", name, static_cast<int>(side), static_cast<int>(side), right ? "right" : "WRONG");
+  std::printf("%s, %4d x %-4d  %s\n", name, static_cast<int>(side), static_cast<int>(side),
+              right ? "right" : "WRONG");
   return right;
 }
 

@@ -18,7 +18,8 @@ namespace example {
 inline void Check(int status) {
   if (status == ACL_SUCCESS) return;
   const char* message = aclGetRecentErrMsg();
-  throw std::runtime_error("error " + std::to_string(status) + ": " + (message != nullptr ? message : "unknown"));
+  throw std::runtime_error("error " + std::to_string(status) + ": " +
+                           (message != nullptr ? message : "unknown"));
 }
 
 // ACL, one device and one stream.
@@ -56,27 +57,34 @@ inline DeviceMemory Allocate(size_t bytes) {
 class Tensor {
  public:
   Tensor(const std::vector<int64_t>& shape, aclDataType dtype)
-      : bytes_(std::accumulate(shape.begin(), shape.end(), aclDataTypeSize(dtype), std::multiplies<>())),
+      : bytes_(std::accumulate(shape.begin(), shape.end(), aclDataTypeSize(dtype),
+                               std::multiplies<>())),
         memory_(Allocate(bytes_)) {
     std::vector<int64_t> strides(shape.size(), 1);
     for (size_t i = shape.size(); i > 1; --i) strides[i - 2] = strides[i - 1] * shape[i - 1];
-    handle_.reset(aclCreateTensor(shape.data(), shape.size(), dtype, strides.data(), 0, ACL_FORMAT_ND, shape.data(), shape.size(), memory_.get()));
+    handle_.reset(aclCreateTensor(shape.data(), shape.size(), dtype, strides.data(), 0,
+                                  ACL_FORMAT_ND, shape.data(), shape.size(), memory_.get()));
   }
 
   template <class T>
-  Tensor(const std::vector<int64_t>& shape, aclDataType dtype, const std::vector<T>& values) : Tensor(shape, dtype) {
-    Check(aclrtMemcpy(memory_.get(), bytes_, values.data(), values.size() * sizeof(T), ACL_MEMCPY_HOST_TO_DEVICE));
+  Tensor(const std::vector<int64_t>& shape, aclDataType dtype, const std::vector<T>& values)
+      : Tensor(shape, dtype) {
+    Check(aclrtMemcpy(memory_.get(), bytes_, values.data(), values.size() * sizeof(T),
+                      ACL_MEMCPY_HOST_TO_DEVICE));
   }
 
   aclTensor* get() const { return handle_.get(); }
 
   template <class T>
-  std::vector<T> Download() const { return Download<T>(bytes_ / sizeof(T)); }
+  std::vector<T> Download() const {
+    return Download<T>(bytes_ / sizeof(T));
+  }
 
   template <class T>
   std::vector<T> Download(size_t count) const {
     std::vector<T> values(count);
-    Check(aclrtMemcpy(values.data(), count * sizeof(T), memory_.get(), count * sizeof(T), ACL_MEMCPY_DEVICE_TO_HOST));
+    Check(aclrtMemcpy(values.data(), count * sizeof(T), memory_.get(), count * sizeof(T),
+                      ACL_MEMCPY_DEVICE_TO_HOST));
     return values;
   }
 
@@ -88,7 +96,9 @@ class Tensor {
 
 using Scalar = std::unique_ptr<aclScalar, aclnnStatus (*)(const aclScalar*)>;
 
-inline Scalar MakeScalar(float value) { return {aclCreateScalar(&value, ACL_FLOAT), aclDestroyScalar}; }
+inline Scalar MakeScalar(float value) {
+  return {aclCreateScalar(&value, ACL_FLOAT), aclDestroyScalar};
+}
 
 // Both phases of an operator, and the wait for its result. `plan` calls the first phase.
 template <class Plan, class Launch>

@@ -13,7 +13,8 @@ int32_t DeviceId() {
   if (text == nullptr || *text == '\0') return 0;
   char* end = nullptr;
   const int64_t id = std::strtoll(text, &end, 10);
-  if (*end != '\0' || id < 0 || id > INT32_MAX) throw std::runtime_error("ASCEND_DEVICE_ID must be a device's number");
+  if (*end != '\0' || id < 0 || id > INT32_MAX)
+    throw std::runtime_error("ASCEND_DEVICE_ID must be a device's number");
   return static_cast<int32_t>(id);
 }
 
@@ -27,7 +28,8 @@ bool RunSwish() {
   // The first phase checks the operands and says how much workspace the second needs.
   uint64_t workspace_bytes = 0;
   aclOpExecutor* executor = nullptr;
-  example::Check(aclnnSwishGetWorkspaceSize(self.get(), beta.get(), out.get(), &workspace_bytes, &executor));
+  example::Check(
+      aclnnSwishGetWorkspaceSize(self.get(), beta.get(), out.get(), &workspace_bytes, &executor));
   const example::DeviceMemory workspace = example::Allocate(workspace_bytes);
   example::Check(aclnnSwish(workspace.get(), workspace_bytes, executor, device.stream()));
   example::Check(aclrtSynchronizeStream(device.stream()));

@@ -1,0 +1,82 @@
+set(golden_dir ${CMAKE_CURRENT_SOURCE_DIR}/golden)
+set(safetensors_seeds ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/safetensors_seeds)
+set(small_model ${safetensors_seeds}/small.safetensors)
+# A developer's own settings must not reach the tests.
+set(clean_settings FOOTHILL_ENGINE= FOOTHILL_SOC= FOOTHILL_THREADS= FOOTHILL_DEVICES= ASCEND_DEVICE_ID=)
+
+add_custom_target(tests)
+add_custom_target(fuzzers)
+
+function(foothill_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${clean_settings}")
+endfunction()
+
+add_library(test_base INTERFACE)
+target_include_directories(test_base INTERFACE .)
+target_link_libraries(test_base INTERFACE foothill_internals foothill_tools foothill_reference_decoder)
+
+add_library(test_support STATIC support/calls.cc support/hans_calls.cc support/main.cc support/variations.cc)
+target_link_libraries(test_support PUBLIC test_base GTest::gtest)
+target_compile_definitions(test_support PUBLIC
+  FOOTHILL_GOLDEN_DIR="${golden_dir}" FOOTHILL_SMALL_MODEL="${small_model}")
+
+function(foothill_test_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE foothill_objects test_support)
+  add_dependencies(tests ${name})
+endfunction()
+
+foothill_test_program(kernel_test kernel/accuracy_test.cc kernel/golden_test.cc
+  kernel/hans_damage_test.cc kernel/hans_test.cc kernel/layout_test.cc)
+foothill_test_program(runtime_test runtime/concurrency_test.cc runtime/descriptor_test.cc
+  runtime/device_test.cc runtime/memory_test.cc runtime/stream_test.cc)
+foothill_test_program(host_test host/base_test.cc host/safetensors_test.cc host/validation_test.cc)
+foothill_test_program(allocation_test allocation_test.cc)
+foothill_test_program(huge_test huge_test.cc)
+
+# The kernel suites are separate tests, to run side by side; the last takes any that is not named.
+set(named_suites "")
+foreach(suite Accuracy Layout Hans HansDamage)
+  foothill_test(kernel.${suite} kernel_test --gtest_filter=${suite}.*)
+  set_tests_properties(kernel.${suite} PROPERTIES LABELS kernel)
+  string(APPEND named_suites ${suite}.*:)
+endforeach()
+foothill_test(kernel.others kernel_test --gtest_filter=-${named_suites})
+set_tests_properties(kernel.others PROPERTIES LABELS kernel)
+foothill_test(runtime runtime_test)
+foothill_test(host host_test)
+foothill_test(allocation allocation_test)
+
+function(foothill_fuzz_target name seeds)
+  add_executable(fuzz_${name} fuzz/${name}.cc)
+  target_link_libraries(fuzz_${name} PRIVATE foothill_objects test_base)
+  add_dependencies(fuzzers fuzz_${name})
+  if(FOOTHILL_LIBFUZZER)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz_${name} PRIVATE fuzz/mutate.cc)
+    foothill_test(fuzz.${name} fuzz_${name} ${seeds})
+  endif()
+endfunction()
+foothill_fuzz_target(hans ${golden_dir})
+foothill_fuzz_target(safetensors ${safetensors_seeds})
+add_dependencies(tests fuzzers)
+
+foreach(example hard_shrink swish hans)
+  foothill_test(example.${example} example_${example})
+  add_dependencies(tests example_${example})
+endforeach()
+
+add_dependencies(tests foothill_demo)
+foothill_test(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli_test.sh $<TARGET_FILE:foothill_cli>
+  $<TARGET_FILE:foothill_demo> ${small_model} ${PROJECT_SOURCE_DIR}/docs/operators.md)
+
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  foothill_test(demo foothill_demo)
+  # A sanitized library cannot be linked by the plain build lines that this tries.
+  foothill_test(install ${CMAKE_CURRENT_SOURCE_DIR}/install/run.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+  # Only so that clang-tidy finds its flags.
+  add_executable(from_c install/from_c.c)
+  target_link_libraries(from_c PRIVATE foothill ${CMAKE_DL_LIBS})
+endif()

@@ -22,7 +22,8 @@ aclDataType DtypeNamed(const std::string& name) {
 std::vector<uint64_t> Numbers(const Json& entry, const char* field, const std::string& name) {
   const auto list = entry.find(field);
   if (list == entry.end() || !list->is_array() ||
-      !std::all_of(list->begin(), list->end(), [](const Json& item) { return item.is_number_unsigned(); })) {
+      !std::all_of(list->begin(), list->end(),
+                   [](const Json& item) { return item.is_number_unsigned(); })) {
     FailDamaged("tensor {} needs a list of whole numbers as its {}", Quoted(name), field);
   }
   return list->get<std::vector<uint64_t>>();
@@ -39,15 +40,19 @@ bool ShapeFills(const std::vector<uint64_t>& shape, aclDataType dtype, uint64_t 
 
 StoredTensor ReadEntry(const std::string& name, const Json& entry, std::span<const uint8_t> data) {
   const auto dtype_name = entry.find("dtype");
-  if (dtype_name == entry.end() || !dtype_name->is_string()) FailDamaged("tensor {} has no dtype", Quoted(name));
+  if (dtype_name == entry.end() || !dtype_name->is_string())
+    FailDamaged("tensor {} has no dtype", Quoted(name));
   const std::vector<uint64_t> offsets = Numbers(entry, "data_offsets", name);
   if (offsets.size() != 2 || offsets[0] > offsets[1] || offsets[1] > data.size()) {
-    FailDamaged("tensor {} lies outside the file's {} bytes of data; is the file cut short?", Quoted(name), data.size());
+    FailDamaged("tensor {} lies outside the file's {} bytes of data; is the file cut short?",
+                Quoted(name), data.size());
   }
-  StoredTensor tensor{name, DtypeNamed(dtype_name->get<std::string>()), data.subspan(offsets[0], offsets[1] - offsets[0])};
+  StoredTensor tensor{name, DtypeNamed(dtype_name->get<std::string>()),
+                      data.subspan(offsets[0], offsets[1] - offsets[0])};
   const std::vector<uint64_t> shape = Numbers(entry, "shape", name);
   if (tensor.dtype != ACL_DT_UNDEFINED && !ShapeFills(shape, tensor.dtype, tensor.bytes.size())) {
-    FailDamaged("the shape of tensor {} does not match its {} bytes", Quoted(name), tensor.bytes.size());
+    FailDamaged("the shape of tensor {} does not match its {} bytes", Quoted(name),
+                tensor.bytes.size());
   }
   return tensor;
 }
@@ -55,7 +60,8 @@ StoredTensor ReadEntry(const std::string& name, const Json& entry, std::span<con
 }  // namespace
 
 std::vector<StoredTensor> ParseSafetensors(std::span<const uint8_t> file) {
-  if (file.size() < sizeof(uint64_t)) FailDamaged("not a safetensors file: it has only {} bytes", file.size());
+  if (file.size() < sizeof(uint64_t))
+    FailDamaged("not a safetensors file: it has only {} bytes", file.size());
   const auto header_bytes = LoadAs<uint64_t>(file.data());
   file = file.subspan(sizeof header_bytes);
   if (header_bytes > std::min<uint64_t>(file.size(), kMaxSafetensorsHeaderBytes)) {
@@ -67,7 +73,8 @@ std::vector<StoredTensor> ParseSafetensors(std::span<const uint8_t> file) {
 
   std::vector<StoredTensor> tensors;
   for (auto entry = header.begin(); entry != header.end(); ++entry) {
-    if (entry.key() != "__metadata__") tensors.push_back(ReadEntry(entry.key(), *entry, file.subspan(header_bytes)));
+    if (entry.key() != "__metadata__")
+      tensors.push_back(ReadEntry(entry.key(), *entry, file.subspan(header_bytes)));
   }
   std::ranges::sort(tensors, {}, [](const StoredTensor& tensor) { return tensor.bytes.data(); });
   return tensors;

@@ -81,11 +81,13 @@ bool OverlapsItself(const TensorView& view) {
 }
 
 bool Overlap(const TensorView& a, const TensorView& b) {
-  if (a.storage == nullptr || b.storage == nullptr || a.Count() == 0 || b.Count() == 0) return false;
+  if (a.storage == nullptr || b.storage == nullptr || a.Count() == 0 || b.Count() == 0)
+    return false;
   const auto b_from_a = static_cast<int64_t>(AddressOf(b.storage) - AddressOf(a.storage));
   const ByteRange a_reach = a.Reach();
   const ByteRange b_reach = b.Reach();
-  if (b_from_a >= a_reach.end - b_reach.begin || b_from_a <= a_reach.begin - b_reach.end) return false;
+  if (b_from_a >= a_reach.end - b_reach.begin || b_from_a <= a_reach.begin - b_reach.end)
+    return false;
 
   // Steps up from a's lowest byte and steps down from b's highest must meet.
   const int64_t distance = b_from_a + b_reach.end - 1 - a_reach.begin;

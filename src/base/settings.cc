@@ -55,7 +55,8 @@ void CheckEngine() {
 
 const Soc* SocNamed(std::string_view name) {
   if (const Soc* soc = FindSoc(name)) return soc;
-  Fail(ACL_ERROR_INVALID_PARAM, "FOOTHILL_SOC is {}; it must be one of {}", Quoted(name), SocNames(kEverySoc));
+  Fail(ACL_ERROR_INVALID_PARAM, "FOOTHILL_SOC is {}; it must be one of {}", Quoted(name),
+       SocNames(kEverySoc));
 }
 
 }  // namespace
@@ -68,7 +69,8 @@ Settings ReadSettings() {
     settings.soc = SocNamed(name);
     settings.soc_is_set = true;
   }
-  settings.threads = std::min(AllowedCpus(), CountFrom("FOOTHILL_THREADS", kMaxThreads, kMaxThreads));
+  settings.threads =
+      std::min(AllowedCpus(), CountFrom("FOOTHILL_THREADS", kMaxThreads, kMaxThreads));
   settings.devices = CountFrom("FOOTHILL_DEVICES", 1, kMaxDevices);
   return settings;
 }
@@ -78,7 +80,8 @@ const Settings& CurrentSettings() {
   if (settings != nullptr) return *settings;
   // No lock and no function-local static: a fork could copy either while it is held.
   auto fresh = std::make_unique<const Settings>(ReadSettings());
-  return current_settings.compare_exchange_strong(settings, fresh.get()) ? *fresh.release() : *settings;
+  return current_settings.compare_exchange_strong(settings, fresh.get()) ? *fresh.release()
+                                                                         : *settings;
 }
 
 void UseSettingsForTest(const Settings& settings) { current_settings = &settings; }

@@ -8,16 +8,11 @@ namespace {
 constexpr std::string_view kAtlasA3Prefix = "Ascend910_93";
 
 constexpr Soc kSocs[] = {
-    {"Ascend910B1", kAtlasA2, 48, 196608},
-    {"Ascend910B2", kAtlasA2, 48, 196608},
-    {"Ascend910B3", kAtlasA2, 40, 196608},
-    {"Ascend910B4", kAtlasA2, 40, 196608},
-    {kAtlasA3Prefix, kAtlasA3, 48, 196608},
-    {"Ascend950PR", kAscend950, 64, 253952},
-    {"Ascend950DT", kAscend950, 64, 253952},
-    {"Ascend310P3", kAtlasInference, 8, 262144},
-    {"Ascend910A", kAtlasTraining, 32, 262144},
-    {"Ascend310B1", kAtlas200I, 1, 253952},
+    {"Ascend910B1", kAtlasA2, 48, 196608},      {"Ascend910B2", kAtlasA2, 48, 196608},
+    {"Ascend910B3", kAtlasA2, 40, 196608},      {"Ascend910B4", kAtlasA2, 40, 196608},
+    {kAtlasA3Prefix, kAtlasA3, 48, 196608},     {"Ascend950PR", kAscend950, 64, 253952},
+    {"Ascend950DT", kAscend950, 64, 253952},    {"Ascend310P3", kAtlasInference, 8, 262144},
+    {"Ascend910A", kAtlasTraining, 32, 262144}, {"Ascend310B1", kAtlas200I, 1, 253952},
 };
 
 }  // namespace

@@ -12,15 +12,20 @@ void PrintInfo() {
   const Info info = GetInfo();
   fmt::print("Foothill {}\n", info.version);
   fmt::print("Engine       {}\n", info.engine);
-  fmt::print("SIMD target  {} (this CPU runs {})\n", info.simd_target, fmt::join(info.simd_targets, ", "));
+  fmt::print("SIMD target  {} (this CPU runs {})\n", info.simd_target,
+             fmt::join(info.simd_targets, ", "));
   fmt::print("Threads      {}\n", info.threads);
   fmt::print("Devices      {}\n", info.devices);
-  fmt::print("SoC profile  {}: {} vector cores, {} bytes of UB{}\n", info.soc, info.vector_cores, info.unified_buffer_bytes,
-             info.soc_is_set ? "" : "\n             (FOOTHILL_SOC is unset, so every operator is available)");
+  fmt::print("SoC profile  {}: {} vector cores, {} bytes of UB{}\n", info.soc, info.vector_cores,
+             info.unified_buffer_bytes,
+             info.soc_is_set
+                 ? ""
+                 : "\n             (FOOTHILL_SOC is unset, so every operator is available)");
   fmt::print("\n{:<18}{:<10}{}\n", "Operator", "Engines", "Dtypes");
   for (const OperatorInfo& op : info.operators) {
-    fmt::print("{:<18}{:<10}{}\n", op.name, fmt::format("{}", fmt::join(op.engines, " ")),
-               op.dtypes.empty() ? "not on " + info.soc : fmt::format("{}", fmt::join(op.dtypes, " ")));
+    fmt::print(
+        "{:<18}{:<10}{}\n", op.name, fmt::format("{}", fmt::join(op.engines, " ")),
+        op.dtypes.empty() ? "not on " + info.soc : fmt::format("{}", fmt::join(op.dtypes, " ")));
   }
 }
 

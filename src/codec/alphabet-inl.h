@@ -23,7 +23,8 @@ class IndexMap {
 
   HWY_INLINE Bytes operator()(Bytes symbols) const {
     const hn::RebindToSigned<decltype(d8)> signed8;
-    const auto negative = hn::VecFromMask(signed8, hn::BitCast(signed8, symbols) < hn::Zero(signed8));
+    const auto negative =
+        hn::VecFromMask(signed8, hn::BitCast(signed8, symbols) < hn::Zero(signed8));
     const Bytes key = symbols + symbols - hn::BitCast(d8, negative);
     return hn::Min(
         hn::TableLookupBytes(index_in_window_, hn::Min(key - window_, hn::Set(d8, kWindowKeys))),

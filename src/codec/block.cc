@@ -68,7 +68,8 @@ size_t BlockEncoder::CodeStreams(const Source& source, uint8_t* body, BlockHeade
   return size;
 }
 
-std::span<const uint8_t> BlockEncoder::Encode(const Source& source, uint32_t number, BlockBuffer& buffer) const {
+std::span<const uint8_t> BlockEncoder::Encode(const Source& source, uint32_t number,
+                                              BlockBuffer& buffer) const {
   BlockHeader header;
   uint8_t* body = buffer.data() + sizeof header;
   size_t body_size = source.count;
@@ -99,7 +100,8 @@ BlockDecoder::BlockDecoder(const Table& table) : mode_(table.mode) {
   if (mode_ == Mode::kWide) lookups_.emplace<WideDecodeLookup>(table);
 }
 
-void BlockDecoder::Decode(std::span<const uint8_t> block, uint32_t number, const Destination& to) const {
+void BlockDecoder::Decode(std::span<const uint8_t> block, uint32_t number,
+                          const Destination& to) const {
   const auto header = LoadAs<BlockHeader>(block.data());
   if (header.size != block.size() || !IsConsistent(header, mode_, to.count)) {
     FailDamaged("block {} is damaged: its header is inconsistent", number);
@@ -112,7 +114,8 @@ void BlockDecoder::Decode(std::span<const uint8_t> block, uint32_t number, const
   if (!ended_well) FailDamaged("block {} is damaged: a stream does not end as it began", number);
 }
 
-bool BlockDecoder::DecodeBody(const BlockHeader& header, std::span<const uint8_t> body, const Destination& to) const {
+bool BlockDecoder::DecodeBody(const BlockHeader& header, std::span<const uint8_t> body,
+                              const Destination& to) const {
   CodedStreams coded{body};
   std::ranges::copy(header.stream_sizes, coded.sizes.begin());
   switch (header.mode) {

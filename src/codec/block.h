@@ -64,7 +64,8 @@ class BlockDecoder {
 
  private:
   // False if a stream does not end as it must.
-  bool DecodeBody(const BlockHeader& header, std::span<const uint8_t> body, const Destination& to) const;
+  bool DecodeBody(const BlockHeader& header, std::span<const uint8_t> body,
+                  const Destination& to) const;
 
   Mode mode_;
   std::variant<std::monostate, NarrowLookups, WideDecodeLookup> lookups_;

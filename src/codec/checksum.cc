@@ -31,10 +31,11 @@ codec::Checksum SumWords(const uint8_t* bytes, size_t size) {
   const auto history = pairs_history - hn::ShiftLeft<16>(odd_history) + odd_history;
   const auto lane = hn::Iota(d, 0);
   const size_t words_done = steps * 2 * kLanes;
-  const auto weighted = both * (hn::Set(d, static_cast<uint32_t>(words_done + 1)) + lane + lane) + odd -
-                        history * hn::Set(d, 2 * kLanes);
+  const auto weighted = both * (hn::Set(d, static_cast<uint32_t>(words_done + 1)) + lane + lane) +
+                        odd - history * hn::Set(d, 2 * kLanes);
 
-  codec::Checksum sum{hn::GetLane(hn::SumOfLanes(d, both)), hn::GetLane(hn::SumOfLanes(d, weighted))};
+  codec::Checksum sum{hn::GetLane(hn::SumOfLanes(d, both)),
+                      hn::GetLane(hn::SumOfLanes(d, weighted))};
   for (size_t i = words_done; i < size / 2; ++i) {
     const uint32_t word = LoadAs<uint16_t>(bytes + 2 * i);
     sum.plain += word;

@@ -19,11 +19,14 @@ class StreamReader {
  public:
   using States = typename Decoder::States;
 
-  StreamReader(const Decoder& decoder, const CodedStreams& coded) : decoder_(decoder), cursors_(coded) {}
+  StreamReader(const Decoder& decoder, const CodedStreams& coded)
+      : decoder_(decoder), cursors_(coded) {}
 
   bool Read(const CodedStreams& coded, const Destination& to) {
     for (size_t stream = 0; stream < kStreams; ++stream) {
-      if (coded.sizes[stream] < States::kStreamBytes || !states_.Load(stream, cursors_.next[stream])) return false;
+      if (coded.sizes[stream] < States::kStreamBytes ||
+          !states_.Load(stream, cursors_.next[stream]))
+        return false;
       cursors_.next[stream] += States::kStreamBytes;
     }
     const Stores stores = AddressOf(to.elements) % kVector == 0 ? to.stores : Stores::kCached;
@@ -52,12 +55,14 @@ class StreamReader {
     auto states = states_;
     auto next = cursors_.next;
     for (size_t row = 0; row < rows; ++row) {
-      PrefetchLines<kRow * Plane::kRestBytes>(rest + row * kRow * Plane::kRestBytes, kPrefetchDistance);
+      PrefetchLines<kRow * Plane::kRestBytes>(rest + row * kRow * Plane::kRestBytes,
+                                              kPrefetchDistance);
       const Row symbols = decoder.Get(states, next);
 #pragma GCC unroll 8
       for (size_t v = 0; v < kVectorsPerRow; ++v) {
         const size_t at = row * kRow + v * kVector;
-        Plane::Merge(symbols[v], rest + at * Plane::kRestBytes, elements + at * Plane::kElementBytes, stores);
+        Plane::Merge(symbols[v], rest + at * Plane::kRestBytes,
+                     elements + at * Plane::kElementBytes, stores);
       }
     }
     states_ = states;
@@ -115,7 +120,8 @@ bool DecodeStreams(const NarrowLookups& lookups, const CodedStreams& coded, cons
   return HWY_DYNAMIC_DISPATCH(DecodeNarrow)(lookups, coded, to);
 }
 
-bool DecodeStreams(const WideDecodeLookup& lookup, const CodedStreams& coded, const Destination& to) {
+bool DecodeStreams(const WideDecodeLookup& lookup, const CodedStreams& coded,
+                   const Destination& to) {
   return HWY_DYNAMIC_DISPATCH(DecodeWide)(lookup, coded, to);
 }
 

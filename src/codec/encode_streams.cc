@@ -14,7 +14,8 @@ namespace {
 template <class Encoder, class Plane>
 class StreamWriter {
  public:
-  StreamWriter(const Encoder& encoder, const Cursors& cursors) : encoder_(encoder), cursors_(cursors) {
+  StreamWriter(const Encoder& encoder, const Cursors& cursors)
+      : encoder_(encoder), cursors_(cursors) {
     states_.Reset();
   }
 
@@ -30,9 +31,11 @@ class StreamWriter {
       Row symbols;
 #pragma GCC unroll 8
       for (size_t v = 0; v < kVectorsPerRow; ++v) {
-        symbols[v] = Plane::Split(first + v * kVector * Plane::kElementBytes, rest + (row * kRow + v * kVector) * Plane::kRestBytes, stores);
+        symbols[v] = Plane::Split(first + v * kVector * Plane::kElementBytes,
+                                  rest + (row * kRow + v * kVector) * Plane::kRestBytes, stores);
       }
-      encoder.template Put<Plane::kElementBytes>(symbols, first + Plane::kRestBytes, states, cursors);
+      encoder.template Put<Plane::kElementBytes>(symbols, first + Plane::kRestBytes, states,
+                                                 cursors);
     }
     states_ = states;
     cursors_ = cursors;
@@ -78,7 +81,8 @@ void Encode(const Encoder& encoder, const Source& source, uint8_t padding, Curso
 }
 
 template <class Encoder>
-void EncodeAnySize(const Encoder& encoder, const Source& source, uint8_t padding, Cursors& cursors) {
+void EncodeAnySize(const Encoder& encoder, const Source& source, uint8_t padding,
+                   Cursors& cursors) {
   if (source.element_bytes == 2) {
     Encode<Planes<2>>(encoder, source, padding, cursors);
   } else {
@@ -88,11 +92,13 @@ void EncodeAnySize(const Encoder& encoder, const Source& source, uint8_t padding
 
 }  // namespace
 
-void EncodeNarrow(const NarrowLookups& lookups, const Source& source, uint8_t padding, Cursors& cursors) {
+void EncodeNarrow(const NarrowLookups& lookups, const Source& source, uint8_t padding,
+                  Cursors& cursors) {
   EncodeAnySize(NarrowEncoder(lookups), source, padding, cursors);
 }
 
-void EncodeWide(const WideEncodeLookup& lookup, const Source& source, uint8_t padding, Cursors& cursors) {
+void EncodeWide(const WideEncodeLookup& lookup, const Source& source, uint8_t padding,
+                Cursors& cursors) {
   EncodeAnySize(WideEncoder(lookup), source, padding, cursors);
 }
 
@@ -105,11 +111,13 @@ namespace foothill::codec {
 HWY_EXPORT(EncodeNarrow);
 HWY_EXPORT(EncodeWide);
 
-void EncodeStreams(const NarrowLookups& lookups, const Source& source, uint8_t padding, Cursors& cursors) {
+void EncodeStreams(const NarrowLookups& lookups, const Source& source, uint8_t padding,
+                   Cursors& cursors) {
   HWY_DYNAMIC_DISPATCH(EncodeNarrow)(lookups, source, padding, cursors);
 }
 
-void EncodeStreams(const WideEncodeLookup& lookup, const Source& source, uint8_t padding, Cursors& cursors) {
+void EncodeStreams(const WideEncodeLookup& lookup, const Source& source, uint8_t padding,
+                   Cursors& cursors) {
   HWY_DYNAMIC_DISPATCH(EncodeWide)(lookup, source, padding, cursors);
 }
 

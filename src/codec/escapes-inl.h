@@ -48,7 +48,8 @@ HWY_INLINE void GetEscapes(Row& symbols, const EscapeLanes& escapes, ReadCursors
 #pragma GCC unroll 2
       for (size_t v = 0; v < kVectorsPerGroup; ++v) {
         Bytes& target = symbols[stream * kVectorsPerGroup + v];
-        target = hn::IfThenElse(hn::Iota(d8, static_cast<uint8_t>(v * kVector)) == lane, symbol, target);
+        target =
+            hn::IfThenElse(hn::Iota(d8, static_cast<uint8_t>(v * kVector)) == lane, symbol, target);
       }
     }
   }

@@ -5,7 +5,7 @@
 
 namespace foothill::codec {
 
-inline constexpr size_t kGroup = 32;  // symbols, one for each lane of a stream: a GPU's warp
+inline constexpr size_t kGroup = 32;   // symbols, one for each lane of a stream: a GPU's warp
 inline constexpr size_t kStreams = 4;  // independent, to hide a CPU's latency
 inline constexpr size_t kRow = kGroup * kStreams;  // one group for each stream
 inline constexpr size_t kBlockElements = size_t{128} * 1024;

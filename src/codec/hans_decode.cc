@@ -11,10 +11,12 @@ namespace {
 
 bool HasPossibleLayout(const HansHeader& header, int64_t count) {
   const auto mode = static_cast<Mode>(header.table_mode);
-  return header.cores >= 1 && header.cores <= static_cast<uint32_t>(HansCores(count, kHansMaxCores)) &&
+  return header.cores >= 1 &&
+         header.cores <= static_cast<uint32_t>(HansCores(count, kHansMaxCores)) &&
          count / header.cores <= kHansMaxPerCore && header.slot_bytes % kBlockAlignment == 0 &&
-         header.slot_bytes <= (header.reshuff == 0 ? uint64_t{1} << 56 : 0) && header.reserved == 0 &&
-         header.table_mode <= UINT8_MAX && (mode == Mode::kRaw || mode == Mode::kNarrow || mode == Mode::kWide);
+         header.slot_bytes <= (header.reshuff == 0 ? uint64_t{1} << 56 : 0) &&
+         header.reserved == 0 && header.table_mode <= UINT8_MAX &&
+         (mode == Mode::kRaw || mode == Mode::kNarrow || mode == Mode::kWide);
 }
 
 HansHeader CheckedHeader(const HansDecoding& job, const Pdf& pdf) {
@@ -23,10 +25,13 @@ HansHeader CheckedHeader(const HansDecoding& job, const Pdf& pdf) {
     FailDamaged("fixed starts with {}, not {}: it is not a HANS stream", header.magic, kHansMagic);
   }
   if (header.version != kHansVersion) {
-    FailDamaged("the stream has format version {}, and this Foothill reads version {}: it is damaged, "
-                "or comes from a newer Foothill or another encoder", header.version, kHansVersion);
+    FailDamaged(
+        "the stream has format version {}, and this Foothill reads version {}: it is damaged, "
+        "or comes from a newer Foothill or another encoder",
+        header.version, kHansVersion);
   }
-  if (header.checksum != header.ComputeChecksum()) FailDamaged("the header is damaged: its checksum is wrong");
+  if (header.checksum != header.ComputeChecksum())
+    FailDamaged("the header is damaged: its checksum is wrong");
   if (header.loops * kHansLoop != job.count || header.element_bytes != job.element_bytes) {
     FailDamaged("the stream holds {} elements of {} bytes, but out has {} of {} bytes",
                 header.loops * kHansLoop, header.element_bytes, job.count, job.element_bytes);
@@ -34,15 +39,18 @@ HansHeader CheckedHeader(const HansDecoding& job, const Pdf& pdf) {
   if (header.reshuff != (job.reshuff ? 1 : 0)) {
     FailDamaged("reshuff is {}, but the stream was encoded with {}", job.reshuff, !job.reshuff);
   }
-  if (header.pdf_checksum != PdfChecksum(pdf)) FailDamaged("pdf is not the one that the stream was encoded with");
-  if (!HasPossibleLayout(header, job.count)) FailDamaged("the header is damaged: its fields are inconsistent");
+  if (header.pdf_checksum != PdfChecksum(pdf))
+    FailDamaged("pdf is not the one that the stream was encoded with");
+  if (!HasPossibleLayout(header, job.count))
+    FailDamaged("the header is damaged: its fields are inconsistent");
   return header;
 }
 
 void CheckInside(const Extent& extent, const HansDecoding& job, int64_t number) {
   const auto check = [&](const char* name, int64_t offset, int64_t size, int64_t capacity) {
     if (size > 0 && offset + size > capacity) {
-      FailDamaged("{} has {} bytes, but block {} needs it to have {}", name, capacity, number, offset + size);
+      FailDamaged("{} has {} bytes, but block {} needs it to have {}", name, capacity, number,
+                  offset + size);
     }
   };
   check("fixed", extent.fixed_offset, extent.fixed_size, std::ssize(job.fixed));
@@ -50,7 +58,8 @@ void CheckInside(const Extent& extent, const HansDecoding& job, int64_t number) 
 }
 
 // The extent's bytes, joined in `scratch` if they lie in two places.
-std::span<const uint8_t> BytesAt(const Extent& extent, const HansDecoding& job, std::vector<uint8_t>& scratch) {
+std::span<const uint8_t> BytesAt(const Extent& extent, const HansDecoding& job,
+                                 std::vector<uint8_t>& scratch) {
   const auto part = [](std::span<const uint8_t> buffer, int64_t offset, int64_t size) {
     return buffer.subspan(static_cast<size_t>(offset), static_cast<size_t>(size));
   };
@@ -64,7 +73,8 @@ std::span<const uint8_t> BytesAt(const Extent& extent, const HansDecoding& job, 
 }
 
 // Follows the chain of block sizes, and checks it against the header's totals.
-std::vector<Extent> FindBlocks(const HansHeader& header, const HansPartition& partition, const HansDecoding& job) {
+std::vector<Extent> FindBlocks(const HansHeader& header, const HansPartition& partition,
+                               const HansDecoding& job) {
   std::vector<Extent> extents;
   extents.reserve(static_cast<size_t>(partition.blocks()));
   HansPlacer placer(header);
@@ -73,11 +83,13 @@ std::vector<Extent> FindBlocks(const HansHeader& header, const HansPartition& pa
     const BlockPlace place = partition.Block(number);
     const Extent front = placer.Next(place.core, sizeof(BlockHeader));
     CheckInside(front, job, number);
-    const size_t size = CheckedBlockSize(BytesAt(front, job, scratch).data(), place.count, static_cast<uint32_t>(number));
+    const size_t size = CheckedBlockSize(BytesAt(front, job, scratch).data(), place.count,
+                                         static_cast<uint32_t>(number));
     extents.push_back(placer.Append(place, static_cast<int64_t>(size)));
     CheckInside(extents.back(), job, number);
   }
-  if (placer.header() != header) FailDamaged("the stream is damaged: its blocks do not add up to the header's sizes");
+  if (placer.header() != header)
+    FailDamaged("the stream is damaged: its blocks do not add up to the header's sizes");
   return extents;
 }
 
@@ -96,8 +108,10 @@ void HansDecode(const HansDecoding& job, const Pdf& pdf) {
       const BlockPlace place = partition.Block(number);
       const auto first = static_cast<size_t>(place.first);
       const Destination to{job.elements + first * job.element_bytes,
-                           job.mantissa + first * (job.element_bytes - 1), place.count, job.element_bytes, stores};
-      decoder.Decode(BytesAt(extents[static_cast<size_t>(number)], job, scratch), static_cast<uint32_t>(number), to);
+                           job.mantissa + first * (job.element_bytes - 1), place.count,
+                           job.element_bytes, stores};
+      decoder.Decode(BytesAt(extents[static_cast<size_t>(number)], job, scratch),
+                     static_cast<uint32_t>(number), to);
     }
   });
 }

@@ -50,11 +50,14 @@ void HansEncode(const HansEncoding& job, const Pdf& pdf) {
     const BlockPlace place = partition.Block(number);
     const auto first = static_cast<size_t>(place.first);
     const Source source{job.elements + first * job.element_bytes,
-                        job.mantissa + first * (job.element_bytes - 1), place.count, job.element_bytes, stores};
-    in_flight[slot].bytes = encoder.Encode(source, static_cast<uint32_t>(number), in_flight[slot].buffer);
+                        job.mantissa + first * (job.element_bytes - 1), place.count,
+                        job.element_bytes, stores};
+    in_flight[slot].bytes =
+        encoder.Encode(source, static_cast<uint32_t>(number), in_flight[slot].buffer);
   };
   pipeline.place = [&](int64_t number, size_t slot) {
-    in_flight[slot].extent = placer.Append(partition.Block(number), std::ssize(in_flight[slot].bytes));
+    in_flight[slot].extent =
+        placer.Append(partition.Block(number), std::ssize(in_flight[slot].bytes));
   };
   pipeline.deliver = [&](int64_t /*number*/, size_t slot) {
     const uint8_t* bytes = in_flight[slot].bytes.data();

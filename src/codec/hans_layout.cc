@@ -25,7 +25,8 @@ Histogram HistogramOf(const Pdf& pdf) {
 }
 
 int HansCores(int64_t count, int vector_cores) {
-  return static_cast<int>(std::min<int64_t>(count / kHansLeastPerCore, std::min(vector_cores, kHansMaxCores)));
+  return static_cast<int>(
+      std::min<int64_t>(count / kHansLeastPerCore, std::min(vector_cores, kHansMaxCores)));
 }
 
 int64_t HansBound(int64_t count, int cores) {

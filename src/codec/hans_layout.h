@@ -15,7 +15,7 @@ inline constexpr int64_t kHansLoop = 64;  // elements
 inline constexpr int64_t kHansLeastPerCore = 32768;
 inline constexpr int kHansMaxCores = 56;
 inline constexpr int64_t kHansMaxPerCore = int64_t{2047} << 20;  // its bytes must fit an int32
-inline constexpr int64_t kHansMaxElements = int64_t{1} << 36;  // and so must the loops
+inline constexpr int64_t kHansMaxElements = int64_t{1} << 36;    // and so must the loops
 
 struct HansHeader {
   uint32_t magic = kHansMagic;

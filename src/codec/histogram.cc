@@ -26,7 +26,8 @@ void CountOneByOne(const uint8_t* elements, size_t count, Histogram& histogram) 
   const uint8_t* tops = elements + Plane::kRestBytes;
   size_t i = 0;
   for (; i + kGroup <= count; i += kGroup) {
-    PrefetchLines<kGroup * Plane::kElementBytes>(tops + i * Plane::kElementBytes, kPrefetchDistance);
+    PrefetchLines<kGroup * Plane::kElementBytes>(tops + i * Plane::kElementBytes,
+                                                 kPrefetchDistance);
 #pragma GCC unroll 32
     for (size_t j = 0; j < kGroup; ++j) ++counts[j % kTables][tops[(i + j) * Plane::kElementBytes]];
   }
@@ -47,7 +48,8 @@ class CommonSymbolCounter {
   static constexpr size_t kBatch = kVectorsPerField * kVector;
   static constexpr size_t kRun = kBatchesPerByte * kBatch;
 
-  explicit CommonSymbolCounter(const NarrowAlphabet& alphabet) : alphabet_(alphabet), index_of_(alphabet) {
+  explicit CommonSymbolCounter(const NarrowAlphabet& alphabet)
+      : alphabet_(alphabet), index_of_(alphabet) {
     for (size_t pair = 0; pair < kPairs; ++pair) {
       Lookup16 increments{};
       increments[2 * pair] = 0x01;
@@ -66,7 +68,8 @@ class CommonSymbolCounter {
       for (Bytes& v : fields) v = hn::Zero(d8);
 #pragma GCC unroll 1
       for (size_t at = batch; at < batch + kBatch; at += kVector) {
-        PrefetchLines<kVector * Plane::kElementBytes>(elements + at * Plane::kElementBytes, kPrefetchDistance);
+        PrefetchLines<kVector * Plane::kElementBytes>(elements + at * Plane::kElementBytes,
+                                                      kPrefetchDistance);
         const Bytes index = index_of_(Plane::Symbols(elements + at * Plane::kElementBytes));
         hn::StoreMaskBits(d8, index == escape, others + at / 8);
 #pragma GCC unroll 8
@@ -145,7 +148,8 @@ void Count(const uint8_t* elements, size_t count, Histogram& histogram) {
 
 }  // namespace
 
-void CountAnySize(const uint8_t* elements, size_t count, size_t element_bytes, Histogram& histogram) {
+void CountAnySize(const uint8_t* elements, size_t count, size_t element_bytes,
+                  Histogram& histogram) {
   (element_bytes == 2 ? Count<Planes<2>> : Count<Planes<4>>)(elements, count, histogram);
 }
 
@@ -163,7 +167,8 @@ Histogram CountSymbols(const uint8_t* elements, int64_t count, size_t element_by
   ParallelFor(count, 1 << 19, [&](int64_t begin, int64_t end) {
     Histogram part{};
     const auto count_part = HWY_DYNAMIC_DISPATCH(CountAnySize);
-    count_part(elements + static_cast<size_t>(begin) * element_bytes, static_cast<size_t>(end - begin), element_bytes, part);
+    count_part(elements + static_cast<size_t>(begin) * element_bytes,
+               static_cast<size_t>(end - begin), element_bytes, part);
     const std::lock_guard lock(mutex);
     for (size_t symbol = 0; symbol < total.size(); ++symbol) {
       total[symbol] = std::min<int64_t>(total[symbol] + part[symbol], INT32_MAX);

@@ -51,7 +51,9 @@ NarrowLookups::NarrowLookups(const Table& table) : alphabet(SymbolsOf(table)) {
 }
 
 WideEncodeLookup::WideEncodeLookup(const Table& table) {
-  const auto pack = [](const Entry& entry) { return uint32_t{entry.frequency} << 16 | entry.start; };
+  const auto pack = [](const Entry& entry) {
+    return uint32_t{entry.frequency} << 16 | entry.start;
+  };
   by_symbol.fill(pack(table.escape) | 1U << 31);
   for (const Entry& entry : table.entries) by_symbol[entry.symbol] = pack(entry);
 }

@@ -40,7 +40,8 @@ struct NarrowStates {
 
   // False if a state is out of range.
   HWY_INLINE bool Load(size_t stream, const uint8_t* from) {
-    for (size_t v = stream * kVectorsPerGroup; v < (stream + 1) * kVectorsPerGroup; ++v, from += 2 * kVector) {
+    for (size_t v = stream * kVectorsPerGroup; v < (stream + 1) * kVectorsPerGroup;
+         ++v, from += 2 * kVector) {
       hn::LoadInterleaved2(d8, from, low[v], high[v]);
       if (!hn::AllFalse(d8, high[v] == hn::Zero(d8))) return false;
     }
@@ -48,7 +49,8 @@ struct NarrowStates {
   }
 
   HWY_INLINE void Store(size_t stream, uint8_t* to) const {
-    for (size_t v = stream * kVectorsPerGroup; v < (stream + 1) * kVectorsPerGroup; ++v, to += 2 * kVector) {
+    for (size_t v = stream * kVectorsPerGroup; v < (stream + 1) * kVectorsPerGroup;
+         ++v, to += 2 * kVector) {
       hn::StoreInterleaved2(low[v], high[v], d8, to);
     }
   }
@@ -79,7 +81,8 @@ class NarrowEncoder {
       indices[v] = index_of_(symbols[v]);
       highest = hn::Max(highest, indices[v]);
     }
-    if (HWY_UNLIKELY(!hn::AllFalse(d8, highest == escape_))) PutEscapes<kStride>(tops, LanesEqual(indices, escape_), out);
+    if (HWY_UNLIKELY(!hn::AllFalse(d8, highest == escape_)))
+      PutEscapes<kStride>(tops, LanesEqual(indices, escape_), out);
 #pragma GCC unroll 8
     for (size_t i = 1; i <= kVectorsPerRow; ++i) {
       const size_t v = kVectorsPerRow - i;
@@ -123,7 +126,8 @@ class NarrowEncoder {
     const Words rest_odd = x_odd - q_odd * Odd(frequency);
     const Bytes over = AsBytes(HighBytes(rest_even, rest_odd));
     high = AsBytes(LowBytes(q_even, q_odd)) + over;
-    low = AsBytes(LowBytes(rest_even, rest_odd)) + (over & frequency) + hn::TableLookupBytes(start_, index);
+    low = AsBytes(LowBytes(rest_even, rest_odd)) + (over & frequency) +
+          hn::TableLookupBytes(start_, index);
   }
 
   IndexMap index_of_;
@@ -158,8 +162,10 @@ class NarrowDecoder {
     }
     Row symbols;
 #pragma GCC unroll 8
-    for (size_t v = 0; v < kVectorsPerRow; ++v) symbols[v] = hn::TableLookupBytes(symbol_, indices[v]);
-    if (HWY_UNLIKELY(!hn::AllFalse(d8, highest == escape_))) GetEscapes(symbols, LanesEqual(indices, escape_), in);
+    for (size_t v = 0; v < kVectorsPerRow; ++v)
+      symbols[v] = hn::TableLookupBytes(symbol_, indices[v]);
+    if (HWY_UNLIKELY(!hn::AllFalse(d8, highest == escape_)))
+      GetEscapes(symbols, LanesEqual(indices, escape_), in);
     return symbols;
   }
 

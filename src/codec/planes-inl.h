@@ -42,14 +42,17 @@ struct Planes<2> {
     return hn::ConcatOdd(d8, second, first);
   }
 
-  static HWY_INLINE void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements, Stores stores) {
+  static HWY_INLINE void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements,
+                               Stores stores) {
     const Bytes low = hn::LoadU(d8, rest);
     const Bytes lower = hn::InterleaveLower(d8, low, symbols);
     const Bytes upper = hn::InterleaveUpper(d8, low, symbols);
     if constexpr (kVector == 16) {
       StoreVectors(std::array{lower, upper}, elements, stores);
     } else {  // interleaving works within each half of the vector
-      StoreVectors(std::array{hn::ConcatLowerLower(d8, upper, lower), hn::ConcatUpperUpper(d8, upper, lower)}, elements, stores);
+      StoreVectors(std::array{hn::ConcatLowerLower(d8, upper, lower),
+                              hn::ConcatUpperUpper(d8, upper, lower)},
+                   elements, stores);
     }
   }
 };
@@ -60,7 +63,8 @@ struct Planes<4> {
   static constexpr size_t kRestBytes = 3;
 
   static HWY_INLINE Bytes Symbols(const uint8_t* elements) {
-    return hn::ConcatOdd(d8, Planes<2>::Symbols(elements + 2 * kVector), Planes<2>::Symbols(elements));
+    return hn::ConcatOdd(d8, Planes<2>::Symbols(elements + 2 * kVector),
+                         Planes<2>::Symbols(elements));
   }
 
   static HWY_INLINE Bytes Split(const uint8_t* elements, uint8_t* rest, Stores /*stores*/) {
@@ -70,7 +74,8 @@ struct Planes<4> {
     return plane[3];
   }
 
-  static HWY_INLINE void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements, Stores /*stores*/) {
+  static HWY_INLINE void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements,
+                               Stores /*stores*/) {
     std::array<Bytes, 3> plane;
     hn::LoadInterleaved3(d8, rest, plane[0], plane[1], plane[2]);
     hn::StoreInterleaved4(plane[0], plane[1], plane[2], symbols, d8, elements);

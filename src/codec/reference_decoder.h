@@ -9,7 +9,7 @@
 namespace foothill::reference {
 
 struct HansStream {
-  uint64_t count = 0;  // N
+  uint64_t count = 0;          // N
   uint64_t element_bytes = 0;  // E
   bool reshuff = false;
   std::array<int32_t, 256> pdf{};

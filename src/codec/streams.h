@@ -36,8 +36,10 @@ constexpr size_t StreamRoom(size_t count) {
 // rANS writes backwards. Each cursor starts at the end of its stream's room, and is left at the
 // stream's first byte. `padding` is the symbol that fills the last row.
 using Cursors = std::array<uint8_t*, kStreams>;
-void EncodeStreams(const NarrowLookups& lookups, const Source& source, uint8_t padding, Cursors& cursors);
-void EncodeStreams(const WideEncodeLookup& lookup, const Source& source, uint8_t padding, Cursors& cursors);
+void EncodeStreams(const NarrowLookups& lookups, const Source& source, uint8_t padding,
+                   Cursors& cursors);
+void EncodeStreams(const WideEncodeLookup& lookup, const Source& source, uint8_t padding,
+                   Cursors& cursors);
 
 using ReadCursors = std::array<const uint8_t*, kStreams>;
 
@@ -49,6 +51,7 @@ struct CodedStreams {
 
 // False if a stream does not end exactly at its last byte and in the initial state.
 bool DecodeStreams(const NarrowLookups& lookups, const CodedStreams& coded, const Destination& to);
-bool DecodeStreams(const WideDecodeLookup& lookup, const CodedStreams& coded, const Destination& to);
+bool DecodeStreams(const WideDecodeLookup& lookup, const CodedStreams& coded,
+                   const Destination& to);
 
 }  // namespace foothill::codec

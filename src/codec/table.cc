@@ -130,7 +130,8 @@ Table DeriveTable(const Histogram& histogram, Mode mode) {
     weights[i] = histogram[symbols[i]];
     weights.back() -= weights[i];
   }
-  const std::vector<int64_t> shares = Apportion(weights, total, 1 << RulesOf(mode).probability_bits);
+  const std::vector<int64_t> shares =
+      Apportion(weights, total, 1 << RulesOf(mode).probability_bits);
 
   Table table;
   table.mode = mode;

@@ -16,7 +16,8 @@ bool AllEqual(const Source& source) {
   const Bytes first = hn::Set(d8, tops[0]);
   size_t i = 0;
   for (; i + kVector <= source.count; i += kVector) {
-    if (!hn::AllTrue(d8, Plane::Symbols(source.elements + i * Plane::kElementBytes) == first)) return false;
+    if (!hn::AllTrue(d8, Plane::Symbols(source.elements + i * Plane::kElementBytes) == first))
+      return false;
   }
   while (i < source.count && tops[i * Plane::kElementBytes] == tops[0]) ++i;
   return i == source.count;
@@ -27,7 +28,7 @@ void Split(Source source, uint8_t* symbols) {
   size_t i = 0;
   for (; i + kVector <= source.count; i += kVector) {
     StoreBytes(Plane::Split(source.elements + i * Plane::kElementBytes,
-                                                      source.rest + i * Plane::kRestBytes, Stores::kCached),
+                            source.rest + i * Plane::kRestBytes, Stores::kCached),
                symbols + i);
   }
   for (; i < source.count; ++i) {
@@ -42,9 +43,8 @@ template <class Plane>
 void Merge(const uint8_t* symbols, size_t index_mask, Destination to) {
   size_t i = 0;
   for (; i + kVector <= to.count; i += kVector) {
-    Plane::Merge(hn::LoadU(d8, symbols + (i & index_mask)),
-                                           to.rest + i * Plane::kRestBytes,
-                                           to.elements + i * Plane::kElementBytes, Stores::kCached);
+    Plane::Merge(hn::LoadU(d8, symbols + (i & index_mask)), to.rest + i * Plane::kRestBytes,
+                 to.elements + i * Plane::kElementBytes, Stores::kCached);
   }
   for (; i < to.count; ++i) {
     uint8_t* element = to.elements + i * Plane::kElementBytes;

@@ -26,7 +26,8 @@ inline constexpr int32_t kWideLowest = 1 << 15;
 
 template <int kBits>
 HWY_INLINE Ints ShiftRightUnsigned(Ints v) {
-  return hn::BitCast(d32, hn::ShiftRight<kBits>(hn::BitCast(hn::RebindToUnsigned<decltype(d32)>(), v)));
+  return hn::BitCast(d32,
+                     hn::ShiftRight<kBits>(hn::BitCast(hn::RebindToUnsigned<decltype(d32)>(), v)));
 }
 
 inline constexpr size_t kIntsPerGroup = kGroup / kIntLanes;
@@ -41,14 +42,17 @@ struct WideStates {
 
   // False if a state is out of range.
   HWY_INLINE bool Load(size_t stream, const uint8_t* from) {
-    for (size_t v = stream * kIntsPerGroup; v < (stream + 1) * kIntsPerGroup; ++v, from += kVector) {
+    for (size_t v = stream * kIntsPerGroup; v < (stream + 1) * kIntsPerGroup;
+         ++v, from += kVector) {
       x[v] = LoadBytes(d32, from);
       if (!hn::AllFalse(d32, x[v] < hn::Set(d32, kWideLowest))) return false;
     }
     return true;
   }
 
-  HWY_INLINE void Store(size_t stream, uint8_t* to) const { std::memcpy(to, &x[stream * kIntsPerGroup], kStreamBytes); }
+  HWY_INLINE void Store(size_t stream, uint8_t* to) const {
+    std::memcpy(to, &x[stream * kIntsPerGroup], kStreamBytes);
+  }
 
   std::array<Ints, kRow / kIntLanes> x;
 };
@@ -61,7 +65,8 @@ class WideEncoder {
 
   // `tops` are the same symbols in memory, kStride bytes apart.
   template <size_t kStride>
-  HWY_INLINE void Put(const Row& /*symbols*/, const uint8_t* tops, States& states, Cursors& out) const {
+  HWY_INLINE void Put(const Row& /*symbols*/, const uint8_t* tops, States& states,
+                      Cursors& out) const {
     // Plain loads and stores, which leave the vector units free, beat gathers on many CPUs.
     HWY_ALIGN int32_t entries[kRow];
     int32_t any = 0;
@@ -115,7 +120,8 @@ class WideEncoder {
     const Ints quotient = hn::ConvertTo(d32, ratio - hn::Set(df, 0.5F));
     const Ints rest = x - quotient * frequency;
     const Ints carry = hn::IfThenZeroElse(rest < frequency, hn::Set(d32, kWideSlots) - frequency);
-    x = hn::ShiftLeft<kWideProbabilityBits>(quotient) + rest + carry + (entry & hn::Set(d32, 0xFFFF));
+    x = hn::ShiftLeft<kWideProbabilityBits>(quotient) + rest + carry +
+        (entry & hn::Set(d32, 0xFFFF));
   }
 
   const uint32_t* by_symbol_;
@@ -134,7 +140,8 @@ class WideDecoder {
     std::array<Ints, kRow / kIntLanes> entries;
 #pragma GCC unroll 4
     for (size_t v = 0; v < entries.size(); ++v) {
-      entries[v] = hn::GatherIndex(d32, reinterpret_cast<const int32_t*>(by_slot_), states.x[v] & hn::Set(d32, kWideSlots - 1));
+      entries[v] = hn::GatherIndex(d32, reinterpret_cast<const int32_t*>(by_slot_),
+                                   states.x[v] & hn::Set(d32, kWideSlots - 1));
     }
     Row symbols;
     Bytes escaped = hn::Zero(d8);
@@ -145,10 +152,12 @@ class WideDecoder {
       for (size_t i = 0; i < 4; ++i) Advance(entries[4 * v + i], states.x[4 * v + i], cursor);
       in[v / kVectorsPerGroup] = cursor;
       const auto bytes = [&](size_t i) HWY_ATTR { return hn::BitCast(d8, entries[4 * v + i]); };
-      symbols[v] = hn::ConcatEven(d8, hn::ConcatEven(d8, bytes(3), bytes(2)), hn::ConcatEven(d8, bytes(1), bytes(0)));
+      symbols[v] = hn::ConcatEven(d8, hn::ConcatEven(d8, bytes(3), bytes(2)),
+                                  hn::ConcatEven(d8, bytes(1), bytes(0)));
       escaped = escaped | hn::VecFromMask(d8, symbols[v] == escape_);
     }
-    if (HWY_UNLIKELY(!hn::AllFalse(d8, hn::MaskFromVec(escaped)))) GetEscapes(symbols, LanesEqual(symbols, escape_), in);
+    if (HWY_UNLIKELY(!hn::AllFalse(d8, hn::MaskFromVec(escaped))))
+      GetEscapes(symbols, LanesEqual(symbols, escape_), in);
     return symbols;
   }
 
@@ -159,7 +168,8 @@ class WideDecoder {
 
     const auto empty = x < hn::Set(d32, kWideLowest);
     const uint32_t lanes = MaskBits(d32, empty);
-    const auto order = hn::LoadU(stored8, kShuffles<Direction::kUnpack, kIntLanes, 2>[lanes].data());
+    const auto order =
+        hn::LoadU(stored8, kShuffles<Direction::kUnpack, kIntLanes, 2>[lanes].data());
     const auto words = hn::BitCast(stored16, hn::TableLookupBytes(hn::LoadU(stored8, in), order));
     in += ptrdiff_t{2} * std::popcount(lanes);
     x = hn::IfThenElse(empty, hn::ShiftLeft<16>(x) | hn::PromoteTo(d32, words), x);

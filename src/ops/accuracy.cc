@@ -6,7 +6,8 @@
 namespace foothill {
 
 double UlpError(float result, long double exact, aclDataType dtype) {
-  if (std::isnan(result) || std::isnan(exact)) return std::isnan(result) && std::isnan(exact) ? 0 : INFINITY;
+  if (std::isnan(result) || std::isnan(exact))
+    return std::isnan(result) && std::isnan(exact) ? 0 : INFINITY;
   if (result == exact) return std::signbit(result) == std::signbit(exact) ? 0 : INFINITY;
   if (std::isinf(result) || std::isinf(exact)) return INFINITY;
   const int fraction_bits = dtype == ACL_FLOAT ? 23 : dtype == ACL_FLOAT16 ? 10 : 7;

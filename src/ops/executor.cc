@@ -21,14 +21,22 @@ struct Executor {
   bool readdressed = false;
 };
 
-auto& executors = HandleTable<aclOpExecutor, const Executor>::Make("executor", ACLNN_ERR_PARAM_NULLPTR, ACLNN_ERR_PARAM_INVALID);
+auto& executors = HandleTable<aclOpExecutor, const Executor>::Make(
+    "executor", ACLNN_ERR_PARAM_NULLPTR, ACLNN_ERR_PARAM_INVALID);
 
 MemoryPin PinWorkspace(const Executor& executor, void* workspace, uint64_t bytes) {
   if (bytes < executor.workspace_bytes) {
-    FailInvalid("workspaceSize is {}; the first phase asked for {}", bytes, executor.workspace_bytes);
+    FailInvalid("workspaceSize is {}; the first phase asked for {}", bytes,
+                executor.workspace_bytes);
   }
   if (executor.workspace_bytes == 0) return nullptr;
-  const TensorView view{static_cast<uint8_t*>(NotNull<kAclnn>(workspace, "workspace")), 0, ACL_UINT8, 1, 1, {static_cast<int64_t>(executor.workspace_bytes)}, {1}};
+  const TensorView view{static_cast<uint8_t*>(NotNull<kAclnn>(workspace, "workspace")),
+                        0,
+                        ACL_UINT8,
+                        1,
+                        1,
+                        {static_cast<int64_t>(executor.workspace_bytes)},
+                        {1}};
   for (size_t i = 0; i < executor.op->parameters.size(); ++i) {
     const Parameter& parameter = executor.op->parameters[i];
     if (parameter.IsTensor() && Overlap(view, executor.arguments.Tensor(i))) {
@@ -49,7 +57,8 @@ Task TaskFor(std::shared_ptr<const Executor> executor, void* workspace, uint64_t
     if (!op.parameters[i].IsTensor()) continue;
     const TensorView& view = executor->arguments.Tensor(i);
     if (view.storage == nullptr && view.Count() != 0) {
-      Fail(ACLNN_ERR_PARAM_NULLPTR, "{} has a null data address; give it one with aclSetTensorAddr", op.parameters[i].name);
+      Fail(ACLNN_ERR_PARAM_NULLPTR, "{} has a null data address; give it one with aclSetTensorAddr",
+           op.parameters[i].name);
     }
     pins.push_back(PinTensor(view, op.parameters[i].name));
     bytes += view.Bytes();
@@ -62,7 +71,8 @@ Task TaskFor(std::shared_ptr<const Executor> executor, void* workspace, uint64_t
 
 using Selector = bool (Parameter::*)() const;
 
-aclnnStatus Readdress(const char* function, aclOpExecutor* executor, Selector counts, size_t index, void* address) {
+aclnnStatus Readdress(const char* function, aclOpExecutor* executor, Selector counts, size_t index,
+                      void* address) {
   return Guard<kAclnn>(function, [&] {
     executors.Update(executor, "executor", [&](Executor& changed) {
       size_t seen = 0;
@@ -79,13 +89,15 @@ aclnnStatus Readdress(const char* function, aclOpExecutor* executor, Selector co
 
 }  // namespace
 
-aclnnStatus FirstPhase(const Operator& op, std::span<const Operand> operands, uint64_t* workspace_bytes, aclOpExecutor** executor) noexcept {
+aclnnStatus FirstPhase(const Operator& op, std::span<const Operand> operands,
+                       uint64_t* workspace_bytes, aclOpExecutor** executor) noexcept {
   return Guard<kAclnn>(op.name, [&] {
     *NotNull<kAclnn>(executor, "executor") = nullptr;
     *NotNull<kAclnn>(workspace_bytes, "workspaceSize") = 0;
     auto planned = std::make_shared<Executor>(Executor{&op, ReadOperands(op, operands)});
     if (!CurrentSettings().SocIsAmong(op.socs)) {
-      FailInvalid("{}, which FOOTHILL_SOC names, does not have this operator; {} do", CurrentSettings().soc->name, SocNames(op.socs));
+      FailInvalid("{}, which FOOTHILL_SOC names, does not have this operator; {} do",
+                  CurrentSettings().soc->name, SocNames(op.socs));
     }
     planned->workspace_bytes = op.validate(op, planned->arguments);
     *workspace_bytes = planned->workspace_bytes;
@@ -93,7 +105,8 @@ aclnnStatus FirstPhase(const Operator& op, std::span<const Operand> operands, ui
   });
 }
 
-aclnnStatus SecondPhase(const Operator& op, void* workspace, uint64_t workspace_bytes, aclOpExecutor* executor, aclrtStream stream) noexcept {
+aclnnStatus SecondPhase(const Operator& op, void* workspace, uint64_t workspace_bytes,
+                        aclOpExecutor* executor, aclrtStream stream) noexcept {
   return Guard<kAclnn>(op.name, [&] {
     auto planned = executors.Get(executor, "executor");
     if (planned->op != &op) FailInvalid("executor belongs to {}", planned->op->name);
@@ -120,23 +133,29 @@ aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor) {
 }
 
 // The index alone picks the operand: the executor has its own copy of the tensor's descriptor.
-aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* /*tensor*/, void* addr) {
+aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* /*tensor*/,
+                             void* addr) {
   return Readdress(__func__, executor, &Parameter::IsTensor, index, addr);
 }
 
-aclnnStatus AclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* /*tensor*/, void* addr) {
+aclnnStatus AclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* /*tensor*/,
+                             void* addr) {
   return Readdress(__func__, executor, &Parameter::IsTensor, index, addr);
 }
 
-aclnnStatus aclSetInputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* /*tensor*/, void* addr) {
+aclnnStatus aclSetInputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* /*tensor*/,
+                                  void* addr) {
   return Readdress(__func__, executor, &Parameter::IsRead, index, addr);
 }
 
-aclnnStatus aclSetOutputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* /*tensor*/, void* addr) {
+aclnnStatus aclSetOutputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* /*tensor*/,
+                                   void* addr) {
   return Readdress(__func__, executor, &Parameter::IsWritten, index, addr);
 }
 
-aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t /*irIndex*/, size_t /*relativeIndex*/, aclTensorList* /*tensors*/, void* /*addr*/) {
+aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t /*irIndex*/,
+                                    size_t /*relativeIndex*/, aclTensorList* /*tensors*/,
+                                    void* /*addr*/) {
   return Guard<kAclnn>(__func__, [&] {
     FailInvalid("{} takes no tensor list", executors.Get(executor, "executor")->op->name);
   });

@@ -22,7 +22,8 @@ OperatorInfo Describe(const Operator& op) {
 Info GetInfo() {
   const Settings& settings = CurrentSettings();
   Info info;
-  info.version = fmt::format("{}.{}.{}", FOOTHILL_VERSION_MAJOR, FOOTHILL_VERSION_MINOR, FOOTHILL_VERSION_PATCH);
+  info.version = fmt::format("{}.{}.{}", FOOTHILL_VERSION_MAJOR, FOOTHILL_VERSION_MINOR,
+                             FOOTHILL_VERSION_PATCH);
   info.engine = kNativeEngine;
   info.simd_target = SimdTargetName(CurrentSimdTarget());
   for (const int64_t target : SimdTargets()) info.simd_targets.push_back(SimdTargetName(target));

@@ -10,7 +10,9 @@ namespace foothill {
 namespace {
 
 // These only label the dimensions of an ordinary strided tensor. The others store it in blocks.
-constexpr std::array kPlainFormats = {ACL_FORMAT_ND, ACL_FORMAT_NC, ACL_FORMAT_NCL, ACL_FORMAT_NCHW, ACL_FORMAT_NHWC, ACL_FORMAT_HWCN, ACL_FORMAT_NCDHW, ACL_FORMAT_NDHWC};
+constexpr std::array kPlainFormats = {ACL_FORMAT_ND,    ACL_FORMAT_NC,   ACL_FORMAT_NCL,
+                                      ACL_FORMAT_NCHW,  ACL_FORMAT_NHWC, ACL_FORMAT_HWCN,
+                                      ACL_FORMAT_NCDHW, ACL_FORMAT_NDHWC};
 
 TensorView ViewOf(const TensorDescriptor& tensor, std::string_view name) {
   if (tensor.dims.size() > kMaxRank) {
@@ -20,13 +22,17 @@ TensorView ViewOf(const TensorDescriptor& tensor, std::string_view name) {
     FailInvalid("{} has shape {}; no dimension may be negative", name, ShapeText(tensor.dims));
   }
   if (std::ranges::count(kPlainFormats, tensor.format) == 0) {
-    FailInvalid("{} has format {}; it must be ACL_FORMAT_ND or another unblocked format", name, static_cast<int>(tensor.format));
+    FailInvalid("{} has format {}; it must be ACL_FORMAT_ND or another unblocked format", name,
+                static_cast<int>(tensor.format));
   }
-  TensorView view{static_cast<uint8_t*>(tensor.storage), tensor.offset, tensor.dtype, SizeOf(tensor.dtype), tensor.dims.size()};
+  TensorView view{static_cast<uint8_t*>(tensor.storage), tensor.offset, tensor.dtype,
+                  SizeOf(tensor.dtype), tensor.dims.size()};
   std::ranges::copy(tensor.dims, view.dims.begin());
   std::ranges::copy(tensor.strides, view.strides.begin());
   if (!FitsSizeLimit(view)) {
-    FailInvalid("{}, with shape {}, strides {} and offset {}, spans more than the limit of 2^56 bytes", name, ShapeText(tensor.dims), ShapeText(tensor.strides), tensor.offset);
+    FailInvalid(
+        "{}, with shape {}, strides {} and offset {}, spans more than the limit of 2^56 bytes",
+        name, ShapeText(tensor.dims), ShapeText(tensor.strides), tensor.offset);
   }
   if (view.Count() == 0) view.offset = 0;
   return view;
@@ -35,7 +41,9 @@ TensorView ViewOf(const TensorDescriptor& tensor, std::string_view name) {
 Arguments::Value ReadTensor(const aclTensor* handle, const Parameter& parameter) {
   const TensorView view = ViewOf(*DescriptorOf(handle, parameter.name), parameter.name);
   if (parameter.IsWritten() && OverlapsItself(view)) {
-    FailInvalid("{} has shape {} and strides {}; an output's elements must not overlap each other", parameter.name, ShapeText(view.shape()), ShapeText({view.strides.data(), view.rank}));
+    FailInvalid("{} has shape {} and strides {}; an output's elements must not overlap each other",
+                parameter.name, ShapeText(view.shape()),
+                ShapeText({view.strides.data(), view.rank}));
   }
   PinTensor(view, parameter.name);
   return view;
@@ -45,7 +53,8 @@ Arguments::Value ReadScalar(const aclScalar* handle, const Parameter& parameter)
   if (handle == nullptr && parameter.role == Role::kOptionalScalar) return {};
   const Scalar scalar = ValueOf(handle, parameter.name);
   if (!scalar.IsReal()) {
-    FailInvalid("{} has dtype {}; it must be fp16, bf16, fp32, fp64, an integer or a bool", parameter.name, NameOf(scalar.dtype));
+    FailInvalid("{} has dtype {}; it must be fp16, bf16, fp32, fp64, an integer or a bool",
+                parameter.name, NameOf(scalar.dtype));
   }
   return scalar;
 }
@@ -60,7 +69,8 @@ bool IsMissing(const Operand& operand, const Parameter& parameter) {
 Arguments ReadOperands(const Operator& op, std::span<const Operand> operands) {
   // As on Ascend, a null is reported before anything else that is wrong.
   for (size_t i = 0; i < operands.size(); ++i) {
-    if (IsMissing(operands[i], op.parameters[i])) Fail(ACLNN_ERR_PARAM_NULLPTR, "{} is null", op.parameters[i].name);
+    if (IsMissing(operands[i], op.parameters[i]))
+      Fail(ACLNN_ERR_PARAM_NULLPTR, "{} is null", op.parameters[i].name);
   }
   Arguments arguments;
   arguments.values.reserve(operands.size());

@@ -6,7 +6,9 @@
 namespace foothill {
 namespace {
 
-int64_t RoomFor(const TensorView& view) { return view.IsContiguous() ? 0 : RoundUp<int64_t>(view.Bytes(), 64); }
+int64_t RoomFor(const TensorView& view) {
+  return view.IsContiguous() ? 0 : RoundUp<int64_t>(view.Bytes(), 64);
+}
 
 }  // namespace
 

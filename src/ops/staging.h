@@ -13,7 +13,8 @@ uint64_t StagingBytes(const Arguments& arguments);
 class Staging {
  public:
   // The workspace has at least StagingBytes(arguments) bytes.
-  Staging(const Arguments& arguments, uint8_t* workspace) : arguments_(arguments), free_(workspace) {}
+  Staging(const Arguments& arguments, uint8_t* workspace)
+      : arguments_(arguments), free_(workspace) {}
 
   // Each takes a tensor's position, at most once, and gives its bytes in row-major order.
   std::span<const uint8_t> Read(size_t index);

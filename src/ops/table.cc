@@ -14,8 +14,9 @@ std::span<const Operator* const> Operators() {
 
 }  // namespace foothill
 
-#define FOOTHILL_OPERATOR(NAME) \
-  extern "C" ACL_FUNC_VISIBILITY aclnnStatus aclnn##NAME(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) { \
+#define FOOTHILL_OPERATOR(NAME)                                                                  \
+  extern "C" ACL_FUNC_VISIBILITY aclnnStatus aclnn##NAME(                                        \
+      void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {    \
     return foothill::SecondPhase(foothill::k##NAME, workspace, workspaceSize, executor, stream); \
   }
 #include "ops/operators.inc"

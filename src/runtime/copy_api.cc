@@ -15,7 +15,8 @@ struct Transfer {
   bool all_pinned = true;
 };
 
-MemoryPin PinRows(const void* address, size_t pitch, size_t width, size_t height, std::string_view name) {
+MemoryPin PinRows(const void* address, size_t pitch, size_t width, size_t height,
+                  std::string_view name) {
   constexpr auto kMost = static_cast<size_t>(kMaxViewSize);
   if (width > kMost || (height > 1 && pitch > kMost / (height - 1))) {
     Fail(ACL_ERROR_INVALID_PARAM, "{} would span more than 2^56 bytes", name);
@@ -25,13 +26,17 @@ MemoryPin PinRows(const void* address, size_t pitch, size_t width, size_t height
 }
 
 void CheckFits(size_t size, std::string_view size_name, size_t room, std::string_view room_name) {
-  if (size > room) Fail(ACL_ERROR_INVALID_PARAM, "{} is {}, more than {}, which is {}", size_name, size, room_name, room);
+  if (size > room)
+    Fail(ACL_ERROR_INVALID_PARAM, "{} is {}, more than {}, which is {}", size_name, size, room_name,
+         room);
 }
 
-Transfer Copy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height, aclrtMemcpyKind kind) {
+Transfer Copy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
+                size_t height, aclrtMemcpyKind kind) {
   // The addresses tell where memory lies, so the kind need only be one of the known ones.
   if (static_cast<unsigned>(kind) > ACL_MEMCPY_DEFAULT) {
-    Fail(ACL_ERROR_INVALID_PARAM, "kind is {}; it must be an aclrtMemcpyKind", static_cast<int>(kind));
+    Fail(ACL_ERROR_INVALID_PARAM, "kind is {}; it must be an aclrtMemcpyKind",
+         static_cast<int>(kind));
   }
   CheckFits(width, "width", dpitch, "dpitch");
   CheckFits(width, "width", spitch, "spitch");
@@ -40,7 +45,8 @@ Transfer Copy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t
   const MemoryPin src_pin = PinRows(src, spitch, width, height, "src");
   const auto work = [=, pins = std::array{dst_pin, src_pin}] {
     for (size_t row = 0; row < height; ++row) {
-      std::memmove(static_cast<char*>(dst) + row * dpitch, static_cast<const char*>(src) + row * spitch, width);
+      std::memmove(static_cast<char*>(dst) + row * dpitch,
+                   static_cast<const char*>(src) + row * spitch, width);
     }
   };
   return {work, static_cast<int64_t>(2 * width * height), dst_pin != nullptr && src_pin != nullptr};
@@ -55,11 +61,13 @@ Transfer Fill(void* address, size_t capacity, int32_t value, size_t count) {
   CheckFits(count, "count", capacity, "maxCount");
   if (count == 0) return {};
   const MemoryPin pin = PinRows(address, count, count, 1, "devPtr");
-  return {[=, held = pin] { std::memset(address, value, count); }, static_cast<int64_t>(count), pin != nullptr};
+  return {[=, held = pin] { std::memset(address, value, count); }, static_cast<int64_t>(count),
+          pin != nullptr};
 }
 
 void Queue(std::string_view name, Transfer transfer, aclrtStream stream) {
-  const StreamPoint done = StreamOf(stream)->Submit({name, std::move(transfer.work), transfer.bytes});
+  const StreamPoint done =
+      StreamOf(stream)->Submit({name, std::move(transfer.work), transfer.bytes});
   // Plain host memory cannot be kept alive, and callers reuse it at once.
   if (!transfer.all_pinned) done.stream->WaitFor(done.count);
 }
@@ -69,26 +77,35 @@ void Queue(std::string_view name, Transfer transfer, aclrtStream stream) {
 
 using namespace foothill;  // NOLINT(google-build-using-namespace): the C names must be global
 
-aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind) {
+aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count,
+                     aclrtMemcpyKind kind) {
   return Guard(__func__, [&] { Copy(dst, destMax, src, count, kind).work(); });
 }
 
-aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind, aclrtStream stream) {
-  return Guard(__func__, [&] { Queue("aclrtMemcpyAsync", Copy(dst, destMax, src, count, kind), stream); });
+aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count,
+                          aclrtMemcpyKind kind, aclrtStream stream) {
+  return Guard(__func__,
+               [&] { Queue("aclrtMemcpyAsync", Copy(dst, destMax, src, count, kind), stream); });
 }
 
-aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height, aclrtMemcpyKind kind) {
+aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
+                       size_t height, aclrtMemcpyKind kind) {
   return Guard(__func__, [&] { Copy2d(dst, dpitch, src, spitch, width, height, kind).work(); });
 }
 
-aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height, aclrtMemcpyKind kind, aclrtStream stream) {
-  return Guard(__func__, [&] { Queue("aclrtMemcpy2dAsync", Copy2d(dst, dpitch, src, spitch, width, height, kind), stream); });
+aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
+                            size_t height, aclrtMemcpyKind kind, aclrtStream stream) {
+  return Guard(__func__, [&] {
+    Queue("aclrtMemcpy2dAsync", Copy2d(dst, dpitch, src, spitch, width, height, kind), stream);
+  });
 }
 
 aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
   return Guard(__func__, [&] { Fill(devPtr, maxCount, value, count).work(); });
 }
 
-aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream) {
-  return Guard(__func__, [&] { Queue("aclrtMemsetAsync", Fill(devPtr, maxCount, value, count), stream); });
+aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count,
+                          aclrtStream stream) {
+  return Guard(__func__,
+               [&] { Queue("aclrtMemsetAsync", Fill(devPtr, maxCount, value, count), stream); });
 }

@@ -15,7 +15,8 @@ constexpr uint64_t kMaxDescribedRank = 1024;
 
 template <class Handle, class Object>
 auto& MakeTable(std::string_view kind) {
-  return HandleTable<Handle, const Object>::Make(kind, ACLNN_ERR_PARAM_NULLPTR, ACLNN_ERR_PARAM_INVALID);
+  return HandleTable<Handle, const Object>::Make(kind, ACLNN_ERR_PARAM_NULLPTR,
+                                                 ACLNN_ERR_PARAM_INVALID);
 }
 
 auto& tensors = MakeTable<aclTensor, TensorDescriptor>("aclTensor");
@@ -41,14 +42,18 @@ std::vector<int64_t> RowMajorStrides(const std::vector<int64_t>& dims) {
   return strides;
 }
 
-TensorDescriptor Describe(const int64_t* dims, uint64_t rank, aclDataType dtype, const int64_t* strides,
-                          int64_t offset, aclFormat format, const int64_t* storage_dims, uint64_t storage_rank, void* storage) {
+TensorDescriptor Describe(const int64_t* dims, uint64_t rank, aclDataType dtype,
+                          const int64_t* strides, int64_t offset, aclFormat format,
+                          const int64_t* storage_dims, uint64_t storage_rank, void* storage) {
   if (std::max(rank, storage_rank) > kMaxDescribedRank) {
-    FailInvalid("{} dimensions were given; a descriptor holds at most {}", std::max(rank, storage_rank), kMaxDescribedRank);
+    FailInvalid("{} dimensions were given; a descriptor holds at most {}",
+                std::max(rank, storage_rank), kMaxDescribedRank);
   }
   TensorDescriptor tensor{CopyOf(dims, rank, "viewDims"), {}, {}, offset, dtype, format, storage};
-  tensor.strides = strides == nullptr ? RowMajorStrides(tensor.dims) : CopyOf(strides, rank, "stride");
-  if (storage_dims != nullptr) tensor.storage_dims = CopyOf(storage_dims, storage_rank, "storageDims");
+  tensor.strides =
+      strides == nullptr ? RowMajorStrides(tensor.dims) : CopyOf(strides, rank, "stride");
+  if (storage_dims != nullptr)
+    tensor.storage_dims = CopyOf(storage_dims, storage_rank, "storageDims");
   return tensor;
 }
 
@@ -67,7 +72,8 @@ aclnnStatus Destroy(const char* function, Table& table, const Handle* handle) {
 }
 
 template <class Table, class Handle, class Members>
-aclnnStatus DestroyList(const char* function, Table& lists, const Handle* handle, Members& members) {
+aclnnStatus DestroyList(const char* function, Table& lists, const Handle* handle,
+                        Members& members) {
   return Guard<kAclnn>(function, [&] {
     if (handle == nullptr) return;
     const auto list = lists.Remove(handle, "the argument");
@@ -77,15 +83,22 @@ aclnnStatus DestroyList(const char* function, Table& lists, const Handle* handle
 
 template <class Table, class Handle>
 aclnnStatus GetSize(const char* function, Table& table, const Handle* handle, uint64_t* size) {
-  return Guard<kAclnn>(function, [&] { *NotNull<kAclnn>(size, "size") = table.Get(handle, "the first argument")->size(); });
+  return Guard<kAclnn>(function, [&] {
+    *NotNull<kAclnn>(size, "size") = table.Get(handle, "the first argument")->size();
+  });
 }
 
 template <class T>
-aclnnStatus GetField(const char* function, const aclTensor* tensor, T TensorDescriptor::*field, T* value) {
-  return Guard<kAclnn>(function, [&] { *NotNull<kAclnn>(value, "the result's address") = *tensors.Get(tensor, "tensor").*field; });
+aclnnStatus GetField(const char* function, const aclTensor* tensor, T TensorDescriptor::*field,
+                     T* value) {
+  return Guard<kAclnn>(function, [&] {
+    *NotNull<kAclnn>(value, "the result's address") = *tensors.Get(tensor, "tensor").*field;
+  });
 }
 
-aclnnStatus GetArray(const char* function, const aclTensor* tensor, std::vector<int64_t> TensorDescriptor::*field, int64_t** values, uint64_t* size) {
+aclnnStatus GetArray(const char* function, const aclTensor* tensor,
+                     std::vector<int64_t> TensorDescriptor::*field, int64_t** values,
+                     uint64_t* size) {
   return Guard<kAclnn>(function, [&] {
     NotNull<kAclnn>(values, "the array's address");
     const auto descriptor = tensors.Get(tensor, "tensor");
@@ -98,59 +111,115 @@ aclnnStatus GetArray(const char* function, const aclTensor* tensor, std::vector<
 
 }  // namespace
 
-std::shared_ptr<const TensorDescriptor> DescriptorOf(const aclTensor* tensor, std::string_view name) {
+std::shared_ptr<const TensorDescriptor> DescriptorOf(const aclTensor* tensor,
+                                                     std::string_view name) {
   return tensors.Get(tensor, name);
 }
 
-Scalar ValueOf(const aclScalar* scalar, std::string_view name) { return *scalars.Get(scalar, name); }
+Scalar ValueOf(const aclScalar* scalar, std::string_view name) {
+  return *scalars.Get(scalar, name);
+}
 
 }  // namespace foothill
 
 using namespace foothill;  // NOLINT(google-build-using-namespace): the C names must be global
 
-aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType, const int64_t* stride, int64_t offset, aclFormat format, const int64_t* storageDims, uint64_t storageDimsNum, void* tensorData) {
+aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType,
+                           const int64_t* stride, int64_t offset, aclFormat format,
+                           const int64_t* storageDims, uint64_t storageDimsNum, void* tensorData) {
   return GuardCreate(__func__, [&] {
-    return tensors.Add(std::make_shared<const TensorDescriptor>(Describe(viewDims, viewDimsNum, dataType, stride, offset, format, storageDims, storageDimsNum, tensorData)));
+    return tensors.Add(std::make_shared<const TensorDescriptor>(
+        Describe(viewDims, viewDimsNum, dataType, stride, offset, format, storageDims,
+                 storageDimsNum, tensorData)));
   });
 }
 
-aclnnStatus aclInitTensor(aclTensor* tensor, const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType, const int64_t* stride, int64_t offset, aclFormat format, const int64_t* storageDims, uint64_t storageDimsNum, void* tensorDataAddr) {
+aclnnStatus aclInitTensor(aclTensor* tensor, const int64_t* viewDims, uint64_t viewDimsNum,
+                          aclDataType dataType, const int64_t* stride, int64_t offset,
+                          aclFormat format, const int64_t* storageDims, uint64_t storageDimsNum,
+                          void* tensorDataAddr) {
   return Guard<kAclnn>(__func__, [&] {
     tensors.Update(tensor, "tensor", [&](TensorDescriptor& changed) {
-      changed = Describe(viewDims, viewDimsNum, dataType, stride, offset, format, storageDims, storageDimsNum, tensorDataAddr);
+      changed = Describe(viewDims, viewDimsNum, dataType, stride, offset, format, storageDims,
+                         storageDimsNum, tensorDataAddr);
     });
   });
 }
 
 aclScalar* aclCreateScalar(void* value, aclDataType dataType) {
   return GuardCreate(__func__, [&] {
-    return scalars.Add(std::make_shared<const Scalar>(Scalar::Read(NotNull<kAclnn>(value, "value"), dataType)));
+    return scalars.Add(
+        std::make_shared<const Scalar>(Scalar::Read(NotNull<kAclnn>(value, "value"), dataType)));
   });
 }
 
-aclIntArray* aclCreateIntArray(const int64_t* value, uint64_t size) { return CreateArray(__func__, int_arrays, value, size); }
-aclFloatArray* aclCreateFloatArray(const float* value, uint64_t size) { return CreateArray(__func__, float_arrays, value, size); }
-aclBoolArray* aclCreateBoolArray(const bool* value, uint64_t size) { return CreateArray(__func__, bool_arrays, value, size); }
-aclTensorList* aclCreateTensorList(const aclTensor* const* value, uint64_t size) { return CreateArray(__func__, tensor_lists, value, size); }
-aclScalarList* aclCreateScalarList(const aclScalar* const* value, uint64_t size) { return CreateArray(__func__, scalar_lists, value, size); }
+aclIntArray* aclCreateIntArray(const int64_t* value, uint64_t size) {
+  return CreateArray(__func__, int_arrays, value, size);
+}
+aclFloatArray* aclCreateFloatArray(const float* value, uint64_t size) {
+  return CreateArray(__func__, float_arrays, value, size);
+}
+aclBoolArray* aclCreateBoolArray(const bool* value, uint64_t size) {
+  return CreateArray(__func__, bool_arrays, value, size);
+}
+aclTensorList* aclCreateTensorList(const aclTensor* const* value, uint64_t size) {
+  return CreateArray(__func__, tensor_lists, value, size);
+}
+aclScalarList* aclCreateScalarList(const aclScalar* const* value, uint64_t size) {
+  return CreateArray(__func__, scalar_lists, value, size);
+}
 
 aclnnStatus aclDestroyTensor(const aclTensor* tensor) { return Destroy(__func__, tensors, tensor); }
 aclnnStatus aclDestroyScalar(const aclScalar* scalar) { return Destroy(__func__, scalars, scalar); }
-aclnnStatus aclDestroyIntArray(const aclIntArray* array) { return Destroy(__func__, int_arrays, array); }
-aclnnStatus aclDestroyFloatArray(const aclFloatArray* array) { return Destroy(__func__, float_arrays, array); }
-aclnnStatus aclDestroyBoolArray(const aclBoolArray* array) { return Destroy(__func__, bool_arrays, array); }
-aclnnStatus aclDestroyTensorList(const aclTensorList* array) { return DestroyList(__func__, tensor_lists, array, tensors); }
-aclnnStatus aclDestroyScalarList(const aclScalarList* array) { return DestroyList(__func__, scalar_lists, array, scalars); }
+aclnnStatus aclDestroyIntArray(const aclIntArray* array) {
+  return Destroy(__func__, int_arrays, array);
+}
+aclnnStatus aclDestroyFloatArray(const aclFloatArray* array) {
+  return Destroy(__func__, float_arrays, array);
+}
+aclnnStatus aclDestroyBoolArray(const aclBoolArray* array) {
+  return Destroy(__func__, bool_arrays, array);
+}
+aclnnStatus aclDestroyTensorList(const aclTensorList* array) {
+  return DestroyList(__func__, tensor_lists, array, tensors);
+}
+aclnnStatus aclDestroyScalarList(const aclScalarList* array) {
+  return DestroyList(__func__, scalar_lists, array, scalars);
+}
 
-aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** viewDims, uint64_t* viewDimsNum) { return GetArray(__func__, tensor, &TensorDescriptor::dims, viewDims, viewDimsNum); }
-aclnnStatus aclGetStorageShape(const aclTensor* tensor, int64_t** storageDims, uint64_t* storageDimsNum) { return GetArray(__func__, tensor, &TensorDescriptor::storage_dims, storageDims, storageDimsNum); }
-aclnnStatus aclGetViewStrides(const aclTensor* tensor, int64_t** stridesValue, uint64_t* stridesNum) { return GetArray(__func__, tensor, &TensorDescriptor::strides, stridesValue, stridesNum); }
-aclnnStatus aclGetViewOffset(const aclTensor* tensor, int64_t* offset) { return GetField(__func__, tensor, &TensorDescriptor::offset, offset); }
-aclnnStatus aclGetFormat(const aclTensor* tensor, aclFormat* format) { return GetField(__func__, tensor, &TensorDescriptor::format, format); }
-aclnnStatus aclGetDataType(const aclTensor* tensor, aclDataType* dataType) { return GetField(__func__, tensor, &TensorDescriptor::dtype, dataType); }
+aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** viewDims, uint64_t* viewDimsNum) {
+  return GetArray(__func__, tensor, &TensorDescriptor::dims, viewDims, viewDimsNum);
+}
+aclnnStatus aclGetStorageShape(const aclTensor* tensor, int64_t** storageDims,
+                               uint64_t* storageDimsNum) {
+  return GetArray(__func__, tensor, &TensorDescriptor::storage_dims, storageDims, storageDimsNum);
+}
+aclnnStatus aclGetViewStrides(const aclTensor* tensor, int64_t** stridesValue,
+                              uint64_t* stridesNum) {
+  return GetArray(__func__, tensor, &TensorDescriptor::strides, stridesValue, stridesNum);
+}
+aclnnStatus aclGetViewOffset(const aclTensor* tensor, int64_t* offset) {
+  return GetField(__func__, tensor, &TensorDescriptor::offset, offset);
+}
+aclnnStatus aclGetFormat(const aclTensor* tensor, aclFormat* format) {
+  return GetField(__func__, tensor, &TensorDescriptor::format, format);
+}
+aclnnStatus aclGetDataType(const aclTensor* tensor, aclDataType* dataType) {
+  return GetField(__func__, tensor, &TensorDescriptor::dtype, dataType);
+}
 
-aclnnStatus aclGetIntArraySize(const aclIntArray* array, uint64_t* size) { return GetSize(__func__, int_arrays, array, size); }
-aclnnStatus aclGetFloatArraySize(const aclFloatArray* array, uint64_t* size) { return GetSize(__func__, float_arrays, array, size); }
-aclnnStatus aclGetBoolArraySize(const aclBoolArray* array, uint64_t* size) { return GetSize(__func__, bool_arrays, array, size); }
-aclnnStatus aclGetTensorListSize(const aclTensorList* tensorList, uint64_t* size) { return GetSize(__func__, tensor_lists, tensorList, size); }
-aclnnStatus aclGetScalarListSize(const aclScalarList* scalarList, uint64_t* size) { return GetSize(__func__, scalar_lists, scalarList, size); }
+aclnnStatus aclGetIntArraySize(const aclIntArray* array, uint64_t* size) {
+  return GetSize(__func__, int_arrays, array, size);
+}
+aclnnStatus aclGetFloatArraySize(const aclFloatArray* array, uint64_t* size) {
+  return GetSize(__func__, float_arrays, array, size);
+}
+aclnnStatus aclGetBoolArraySize(const aclBoolArray* array, uint64_t* size) {
+  return GetSize(__func__, bool_arrays, array, size);
+}
+aclnnStatus aclGetTensorListSize(const aclTensorList* tensorList, uint64_t* size) {
+  return GetSize(__func__, tensor_lists, tensorList, size);
+}
+aclnnStatus aclGetScalarListSize(const aclScalarList* scalarList, uint64_t* size) {
+  return GetSize(__func__, scalar_lists, scalarList, size);
+}

@@ -22,7 +22,8 @@ struct TensorDescriptor {
 };
 
 // These throw, naming the argument, for a null or dead handle.
-std::shared_ptr<const TensorDescriptor> DescriptorOf(const aclTensor* tensor, std::string_view name);
+std::shared_ptr<const TensorDescriptor> DescriptorOf(const aclTensor* tensor,
+                                                     std::string_view name);
 Scalar ValueOf(const aclScalar* scalar, std::string_view name);
 
 }  // namespace foothill

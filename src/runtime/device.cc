@@ -16,7 +16,8 @@ struct Context {
   bool made_by_caller = false;
 };
 
-auto& contexts = HandleTable<void, const Context>::Make("context", ACL_ERROR_RT_CONTEXT_NULL, ACL_ERROR_RT_CONTEXT_NULL);
+auto& contexts = HandleTable<void, const Context>::Make("context", ACL_ERROR_RT_CONTEXT_NULL,
+                                                        ACL_ERROR_RT_CONTEXT_NULL);
 
 // Made on first use and kept, so that a reset by one thread cannot strand another.
 std::array<aclrtContext, kMaxDevices> default_contexts{};  // guarded by locks::devices
@@ -28,7 +29,8 @@ struct ThreadState {
 thread_local ThreadState current;
 
 aclrtContext OpenContext(int device, bool made_by_caller) {
-  return contexts.Add(std::make_shared<const Context>(Context{device, Stream::Open(device), made_by_caller}));
+  return contexts.Add(
+      std::make_shared<const Context>(Context{device, Stream::Open(device), made_by_caller}));
 }
 
 aclrtContext DefaultContext(int device) {
@@ -41,13 +43,16 @@ aclrtContext DefaultContext(int device) {
 int CheckedDevice(int32_t device) {
   const int count = CurrentSettings().devices;
   if (device < 0 || device >= count) {
-    Fail(ACL_ERROR_RT_INVALID_DEVICEID, "there is no device {}; the ids go from 0 to {} (FOOTHILL_DEVICES sets the count)", device, count - 1);
+    Fail(ACL_ERROR_RT_INVALID_DEVICEID,
+         "there is no device {}; the ids go from 0 to {} (FOOTHILL_DEVICES sets the count)", device,
+         count - 1);
   }
   return device;
 }
 
 [[noreturn]] void FailWithoutContext() {
-  Fail(ACL_ERROR_RT_CONTEXT_NULL, "this thread has no context; call aclrtSetDevice or aclrtSetCurrentContext on it first");
+  Fail(ACL_ERROR_RT_CONTEXT_NULL,
+       "this thread has no context; call aclrtSetDevice or aclrtSetCurrentContext on it first");
 }
 
 aclrtContext CurrentContext() {
@@ -57,7 +62,8 @@ aclrtContext CurrentContext() {
 }
 
 void CheckPeer(int32_t peer) {
-  if (CheckedDevice(peer) == CurrentDevice()) Fail(ACL_ERROR_INVALID_PARAM, "device {} cannot be its own peer", peer);
+  if (CheckedDevice(peer) == CurrentDevice())
+    Fail(ACL_ERROR_INVALID_PARAM, "device {} cannot be its own peer", peer);
 }
 
 }  // namespace
@@ -68,7 +74,8 @@ int CurrentDevice() {
 }
 
 std::shared_ptr<Stream> DefaultStream() {
-  aclrtContext context = current.context != nullptr ? current.context : DefaultContext(CurrentDevice());
+  aclrtContext context =
+      current.context != nullptr ? current.context : DefaultContext(CurrentDevice());
   return contexts.Get(context, "this thread's context")->default_stream;
 }
 
@@ -96,7 +103,9 @@ aclError aclrtGetDevice(int32_t* deviceId) {
 }
 
 aclError aclrtGetDeviceCount(uint32_t* count) {
-  return Guard(__func__, [&] { *NotNull(count, "count") = static_cast<uint32_t>(CurrentSettings().devices); });
+  return Guard(__func__, [&] {
+    *NotNull(count, "count") = static_cast<uint32_t>(CurrentSettings().devices);
+  });
 }
 
 aclError aclrtGetRunMode(aclrtRunMode* runMode) {
@@ -110,7 +119,8 @@ aclError aclrtSynchronizeDevice() {
 // All devices share one memory, so any two are peers already.
 aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId, int32_t peerDeviceId) {
   return Guard(__func__, [&] {
-    *NotNull(canAccessPeer, "canAccessPeer") = CheckedDevice(deviceId) != CheckedDevice(peerDeviceId) ? 1 : 0;
+    *NotNull(canAccessPeer, "canAccessPeer") =
+        CheckedDevice(deviceId) != CheckedDevice(peerDeviceId) ? 1 : 0;
   });
 }
 

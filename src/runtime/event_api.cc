@@ -20,7 +20,8 @@ struct Event {
   bool IsPending() const { return IsRecorded() && !point.stream->HasFinished(point.count); }
 };
 
-auto& events = HandleTable<void, const Event>::Make("event", ACL_ERROR_INVALID_PARAM, ACL_ERROR_RT_INVALID_HANDLE);
+auto& events = HandleTable<void, const Event>::Make("event", ACL_ERROR_INVALID_PARAM,
+                                                    ACL_ERROR_RT_INVALID_HANDLE);
 
 void CreateEvent(aclrtEvent* event) {
   NotNull(event, "event");
@@ -30,8 +31,10 @@ void CreateEvent(aclrtEvent* event) {
 
 Clock::time_point TimeOf(aclrtEvent handle, std::string_view name) {
   const auto event = events.Get(handle, name);
-  if (!event->IsRecorded()) Fail(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, "{} was never recorded", name);
-  if (event->IsPending()) Fail(ACL_ERROR_RT_EVENT_NOT_COMPLETE, "{} has not been reached yet", name);
+  if (!event->IsRecorded())
+    Fail(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, "{} was never recorded", name);
+  if (event->IsPending())
+    Fail(ACL_ERROR_RT_EVENT_NOT_COMPLETE, "{} has not been reached yet", name);
   return *event->time;
 }
 
@@ -55,7 +58,8 @@ aclError aclrtDestroyEvent(aclrtEvent event) {
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
   return Guard(__func__, [&] {
     const auto time = std::make_shared<Clock::time_point>();
-    const StreamPoint point = StreamOf(stream)->Submit({"aclrtRecordEvent", [time] { *time = Clock::now(); }});
+    const StreamPoint point =
+        StreamOf(stream)->Submit({"aclrtRecordEvent", [time] { *time = Clock::now(); }});
     events.Update(event, "event", [&](Event& changed) { changed = {point, time}; });
   });
 }
@@ -69,7 +73,8 @@ aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
 
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
   return Guard(__func__, [&] {
-    StreamOf(stream)->Submit({"aclrtStreamWaitEvent", nullptr, 0, events.Get(event, "event")->point});
+    StreamOf(stream)->Submit(
+        {"aclrtStreamWaitEvent", nullptr, 0, events.Get(event, "event")->point});
   });
 }
 
@@ -84,15 +89,17 @@ aclError aclrtSynchronizeEvent(aclrtEvent event) {
 
 aclError aclrtQueryEvent(aclrtEvent event, aclrtEventStatus* status) {
   return Guard(__func__, [&] {
-    *NotNull(status, "status") =
-        events.Get(event, "event")->IsPending() ? ACL_EVENT_STATUS_NOT_READY : ACL_EVENT_STATUS_COMPLETE;
+    *NotNull(status, "status") = events.Get(event, "event")->IsPending()
+                                     ? ACL_EVENT_STATUS_NOT_READY
+                                     : ACL_EVENT_STATUS_COMPLETE;
   });
 }
 
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
   return Guard(__func__, [&] {
-    *NotNull(status, "status") = events.Get(event, "event")->IsPending() ? ACL_EVENT_RECORDED_STATUS_NOT_READY
-                                                                         : ACL_EVENT_RECORDED_STATUS_COMPLETE;
+    *NotNull(status, "status") = events.Get(event, "event")->IsPending()
+                                     ? ACL_EVENT_RECORDED_STATUS_NOT_READY
+                                     : ACL_EVENT_RECORDED_STATUS_COMPLETE;
   });
 }
 
@@ -100,7 +107,8 @@ aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endE
   return Guard(__func__, [&] {
     const Clock::time_point start = TimeOf(startEvent, "startEvent");
     const Clock::time_point end = TimeOf(endEvent, "endEvent");
-    if (end < start) Fail(ACL_ERROR_RT_EVENT_TIMESTAMP_REVERSAL, "endEvent was reached before startEvent");
+    if (end < start)
+      Fail(ACL_ERROR_RT_EVENT_TIMESTAMP_REVERSAL, "endEvent was reached before startEvent");
     *NotNull(ms, "ms") = std::chrono::duration<float, std::milli>(end - start).count();
   });
 }

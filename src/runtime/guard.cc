@@ -10,7 +10,8 @@ namespace {
 thread_local std::array<char, 1024> recent_message{};
 
 void Remember(std::string_view function, std::string_view reason) {
-  *fmt::format_to_n(recent_message.data(), recent_message.size() - 1, "{}: {}", function, reason).out = '\0';
+  *fmt::format_to_n(recent_message.data(), recent_message.size() - 1, "{}: {}", function, reason)
+       .out = '\0';
 }
 
 }  // namespace
@@ -34,6 +35,8 @@ int ReportCurrentException(Api api, std::string_view function) noexcept {
   return aclnn ? ACLNN_ERR_INNER : ACL_ERROR_INTERNAL_ERROR;
 }
 
-const char* RecentErrorMessage() { return recent_message[0] == '\0' ? nullptr : recent_message.data(); }
+const char* RecentErrorMessage() {
+  return recent_message[0] == '\0' ? nullptr : recent_message.data();
+}
 
 }  // namespace foothill

@@ -67,7 +67,8 @@ class HandleTable {
     if (handle == nullptr) Fail(null_status_, "{} is null", name);
     const auto found = objects_.find(AddressOf(handle));
     if (found == objects_.end()) {
-      Fail(dead_status_, "{} is not a live {}: it was destroyed or used up, or never created", name, kind_);
+      Fail(dead_status_, "{} is not a live {}: it was destroyed or used up, or never created", name,
+           kind_);
     }
     return found;
   }

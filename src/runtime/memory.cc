@@ -39,7 +39,8 @@ size_t PhysicalMemory() {
 const size_t kCapacity = PhysicalMemory();
 
 void ForgetRetired(size_t keep) {
-  for (; books.retired.size() > keep; books.retired.pop_front()) books.by_address.erase(books.retired.front());
+  for (; books.retired.size() > keep; books.retired.pop_front())
+    books.by_address.erase(books.retired.front());
 }
 
 // Runs when the allocation is freed and no queued work holds it any more.
@@ -63,7 +64,8 @@ std::unique_ptr<Pages> TakePages(size_t size) {
       return std::make_unique<Pages>(Padded(size));
     } catch (const std::bad_alloc&) {
       const std::lock_guard lock(locks::memory);
-      if (books.retired.empty()) Fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "the system refused {} bytes", size);
+      if (books.retired.empty())
+        Fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "the system refused {} bytes", size);
       ForgetRetired(0);  // under a limit on address space, they may be what is in the way
     }
   }
@@ -71,11 +73,14 @@ std::unique_ptr<Pages> TakePages(size_t size) {
 
 void CheckRoom(size_t size, size_t room) {
   if (size > room) {
-    Fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "{} bytes were asked for, and {} of {} are free", size, room, kCapacity);
+    Fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "{} bytes were asked for, and {} of {} are free", size,
+         room, kCapacity);
   }
 }
 
-const char* AllocatorOf(Place place) { return place == Place::kDevice ? "aclrtMalloc" : "aclrtMallocHost"; }
+const char* AllocatorOf(Place place) {
+  return place == Place::kDevice ? "aclrtMalloc" : "aclrtMallocHost";
+}
 
 }  // namespace
 
@@ -97,8 +102,9 @@ void Free(Place place, void* address) {
   const std::lock_guard lock(locks::memory);
   const auto found = books.by_address.find(AddressOf(address));
   if (found == books.by_address.end() || found->second.place != place) {
-    Fail(ACL_ERROR_RT_PARAM_INVALID, "{} is not an address that {} returned, or it was freed already",
-         fmt::ptr(address), AllocatorOf(place));
+    Fail(ACL_ERROR_RT_PARAM_INVALID,
+         "{} is not an address that {} returned, or it was freed already", fmt::ptr(address),
+         AllocatorOf(place));
   }
   owner.swap(found->second.owner);
   if (owner == nullptr) Fail(ACL_ERROR_RT_PARAM_INVALID, "{} was freed already", fmt::ptr(address));
@@ -113,8 +119,8 @@ MemoryPin PinMemory(const void* address, ByteRange range, std::string_view name,
   if (allocation.owner == nullptr) Fail(status, "{} points into memory that was freed", name);
   const auto offset = static_cast<int64_t>(AddressOf(address) - base);
   if (offset + range.begin < 0 || offset + range.end > static_cast<int64_t>(allocation.size)) {
-    Fail(status, "{} covers bytes {} to {} of an allocation of {} bytes", name, offset + range.begin,
-         offset + range.end, allocation.size);
+    Fail(status, "{} covers bytes {} to {} of an allocation of {} bytes", name,
+         offset + range.begin, offset + range.end, allocation.size);
   }
   return allocation.owner;
 }

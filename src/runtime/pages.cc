@@ -16,14 +16,16 @@ constexpr size_t kHugePage = size_t{2} << 20;
 
 Pages::Pages(size_t size) {
   if (size < kLeastMapped) {
-    data_ = static_cast<uint8_t*>(operator new(size, std::align_val_t{kAlignment}));
+    data_ = static_cast<uint8_t*>(operator new (size, std::align_val_t{kAlignment}));
     return;
   }
   const size_t alignment = size >= kHugePage ? kHugePage : kAlignment;
   mapping_size_ = size + alignment;
-  mapping_ = mmap(nullptr, mapping_size_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  mapping_ =
+      mmap(nullptr, mapping_size_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping_ == MAP_FAILED) throw std::bad_alloc();
-  data_ = static_cast<uint8_t*>(mapping_) + (RoundUp(AddressOf(mapping_), alignment) - AddressOf(mapping_));
+  data_ = static_cast<uint8_t*>(mapping_) +
+          (RoundUp(AddressOf(mapping_), alignment) - AddressOf(mapping_));
   if (alignment == kHugePage) madvise(data_, size, MADV_HUGEPAGE);
 }
 
@@ -31,14 +33,15 @@ Pages::~Pages() {
   if (mapping_ != nullptr) {
     munmap(mapping_, mapping_size_);
   } else {
-    operator delete(data_, std::align_val_t{kAlignment});
+    operator delete (data_, std::align_val_t{kAlignment});
   }
 }
 
 void Pages::Retire() const {
   if (mapping_ == nullptr) return;
   // If this fails, the pages merely stay until the destructor.
-  (void)mmap(mapping_, mapping_size_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0);
+  (void)mmap(mapping_, mapping_size_, PROT_NONE,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0);
 }
 
 }  // namespace foothill

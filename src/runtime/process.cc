@@ -37,8 +37,8 @@ void InChild() {
 
 // Registered at load, so that at exit it comes after the program's own destructors, and stops the
 // workers before the libraries that they use are torn down.
-[[maybe_unused]] const bool registered =
-    pthread_atfork(BeforeFork, InParent, InChild) == 0 && std::atexit(Stream::StopWorkersAtExit) == 0;
+[[maybe_unused]] const bool registered = pthread_atfork(BeforeFork, InParent, InChild) == 0 &&
+                                         std::atexit(Stream::StopWorkersAtExit) == 0;
 
 }  // namespace
 }  // namespace foothill

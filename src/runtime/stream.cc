@@ -3,9 +3,9 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <bit>
 #include <csignal>
 #include <thread>
-#include <utility>
 #include <vector>
 
 #include "base/error.h"
@@ -75,6 +75,8 @@ bool Stream::CanStart(const Task& task) const {
 StreamPoint Stream::Submit(Task task) {
   Lock lock = LockAndReviveWorkers();
   if (closed_) Fail(ACL_ERROR_RT_INVALID_HANDLE, "the stream was destroyed");
+  // So that running out of memory can itself be recorded.
+  failures_.reserve(std::bit_ceil(failures_.size() + (submitted_ - finished_) + 1));
   if (task.bytes <= kInlineBytes && queue_.empty() && CanStart(task)) {
     const uint64_t count = ++submitted_;
     Run(std::move(task), lock);
@@ -94,8 +96,9 @@ void Stream::Run(Task task, Lock& lock) {
   // What follows a failure on another stream would otherwise work on its garbage unnoticed.
   std::optional<Failure> failure;
   if (const Stream* other = task.after.stream.get();
-      other != nullptr && other->failure_ && other->failure_->count <= task.after.count) {
-    failure = other->failure_;
+      other != nullptr && !other->failures_.empty() &&
+      other->failures_[0].count <= task.after.count) {
+    failure = other->failures_[0];
   }
   lock.unlock();
   try {
@@ -107,10 +110,7 @@ void Stream::Run(Task task, Lock& lock) {
   task = {};  // lets go of its memory before anyone learns that it is done
   lock.lock();
   ++finished_;
-  if (failure && !failure_) {
-    failure_ = std::move(failure);
-    failure_->count = finished_;
-  }
+  if (failure) failures_.push_back({finished_, failure->task, failure->exception});
   running_ = false;
   --scheduler.running_tasks;
   scheduler.progress.notify_all();
@@ -170,8 +170,9 @@ bool Stream::WaitFor(uint64_t count, Deadline deadline) {
 
 void Stream::ThrowFailure(uint64_t count) {
   Lock lock(locks::streams);
-  if (!failure_ || failure_->count > count) return;
-  const Failure failure = *std::exchange(failure_, std::nullopt);
+  if (failures_.empty() || failures_[0].count > count) return;
+  const Failure failure = failures_[0];
+  std::erase_if(failures_, [&](const Failure& other) { return other.count <= count; });
   lock.unlock();
   try {
     std::rethrow_exception(failure.exception);

@@ -10,6 +10,7 @@
 #include <mutex>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace foothill {
 
@@ -46,7 +47,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   // False if the deadline passed first.
   bool WaitFor(uint64_t count, Deadline deadline = {});
 
-  // Throws, once, the first failure among the first `count` tasks.
+  // Throws the first unreported failure among the first `count` tasks, and forgets them all.
   void ThrowFailure(uint64_t count);
 
   void Synchronize();
@@ -92,7 +93,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   bool running_ = false;
   bool has_worker_ = false;
   bool closed_ = false;
-  std::optional<Failure> failure_;
+  std::vector<Failure> failures_;  // not yet reported; with room for every unfinished task's
   std::condition_variable wake_worker_;
 };
 

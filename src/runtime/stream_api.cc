@@ -8,7 +8,8 @@
 namespace foothill {
 namespace {
 
-auto& streams = HandleTable<void, Stream>::Make("stream", ACL_ERROR_INVALID_PARAM, ACL_ERROR_RT_INVALID_HANDLE);
+auto& streams =
+    HandleTable<void, Stream>::Make("stream", ACL_ERROR_INVALID_PARAM, ACL_ERROR_RT_INVALID_HANDLE);
 
 void CreateStream(aclrtStream* stream) {
   NotNull(stream, "stream");
@@ -29,7 +30,8 @@ aclError aclrtCreateStream(aclrtStream* stream) {
   return Guard(__func__, [&] { CreateStream(stream); });
 }
 
-aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/, uint32_t /*flag*/) {
+aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/,
+                                     uint32_t /*flag*/) {
   return Guard(__func__, [&] { CreateStream(stream); });
 }
 
@@ -47,9 +49,11 @@ aclError aclrtSynchronizeStream(aclrtStream stream) {
 
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
   return Guard(__func__, [&] {
-    if (timeout < -1) Fail(ACL_ERROR_INVALID_PARAM, "timeout is {}; it must be -1 or more", timeout);
+    if (timeout < -1)
+      Fail(ACL_ERROR_INVALID_PARAM, "timeout is {}; it must be -1 or more", timeout);
     Stream::Deadline deadline;
-    if (timeout >= 0) deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(timeout);
+    if (timeout >= 0)
+      deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(timeout);
     const StreamPoint end = StreamOf(stream)->End();
     if (!end.stream->WaitFor(end.count, deadline)) {
       Fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "the stream is still busy after {} ms", timeout);
@@ -61,7 +65,7 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) 
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
   return Guard(__func__, [&] {
     const StreamPoint end = StreamOf(stream)->End();
-    *NotNull(status, "status") =
-        end.stream->HasFinished(end.count) ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
+    *NotNull(status, "status") = end.stream->HasFinished(end.count) ? ACL_STREAM_STATUS_COMPLETE
+                                                                    : ACL_STREAM_STATUS_NOT_READY;
   });
 }

@@ -56,7 +56,8 @@ struct Bf16 {
 struct Fp16 {
   using Lane = uint16_t;
 
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3 || (HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_EMU128)
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3 || \
+    (HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_EMU128)
   template <class F, class Path>
   static HWY_INLINE Uints Map(Uints pairs, const F& f, Path& path) {
     const hn::Repartition<uint16_t, decltype(df)> whole;

@@ -5,8 +5,11 @@
 
 namespace foothill {
 
-LoopNest::LoopNest(std::span<const TensorView> inputs, const TensorView& out) : operands(1 + inputs.size()) {
-  const auto view = [&](size_t operand) -> const TensorView& { return operand == 0 ? out : inputs[operand - 1]; };
+LoopNest::LoopNest(std::span<const TensorView> inputs, const TensorView& out)
+    : operands(1 + inputs.size()) {
+  const auto view = [&](size_t operand) -> const TensorView& {
+    return operand == 0 ? out : inputs[operand - 1];
+  };
   for (size_t operand = 0; operand < operands; ++operand) {
     base[operand] = view(operand).data();
     element_bytes[operand] = view(operand).element_bytes;

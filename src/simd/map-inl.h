@@ -30,7 +30,8 @@ HWY_NOINLINE void MapBatchCarefully(const uint8_t* in, uint8_t* out, const Step&
 }
 
 template <class Step>
-HWY_NOINLINE void MapBatches(const uint8_t* in, uint8_t* out, size_t bytes, Stores stores, const Step& shared_step) {
+HWY_NOINLINE void MapBatches(const uint8_t* in, uint8_t* out, size_t bytes, Stores stores,
+                             const Step& shared_step) {
   constexpr ptrdiff_t kPrefetchDistance = 1024;
   const Step step = shared_step;  // a copy that the stores cannot alias
   for (size_t at = 0; at < bytes; at += sizeof(Batch<Step>)) {
@@ -38,7 +39,8 @@ HWY_NOINLINE void MapBatches(const uint8_t* in, uint8_t* out, size_t bytes, Stor
     QuickPath path;
     Batch<Step> results;
 #pragma GCC unroll 4
-    for (size_t i = 0; i < results.size(); ++i) results[i] = step(LoadBytes(du, in + at + i * kVectorBytes), path);
+    for (size_t i = 0; i < results.size(); ++i)
+      results[i] = step(LoadBytes(du, in + at + i * kVectorBytes), path);
     if (HWY_LIKELY(!Step::kHasPaths || path.WasEnough())) {
       StoreVectors(results, out + at, stores);
     } else {
@@ -79,7 +81,9 @@ struct InFloat {
   explicit InFloat(const Constants& constants) : functor(constants) {}
 
   template <class Path>
-  HWY_INLINE Uints operator()(Uints bits, Path& path) const { return Format::Map(bits, functor, path); }
+  HWY_INLINE Uints operator()(Uints bits, Path& path) const {
+    return Format::Map(bits, functor, path);
+  }
 
   Functor functor;
 };
@@ -92,7 +96,9 @@ struct InBits {
   explicit InBits(const Constants& constants) : functor(constants) {}
 
   template <class Path>
-  HWY_INLINE Uints operator()(Uints bits, Path& /*path*/) const { return functor(bits); }
+  HWY_INLINE Uints operator()(Uints bits, Path& /*path*/) const {
+    return functor(bits);
+  }
 
   Functor functor;
 };

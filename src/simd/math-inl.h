@@ -21,7 +21,9 @@ class QuickPath {
   HWY_INLINE QuickPath() : ordinary_(hn::Zero(df) == hn::Zero(df)) {}
 
   // Notes that the form just used needs |x| < limit.
-  HWY_INLINE void Needs(Floats x, float limit) { ordinary_ = hn::And(ordinary_, hn::Abs(x) < Splat(limit)); }
+  HWY_INLINE void Needs(Floats x, float limit) {
+    ordinary_ = hn::And(ordinary_, hn::Abs(x) < Splat(limit));
+  }
   HWY_INLINE bool WasEnough() const { return hn::AllTrue(df, ordinary_); }
 
  private:
@@ -52,7 +54,8 @@ HWY_INLINE ExpParts ExpOfNegated(Floats x) {
   return {hn::MulAdd(r, p, Splat(1)), BitsOf(shifted)};
 }
 
-// scale / (1 + exp(-z)) where |z| is too large for exp(-z), or its reciprocal, to be a normal float.
+// scale / (1 + exp(-z)) where |z| is too large for exp(-z), or its reciprocal, to be a normal
+// float.
 HWY_INLINE Floats ScaledSigmoidTail(Floats scale, Floats z) {
   // The result is scale * exp(z). Below -194, no finite scale can lift that from zero.
   const ExpParts e = ExpOfNegated(hn::Min(hn::Abs(z), Splat(194)));
@@ -77,7 +80,8 @@ HWY_INLINE Floats ScaledSigmoid(Floats scale, Floats z, QuickPath& path) {
 
 HWY_INLINE Floats ScaledSigmoid(Floats scale, Floats z, CarefulPath& /*path*/) {
   QuickPath quick;
-  return hn::IfThenElse(hn::Abs(z) < Splat(kOrdinaryExpLimit), ScaledSigmoid(scale, z, quick), ScaledSigmoidTail(scale, z));
+  return hn::IfThenElse(hn::Abs(z) < Splat(kOrdinaryExpLimit), ScaledSigmoid(scale, z, quick),
+                        ScaledSigmoidTail(scale, z));
 }
 
 }  // namespace foothill::HWY_NAMESPACE

@@ -39,7 +39,8 @@ HWY_INLINE void StoreVectors(const std::array<V, kCount>& vectors, uint8_t* to, 
   const hn::Repartition<uint8_t, hn::DFromV<V>> d8;
   if (stores == Stores::kStreaming) {
 #pragma GCC unroll 4
-    for (size_t i = 0; i < kCount; ++i) hn::Stream(hn::BitCast(d8, vectors[i]), d8, to + i * sizeof(V));
+    for (size_t i = 0; i < kCount; ++i)
+      hn::Stream(hn::BitCast(d8, vectors[i]), d8, to + i * sizeof(V));
   } else {
 #pragma GCC unroll 4
     for (size_t i = 0; i < kCount; ++i) StoreBytes(vectors[i], to + i * sizeof(V));

@@ -28,7 +28,8 @@ std::atomic<bool> pool_lost{false};
 tbb::task_arena& Arena() {
   pool_started = true;
   static std::mutex mutex;
-  static auto& by_threads = *new std::map<int, tbb::task_arena>;  // never freed: workers outlive main
+  static auto& by_threads =
+      *new std::map<int, tbb::task_arena>;  // never freed: workers outlive main
   const int threads = CurrentSettings().threads;
   const std::lock_guard lock(mutex);
   return by_threads.try_emplace(threads, threads).first->second;
@@ -53,7 +54,8 @@ void ParallelFor(int64_t count, int64_t grain, const std::function<void(int64_t,
 
 size_t PipelineSlots(int64_t count) {
   const int threads = UsableThreads();
-  return threads == 1 ? 1 : static_cast<size_t>(std::clamp<int64_t>(count, 1, int64_t{2} * threads));
+  return threads == 1 ? 1
+                      : static_cast<size_t>(std::clamp<int64_t>(count, 1, int64_t{2} * threads));
 }
 
 void RunPipeline(int64_t count, size_t slots, const Pipeline& pipeline) {
@@ -63,7 +65,8 @@ void RunPipeline(int64_t count, size_t slots, const Pipeline& pipeline) {
   };
   if (slots == 1) {
     for (int64_t item = 0; item < count; ++item) {
-      for (const auto* stage : {&pipeline.make, &pipeline.place, &pipeline.deliver}) run(*stage, item, 0);
+      for (const auto* stage : {&pipeline.make, &pipeline.place, &pipeline.deliver})
+        run(*stage, item, 0);
     }
     return;
   }

@@ -15,7 +15,8 @@ template <size_t kBytes>
 #pragma GCC unroll 8
   for (size_t line = 0; line < kBytes; line += kCacheLine) {
     const uintptr_t address = AddressOf(base) + static_cast<uintptr_t>(distance) + line;
-    __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
   }
 }
 

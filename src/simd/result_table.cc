@@ -57,7 +57,8 @@ void LookUp(const Run& run, const void* context) {
 
 }  // namespace
 
-std::shared_ptr<const ResultTable> ResultTableFor(UnaryKernel kernel, const Constants& constants, int64_t count) {
+std::shared_ptr<const ResultTable> ResultTableFor(UnaryKernel kernel, const Constants& constants,
+                                                  int64_t count) {
   if (count < kElementsWorthFinding) return nullptr;
   const auto bits = std::bit_cast<decltype(Cached::constants)>(constants);
   const std::lock_guard lock(cache_mutex);

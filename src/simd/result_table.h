@@ -13,7 +13,8 @@ namespace foothill {
 using ResultTable = std::array<uint16_t, 65536>;
 
 // From a small cache, or newly made; null if `count` elements would not repay that.
-std::shared_ptr<const ResultTable> ResultTableFor(UnaryKernel kernel, const Constants& constants, int64_t count);
+std::shared_ptr<const ResultTable> ResultTableFor(UnaryKernel kernel, const Constants& constants,
+                                                  int64_t count);
 
 RunKernel LookUpKernel(const ResultTable& table);
 

@@ -30,7 +30,8 @@ void CopyGridOf(Grid from, Grid to, int64_t rows, int64_t columns) {
   constexpr auto kSize = static_cast<int64_t>(sizeof(T));
   if (from.column_step == kSize && to.column_step == kSize && columns >= 8) {
     for (int64_t row = 0; row < rows; ++row) {
-      std::memcpy(to.base + row * to.row_step, from.base + row * from.row_step, static_cast<size_t>(columns * kSize));
+      std::memcpy(to.base + row * to.row_step, from.base + row * from.row_step,
+                  static_cast<size_t>(columns * kSize));
     }
     return;
   }
@@ -61,14 +62,17 @@ void CopyGrid(int64_t element_bytes, Grid from, Grid to, int64_t rows, int64_t c
 // place; another passes through a buffer on the stack.
 class TiledLoop {
  public:
-  TiledLoop(const LoopNest& nest, RunKernel kernel, Stores stores) : nest_(nest), kernel_(kernel), stores_(stores) {
+  TiledLoop(const LoopNest& nest, RunKernel kernel, Stores stores)
+      : nest_(nest), kernel_(kernel), stores_(stores) {
     const LoopNest::Loop& inner = nest.loops[0];
     const bool dense = inner.step == nest.element_bytes;
     if (dense && (inner.length >= kShortestDirectRun || nest.loops[1].length == 1)) {
       columns_ = std::min(inner.length, kLongestRun);
     } else {
       const int64_t capacity = kTileBytes / std::ranges::max(nest.element_bytes);
-      const int64_t widest = nest.transposed ? std::max(kTransposedColumns, capacity / nest.loops[1].length) : capacity;
+      const int64_t widest = nest.transposed
+                                 ? std::max(kTransposedColumns, capacity / nest.loops[1].length)
+                                 : capacity;
       columns_ = std::min(inner.length, widest);
       rows_ = std::min(nest.loops[1].length, capacity / columns_);
     }
@@ -79,10 +83,11 @@ class TiledLoop {
   }
 
   void RunAll() const {
-    ParallelFor(tiles_, DivideUp(kElementsPerTask, rows_ * columns_), [this](int64_t begin, int64_t end) {
-      for (int64_t tile = begin; tile < end; ++tile) RunTile(tile);
-      FinishStores(stores_);
-    });
+    ParallelFor(tiles_, DivideUp(kElementsPerTask, rows_ * columns_),
+                [this](int64_t begin, int64_t end) {
+                  for (int64_t tile = begin; tile < end; ++tile) RunTile(tile);
+                  FinishStores(stores_);
+                });
   }
 
  private:
@@ -105,7 +110,8 @@ class TiledLoop {
       return Grid{corner[operand], nest_.loops[0].step[operand], nest_.loops[1].step[operand]};
     };
     const auto packed = [&](size_t operand) {
-      return Grid{buffers[operand], nest_.element_bytes[operand], columns * nest_.element_bytes[operand]};
+      return Grid{buffers[operand], nest_.element_bytes[operand],
+                  columns * nest_.element_bytes[operand]};
     };
     const auto in_place = [&](size_t operand) {
       return strided(operand).column_step == packed(operand).column_step &&
@@ -116,7 +122,8 @@ class TiledLoop {
     run.count = static_cast<size_t>(rows * columns);
     for (size_t operand = 1; operand < nest_.operands; ++operand) {
       run.in[operand - 1] = in_place(operand) ? corner[operand] : buffers[operand];
-      if (!in_place(operand)) CopyGrid(nest_.element_bytes[operand], strided(operand), packed(operand), rows, columns);
+      if (!in_place(operand))
+        CopyGrid(nest_.element_bytes[operand], strided(operand), packed(operand), rows, columns);
     }
     run.out = in_place(0) ? corner[0] : buffers[0];
     if (in_place(0)) run.stores = stores_;

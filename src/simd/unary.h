@@ -17,6 +17,7 @@ struct UnaryKernel {
   bool worth_a_table = false;  // whether looking 16-bit results up beats computing them
 };
 
-void MapUnary(UnaryKernel kernel, const Constants& constants, const TensorView& self, const TensorView& out);
+void MapUnary(UnaryKernel kernel, const Constants& constants, const TensorView& self,
+              const TensorView& out);
 
 }  // namespace foothill

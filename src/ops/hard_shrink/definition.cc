@@ -9,7 +9,8 @@
 namespace foothill {
 namespace {
 
-constexpr Parameter kParameters[] = {{"self", Role::kInput}, {"lambd", Role::kScalar}, {"out", Role::kOutput}};
+constexpr Parameter kParameters[] = {
+    {"self", Role::kInput}, {"lambd", Role::kScalar}, {"out", Role::kOutput}};
 
 long double KeepOutside(long double x, const Arguments& arguments) {
   const bool in_half = arguments.Tensor(0).dtype == ACL_FLOAT16;
@@ -43,10 +44,14 @@ constinit const Operator kHardshrink = {
 
 }  // namespace foothill
 
-aclnnStatus aclnnHardShrinkGetWorkspaceSize(const aclTensor* self, const aclScalar* lambd, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+aclnnStatus aclnnHardShrinkGetWorkspaceSize(const aclTensor* self, const aclScalar* lambd,
+                                            aclTensor* out, uint64_t* workspaceSize,
+                                            aclOpExecutor** executor) {
   return foothill::FirstPhase(foothill::kHardShrink, {self, lambd, out}, workspaceSize, executor);
 }
 
-aclnnStatus aclnnHardshrinkGetWorkspaceSize(const aclTensor* self, const aclScalar* lambd, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+aclnnStatus aclnnHardshrinkGetWorkspaceSize(const aclTensor* self, const aclScalar* lambd,
+                                            aclTensor* out, uint64_t* workspaceSize,
+                                            aclOpExecutor** executor) {
   return foothill::FirstPhase(foothill::kHardshrink, {self, lambd, out}, workspaceSize, executor);
 }

@@ -67,13 +67,15 @@ void Shrink(const Arguments& arguments, aclDataType compared_as, Nan nan) {
   const uint32_t most = nan == Nan::kIsKept ? greatest_nan : MagnitudeBits(INFINITY, self.dtype);
   uint32_t least = lambda >= 0 ? MagnitudeBits(lambda, self.dtype) + 1 : 0;
   if (std::isnan(lambda) && nan == Nan::kGivesZero) least = most + 1;
-  MapUnary(HWY_DYNAMIC_DISPATCH(KeepRangeKernel)(self.dtype), {std::bit_cast<float>(least), std::bit_cast<float>(most)}, self, arguments.Tensor(2));
+  MapUnary(HWY_DYNAMIC_DISPATCH(KeepRangeKernel)(self.dtype),
+           {std::bit_cast<float>(least), std::bit_cast<float>(most)}, self, arguments.Tensor(2));
 }
 
 }  // namespace
 
 void NativeHardShrink(const Arguments& arguments, uint8_t* /*workspace*/) {
-  Shrink(arguments, arguments.Tensor(0).dtype == ACL_FLOAT16 ? ACL_FLOAT16 : ACL_FLOAT, Nan::kGivesZero);
+  Shrink(arguments, arguments.Tensor(0).dtype == ACL_FLOAT16 ? ACL_FLOAT16 : ACL_FLOAT,
+         Nan::kGivesZero);
 }
 
 void NativeHardshrink(const Arguments& arguments, uint8_t* /*workspace*/) {

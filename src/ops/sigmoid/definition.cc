@@ -9,7 +9,9 @@ namespace {
 
 constexpr Parameter kParameters[] = {{"self", Role::kInput}, {"out", Role::kOutput}};
 
-long double Formula(long double x, const Arguments& /*arguments*/) { return 1 / (1 + std::exp(-x)); }
+long double Formula(long double x, const Arguments& /*arguments*/) {
+  return 1 / (1 + std::exp(-x));
+}
 
 }  // namespace
 
@@ -23,6 +25,7 @@ constinit const Operator kSigmoid = {
 
 }  // namespace foothill
 
-aclnnStatus aclnnSigmoidGetWorkspaceSize(const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+aclnnStatus aclnnSigmoidGetWorkspaceSize(const aclTensor* self, aclTensor* out,
+                                         uint64_t* workspaceSize, aclOpExecutor** executor) {
   return foothill::FirstPhase(foothill::kSigmoid, {self, out}, workspaceSize, executor);
 }

@@ -14,7 +14,9 @@ struct Sigmoid {
   explicit Sigmoid(const Constants& /*constants*/) {}
 
   template <class Path>
-  HWY_INLINE Floats operator()(Floats x, Path& path) const { return ScaledSigmoid(Splat(1), x, path); }
+  HWY_INLINE Floats operator()(Floats x, Path& path) const {
+    return ScaledSigmoid(Splat(1), x, path);
+  }
 };
 
 UnaryKernel SigmoidKernel(aclDataType dtype) { return FloatKernel<Sigmoid>(dtype); }

@@ -7,7 +7,8 @@
 namespace foothill {
 namespace {
 
-constexpr Parameter kParameters[] = {{"self", Role::kInput}, {"betaOptional", Role::kOptionalScalar}, {"out", Role::kOutput}};
+constexpr Parameter kParameters[] = {
+    {"self", Role::kInput}, {"betaOptional", Role::kOptionalScalar}, {"out", Role::kOutput}};
 
 long double Formula(long double x, const Arguments& arguments) {
   const long double z = arguments.FloatOr(1, 1) * static_cast<float>(x);  // rounded to float
@@ -27,6 +28,8 @@ constinit const Operator kSwish = {
 
 }  // namespace foothill
 
-aclnnStatus aclnnSwishGetWorkspaceSize(const aclTensor* self, const aclScalar* betaOptional, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+aclnnStatus aclnnSwishGetWorkspaceSize(const aclTensor* self, const aclScalar* betaOptional,
+                                       aclTensor* out, uint64_t* workspaceSize,
+                                       aclOpExecutor** executor) {
   return foothill::FirstPhase(foothill::kSwish, {self, betaOptional, out}, workspaceSize, executor);
 }

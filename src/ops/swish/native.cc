@@ -14,7 +14,9 @@ struct Swish {
   explicit Swish(const Constants& constants) : beta(Splat(constants[0])) {}
 
   template <class Path>
-  HWY_INLINE Floats operator()(Floats x, Path& path) const { return ScaledSigmoid(x, beta * x, path); }
+  HWY_INLINE Floats operator()(Floats x, Path& path) const {
+    return ScaledSigmoid(x, beta * x, path);
+  }
 
   Floats beta;
 };
@@ -31,7 +33,8 @@ HWY_EXPORT(SwishKernel);
 
 void NativeSwish(const Arguments& arguments, uint8_t* /*workspace*/) {
   const TensorView& self = arguments.Tensor(0);
-  MapUnary(HWY_DYNAMIC_DISPATCH(SwishKernel)(self.dtype), {arguments.FloatOr(1, 1)}, self, arguments.Tensor(2));
+  MapUnary(HWY_DYNAMIC_DISPATCH(SwishKernel)(self.dtype), {arguments.FloatOr(1, 1)}, self,
+           arguments.Tensor(2));
 }
 
 }  // namespace foothill

@@ -1,0 +1,35 @@
+#!/bin/bash
+# usage: cli_test.sh FOOTHILL DEMO SMALL_MODEL OPERATORS_PAGE
+set -uo pipefail
+foothill=$1 demo=$2 model=$3 page=$4
+failed=0
+
+# expect STATUS PATTERN COMMAND...
+expect() {
+  local output status
+  output=$("${@:3}" 2>&1)
+  status=$?
+  if [[ $status != "$1" || ! $output =~ $2 ]]; then
+    printf 'wanted status %s and /%s/ from: %s\ngot %s:\n%s\n' "$1" "$2" "${*:3}" "$status" "$output"
+    failed=1
+  fi
+}
+
+expect 0 '^Foothill [0-9.]+.*SIMD target +[A-Za-z].*Ascend910B1.*aclnnSwish +native +fp32 fp16 bf16' "$foothill" info
+expect 0 'Threads +1[^0-9]' env FOOTHILL_THREADS=1 "$foothill" info
+expect 0 'Ascend910B3: 40 vector cores.*aclnnHardShrink +native +not on' env FOOTHILL_SOC=ASCEND910b3 "$foothill" info
+expect 1 'FOOTHILL_SOC.*Ascend950PR' env FOOTHILL_SOC=gpu "$foothill" info
+expect 1 '"aicore", an engine' env FOOTHILL_ENGINE=aicore "$foothill" info
+expect 0 '^foothill [0-9.]+$' "$foothill" --version
+expect 0 'Example' "$foothill" info --help
+expect 2 'info' "$foothill"
+expect 2 'nonsense' "$foothill" nonsense
+
+for operator in $("$foothill" info | grep -o '^aclnn\w*'); do
+  expect 0 '' grep -qw "$operator" "$page"
+done
+
+expect 0 'aclnnSigmoid +bf16.*Every result is right' "$demo" "$model"
+expect 1 'not a safetensors file' "$demo" "$page"
+expect 1 'cannot open' "$demo" /no/such/file
+exit "$failed"

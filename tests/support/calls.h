@@ -1,0 +1,84 @@
+// Calls through the C interface, with the handles looked after.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "acl/acl.h"
+#include "ops/executor.h"
+
+namespace foothill::test {
+
+using Bytes = std::vector<uint8_t>;
+using Dims = std::vector<int64_t>;
+
+// That a call returned `expected`; and for a failure, that its message contains `words`.
+testing::AssertionResult Returns(int status, int expected, std::string_view words = "");
+
+#define EXPECT_OK(call) EXPECT_TRUE(::foothill::test::Returns((call), 0))
+#define ASSERT_OK(call) ASSERT_TRUE(::foothill::test::Returns((call), 0))
+#define EXPECT_FAILS(call, status, words) \
+  EXPECT_TRUE(::foothill::test::Returns((call), (status), (words)))
+
+// Says where two runs of bytes first differ, without printing them whole.
+testing::AssertionResult SameBytes(const Bytes& actual, const Bytes& expected);
+
+class DeviceBytes {
+ public:
+  explicit DeviceBytes(size_t size);
+  explicit DeviceBytes(const Bytes& contents);
+
+  uint8_t* data() const { return static_cast<uint8_t*>(memory_.get()); }
+  Bytes Download() const;
+
+ private:
+  size_t size_;
+  std::unique_ptr<void, aclError (*)(void*)> memory_{nullptr, aclrtFree};
+};
+
+using TensorHandle = std::unique_ptr<aclTensor, aclnnStatus (*)(const aclTensor*)>;
+using ScalarHandle = std::unique_ptr<aclScalar, aclnnStatus (*)(const aclScalar*)>;
+
+// No strides mean row-major order.
+TensorHandle MakeTensor(const void* storage, aclDataType dtype, const Dims& dims,
+                        const Dims& strides = {}, int64_t offset = 0);
+
+template <class T>
+ScalarHandle MakeScalar(T value, aclDataType dtype) {
+  return {aclCreateScalar(&value, dtype), aclDestroyScalar};
+}
+
+// The first phase alone.
+int Plan(const Operator& op, const std::vector<Operand>& operands);
+
+// Both phases, with the workspace freed straight after.
+int Launch(const Operator& op, const std::vector<Operand>& operands, aclrtStream stream = nullptr);
+
+// And a synchronise. Each returns the first status that is not 0.
+int Call(const Operator& op, const std::vector<Operand>& operands);
+
+// An activation with its scalar, which is ignored if it takes none.
+struct Activation {
+  const Operator* op = nullptr;
+  std::optional<float> scalar;
+
+  std::vector<Operand> Operands(const aclTensor* self, const aclScalar* value,
+                                const aclTensor* out) const;
+  int Call(const TensorHandle& self, const TensorHandle& out) const;
+  Bytes Map(aclDataType dtype, const Bytes& input) const;
+  std::vector<long double> Exact(aclDataType dtype, const Bytes& input) const;
+};
+
+// Every operator that has a reference formula.
+std::vector<const Operator*> ActivationOperators();
+
+Bytes RandomBytes(size_t size, uint32_t seed);
+Bytes NormalElements(aclDataType dtype, int64_t count, float deviation, uint32_t seed = 1);
+Bytes ElementsOf(aclDataType dtype, const std::vector<float>& values);
+
+}  // namespace foothill::test

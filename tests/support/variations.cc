@@ -1,0 +1,38 @@
+#include "support/variations.h"
+
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <utility>
+
+#include "simd/targets.h"
+
+namespace foothill::test {
+namespace {
+
+constexpr Settings kOutermost{.soc = nullptr};
+const Settings* innermost = &kOutermost;
+
+}  // namespace
+
+WithSettings::WithSettings(const Settings& settings)
+    : settings_(settings), outer_(std::exchange(innermost, &settings_)) {
+  UseSettingsForTest(settings_);
+}
+
+WithSettings::~WithSettings() {
+  innermost = outer_;
+  UseSettingsForTest(*innermost);
+}
+
+void ForEachSimdTarget(const std::function<void()>& body) {
+  for (const int64_t target : SimdTargets()) {
+    SCOPED_TRACE(SimdTargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    EXPECT_EQ(CurrentSimdTarget(), target);
+    body();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+}  // namespace foothill::test
