@@ -33,7 +33,7 @@ target_compile_definitions(foothill_objects PRIVATE
 # bits. Vector types are read as other types throughout.
 target_compile_options(foothill_objects PRIVATE -ffp-contract=off -fno-strict-aliasing)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # Unrolling the portable target's loops over 16 lanes would take minutes.
+  # Unrolling the portable target's loops over 16 lanes would only add build time.
   target_compile_options(foothill_objects PRIVATE --param=max-completely-peel-times=8)
   # Interleaves a batch's vectors, which GCC otherwise leaves one after another on x86.
   set_source_files_properties(${operator_kernels} PROPERTIES COMPILE_OPTIONS "-fschedule-insns;-fsched-pressure")

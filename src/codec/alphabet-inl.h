@@ -21,7 +21,7 @@ class IndexMap {
         index_of_zero_(Broadcast(alphabet.index_of_zero)),
         window_(hn::Set(d8, alphabet.window)) {}
 
-  HWY_INLINE Bytes operator()(Bytes symbols) const {
+  FOOTHILL_STEP Bytes operator()(Bytes symbols) const {
     const hn::RebindToSigned<decltype(d8)> signed8;
     const auto negative =
         hn::VecFromMask(signed8, hn::BitCast(signed8, symbols) < hn::Zero(signed8));

@@ -39,7 +39,7 @@ struct NarrowStates {
   }
 
   // False if a state is out of range.
-  HWY_INLINE bool Load(size_t stream, const uint8_t* from) {
+  FOOTHILL_STEP bool Load(size_t stream, const uint8_t* from) {
     for (size_t v = stream * kVectorsPerGroup; v < (stream + 1) * kVectorsPerGroup;
          ++v, from += 2 * kVector) {
       hn::LoadInterleaved2(d8, from, low[v], high[v]);
@@ -48,7 +48,7 @@ struct NarrowStates {
     return true;
   }
 
-  HWY_INLINE void Store(size_t stream, uint8_t* to) const {
+  FOOTHILL_STEP void Store(size_t stream, uint8_t* to) const {
     for (size_t v = stream * kVectorsPerGroup; v < (stream + 1) * kVectorsPerGroup;
          ++v, to += 2 * kVector) {
       hn::StoreInterleaved2(low[v], high[v], d8, to);
@@ -106,7 +106,7 @@ class NarrowEncoder {
     }
   }
 
-  HWY_INLINE void Advance(Bytes index, Bytes& low, Bytes& high, uint8_t*& out) const {
+  FOOTHILL_STEP void Advance(Bytes index, Bytes& low, Bytes& high, uint8_t*& out) const {
     const Bytes frequency = hn::TableLookupBytes(frequency_, index);
     const auto full = hn::Min(high, frequency) == frequency;
     Spill(low, MaskBits(d8, full), out);
@@ -170,7 +170,7 @@ class NarrowDecoder {
   }
 
  private:
-  HWY_INLINE Bytes IndexOfSlot(Bytes slot) const {
+  FOOTHILL_STEP Bytes IndexOfSlot(Bytes slot) const {
     const hn::RebindToSigned<decltype(d8)> signed8;
     const auto biased = hn::BitCast(signed8, slot ^ hn::Set(d8, 0x80));
     const Bytes zero = hn::Zero(d8);
@@ -204,7 +204,7 @@ class NarrowDecoder {
     return hn::TableLookupBytes(next, minus_one - sum);
   }
 
-  HWY_INLINE void Advance(Bytes index, Bytes& low, Bytes& high, const uint8_t*& in) const {
+  FOOTHILL_STEP void Advance(Bytes index, Bytes& low, Bytes& high, const uint8_t*& in) const {
     const Bytes frequency = hn::TableLookupBytes(frequency_, index);
     const Bytes offset = low - hn::TableLookupBytes(start_, index);
     const Words even = Even(frequency) * Even(high) + Even(offset);

@@ -31,19 +31,19 @@ struct Planes<2> {
   static constexpr size_t kElementBytes = 2;
   static constexpr size_t kRestBytes = 1;
 
-  static HWY_INLINE Bytes Symbols(const uint8_t* elements) {
+  static FOOTHILL_STEP Bytes Symbols(const uint8_t* elements) {
     return hn::ConcatOdd(d8, hn::LoadU(d8, elements + kVector), hn::LoadU(d8, elements));
   }
 
-  static HWY_INLINE Bytes Split(const uint8_t* elements, uint8_t* rest, Stores stores) {
+  static FOOTHILL_STEP Bytes Split(const uint8_t* elements, uint8_t* rest, Stores stores) {
     const Bytes first = hn::LoadU(d8, elements);
     const Bytes second = hn::LoadU(d8, elements + kVector);
     StoreVectors(std::array{hn::ConcatEven(d8, second, first)}, rest, stores);
     return hn::ConcatOdd(d8, second, first);
   }
 
-  static HWY_INLINE void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements,
-                               Stores stores) {
+  static FOOTHILL_STEP void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements,
+                                  Stores stores) {
     const Bytes low = hn::LoadU(d8, rest);
     const Bytes lower = hn::InterleaveLower(d8, low, symbols);
     const Bytes upper = hn::InterleaveUpper(d8, low, symbols);
@@ -62,20 +62,20 @@ struct Planes<4> {
   static constexpr size_t kElementBytes = 4;
   static constexpr size_t kRestBytes = 3;
 
-  static HWY_INLINE Bytes Symbols(const uint8_t* elements) {
+  static FOOTHILL_STEP Bytes Symbols(const uint8_t* elements) {
     return hn::ConcatOdd(d8, Planes<2>::Symbols(elements + 2 * kVector),
                          Planes<2>::Symbols(elements));
   }
 
-  static HWY_INLINE Bytes Split(const uint8_t* elements, uint8_t* rest, Stores /*stores*/) {
+  static FOOTHILL_STEP Bytes Split(const uint8_t* elements, uint8_t* rest, Stores /*stores*/) {
     std::array<Bytes, 4> plane;
     hn::LoadInterleaved4(d8, elements, plane[0], plane[1], plane[2], plane[3]);
     hn::StoreInterleaved3(plane[0], plane[1], plane[2], d8, rest);
     return plane[3];
   }
 
-  static HWY_INLINE void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements,
-                               Stores /*stores*/) {
+  static FOOTHILL_STEP void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements,
+                                  Stores /*stores*/) {
     std::array<Bytes, 3> plane;
     hn::LoadInterleaved3(d8, rest, plane[0], plane[1], plane[2]);
     hn::StoreInterleaved4(plane[0], plane[1], plane[2], symbols, d8, elements);

@@ -41,7 +41,7 @@ struct WideStates {
   }
 
   // False if a state is out of range.
-  HWY_INLINE bool Load(size_t stream, const uint8_t* from) {
+  FOOTHILL_STEP bool Load(size_t stream, const uint8_t* from) {
     for (size_t v = stream * kIntsPerGroup; v < (stream + 1) * kIntsPerGroup;
          ++v, from += kVector) {
       x[v] = LoadBytes(d32, from);
@@ -50,7 +50,7 @@ struct WideStates {
     return true;
   }
 
-  HWY_INLINE void Store(size_t stream, uint8_t* to) const {
+  FOOTHILL_STEP void Store(size_t stream, uint8_t* to) const {
     std::memcpy(to, &x[stream * kIntsPerGroup], kStreamBytes);
   }
 
@@ -107,7 +107,7 @@ class WideEncoder {
     out -= ptrdiff_t{2} * std::popcount(lanes);
   }
 
-  static HWY_INLINE void Advance(Ints entry, Ints& x, uint8_t*& out) {
+  static FOOTHILL_STEP void Advance(Ints entry, Ints& x, uint8_t*& out) {
     const Ints frequency = hn::ShiftRight<16>(entry);
     const auto has_room = hn::ShiftRight<31 - kWideProbabilityBits>(x) < frequency;
     Spill(x, MaskBits(d32, has_room) ^ ((1U << kIntLanes) - 1), out);
@@ -162,7 +162,7 @@ class WideDecoder {
   }
 
  private:
-  static HWY_INLINE void Advance(Ints entry, Ints& x, const uint8_t*& in) {
+  static FOOTHILL_STEP void Advance(Ints entry, Ints& x, const uint8_t*& in) {
     x = ShiftRightUnsigned<20>(entry) * hn::ShiftRight<kWideProbabilityBits>(x) +
         (hn::ShiftRight<8>(entry) & hn::Set(d32, kWideSlots - 1));
 

@@ -73,19 +73,28 @@ void MapRun(const Run& run, size_t element_bytes, const Step& step) {
   MapPartOfBatch(in + head + body, run.out + head + body, bytes - head - body, step);
 }
 
+// One copy of the careful form serves every dtype.
+template <class Functor>
+struct Compiled {
+  FOOTHILL_STEP Floats operator()(Floats x, QuickPath& path) const { return functor(x, path); }
+  HWY_NOINLINE Floats operator()(Floats x, CarefulPath& path) const { return functor(x, path); }
+
+  Functor functor;
+};
+
 template <class Functor, class Format>
 struct InFloat {
   static constexpr size_t kVectors = sizeof(typename Format::Lane);  // four of floats
   static constexpr bool kHasPaths = true;
 
-  explicit InFloat(const Constants& constants) : functor(constants) {}
+  explicit InFloat(const Constants& constants) : functor{Functor(constants)} {}
 
   template <class Path>
-  HWY_INLINE Uints operator()(Uints bits, Path& path) const {
+  FOOTHILL_STEP Uints operator()(Uints bits, Path& path) const {
     return Format::Map(bits, functor, path);
   }
 
-  Functor functor;
+  Compiled<Functor> functor;
 };
 
 template <class Functor>
@@ -96,7 +105,7 @@ struct InBits {
   explicit InBits(const Constants& constants) : functor(constants) {}
 
   template <class Path>
-  HWY_INLINE Uints operator()(Uints bits, Path& /*path*/) const {
+  FOOTHILL_STEP Uints operator()(Uints bits, Path& /*path*/) const {
     return functor(bits);
   }
 

@@ -14,6 +14,15 @@
 #include "simd/prefetch.h"
 #include "simd/stores.h"
 
+// For the big steps of an unrolled loop. On the portable target every operation is itself a loop,
+// and inlining them all costs minutes of build time.
+#undef FOOTHILL_STEP
+#if HWY_TARGET == HWY_EMU128
+#define FOOTHILL_STEP HWY_NOINLINE
+#else
+#define FOOTHILL_STEP HWY_INLINE
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
 
