@@ -48,7 +48,7 @@ def gb_per_second(size: int, seconds: dict[str, float]) -> dict[str, float]:
 
 def floor_percent(x: torch.Tensor) -> float:
     """The size if the top byte took exactly its entropy; counted here, not by Foothill."""
-    size = x.element_size()
+    size: int = x.element_size()
     counts = torch.bincount(x.view(torch.uint8)[size - 1 :: size]).double()
     shares = counts[counts > 0] / x.numel()
     return 100 * (float(-(shares * shares.log2()).sum()) / 8 + size - 1) / size

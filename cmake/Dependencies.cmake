@@ -57,6 +57,11 @@ add_library(foothill_highway INTERFACE)
 target_link_libraries(foothill_highway INTERFACE $<IF:$<TARGET_EXISTS:hwy::hwy>,hwy::hwy,hwy>)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   set(foothill_simd_definitions HWY_COMPILE_ONLY_STATIC)
+  if(hwy_FOUND AND hwy_VERSION VERSION_LESS 1.1)
+    # There NEON vectors are declared with this extension, and GCC cannot inline their constructors
+    # into std::array's without it. Nothing uses its instructions, so any AArch64 CPU will do.
+    target_compile_options(foothill_highway INTERFACE -march=armv8-a+crypto)
+  endif()
 else()
   # In Highway's numbering, every target that is better than AVX3 has a lower bit.
   set(foothill_simd_definitions "HWY_DISABLED_TARGETS=(HWY_SSSE3|(HWY_AVX3-1))")
