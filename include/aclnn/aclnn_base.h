@@ -5,6 +5,7 @@
 #ifndef FOOTHILL_ACLNN_ACLNN_BASE_H_
 #define FOOTHILL_ACLNN_ACLNN_BASE_H_
 
+#include "acl/acl.h" /* programs count on an operator's header bringing in the runtime */
 #include "aclnn/acl_meta.h"
 
 #ifdef __cplusplus

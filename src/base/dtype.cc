@@ -76,7 +76,12 @@ float RoundToDtype(float value, aclDataType dtype) {
   return LoadElement(&element, dtype);
 }
 
-float LoadElement(const void* from, aclDataType dtype) { return FactsOf(dtype).read(from); }
+float LoadElement(const void* from, aclDataType dtype) {
+  const auto read = FactsOf(dtype).read;
+  if (read == nullptr)
+    FailInvalid("a value of dtype {} cannot be converted to float", NameOf(dtype));
+  return read(from);
+}
 
 void StoreElement(float value, void* to, aclDataType dtype) {
   if (dtype == ACL_FLOAT) {
@@ -94,6 +99,6 @@ Scalar Scalar::Read(const void* value, aclDataType dtype) {
 
 bool Scalar::IsReal() const { return FactsOf(dtype).read != nullptr; }
 
-float Scalar::ToFloat() const { return FactsOf(dtype).read(bytes.data()); }
+float Scalar::ToFloat() const { return LoadElement(bytes.data(), dtype); }
 
 }  // namespace foothill

@@ -53,6 +53,7 @@ Task TaskFor(std::shared_ptr<const Executor> executor, void* workspace, uint64_t
   pins.reserve(op.parameters.size() + 1);
   pins.push_back(PinWorkspace(*executor, workspace, workspace_bytes));
   int64_t bytes = 0;
+  bool borrows = executor->workspace_bytes != 0 && pins.back() == nullptr;
   for (size_t i = 0; i < op.parameters.size(); ++i) {
     if (!op.parameters[i].IsTensor()) continue;
     const TensorView& view = executor->arguments.Tensor(i);
@@ -62,11 +63,12 @@ Task TaskFor(std::shared_ptr<const Executor> executor, void* workspace, uint64_t
     }
     pins.push_back(PinTensor(view, op.parameters[i].name));
     bytes += view.Bytes();
+    borrows = borrows || (view.Count() != 0 && pins.back() == nullptr);
   }
   auto work = [executor = std::move(executor), pins = std::move(pins), workspace] {
     executor->op->native(executor->arguments, static_cast<uint8_t*>(workspace));
   };
-  return {op.name, std::move(work), bytes};
+  return {op.name, std::move(work), bytes, borrows};
 }
 
 using Selector = bool (Parameter::*)() const;

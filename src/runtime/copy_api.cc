@@ -8,13 +8,6 @@
 namespace foothill {
 namespace {
 
-// Checked work on memory, ready to run or to queue.
-struct Transfer {
-  std::function<void()> work = [] {};
-  int64_t bytes = 0;
-  bool all_pinned = true;
-};
-
 MemoryPin PinRows(const void* address, size_t pitch, size_t width, size_t height,
                   std::string_view name) {
   constexpr auto kMost = static_cast<size_t>(kMaxViewSize);
@@ -31,8 +24,8 @@ void CheckFits(size_t size, std::string_view size_name, size_t room, std::string
          room);
 }
 
-Transfer Copy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
-                size_t height, aclrtMemcpyKind kind) {
+Task Copy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
+            aclrtMemcpyKind kind) {
   // The addresses tell where memory lies, so the kind need only be one of the known ones.
   if (static_cast<unsigned>(kind) > ACL_MEMCPY_DEFAULT) {
     Fail(ACL_ERROR_INVALID_PARAM, "kind is {}; it must be an aclrtMemcpyKind",
@@ -40,7 +33,7 @@ Transfer Copy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t
   }
   CheckFits(width, "width", dpitch, "dpitch");
   CheckFits(width, "width", spitch, "spitch");
-  if (width == 0 || height == 0) return {};
+  if (width == 0 || height == 0) return {"", [] {}};
   const MemoryPin dst_pin = PinRows(dst, dpitch, width, height, "dst");
   const MemoryPin src_pin = PinRows(src, spitch, width, height, "src");
   const auto work = [=, pins = std::array{dst_pin, src_pin}] {
@@ -49,27 +42,29 @@ Transfer Copy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t
                    static_cast<const char*>(src) + row * spitch, width);
     }
   };
-  return {work, static_cast<int64_t>(2 * width * height), dst_pin != nullptr && src_pin != nullptr};
+  return {"", work, static_cast<int64_t>(2 * width * height),
+          dst_pin == nullptr || src_pin == nullptr};
 }
 
-Transfer Copy(void* dst, size_t capacity, const void* src, size_t count, aclrtMemcpyKind kind) {
+Task Copy(void* dst, size_t capacity, const void* src, size_t count, aclrtMemcpyKind kind) {
   CheckFits(count, "count", capacity, "destMax");
   return Copy2d(dst, count, src, count, count, 1, kind);
 }
 
-Transfer Fill(void* address, size_t capacity, int32_t value, size_t count) {
+Task Fill(void* address, size_t capacity, int32_t value, size_t count) {
   CheckFits(count, "count", capacity, "maxCount");
-  if (count == 0) return {};
+  if (count == 0) return {"", [] {}};
   const MemoryPin pin = PinRows(address, count, count, 1, "devPtr");
-  return {[=, held = pin] { std::memset(address, value, count); }, static_cast<int64_t>(count),
-          pin != nullptr};
+  return {"", [=, held = pin] { std::memset(address, value, count); }, static_cast<int64_t>(count),
+          pin == nullptr};
 }
 
-void Queue(std::string_view name, Transfer transfer, aclrtStream stream) {
-  const StreamPoint done =
-      StreamOf(stream)->Submit({name, std::move(transfer.work), transfer.bytes});
-  // Plain host memory cannot be kept alive, and callers reuse it at once.
-  if (!transfer.all_pinned) done.stream->WaitFor(done.count);
+void Queue(std::string_view name, Task task, aclrtStream stream) {
+  task.name = name;
+  const bool borrows = task.borrows;
+  const std::shared_ptr<Stream> target = StreamOf(stream);
+  const uint64_t count = target->Submit(std::move(task));
+  if (borrows) target->WaitFor(count);  // callers reuse plain host memory at once
 }
 
 }  // namespace

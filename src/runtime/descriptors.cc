@@ -10,8 +10,9 @@ namespace {
 
 constexpr Api kAclnn = Api::kAclnn;
 
-// Far above what any operator takes; it stops a wild count from being trusted.
+// Far above what any operator takes; they stop a wild count from being trusted.
 constexpr uint64_t kMaxDescribedRank = 1024;
+constexpr uint64_t kMaxArraySize = uint64_t{1} << 32;
 
 template <class Handle, class Object>
 auto& MakeTable(std::string_view kind) {
@@ -30,6 +31,8 @@ auto& scalar_lists = MakeTable<aclScalarList, std::vector<const aclScalar*>>("ac
 template <class T>
 std::vector<T> CopyOf(const T* values, uint64_t size, std::string_view name) {
   if (size == 0) return {};
+  if (size > kMaxArraySize)
+    FailInvalid("{} has {} elements; at most {} are allowed", name, size, kMaxArraySize);
   return std::vector<T>(NotNull<kAclnn>(values, name), values + size);
 }
 

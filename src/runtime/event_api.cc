@@ -11,13 +11,10 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// An event's latest record; the point has no stream if there is none.
 struct Event {
-  StreamPoint point;
-  std::shared_ptr<const Clock::time_point> time;  // set once the point is reached
+  std::shared_ptr<const Mark> mark;  // its latest record, if any
 
-  bool IsRecorded() const { return point.stream != nullptr; }
-  bool IsPending() const { return IsRecorded() && !point.stream->HasFinished(point.count); }
+  bool IsPending() const { return mark != nullptr && !mark->stream->HasFinished(mark->count); }
 };
 
 auto& events = HandleTable<void, const Event>::Make("event", ACL_ERROR_INVALID_PARAM,
@@ -31,11 +28,11 @@ void CreateEvent(aclrtEvent* event) {
 
 Clock::time_point TimeOf(aclrtEvent handle, std::string_view name) {
   const auto event = events.Get(handle, name);
-  if (!event->IsRecorded())
-    Fail(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, "{} was never recorded", name);
   if (event->IsPending())
     Fail(ACL_ERROR_RT_EVENT_NOT_COMPLETE, "{} has not been reached yet", name);
-  return *event->time;
+  if (event->mark == nullptr || !event->mark->time)
+    Fail(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, "{} was never recorded", name);
+  return *event->mark->time;
 }
 
 }  // namespace
@@ -57,10 +54,8 @@ aclError aclrtDestroyEvent(aclrtEvent event) {
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
   return Guard(__func__, [&] {
-    const auto time = std::make_shared<Clock::time_point>();
-    const StreamPoint point =
-        StreamOf(stream)->Submit({"aclrtRecordEvent", [time] { *time = Clock::now(); }});
-    events.Update(event, "event", [&](Event& changed) { changed = {point, time}; });
+    const std::shared_ptr<const Mark> mark = StreamOf(stream)->Record();
+    events.Update(event, "event", [&](Event& changed) { changed.mark = mark; });
   });
 }
 
@@ -72,18 +67,18 @@ aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
 }
 
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
-  return Guard(__func__, [&] {
-    StreamOf(stream)->Submit(
-        {"aclrtStreamWaitEvent", nullptr, 0, events.Get(event, "event")->point});
-  });
+  return Guard(__func__, [&] { StreamOf(stream)->SubmitWait(events.Get(event, "event")->mark); });
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
   return Guard(__func__, [&] {
-    const StreamPoint point = events.Get(event, "event")->point;
-    if (point.stream == nullptr) return;
-    point.stream->WaitFor(point.count);
-    point.stream->ThrowFailure(point.count);
+    const std::shared_ptr<const Mark> mark = events.Get(event, "event")->mark;
+    if (mark == nullptr) return;
+    mark->stream->WaitFor(mark->count);
+    mark->stream->ThrowFailure(mark->count);
+    if (!mark->time)
+      Fail(ACL_ERROR_RT_EVENT_NOT_COMPLETE,
+           "the event's stream was destroyed by force before reaching it");
   });
 }
 

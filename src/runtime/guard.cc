@@ -19,7 +19,7 @@ void Remember(std::string_view function, std::string_view reason) {
 int ReportCurrentException(Api api, std::string_view function) noexcept {
   const bool aclnn = api == Api::kAclnn;
   try {
-    throw;
+    std::rethrow_exception(std::current_exception());
   } catch (const Error& error) {
     Remember(function, error.what());
     const bool is_aclnn_status = error.status() / 1000 % 100 == 61;

@@ -35,10 +35,9 @@ void InChild() {
   Stream::AdoptAllInChild();
 }
 
-// Registered at load, so that at exit it comes after the program's own destructors, and stops the
-// workers before the libraries that they use are torn down.
-[[maybe_unused]] const bool registered = pthread_atfork(BeforeFork, InParent, InChild) == 0 &&
-                                         std::atexit(Stream::StopWorkersAtExit) == 0;
+// At exit, the workers stop before the libraries that they use are torn down.
+[[maybe_unused]] const bool registered =
+    pthread_atfork(BeforeFork, InParent, InChild) == 0 && std::atexit(Stream::StopWorkers) == 0;
 
 }  // namespace
 }  // namespace foothill

@@ -23,9 +23,12 @@ struct Scheduler {
   std::vector<std::shared_ptr<Stream>> open;
   std::condition_variable progress;  // a task ended, or a pause did
   int running_tasks = 0;
-  int pauses = 0;
+  int busy_workers = 0;
+  int queued_borrowers = 0;
+  int forks = 0;              // under way: no new task may borrow
+  int pauses = 0;             // of those forks, the ones that let no task start
   bool workers_lost = false;  // to a fork
-  bool exiting = false;
+  bool workers_stopped = false;
 };
 Scheduler& scheduler = *new Scheduler;
 
@@ -45,6 +48,17 @@ class BlockedSignals {
  private:
   sigset_t saved_{};
 };
+
+void ThrowIfFailed(const std::optional<TaskFailure>& failure) {
+  if (!failure) return;
+  try {
+    std::rethrow_exception(failure->exception);
+  } catch (const std::bad_alloc&) {
+    Fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "{} ran out of memory", failure->task);
+  } catch (const std::exception& error) {
+    Fail(ACL_ERROR_RT_AICORE_EXCEPTION, "{} failed: {}", failure->task, error.what());
+  }
+}
 
 }  // namespace
 
@@ -67,60 +81,88 @@ Stream::Lock Stream::LockAndReviveWorkers() {
   return lock;
 }
 
-bool Stream::CanStart(const Task& task) const {
-  return !running_ && scheduler.pauses == 0 &&
-         (task.after.stream == nullptr || task.after.stream->finished_ >= task.after.count);
+uint64_t Stream::Submit(Task task) { return Add({std::move(task), nullptr, nullptr}); }
+
+std::shared_ptr<const Mark> Stream::Record() {
+  auto mark = std::make_shared<Mark>();
+  mark->stream = shared_from_this();
+  mark->count = Add({{}, nullptr, mark});
+  return mark;
 }
 
-StreamPoint Stream::Submit(Task task) {
+void Stream::SubmitWait(std::shared_ptr<const Mark> mark) { Add({{}, std::move(mark), nullptr}); }
+
+uint64_t Stream::Add(Entry entry) {
   Lock lock = LockAndReviveWorkers();
+  const int borrows = entry.task.borrows ? 1 : 0;
+  scheduler.progress.wait(lock, [&] { return borrows == 0 || scheduler.forks == 0; });
   if (closed_) Fail(ACL_ERROR_RT_INVALID_HANDLE, "the stream was destroyed");
   // So that running out of memory can itself be recorded.
   failures_.reserve(std::bit_ceil(failures_.size() + (submitted_ - finished_) + 1));
-  if (task.bytes <= kInlineBytes && queue_.empty() && CanStart(task)) {
+  if (entry.task.bytes <= kInlineBytes && queue_.empty() && CanStart(entry)) {
     const uint64_t count = ++submitted_;
-    Run(std::move(task), lock);
-    return {shared_from_this(), count};
+    Run(std::move(entry), lock);
+    return count;
   }
   StartWorker();
-  queue_.push_back(std::move(task));
-  StreamPoint point{shared_from_this(), ++submitted_};
+  queue_.push_back(std::move(entry));
+  scheduler.queued_borrowers += borrows;
+  const uint64_t count = ++submitted_;
   lock.unlock();
   wake_worker_.notify_one();
-  return point;
+  return count;
 }
 
-void Stream::Run(Task task, Lock& lock) {
-  running_ = true;
-  ++scheduler.running_tasks;
-  // What follows a failure on another stream would otherwise work on its garbage unnoticed.
-  std::optional<Failure> failure;
-  if (const Stream* other = task.after.stream.get();
-      other != nullptr && !other->failures_.empty() &&
-      other->failures_[0].count <= task.after.count) {
-    failure = other->failures_[0];
+bool Stream::CanStart(const Entry& entry) const {
+  const Mark* mark = entry.waits_for.get();
+  return !running_ && scheduler.pauses == 0 &&
+         (mark == nullptr || mark->stream->finished_ >= mark->count);
+}
+
+// The stream whose next task this one needs first, if that task can start. A mark is always older
+// than a wait for it, so the chain ends.
+Stream* Stream::NextToRun() {
+  Stream* stream = this;
+  while (!stream->queue_.empty() && !stream->running_ && scheduler.pauses == 0) {
+    if (stream->CanStart(stream->queue_.front())) return stream;
+    stream = stream->queue_.front().waits_for->stream.get();
   }
-  lock.unlock();
-  try {
-    const DefaultFloatEnvironment environment;
-    if (task.work) task.work();
-  } catch (...) {
-    failure = Failure{0, task.name, std::current_exception()};
+  return nullptr;
+}
+
+void Stream::Run(Entry entry, Lock& lock) {
+  std::optional<TaskFailure> failure;
+  if (entry.waits_for != nullptr) failure = entry.waits_for->failure;
+  if (entry.sets != nullptr) {
+    entry.sets->time = std::chrono::steady_clock::now();
+    if (!failures_.empty()) entry.sets->failure = failures_[0];
   }
-  task = {};  // lets go of its memory before anyone learns that it is done
-  lock.lock();
+  if (entry.task.work) {
+    running_ = true;
+    ++scheduler.running_tasks;
+    lock.unlock();
+    try {
+      const DefaultFloatEnvironment environment;
+      entry.task.work();
+    } catch (...) {
+      failure = TaskFailure{0, entry.task.name, std::current_exception()};
+    }
+    entry = {};  // lets go of its memory before anyone learns that it is done
+    lock.lock();
+    running_ = false;
+    --scheduler.running_tasks;
+  }
   ++finished_;
   if (failure) failures_.push_back({finished_, failure->task, failure->exception});
-  running_ = false;
-  --scheduler.running_tasks;
   scheduler.progress.notify_all();
   if (!queue_.empty()) wake_worker_.notify_one();
 }
 
 void Stream::RunNext(Lock& lock) {
-  Task task = std::move(queue_.front());
+  Entry entry = std::move(queue_.front());
   queue_.pop_front();
-  Run(std::move(task), lock);
+  scheduler.queued_borrowers -= entry.task.borrows ? 1 : 0;
+  Run(std::move(entry), lock);
 }
 
 void Stream::StartWorker() {
@@ -133,9 +175,11 @@ void Stream::StartWorker() {
 void Stream::Work() {
   pthread_setname_np(pthread_self(), "foothill-stream");
   Lock lock(locks::streams);
-  while (!scheduler.exiting && !(closed_ && queue_.empty())) {
-    if (CanStartNext()) {
+  while (!scheduler.workers_stopped && !(closed_ && queue_.empty())) {
+    if (!queue_.empty() && CanStart(queue_.front())) {
+      ++scheduler.busy_workers;
       RunNext(lock);
+      --scheduler.busy_workers;
     } else {
       (queue_.empty() || running_ ? wake_worker_ : scheduler.progress).wait(lock);
     }
@@ -144,12 +188,12 @@ void Stream::Work() {
   scheduler.progress.notify_all();
 }
 
-StreamPoint Stream::End() {
+uint64_t Stream::Submitted() const {
   const Lock lock(locks::streams);
-  return {shared_from_this(), submitted_};
+  return submitted_;
 }
 
-bool Stream::HasFinished(uint64_t count) {
+bool Stream::HasFinished(uint64_t count) const {
   const Lock lock = LockAndReviveWorkers();
   return finished_ >= count;
 }
@@ -159,8 +203,8 @@ bool Stream::WaitFor(uint64_t count, Deadline deadline) {
   const auto done = [&] { return finished_ >= count; };
   if (deadline) return scheduler.progress.wait_until(lock, *deadline, done);
   while (!done()) {
-    if (CanStartNext()) {
-      RunNext(lock);
+    if (Stream* next = NextToRun()) {
+      next->RunNext(lock);
     } else {
       scheduler.progress.wait(lock);
     }
@@ -168,34 +212,35 @@ bool Stream::WaitFor(uint64_t count, Deadline deadline) {
   return true;
 }
 
-void Stream::ThrowFailure(uint64_t count) {
-  Lock lock(locks::streams);
-  if (failures_.empty() || failures_[0].count > count) return;
-  const Failure failure = failures_[0];
-  std::erase_if(failures_, [&](const Failure& other) { return other.count <= count; });
-  lock.unlock();
-  try {
-    std::rethrow_exception(failure.exception);
-  } catch (const std::bad_alloc&) {
-    Fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "{} ran out of memory", failure.task);
-  } catch (const std::exception& error) {
-    Fail(ACL_ERROR_RT_AICORE_EXCEPTION, "{} failed: {}", failure.task, error.what());
-  }
+std::optional<TaskFailure> Stream::TakeFailure(uint64_t count) {
+  if (failures_.empty() || failures_[0].count > count) return std::nullopt;
+  TaskFailure first = failures_[0];
+  std::erase_if(failures_, [&](const TaskFailure& failure) { return failure.count <= count; });
+  return first;
 }
 
-void Stream::Synchronize() {
-  const uint64_t count = End().count;
-  WaitFor(count);
-  ThrowFailure(count);
+void Stream::ThrowFailure(uint64_t count) {
+  const Lock lock(locks::streams);
+  ThrowIfFailed(TakeFailure(count));
+}
+
+// The entries stay as blanks, so that whoever waits for them is released.
+void Stream::DropQueued() {
+  const TaskFailure dropped{
+      0, "aclrtRecordEvent",
+      std::make_exception_ptr(std::runtime_error("its stream was destroyed by force"))};
+  for (Entry& entry : queue_) {
+    if (entry.sets != nullptr) entry.sets->failure = dropped;
+    scheduler.queued_borrowers -= entry.task.borrows ? 1 : 0;
+    entry = {};
+  }
+  scheduler.progress.notify_all();
 }
 
 void Stream::Close(Pending pending) {
   Lock lock = LockAndReviveWorkers();
   closed_ = true;
-  if (pending == Pending::kDrop) {
-    for (Task& task : queue_) task = {};  // they stay as blanks, so that points are still reached
-    scheduler.progress.notify_all();
-  }
+  if (pending == Pending::kDrop) DropQueued();
   const uint64_t count = submitted_;
   lock.unlock();
   WaitFor(count);
@@ -203,30 +248,38 @@ void Stream::Close(Pending pending) {
   wake_worker_.notify_one();
   scheduler.progress.wait(lock, [&] { return !has_worker_; });
   std::erase(scheduler.open, shared_from_this());
-  lock.unlock();
-  if (pending == Pending::kRun) ThrowFailure(count);
+  if (pending == Pending::kRun) ThrowIfFailed(TakeFailure(count));
 }
 
 void Stream::SynchronizeAll(std::optional<int> device) {
-  std::vector<StreamPoint> ends;
-  {
-    const Lock lock(locks::streams);
-    for (const auto& stream : scheduler.open) {
-      if (!device || *device == stream->device_) ends.push_back({stream, stream->submitted_});
-    }
+  std::vector<std::pair<std::shared_ptr<Stream>, uint64_t>> ends;
+  Lock lock(locks::streams);
+  for (const auto& stream : scheduler.open) {
+    if (!device || *device == stream->device_) ends.emplace_back(stream, stream->submitted_);
   }
-  for (const StreamPoint& end : ends) end.stream->WaitFor(end.count);
-  for (const StreamPoint& end : ends) end.stream->ThrowFailure(end.count);
+  lock.unlock();
+  for (const auto& [stream, count] : ends) stream->WaitFor(count);
+  lock.lock();
+  std::optional<TaskFailure> first;
+  for (const auto& [stream, count] : ends) {
+    const std::optional<TaskFailure> failure = stream->TakeFailure(count);
+    if (!first) first = failure;
+  }
+  ThrowIfFailed(first);
 }
 
 void Stream::PauseAll() {
   Lock lock(locks::streams);
+  ++scheduler.forks;
+  scheduler.progress.wait(
+      lock, [] { return scheduler.queued_borrowers == 0 || scheduler.workers_stopped; });
   ++scheduler.pauses;
   scheduler.progress.wait(lock, [] { return scheduler.running_tasks == 0; });
 }
 
 void Stream::ResumeAll() {
   const Lock lock(locks::streams);
+  --scheduler.forks;
   --scheduler.pauses;
   scheduler.progress.notify_all();
 }
@@ -239,14 +292,17 @@ void Stream::AdoptAllInChild() {
     std::construct_at(&stream->wake_worker_);
     stream->has_worker_ = false;
   }
+  scheduler.forks = 0;
   scheduler.pauses = 0;
   scheduler.workers_lost = true;
 }
 
-void Stream::StopWorkersAtExit() {
+// Only for the workers: the program's own threads are its affair, and this may be one of them,
+// exiting from a signal handler in the middle of a task.
+void Stream::StopWorkers() {
   Lock lock(locks::streams);
-  scheduler.exiting = true;
-  scheduler.progress.wait(lock, [] { return scheduler.running_tasks == 0; });
+  scheduler.workers_stopped = true;
+  scheduler.progress.wait(lock, [] { return scheduler.busy_workers == 0; });
 }
 
 }  // namespace foothill

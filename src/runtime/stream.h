@@ -16,17 +16,26 @@ namespace foothill {
 
 class Stream;
 
-// The moment when a stream has finished its first `count` tasks.
-struct StreamPoint {
-  std::shared_ptr<Stream> stream;
-  uint64_t count = 0;
-};
-
 struct Task {
   std::string_view name;       // a literal, for the message if it fails
-  std::function<void()> work;  // owns all that it needs
+  std::function<void()> work;  // owns all that it needs, except what it borrows
   int64_t bytes = 0;           // roughly what it touches: small tasks skip the worker thread
-  StreamPoint after{};         // optional: it starts no earlier
+  bool borrows = false;        // memory that is not ACL's, and so cannot be kept alive
+};
+
+struct TaskFailure {
+  uint64_t count = 0;  // the task's number in its stream, from 1
+  std::string_view task;
+  std::exception_ptr exception;
+};
+
+// One record of an event: the moment when a stream has finished its first `count` tasks.
+struct Mark {
+  std::shared_ptr<Stream> stream;
+  uint64_t count = 0;
+  // Set on reaching it. There is no time if the record was dropped.
+  std::optional<std::chrono::steady_clock::time_point> time;
+  std::optional<TaskFailure> failure;
 };
 
 // An ordered queue of tasks. A worker thread starts when one is needed, but a thread that waits
@@ -38,19 +47,23 @@ class Stream : public std::enable_shared_from_this<Stream> {
   // The stream lives until Close, and then until the last holder lets go.
   static std::shared_ptr<Stream> Open(int device);
 
-  // Returns the point just after the task. A failure of the task is kept for ThrowFailure.
-  StreamPoint Submit(Task task);
+  // Returns the task's number. A failure of the task is kept for ThrowFailure.
+  uint64_t Submit(Task task);
 
-  StreamPoint End();
-  bool HasFinished(uint64_t count);
+  std::shared_ptr<const Mark> Record();
+
+  // Later tasks wait for the mark. A failure before it is this stream's too, since they would
+  // otherwise work on its garbage unnoticed.
+  void SubmitWait(std::shared_ptr<const Mark> mark);
+
+  uint64_t Submitted() const;
+  bool HasFinished(uint64_t count) const;
 
   // False if the deadline passed first.
   bool WaitFor(uint64_t count, Deadline deadline = {});
 
   // Throws the first unreported failure among the first `count` tasks, and forgets them all.
   void ThrowFailure(uint64_t count);
-
-  void Synchronize();
 
   // Refuses further tasks, and waits for the queued ones or drops them.
   enum class Pending { kRun, kDrop };
@@ -59,41 +72,47 @@ class Stream : public std::enable_shared_from_this<Stream> {
   // Waits for every open stream of the device, or of all, and throws the first failure.
   static void SynchronizeAll(std::optional<int> device);
 
-  // For fork and exit. Pausing waits for the running tasks, and lets no others start.
+  // For a fork. Pausing waits for the tasks that are running or that borrow memory, which may be
+  // the stack of a thread that the child will not have, and lets no others start.
   static void PauseAll();
   static void ResumeAll();
   static void AdoptAllInChild();
-  static void StopWorkersAtExit();
+
+  // Queued tasks then run only if some thread waits for them.
+  static void StopWorkers();
 
  private:
   using Lock = std::unique_lock<std::mutex>;
 
-  struct Failure {
-    uint64_t count = 0;  // the failed task's number, from 1
-    std::string_view task;
-    std::exception_ptr exception;
+  struct Entry {
+    Task task;
+    std::shared_ptr<const Mark> waits_for;
+    std::shared_ptr<Mark> sets;
   };
 
   explicit Stream(int device) : device_(device) {}
 
-  // These need the lock.
   static Lock LockAndReviveWorkers();
-  bool CanStart(const Task& task) const;
-  bool CanStartNext() const { return !queue_.empty() && CanStart(queue_.front()); }
-  void Run(Task task, Lock& lock);
-  void RunNext(Lock& lock);
-  void StartWorker();
-
+  uint64_t Add(Entry entry);
   void Work();
 
+  // These need the lock.
+  bool CanStart(const Entry& entry) const;
+  Stream* NextToRun();
+  void Run(Entry entry, Lock& lock);
+  void RunNext(Lock& lock);
+  void StartWorker();
+  void DropQueued();
+  std::optional<TaskFailure> TakeFailure(uint64_t count);
+
   const int device_;
-  std::deque<Task> queue_;
+  std::deque<Entry> queue_;
   uint64_t submitted_ = 0;
   uint64_t finished_ = 0;
   bool running_ = false;
   bool has_worker_ = false;
   bool closed_ = false;
-  std::vector<Failure> failures_;  // not yet reported; with room for every unfinished task's
+  std::vector<TaskFailure> failures_;  // not yet reported; with room for every unfinished task's
   std::condition_variable wake_worker_;
 };
 

@@ -16,6 +16,21 @@ void CreateStream(aclrtStream* stream) {
   *stream = streams.Add(Stream::Open(CurrentDevice()));
 }
 
+constexpr int32_t kNoTimeout = -1;
+
+void Synchronize(Stream& stream, int32_t timeout) {
+  if (timeout < kNoTimeout)
+    Fail(ACL_ERROR_INVALID_PARAM, "timeout is {}; it must be -1 or more", timeout);
+  Stream::Deadline deadline;
+  if (timeout != kNoTimeout)
+    deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(timeout);
+  const uint64_t count = stream.Submitted();
+  if (!stream.WaitFor(count, deadline)) {
+    Fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "the stream is still busy after {} ms", timeout);
+  }
+  stream.ThrowFailure(count);
+}
+
 }  // namespace
 
 std::shared_ptr<Stream> StreamOf(aclrtStream handle) {
@@ -44,28 +59,18 @@ aclError aclrtDestroyStreamForce(aclrtStream stream) {
 }
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
-  return Guard(__func__, [&] { StreamOf(stream)->Synchronize(); });
+  return Guard(__func__, [&] { Synchronize(*StreamOf(stream), kNoTimeout); });
 }
 
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
-  return Guard(__func__, [&] {
-    if (timeout < -1)
-      Fail(ACL_ERROR_INVALID_PARAM, "timeout is {}; it must be -1 or more", timeout);
-    Stream::Deadline deadline;
-    if (timeout >= 0)
-      deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(timeout);
-    const StreamPoint end = StreamOf(stream)->End();
-    if (!end.stream->WaitFor(end.count, deadline)) {
-      Fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "the stream is still busy after {} ms", timeout);
-    }
-    end.stream->ThrowFailure(end.count);
-  });
+  return Guard(__func__, [&] { Synchronize(*StreamOf(stream), timeout); });
 }
 
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
   return Guard(__func__, [&] {
-    const StreamPoint end = StreamOf(stream)->End();
-    *NotNull(status, "status") = end.stream->HasFinished(end.count) ? ACL_STREAM_STATUS_COMPLETE
-                                                                    : ACL_STREAM_STATUS_NOT_READY;
+    const std::shared_ptr<Stream> target = StreamOf(stream);
+    *NotNull(status, "status") = target->HasFinished(target->Submitted())
+                                     ? ACL_STREAM_STATUS_COMPLETE
+                                     : ACL_STREAM_STATUS_NOT_READY;
   });
 }

@@ -1,5 +1,5 @@
-/* A C program that loads a second name of the library at run time, as some clients do. */
-#include <acl/acl.h>
+/* A C program that loads a second name of the library at run time, as some clients do. It
+ * takes the runtime's declarations from the operator's header alone. */
 #include <aclnnop/aclnn_sigmoid.h>
 #include <dlfcn.h>
 #include <string.h>

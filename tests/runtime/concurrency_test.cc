@@ -80,6 +80,32 @@ TEST(Fork, BothProcessesFinishWhatWasQueued) {
   EXPECT_TRUE(finishes());
 }
 
+TEST(Fork, FirstFinishesWorkOnMemoryThatTheChildMayNotKeep) {
+  constexpr int64_t kCount = 1 << 20;
+  const OwnStream stream;
+  const DeviceBytes x(ShrinkInput(kCount));
+  Bytes plain(32);
+  for (int i = 0; i < 200; ++i) EXPECT_OK(LaunchShrink(x.data(), x.data(), kCount, stream.get()));
+  EXPECT_OK(LaunchShrink(x.data(), plain.data(), 8, stream.get()));
+  EXPECT_TRUE(SucceedsInChild([&] { return plain == ShrinkOutput(8); }));
+}
+
+// As when an exit handler that was registered before a dlopen of the library runs after its own.
+TEST(ForkThenExit, WaitsStillEndOnceTheWorkersHaveStopped) {
+  EXPECT_TRUE(SucceedsInChild([] {
+    Stream::StopWorkers();
+    return WorkOneRound(1, OwnStream().get());
+  }));
+}
+
+// As from a signal handler.
+TEST(ForkThenExit, AThreadCanExitFromWithinATask) {
+  EXPECT_TRUE(SucceedsInChild([] {
+    StreamOf(nullptr)->Submit({"exit", Stream::StopWorkers});
+    return true;
+  }));
+}
+
 TEST(Fork, WhileOtherThreadsAreBusy) {
 #if defined(__SANITIZE_ADDRESS__)
   GTEST_SKIP() << "AddressSanitizer's own allocator can be locked at the fork";

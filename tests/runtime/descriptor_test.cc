@@ -44,6 +44,7 @@ TEST(Descriptor, CreationFailsWithNull) {
   EXPECT_EQ(
       aclCreateTensor(&one, UINT64_MAX, ACL_FLOAT, nullptr, 0, ACL_FORMAT_ND, nullptr, 0, nullptr),
       nullptr);
+  EXPECT_EQ(aclCreateIntArray(&one, uint64_t{1} << 61), nullptr);
   EXPECT_EQ(aclCreateScalar(nullptr, ACL_FLOAT), nullptr);
   EXPECT_EQ(aclCreateIntArray(nullptr, 1), nullptr);
   EXPECT_STREQ(aclGetRecentErrMsg(), "aclCreateIntArray: value is null");

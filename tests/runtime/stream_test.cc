@@ -149,11 +149,21 @@ TEST(Stream, AFailureReachesTheStreamsThatWaitedForIt) {
   aclrtStream failing = nullptr;
   ASSERT_OK(aclrtCreateStreamWithConfig(&failing, 0, ACL_STREAM_FAST_LAUNCH));
   const OwnEvent event;
+  Gate gate(nullptr);  // so the wait is reached only after the failure has been reported
   EXPECT_OK(LaunchFailure(failing));
   EXPECT_OK(aclrtRecordEvent(event.get(), failing));
   EXPECT_OK(aclrtStreamWaitEvent(nullptr, event.get()));
-  EXPECT_FAILS(aclrtSynchronizeStream(nullptr), ACL_ERROR_RT_AICORE_EXCEPTION, "HansDecode");
   EXPECT_FAILS(aclrtDestroyStream(failing), ACL_ERROR_RT_AICORE_EXCEPTION, "HansDecode");
+  gate.Open();
+  EXPECT_FAILS(aclrtSynchronizeStream(nullptr), ACL_ERROR_RT_AICORE_EXCEPTION, "HansDecode");
+}
+
+TEST(Stream, OneDeviceSynchroniseCoversTheFailuresOfAllStreams) {
+  const OwnStream stream;
+  EXPECT_OK(LaunchFailure(stream.get()));
+  EXPECT_OK(LaunchFailure(nullptr));
+  EXPECT_FAILS(aclrtSynchronizeDevice(), ACL_ERROR_RT_AICORE_EXCEPTION, "HansDecode");
+  EXPECT_OK(aclrtSynchronizeDevice());
 }
 
 TEST(Stream, DestroyingRunsQueuedWorkUnlessForced) {
@@ -167,9 +177,17 @@ TEST(Stream, DestroyingRunsQueuedWorkUnlessForced) {
     EXPECT_OK(aclrtRecordEvent(held.get(), holder.get()));
     EXPECT_OK(aclrtStreamWaitEvent(stream, held.get()));
     EXPECT_OK(LaunchShrink(x.data(), x.data(), 8, stream));
+    const OwnEvent done;
+    EXPECT_OK(aclrtRecordEvent(done.get(), stream));
+    EXPECT_OK(aclrtStreamWaitEvent(nullptr, done.get()));
     if (!force) gate.Open();
     EXPECT_OK(force ? aclrtDestroyStreamForce(stream) : aclrtDestroyStream(stream));
     EXPECT_EQ(x.Download(), force ? ShrinkInput(8) : ShrinkOutput(8));
+    float ms = 0;
+    EXPECT_EQ(aclrtSynchronizeEvent(done.get()), force ? ACL_ERROR_RT_EVENT_NOT_COMPLETE : 0);
+    EXPECT_EQ(aclrtEventElapsedTime(&ms, done.get(), done.get()),
+              force ? ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID : 0);
+    EXPECT_EQ(aclrtSynchronizeStream(nullptr), force ? ACL_ERROR_RT_AICORE_EXCEPTION : 0);
   }
 }
 
