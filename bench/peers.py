@@ -1,4 +1,4 @@
-"""What Foothill is measured against, each on one thread and with warm pages."""
+"""What Foothill is measured against, each on one thread."""
 
 import ctypes
 from collections.abc import Callable
@@ -12,13 +12,15 @@ vars(torch.jit).setdefault("script", lambda function: function)
 from zipnn import ZipNN  # noqa: E402
 
 
-def keep_pages_warm() -> None:
-    """ZipNN allocates its output. Unless malloc keeps freed pages, it mostly times page faults."""
+def keep_freed_pages(keep: bool) -> None:
+    """ZipNN allocates its output, so its speed depends on whether malloc's pages are warm."""
     m_trim_threshold, m_mmap_max, m_arena_max = -1, -4, -8
     libc = ctypes.CDLL(None)
-    libc.mallopt(m_mmap_max, 0)
-    libc.mallopt(m_trim_threshold, 2**31 - 1)
     libc.mallopt(m_arena_max, 1)
+    libc.mallopt(m_mmap_max, 0 if keep else 65536)
+    libc.mallopt(m_trim_threshold, 2**31 - 1 if keep else 128 << 10)
+    if not keep:
+        libc.malloc_trim(0)
 
 
 def memcpy(x: torch.Tensor, out: torch.Tensor) -> Callable[[], object]:
@@ -74,13 +76,22 @@ class Zipnn:
         self._packed = bytes(self._codec.compress(self._copy))
         self.size = len(self._packed)
 
-    def encoder(self) -> Contender:
-        return Contender(
-            lambda: self._codec.compress(self._copy), prepare=lambda: self._copy.copy_(self._x)
-        )
+    def encoder(self, warm: bool) -> Contender:
+        def prepare() -> None:
+            keep_freed_pages(warm)
+            if warm:
+                self._codec.compress(self._copy.copy_(self._x))
+            self._copy.copy_(self._x)
 
-    def decode(self) -> object:
-        return self._codec.decompress(self._packed)
+        return Contender(lambda: self._codec.compress(self._copy), prepare)
+
+    def decoder(self, warm: bool) -> Contender:
+        def prepare() -> None:
+            keep_freed_pages(warm)
+            if warm:
+                self._codec.decompress(self._packed)
+
+        return Contender(lambda: self._codec.decompress(self._packed), prepare)
 
 
 def _span(tensor: torch.Tensor) -> tuple[c_void_p, c_size_t]:

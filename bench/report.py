@@ -27,6 +27,7 @@ def codec_speeds(row: Row) -> Iterator[list[str]]:
             f"{ours:.1f}",
             f"{ours / speed['memcpy']:.2f}",
             f"{ours / speed[f'zipnn_{peer}']:.1f}x",
+            f"{ours / speed[f'zipnn_{peer}_fresh_pages']:.1f}x",
             f"{ours / speed[f'zstd_{peer}']:.1f}x",
             f"{two / ours:.2f}x" if two else "",
         ]
@@ -45,7 +46,11 @@ def codec(rows: list[Row]) -> str:
     return (
         table("Data | MB | Foothill | Floor | ZipNN | zstd -1", sizes)
         + "\n\n"
-        + table("Data | Work | GB/s | Of memcpy | Over ZipNN | Over zstd -1 | Two threads", speeds)
+        + table(
+            "Data | Work | GB/s | Of memcpy | Over ZipNN, warm | Over ZipNN, fresh | Over zstd -1 | "
+            "Two threads",
+            speeds,
+        )
     )
 
 

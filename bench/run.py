@@ -41,7 +41,7 @@ def main() -> None:
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
 
-    peers.keep_pages_warm()
+    peers.keep_freed_pages(False)
     torch.set_num_threads(1)
     results: dict[str, Any] = {"machine": describe_machine(build)}
     libraries = Libraries(Foothill(build, threads=1), Foothill(build, threads=2))

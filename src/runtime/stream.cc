@@ -15,8 +15,9 @@
 namespace foothill {
 namespace {
 
-// Below this, waking a worker costs about as much as the task.
-constexpr int64_t kInlineBytes = int64_t{256} << 10;
+// Up to this, waking a worker and moving the data to its core's cache would be a good part of the
+// cost.
+constexpr int64_t kInlineBytes = int64_t{2} << 20;
 
 // Guarded by locks::streams, as is every stream.
 struct Scheduler {

@@ -11,6 +11,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
 
+// Below this magnitude, exp(x) is a normal float.
+inline constexpr float kOrdinaryLimit = 87;
+
 // Functions come in two forms. The quick one has no branch and is right for ordinary arguments; it
 // notes any others in its path, and the caller then repeats the work with the careful one. For
 // ordinary arguments the two give the same bits.
@@ -18,16 +21,16 @@ struct CarefulPath {};
 
 class QuickPath {
  public:
-  HWY_INLINE QuickPath() : ordinary_(hn::Zero(df) == hn::Zero(df)) {}
+  HWY_INLINE QuickPath() : greatest_(hn::Zero(di)) {}
 
-  // Notes that the form just used needs |x| < limit.
-  HWY_INLINE void Needs(Floats x, float limit) {
-    ordinary_ = hn::And(ordinary_, hn::Abs(x) < Splat(limit));
+  // Notes that the form just used needs an ordinary x. As integers, NaNs are the greatest of all.
+  HWY_INLINE void Needs(Floats x) { greatest_ = hn::Max(greatest_, hn::BitCast(di, hn::Abs(x))); }
+  HWY_INLINE bool WasEnough() const {
+    return hn::AllTrue(di, greatest_ < hn::BitCast(di, Splat(kOrdinaryLimit)));
   }
-  HWY_INLINE bool WasEnough() const { return hn::AllTrue(df, ordinary_); }
 
  private:
-  hn::Mask<decltype(df)> ordinary_;
+  hn::Vec<decltype(di)> greatest_;
 };
 
 // exp(-x) = fraction * 2^n, with the fraction within 1 ulp, for |x| < 200.
@@ -69,18 +72,16 @@ HWY_INLINE Floats ScaledSigmoidTail(Floats scale, Floats z) {
   return hn::IfThenElse(hn::IsNaN(z), z, hn::IfThenElse(z < hn::Zero(df), negative, scale));
 }
 
-inline constexpr float kOrdinaryExpLimit = 87;
-
 // scale / (1 + exp(-z)), within 4 ulp for every input, subnormal results included.
 HWY_INLINE Floats ScaledSigmoid(Floats scale, Floats z, QuickPath& path) {
-  path.Needs(z, kOrdinaryExpLimit);
+  path.Needs(z);
   const ExpParts e = ExpOfNegated(z);
   return scale / hn::MulAdd(e.fraction, PowerOfTwo(e.biased_n), Splat(1));
 }
 
 HWY_INLINE Floats ScaledSigmoid(Floats scale, Floats z, CarefulPath& /*path*/) {
   QuickPath quick;
-  return hn::IfThenElse(hn::Abs(z) < Splat(kOrdinaryExpLimit), ScaledSigmoid(scale, z, quick),
+  return hn::IfThenElse(hn::Abs(z) < Splat(kOrdinaryLimit), ScaledSigmoid(scale, z, quick),
                         ScaledSigmoidTail(scale, z));
 }
 

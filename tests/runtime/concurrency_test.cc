@@ -11,7 +11,7 @@ namespace {
 
 // Uses a little of everything. Even rounds are small enough to run inline.
 bool WorkOneRound(int round, aclrtStream shared) {
-  const int64_t count = round % 2 == 0 ? 64 : 150000;
+  const int64_t count = round % 2 == 0 ? 64 : 300000;
   const OwnStream own;
   const DeviceBytes x(ShrinkInput(count));
   const DeviceBytes y(static_cast<size_t>(4 * count));
