@@ -2,7 +2,9 @@
 # -DFETCHCONTENT_SOURCE_DIR_<NAME>=DIR takes its source from a local folder, even if it is installed.
 include(FetchContent)
 
-set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)  # lets the variables below override the projects' options
+# These policies let the variables below override the projects' own options and cache entries.
+set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+set(CMAKE_POLICY_DEFAULT_CMP0126 NEW)
 set(HWY_ENABLE_CONTRIB OFF)
 set(HWY_ENABLE_EXAMPLES OFF)
 set(HWY_ENABLE_INSTALL OFF)
@@ -12,7 +14,7 @@ set(TBB_STRICT OFF)
 set(TBB_TEST OFF)
 set(TBB_DISABLE_HWLOC_AUTOMATIC_SEARCH ON)
 set(TBBMALLOC_BUILD OFF)
-set(BUILD_GMOCK ON)
+set(BUILD_GMOCK OFF)
 
 # foothill_require(PACKAGE LEAST_VERSION OWNER/REPOSITORY COMMIT)
 macro(foothill_require package version repository commit)
