@@ -47,8 +47,8 @@ def codec(rows: list[Row]) -> str:
         table("Data | MB | Foothill | Floor | ZipNN | zstd -1", sizes)
         + "\n\n"
         + table(
-            "Data | Work | GB/s | Of memcpy | Over ZipNN, warm | Over ZipNN, fresh | Over zstd -1 | "
-            "Two threads",
+            "Data | Work | GB/s | Of memcpy | Over ZipNN, warm | Over ZipNN, fresh | "
+            "Over zstd -1 | Two threads",
             speeds,
         )
     )
