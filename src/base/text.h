@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <string>
 #include <string_view>
 
@@ -7,6 +8,12 @@ namespace foothill {
 
 // A user's text in quotes, with every byte outside printable ASCII escaped for a terminal.
 std::string Quoted(std::string_view text);
+
+// The same without the quotes, and with well-formed UTF-8 left as it is: for names and source lines.
+std::string Printable(std::string_view text);
+
+// Whether the file is a terminal, and neither NO_COLOR nor TERM speaks against colour.
+bool WantsColour(std::FILE* file);
 
 bool EqualIgnoringCase(std::string_view a, std::string_view b);
 

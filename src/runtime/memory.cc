@@ -79,7 +79,7 @@ void CheckRoom(size_t size, size_t room) {
 }
 
 const char* AllocatorOf(Place place) {
-  return place == Place::kDevice ? "aclrtMalloc" : "aclrtMallocHost";
+  return place == Place::kDevice ? "aclrtMalloc" : place == Place::kHost ? "aclrtMallocHost" : "GmAlloc";
 }
 
 }  // namespace
@@ -110,19 +110,25 @@ void Free(Place place, void* address) {
   if (owner == nullptr) Fail(ACL_ERROR_RT_PARAM_INVALID, "{} was freed already", fmt::ptr(address));
 }
 
-MemoryPin PinMemory(const void* address, ByteRange range, std::string_view name, int status) {
+std::optional<Region> RegionAt(uintptr_t address) {
   const std::lock_guard lock(locks::memory);
-  auto found = books.by_address.upper_bound(AddressOf(address));
-  if (found == books.by_address.begin()) return nullptr;
+  auto found = books.by_address.upper_bound(address);
+  if (found == books.by_address.begin()) return std::nullopt;
   const auto& [base, allocation] = *--found;
-  if (AddressOf(address) - base >= Padded(allocation.size)) return nullptr;
-  if (allocation.owner == nullptr) Fail(status, "{} points into memory that was freed", name);
-  const auto offset = static_cast<int64_t>(AddressOf(address) - base);
-  if (offset + range.begin < 0 || offset + range.end > static_cast<int64_t>(allocation.size)) {
+  if (address - base >= Padded(allocation.size)) return std::nullopt;
+  return Region{base, allocation.size, Padded(allocation.size), allocation.owner == nullptr, allocation.owner};
+}
+
+MemoryPin PinMemory(const void* address, ByteRange range, std::string_view name, int status) {
+  std::optional<Region> region = RegionAt(AddressOf(address));
+  if (!region) return nullptr;
+  if (region->freed) Fail(status, "{} points into memory that was freed", name);
+  const auto offset = static_cast<int64_t>(AddressOf(address) - region->begin);
+  if (offset + range.begin < 0 || offset + range.end > static_cast<int64_t>(region->size)) {
     Fail(status, "{} covers bytes {} to {} of an allocation of {} bytes", name,
-         offset + range.begin, offset + range.end, allocation.size);
+         offset + range.begin, offset + range.end, region->size);
   }
-  return allocation.owner;
+  return std::move(region->pin);
 }
 
 MemoryTotals DeviceMemoryTotals() {

@@ -3,13 +3,14 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "base/tensor_view.h"
 
 namespace foothill {
 
-enum class Place { kDevice, kHost };
+enum class Place { kDevice, kHost, kCpuRoute };
 
 // Keeps an allocation's bytes alive, even once it is freed. Null for memory that is not ours.
 using MemoryPin = std::shared_ptr<const void>;
@@ -20,6 +21,18 @@ void Free(Place place, void* address);
 // Pins the allocation that `address` points into, after checking that `range`, which counts from
 // that address, stays inside it. Throws an Error with `status` if not, or if it has been freed.
 MemoryPin PinMemory(const void* address, ByteRange range, std::string_view name, int status);
+
+// Memory that a kernel may use.
+struct Region {
+  uintptr_t begin = 0;
+  size_t size = 0;
+  size_t padded_size = 0;  // it may read this far
+  bool freed = false;
+  MemoryPin pin{};
+};
+
+// The allocation that has this address, if only in its padding.
+std::optional<Region> RegionAt(uintptr_t address);
 
 struct MemoryTotals {
   size_t free = 0;

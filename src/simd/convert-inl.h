@@ -22,7 +22,17 @@ HWY_INLINE Floats Splat(float value) { return hn::Set(df, value); }
 HWY_INLINE Uints BitsOf(Floats v) { return hn::BitCast(du, v); }
 HWY_INLINE Floats FromBits(Uints v) { return hn::BitCast(df, v); }
 
-// Each Map applies `f` to the elements of one whole vector, as floats.
+// As many 16-bit values as there are floats in a vector, each in the lower half of a lane.
+HWY_INLINE Uints LoadShorts(const uint8_t* from) {
+  return hn::PromoteTo(du, LoadBytes(hn::Rebind<uint16_t, decltype(df)>(), from));
+}
+
+HWY_INLINE void StoreShorts(Uints values, uint8_t* to) {
+  StoreBytes(hn::DemoteTo(hn::Rebind<uint16_t, decltype(df)>(), hn::BitCast(di, values)), to);
+}
+
+// Each Map applies `f` to the elements of one whole vector, as floats. Load and Store move one
+// vector of floats.
 
 struct Fp32 {
   using Lane = uint32_t;
@@ -43,6 +53,9 @@ struct Bf16 {
     const Uints odd = Round(f(FromBits(pairs & upper_half), path));
     return hn::ShiftRight<16>(even) | (odd & upper_half);
   }
+
+  static HWY_INLINE Floats Load(const uint8_t* from) { return FromBits(hn::ShiftLeft<16>(LoadShorts(from))); }
+  static HWY_INLINE void Store(Floats v, uint8_t* to) { StoreShorts(hn::ShiftRight<16>(Round(v)), to); }
 
  private:
   // The result is in the upper half.
@@ -69,6 +82,16 @@ struct Fp16 {
     return hn::BitCast(du, hn::Combine(whole, hn::BitCast(half, hn::DemoteTo(fp16, upper)),
                                        hn::BitCast(half, hn::DemoteTo(fp16, lower))));
   }
+
+  static HWY_INLINE Floats Load(const uint8_t* from) {
+    const hn::Rebind<hwy::float16_t, decltype(df)> fp16;
+    return hn::PromoteTo(df, hn::BitCast(fp16, LoadBytes(hn::Rebind<uint16_t, decltype(df)>(), from)));
+  }
+
+  static HWY_INLINE void Store(Floats v, uint8_t* to) {
+    const hn::Rebind<hwy::float16_t, decltype(df)> fp16;
+    StoreBytes(hn::BitCast(hn::Rebind<uint16_t, decltype(df)>(), hn::DemoteTo(fp16, v)), to);
+  }
 #else  // no instruction for it
   template <class F, class Path>
   static HWY_INLINE Uints Map(Uints pairs, const F& f, Path& path) {
@@ -76,6 +99,9 @@ struct Fp16 {
     const Uints odd = Narrow(f(Widen(pairs & hn::Set(du, 0xFFFF0000)), path));
     return even | hn::ShiftLeft<16>(odd);
   }
+
+  static HWY_INLINE Floats Load(const uint8_t* from) { return Widen(hn::ShiftLeft<16>(LoadShorts(from))); }
+  static HWY_INLINE void Store(Floats v, uint8_t* to) { StoreShorts(Narrow(v), to); }
 
  private:
   // From the upper half. The multiplication corrects the bias, and normalises subnormals.

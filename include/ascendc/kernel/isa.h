@@ -1,0 +1,289 @@
+// What the kernel headers ask of libfoothill. The headers only describe instructions and the library
+// carries them out, so kernels compile quickly and run at full speed even at -O0.
+// Kernels do not use these names, and they may change between versions.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#pragma GCC visibility push(default)
+namespace foothill::isa {
+
+// A line of the user's source. Not an aggregate, so that no brace list is ever mistaken for one.
+struct Site {
+  struct Tag {};
+  constexpr Site(Tag /*tag*/, const char* file_name, int line_number)
+      : file(file_name), line(line_number) {}
+
+  const char* file;
+  int line;
+};
+
+// As a default argument, this is the caller's line.
+constexpr Site Here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  return {Site::Tag{}, file, line};
+}
+
+struct Call {
+  const char* name;
+  Site site;
+};
+
+// Numbered like aclDataType.
+enum class Type : int8_t {
+  kOther = -1,
+  kFloat = 0,
+  kHalf = 1,
+  kInt8 = 2,
+  kInt32 = 3,
+  kUint8 = 4,
+  kInt16 = 6,
+  kUint16 = 7,
+  kUint32 = 8,
+  kInt64 = 9,
+  kUint64 = 10,
+  kDouble = 11,
+  kBfloat16 = 27,
+};
+
+struct Element {
+  Type type = Type::kUint8;
+  int32_t bytes = 1;
+};
+
+// A place in the unified buffer (UB).
+struct Local {
+  int64_t address = 0;
+  int32_t buffer = 0;  // the one that bounds it; 0 for none
+  Element element;
+};
+
+// Either memory.
+struct Endpoint {
+  Local local;  // only its element counts if this is global
+  bool is_global = false;
+  const void* global = nullptr;
+};
+
+// The launch. Outside one, every function but InKernel and Self ends the program with a message.
+
+bool InKernel();
+int64_t BlockIndex(const Call& call);
+int64_t BlockCount(const Call& call);
+uint64_t TilingKey(const Call& call);
+
+// What a block remembers on behalf of the headers.
+struct Registers {
+  void* pipe = nullptr;
+  uint8_t* system_workspace = nullptr;
+  uint8_t event_ids[64] = {};  // for each pair of pipes, a bit for each id in use
+};
+Registers* Self();  // null outside a kernel
+
+// Buffers and queues. Pool 0 is the whole UB. `owner` is the object that the result belongs to.
+
+enum class Route : uint8_t { kIn, kOut, kAnyPipes };
+
+struct QueueShape {
+  Route route;
+  int64_t depth;
+  int64_t buffers;
+  int64_t bytes_each;
+};
+
+struct Span {
+  Local local;
+  int64_t bytes = 0;
+};
+
+struct QueueCounts {
+  int64_t queued = 0;
+  int64_t idle = 0;
+};
+
+int32_t MakePool(const Call& call, const void* owner, int32_t parent, int64_t bytes, int32_t share);
+void ResetPool(const Call& call, int32_t pool);
+Span MakeBuffer(const Call& call, int32_t pool, int64_t bytes);
+Span PlaceBuffer(const Call& call, int64_t address, int64_t count, Element element);
+int32_t MakeQueue(const Call& call, const void* owner, int32_t pool, const QueueShape& shape);
+Span QueueAllocate(const Call& call, int32_t queue);
+void QueuePush(const Call& call, int32_t queue, const Local& tensor);
+Span QueuePop(const Call& call, int32_t queue);
+void QueueFree(const Call& call, int32_t queue, const Local& tensor);
+QueueCounts QueueState(const Call& call, int32_t queue);
+
+// For a math library call that takes its scratch from what the buffers leave of the UB.
+void NeedScratch(const Call& call);
+
+// Scalar access
+
+void Load(const Call& call, const Endpoint& from, int64_t count, void* to);
+void Store(const Call& call, const Endpoint& to, const void* value);
+void* Reference(const Call& call, const Endpoint& element);
+void* Expose(const Call& call, const Local& local);
+
+// As Load, but ICPU_RUN_KF's kernels may also read plain host memory.
+void LoadDescriptor(const Call& call, const void* from, int64_t bytes, void* to);
+
+// Copies
+
+struct Transfer {
+  enum class Rows : uint8_t {
+    kWholeBlocks,  // DataCopy: a remainder is dropped
+    kPadded,       // DataCopyPad: in the UB each row takes whole blocks
+    kCompact,      // DataCopyPad: in the UB the rows follow one another
+  };
+
+  Endpoint to;
+  Endpoint from;
+  Rows layout = Rows::kWholeBlocks;
+  int64_t rows = 1;
+  int64_t length = 0;  // of a row, in units
+  int64_t unit_bytes = 1;
+  int64_t to_gap = 0;  // bytes after each row
+  int64_t from_gap = 0;
+  int64_t left_padding = 0;  // elements
+  int64_t right_padding = 0;
+  bool padding_has_value = false;
+  uint64_t padding_value = 0;
+};
+
+enum class Atomic : uint8_t { kNone, kAdd, kMax, kMin };
+
+void Copy(const Call& call, const Transfer& transfer);
+void FillGlobal(const Call& call, const Endpoint& to, int64_t count, uint64_t value);
+void SetAtomic(const Call& call, Atomic mode, Element element);
+
+// Vector instructions
+
+// Which lanes an instruction covers.
+struct Lanes {
+  enum class Form : uint8_t {
+    kCount,     // `low` consecutive elements
+    kLeading,   // the first `low` lanes of each repeat
+    kBits,      // lanes 0 to 63 in `low`, and the rest in `high`
+    kRegister,  // what SetMask said
+  };
+
+  Form form = Form::kCount;
+  uint64_t low = 0;
+  uint64_t high = 0;
+  int64_t repeats = 0;
+};
+
+struct Operand {
+  enum class Kind : uint8_t { kNone, kTensor, kScalar };
+
+  Kind kind = Kind::kNone;
+  Local local;
+  int64_t block_stride = 1;  // in blocks, from start to start
+  int64_t repeat_stride = 8;
+  uint64_t scalar = 0;  // an element's bits
+};
+
+enum class Op : uint8_t {
+  // Of bits, whatever the type.
+  kCopy, kAnd, kOr, kXor, kNot,
+  // Of floats and integers. The last three also read the destination.
+  kAdd, kSub, kMul, kDiv, kMax, kMin, kAbs, kRelu, kAddRelu, kSubRelu,
+  kMulAddDst, kFusedMulAdd, kFusedMulAddRelu,
+  // Of integers.
+  kShiftLeft, kShiftRight,
+  // Of floats.
+  kLeakyRelu, kExp, kLn, kSqrt, kRsqrt, kReciprocal, kFloor, kCeil, kRint, kTrunc,
+  // Of floats, through the C library.
+  kSin, kCos, kTan, kAtan, kTanh, kErf, kSigmoid, kLog2, kLog10, kSign, kPower, kFmod,
+};
+
+enum class Rounding : uint8_t { kNone, kRint, kFloor, kCeil, kRound, kTrunc, kOdd };
+enum class Comparison : uint8_t { kLess, kGreater, kEqual, kLessEqual, kGreaterEqual, kNotEqual };
+
+struct Reduction {
+  enum class Scope : uint8_t { kAll, kRepeat, kBlock, kPair };
+  enum class Result : uint8_t { kValue, kValueIndex, kIndexValue, kIndex };
+
+  Op op;  // kAdd, kMax or kMin
+  Scope scope;
+  Result result = Result::kValue;
+  int64_t repeat_stride = 1;  // of the destination, in units of one repeat's results
+};
+
+struct Packing {
+  Operand pattern;       // a tensor of bits, or a scalar that numbers a built-in pattern
+  bool counted = false;  // else a repeat is 256 bytes
+  int64_t count = 0;
+  int64_t repeats = 1;
+};
+
+// The rows of a matrix, each rebuilt as `before` fills, `kept` elements, and `after` fills.
+struct Rows {
+  int64_t count = 0;
+  int64_t source_pitch = 0;  // elements
+  int64_t kept = 0;
+  int64_t before = 0;
+  int64_t after = 0;
+  uint64_t fill = 0;
+  int64_t copies = 1;  // of each kept element
+};
+
+void SetMask(const Call& call, const Lanes& lanes);
+void SetMaskCounts(const Call& call, bool counts);
+void Vector(const Call& call, Op op, const Operand& dst, const Operand& a, const Operand& b,
+            const Lanes& lanes);
+void Cast(const Call& call, Rounding rounding, const Operand& dst, const Operand& src,
+          const Lanes& lanes);
+uint64_t CastScalar(const Call& call, Rounding rounding, Element to, Element from, uint64_t value);
+void Ramp(const Call& call, const Operand& dst, uint64_t first, uint64_t step, const Lanes& lanes);
+void Compare(const Call& call, Comparison comparison, const Local& bits, const Operand& a,
+             const Operand& b, const Lanes& lanes);
+void Select(const Call& call, const Operand& dst, const Local& bits, bool bits_repeat,
+            const Operand& a, const Operand& b, const Lanes& lanes);
+void Gather(const Call& call, const Operand& dst, const Local& src, const Local& offsets,
+            int64_t base, const Lanes& lanes);
+uint64_t Pack(const Call& call, const Local& dst, const Operand& src, const Packing& packing);
+void SpreadToBlocks(const Call& call, const Operand& dst, const Local& src, int64_t repeats);
+void Reshape(const Call& call, const Local& dst, const Local& src, const Rows& rows);
+void Reduce(const Call& call, const Reduction& reduction, const Local& dst, const Operand& src,
+            const Local* scratch, const Lanes& lanes);
+uint64_t LastSum(const Call& call);
+
+// Synchronisation
+
+// Numbered like pipe_t.
+enum class Pipe : uint8_t { kScalar, kVector, kCube, kMte1, kMte2, kMte3, kAll, kFix };
+
+void SetFlag(const Call& call, Pipe from, Pipe to, int64_t id);
+void WaitFlag(const Call& call, Pipe from, Pipe to, int64_t id);
+void Barrier(const Call& call, Pipe pipe);
+void MeetBlocks(const Call& call, int64_t count);  // 0 for all
+void SignalBlock(const Call& call, const void* workspace, int64_t block, int64_t event);
+void AwaitBlock(const Call& call, const void* workspace, int64_t block, int64_t event);
+
+// Printing and stopping
+
+struct Printed {
+  enum class Kind : uint8_t { kInt, kUnsigned, kLong, kUnsignedLong, kReal, kText, kPointer };
+
+  Kind kind = Kind::kInt;
+  uint64_t integer = 0;
+  double real = 0;
+  const void* pointer = nullptr;
+};
+
+struct Message {
+  const char* format;
+  const Printed* arguments;
+  size_t count;
+};
+
+// These two also work outside a kernel, where a failed assertion aborts.
+int Print(const Call& call, const Message& message);
+[[noreturn]] void FailAssertion(const Call& call, const char* condition, const Message& message);
+
+void Dump(const Call& call, const Endpoint& tensor, uint32_t tag, int64_t count, int64_t row_length);
+
+// Stops the launch over an argument that the headers can tell is wrong.
+[[noreturn]] void Refuse(const Call& call, const char* reason);
+
+}  // namespace foothill::isa
+#pragma GCC visibility pop

@@ -1,0 +1,20 @@
+// What a generated aclrtlaunch_NAME.h needs.
+#pragma once
+
+#include <cstdint>
+
+#ifndef ACLRT_LAUNCH_KERNEL
+#define ACLRT_LAUNCH_KERNEL(name) aclrtlaunch_##name
+#endif
+
+namespace foothill::isa {
+
+// Stands for a parameter of an enumeration type, which such a header cannot name.
+struct Enumerator {
+  template <class Enumeration>
+  Enumerator(Enumeration given) : value(static_cast<int64_t>(given)) {}  // NOLINT(google-explicit-constructor)
+
+  int64_t value;
+};
+
+}  // namespace foothill::isa

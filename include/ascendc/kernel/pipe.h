@@ -1,0 +1,219 @@
+// TPipe, and the buffers, queues and pools that it carves out of the UB.
+#pragma once
+
+#include "ascendc/kernel/sync.h"
+#include "ascendc/kernel/tensor.h"
+
+namespace foothill::isa {
+class Pool;
+}
+
+namespace AscendC {
+
+template <TPosition kPosition = TPosition::LCM>
+class TBuf {
+  static_assert(kPosition <= TPosition::VECCALC,
+                "Foothill does not support the cube unit (Matmul) or its memories");
+
+ public:
+  template <class T>
+  LocalTensor<T> Get() const {
+    return LocalTensor<T>(span_);
+  }
+
+  template <class T>
+  LocalTensor<T> Get(uint32_t count) const {
+    return GetWithOffset<T>(count, 0);
+  }
+
+  template <class T>
+  LocalTensor<T> GetWithOffset(uint32_t count, uint32_t byte_offset) const {
+    LocalTensor<T> tensor = Get<uint8_t>()[byte_offset].template ReinterpretCast<T>();
+    tensor.SetSize(count);
+    return tensor;
+  }
+
+ private:
+  friend class isa::Pool;
+  isa::Span span_;
+};
+
+// The depth is how many tensors may wait between EnQue and DeQue. InitBuffer says how many exist.
+template <TPosition kFrom, TPosition kTo, int32_t kDepth, auto kMask = 0>
+class TQueBind {
+  static_assert(kFrom <= TPosition::VECCALC && kTo <= TPosition::VECCALC,
+                "Foothill does not support the cube unit (Matmul) or its memories");
+
+ public:
+  template <class T>
+  LocalTensor<T> AllocTensor(isa::Site site = isa::Here()) {
+    return LocalTensor<T>(isa::QueueAllocate({"AllocTensor", site}, queue_));
+  }
+
+  template <class T>
+  bool EnQue(const LocalTensor<T>& tensor, isa::Site site = isa::Here()) {
+    isa::QueuePush({"EnQue", site}, queue_, tensor.local());
+    return true;
+  }
+
+  template <class T>
+  LocalTensor<T> DeQue(isa::Site site = isa::Here()) {
+    return LocalTensor<T>(isa::QueuePop({"DeQue", site}, queue_));
+  }
+
+  template <TPosition kUserFrom, TPosition kUserTo, class T>
+  bool EnQue(const LocalTensor<T>& tensor, isa::Site site = isa::Here()) {
+    return EnQue(tensor, site);
+  }
+
+  template <TPosition kUserFrom, TPosition kUserTo, class T>
+  LocalTensor<T> DeQue(isa::Site site = isa::Here()) {
+    return DeQue<T>(site);
+  }
+
+  template <class T>
+  void FreeTensor(const LocalTensor<T>& tensor, isa::Site site = isa::Here()) {
+    isa::QueueFree({"FreeTensor", site}, queue_, tensor.local());
+  }
+
+  int32_t GetTensorCountInQue(isa::Site site = isa::Here()) const {
+    return static_cast<int32_t>(isa::QueueState({"GetTensorCountInQue", site}, queue_).queued);
+  }
+  bool HasTensorInQue(isa::Site site = isa::Here()) const { return GetTensorCountInQue(site) > 0; }
+  bool VacantInQue(isa::Site site = isa::Here()) const { return GetTensorCountInQue(site) < kDepth; }
+  bool HasIdleBuffer(isa::Site site = isa::Here()) const {
+    return isa::QueueState({"HasIdleBuffer", site}, queue_).idle > 0;
+  }
+
+ private:
+  friend class isa::Pool;
+
+  static constexpr isa::Route kRoute =
+      kFrom == TPosition::GM && kTo == TPosition::VECIN    ? isa::Route::kIn
+      : kFrom == TPosition::VECOUT && kTo == TPosition::GM ? isa::Route::kOut
+                                                           : isa::Route::kAnyPipes;
+
+  int32_t queue_ = 0;
+};
+
+template <TPosition kPosition, int32_t kDepth, auto kMask = 0>
+class TQue : public TQueBind<kPosition == TPosition::VECIN ? TPosition::GM : kPosition,
+                             kPosition == TPosition::VECOUT ? TPosition::GM : kPosition, kDepth> {};
+
+}  // namespace AscendC
+
+namespace foothill::isa {
+
+// What TPipe and TBufPool share. Sizes round up to whole blocks.
+class Pool {
+ public:
+  template <AscendC::TPosition kPosition>
+  bool InitBuffer(AscendC::TBuf<kPosition>& buffer, int64_t bytes, Site site = Here()) {
+    buffer.span_ = MakeBuffer({"InitBuffer", site}, pool_, bytes);
+    return true;
+  }
+
+  template <AscendC::TPosition kFrom, AscendC::TPosition kTo, int32_t kDepth, auto kMask>
+  bool InitBuffer(AscendC::TQueBind<kFrom, kTo, kDepth, kMask>& queue, int64_t buffers,
+                  int64_t bytes_each, Site site = Here()) {
+    queue.queue_ =
+        MakeQueue({"InitBuffer", site}, &queue, pool_, {queue.kRoute, kDepth, buffers, bytes_each});
+    return true;
+  }
+
+  bool InitBufPool(Pool& pool, int64_t bytes, Site site = Here()) {
+    pool.pool_ = MakePool({"InitBufPool", site}, &pool, pool_, bytes, 0);
+    return true;
+  }
+
+  // The new pool lies on top of `shared`.
+  bool InitBufPool(Pool& pool, int64_t bytes, const Pool& shared, Site site = Here()) {
+    pool.pool_ = MakePool({"InitBufPool", site}, &pool, pool_, bytes, shared.pool_);
+    return true;
+  }
+
+  void Reset(Site site = Here()) { ResetPool({"Reset", site}, pool_); }
+
+ protected:
+  explicit Pool(int32_t pool) : pool_(pool) {}
+
+ private:
+  int32_t pool_;
+};
+
+}  // namespace foothill::isa
+
+namespace AscendC {
+
+template <TPosition kPosition, uint32_t kMostBuffers = 4>
+class TBufPool : public isa::Pool {
+ public:
+  TBufPool() : Pool(-1) {}
+};
+
+// A new TPipe starts again from the bottom of the UB.
+class TPipe : public isa::Pool {
+ public:
+  TPipe(isa::Site site = isa::Here()) : Pool(0) {  // NOLINT(google-explicit-constructor)
+    if (isa::InKernel()) Init(site);
+  }
+  ~TPipe() {
+    if (isa::InKernel() && isa::Self()->pipe == this) isa::Self()->pipe = nullptr;
+  }
+  TPipe(const TPipe&) = delete;
+  TPipe& operator=(const TPipe&) = delete;
+
+  void Init(isa::Site site = isa::Here()) {
+    Reset(site);
+    *isa::Self() = {this, isa::Self()->system_workspace};
+  }
+
+  void Destroy(isa::Site site = isa::Here()) { Reset(site); }
+
+  // The lowest id that is not allocated. It stays free.
+  TEventID FetchEventID(HardEvent event, isa::Site site = isa::Here()) const {
+    return static_cast<TEventID>(__builtin_ctz(~uint32_t{UsedIds(event, site)}));
+  }
+
+  template <HardEvent kEvent>
+  TEventID FetchEventID(isa::Site site = isa::Here()) const {
+    return FetchEventID(kEvent, site);
+  }
+
+  template <HardEvent kEvent>
+  TEventID AllocEventID(isa::Site site = isa::Here()) {
+    const TEventID id = FetchEventID(kEvent, site);
+    if (id > EVENT_ID7) isa::Refuse({"AllocEventID", site}, "all 8 ids of this event are taken");
+    UsedIds(kEvent, site) |= 1U << id;
+    return id;
+  }
+
+  template <HardEvent kEvent>
+  void ReleaseEventID(TEventID id, isa::Site site = isa::Here()) {
+    UsedIds(kEvent, site) &= ~(1U << (id & 7));
+  }
+
+ private:
+  static uint8_t& UsedIds(HardEvent event, isa::Site site) {
+    if (!isa::InKernel()) isa::Refuse({"TPipe", site}, "");
+    return isa::Self()->event_ids[static_cast<int>(event) & 63];
+  }
+};
+
+inline void InitSocState(isa::Site site = isa::Here()) {
+  isa::SetAtomic({"InitSocState", site}, isa::Atomic::kNone, {});
+  isa::SetMaskCounts({"InitSocState", site}, false);
+}
+
+}  // namespace AscendC
+
+inline AscendC::TPipe* GetTPipePtr(foothill::isa::Site site = foothill::isa::Here()) {
+  if (!foothill::isa::InKernel() || foothill::isa::Self()->pipe == nullptr) {
+    foothill::isa::Refuse({"GetTPipePtr", site}, "this block has no TPipe");
+  }
+  return static_cast<AscendC::TPipe*>(foothill::isa::Self()->pipe);
+}
+
+namespace AscendC {
+using ::GetTPipePtr;
+}

@@ -1,0 +1,61 @@
+// Helpers on single values.
+#pragma once
+
+#include "ascendc/kernel/describe.h"
+
+namespace AscendC {
+
+// A divisor of 0 gives 0.
+constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return b == 0 ? 0 : a / b + (a % b == 0 ? 0 : 1); }
+constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
+constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
+constexpr int32_t CeilDivision(int32_t a, int32_t b) {
+  return b == 0 ? 0 : static_cast<int32_t>((int64_t{a} + b - 1) / b);
+}
+
+constexpr float ToFloat(bfloat16_t value) { return value; }
+constexpr bfloat16_t ToBfloat16(float value) { return value; }
+
+// The position of the lowest bit that equals kBit, or -1.
+template <int kBit>
+constexpr int64_t ScalarGetSFFValue(uint64_t word) {
+  return __builtin_ffsll(static_cast<int64_t>(kBit == 0 ? ~word : word)) - 1;
+}
+
+template <class A, class B>
+struct IsSameType : std::is_same<A, B> {};
+
+namespace Std {
+
+template <class A, class B>
+constexpr std::common_type_t<A, B>(min)(A a, B b) {
+  using Common = std::common_type_t<A, B>;
+  return static_cast<Common>(b) < static_cast<Common>(a) ? b : a;
+}
+
+template <class A, class B>
+constexpr std::common_type_t<A, B>(max)(A a, B b) {
+  using Common = std::common_type_t<A, B>;
+  return static_cast<Common>(a) < static_cast<Common>(b) ? b : a;
+}
+
+}  // namespace Std
+}  // namespace AscendC
+
+// Built into Ascend's compiler. The empty packs make these lose to any other function of the name,
+// such as the standard library's or the kernel's own.
+
+template <class A, class B, class... None>
+constexpr auto(min)(const A& a, const B& b, const None&... /*none*/)
+    -> std::enable_if_t<sizeof...(None) == 0, std::common_type_t<A, B>> {
+  return (AscendC::Std::min)(a, b);
+}
+
+template <class A, class B, class... None>
+constexpr auto(max)(const A& a, const B& b, const None&... /*none*/)
+    -> std::enable_if_t<sizeof...(None) == 0, std::common_type_t<A, B>> {
+  return (AscendC::Std::max)(a, b);
+}
+
+constexpr uint64_t sbitset0(uint64_t word, int64_t bit) { return word & ~(uint64_t{1} << (bit & 63)); }
+constexpr uint64_t sbitset1(uint64_t word, int64_t bit) { return word | uint64_t{1} << (bit & 63); }

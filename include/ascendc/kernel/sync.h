@@ -1,0 +1,119 @@
+// A block's place in the launch, and ordering: between a block's pipes, and between blocks.
+#pragma once
+
+#include "ascendc/kernel/tensor.h"
+
+inline void set_flag(pipe_t from, pipe_t to, int64_t id, foothill::isa::Site site = foothill::isa::Here()) {
+  foothill::isa::SetFlag({"SetFlag", site}, static_cast<foothill::isa::Pipe>(from),
+                         static_cast<foothill::isa::Pipe>(to), id);
+}
+
+inline void wait_flag(pipe_t from, pipe_t to, int64_t id, foothill::isa::Site site = foothill::isa::Here()) {
+  foothill::isa::WaitFlag({"WaitFlag", site}, static_cast<foothill::isa::Pipe>(from),
+                          static_cast<foothill::isa::Pipe>(to), id);
+}
+
+inline void pipe_barrier(pipe_t pipe, foothill::isa::Site site = foothill::isa::Here()) {
+  foothill::isa::Barrier({"PipeBarrier", site}, static_cast<foothill::isa::Pipe>(pipe));
+}
+
+inline int64_t get_block_idx(foothill::isa::Site site = foothill::isa::Here()) {
+  return foothill::isa::BlockIndex({"GetBlockIdx", site});
+}
+
+inline int64_t get_block_num(foothill::isa::Site site = foothill::isa::Here()) {
+  return foothill::isa::BlockCount({"GetBlockNum", site});
+}
+
+// The virtual core has no cache, here or in DataCacheCleanAndInvalid.
+inline void dcci(const void* /*address*/, uint64_t /*extent*/, uint64_t /*destination*/ = 0) {}
+
+namespace AscendC {
+
+inline int64_t GetBlockIdx(isa::Site site = isa::Here()) { return get_block_idx(site); }
+inline int64_t GetBlockNum(isa::Site site = isa::Here()) { return get_block_num(site); }
+
+// A block is one vector core.
+constexpr int64_t GetTaskRation() { return 1; }
+constexpr int64_t GetSubBlockNum() { return 1; }
+constexpr int64_t GetSubBlockIdx() { return 0; }
+
+#define FOOTHILL_EVENT(FROM, TO) FROM##_##TO = 8 * static_cast<int>(PIPE_##FROM) + PIPE_##TO
+enum class HardEvent : uint8_t {
+  FOOTHILL_EVENT(S, V), FOOTHILL_EVENT(S, MTE2), FOOTHILL_EVENT(S, MTE3),
+  FOOTHILL_EVENT(V, S), FOOTHILL_EVENT(V, V), FOOTHILL_EVENT(V, MTE2), FOOTHILL_EVENT(V, MTE3),
+  FOOTHILL_EVENT(MTE2, S), FOOTHILL_EVENT(MTE2, V), FOOTHILL_EVENT(MTE2, MTE3),
+  FOOTHILL_EVENT(MTE3, S), FOOTHILL_EVENT(MTE3, V), FOOTHILL_EVENT(MTE3, MTE2),
+};
+#undef FOOTHILL_EVENT
+
+using TEventID = int8_t;
+
+template <HardEvent kEvent>
+void SetFlag(int64_t id, isa::Site site = isa::Here()) {
+  constexpr int kPipes = static_cast<int>(kEvent);
+  set_flag(static_cast<pipe_t>(kPipes / 8), static_cast<pipe_t>(kPipes % 8), id, site);
+}
+
+template <HardEvent kEvent>
+void WaitFlag(int64_t id, isa::Site site = isa::Here()) {
+  constexpr int kPipes = static_cast<int>(kEvent);
+  wait_flag(static_cast<pipe_t>(kPipes / 8), static_cast<pipe_t>(kPipes % 8), id, site);
+}
+
+template <pipe_t kPipe>
+void PipeBarrier(isa::Site site = isa::Here()) {
+  pipe_barrier(kPipe, site);
+}
+
+template <pipe_t kFrom, pipe_t kTo>
+class TQueSync {
+ public:
+  void SetFlag(int64_t id, isa::Site site = isa::Here()) { set_flag(kFrom, kTo, id, site); }
+  void WaitFlag(int64_t id, isa::Site site = isa::Here()) { wait_flag(kFrom, kTo, id, site); }
+};
+
+template <bool kVectorOnly = true>
+void SyncAll(isa::Site site = isa::Here()) {
+  isa::MeetBlocks({"SyncAll", site}, 0);
+}
+
+// The core keeps the count itself, so the two workspaces are left alone, here and below.
+template <bool kVectorOnly = true>
+void SyncAll(const GlobalTensor<int32_t>& /*global*/, const LocalTensor<int32_t>& /*local*/,
+             int64_t blocks = 0, isa::Site site = isa::Here()) {
+  isa::MeetBlocks({"SyncAll", site}, blocks);
+}
+
+template <bool kVectorOnly = true>
+void IBSet(const GlobalTensor<int32_t>& global, const LocalTensor<int32_t>& /*local*/, int64_t block,
+           int64_t event, isa::Site site = isa::Here()) {
+  isa::SignalBlock({"IBSet", site}, global.GetPhyAddr(), block, event);
+}
+
+template <bool kVectorOnly = true>
+void IBWait(const GlobalTensor<int32_t>& global, const LocalTensor<int32_t>& /*local*/,
+            int64_t block, int64_t event, isa::Site site = isa::Here()) {
+  isa::AwaitBlock({"IBWait", site}, global.GetPhyAddr(), block, event);
+}
+
+enum class CacheLine : uint8_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
+enum class DcciDst : uint8_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+
+template <class T, CacheLine kExtent, DcciDst kDestination = DcciDst::CACHELINE_ALL>
+void DataCacheCleanAndInvalid(const GlobalTensor<T>& /*tensor*/) {}
+
+}  // namespace AscendC
+
+namespace foothill::isa {
+
+// Lets the oldest kernels read block_idx and block_num as variables.
+template <int64_t (*kRead)(Site)>
+struct LaunchVariable {
+  operator int64_t() const { return kRead(Here()); }  // NOLINT(google-explicit-constructor)
+};
+
+}  // namespace foothill::isa
+
+inline constexpr foothill::isa::LaunchVariable<get_block_idx> block_idx{};
+inline constexpr foothill::isa::LaunchVariable<get_block_num> block_num{};

@@ -1,0 +1,173 @@
+// Views of global memory (GM) and of the unified buffer (UB).
+#pragma once
+
+#include "ascendc/kernel/describe.h"
+#include "ascendc/kernel/language.h"
+
+namespace AscendC {
+
+// Those from A1 on belong to the cube unit.
+enum class TPosition : uint8_t {
+  GM, VECIN, VECOUT, VECCALC, LCM = VECCALC, A1, A2, B1, B2, C1, C2, CO1, CO2, TSCM,
+};
+using QuePosition = TPosition;
+
+enum class Hardware : uint8_t { GM, UB };
+enum class CacheMode : uint8_t { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL };
+enum class CacheRwMode : uint8_t { READ = 1, WRITE = 2, RW = 3 };
+
+// A subscript gives a view that starts at that element, never the element.
+template <class T>
+class GlobalTensor {
+ public:
+  using PrimType = T;
+
+  // The count is no bound on access: the allocation is.
+  void SetGlobalBuffer(__gm__ T* buffer, uint64_t count = 0) {
+    address_ = buffer;
+    count_ = count;
+  }
+
+  uint64_t GetSize() const { return count_; }
+  __gm__ T* GetPhyAddr(uint64_t offset = 0) const { return (*this)[offset].address_; }
+
+  GlobalTensor operator[](uint64_t offset) const {
+    // As integers, since a wild offset must reach the core's check and not be undefined here.
+    const uintptr_t address = reinterpret_cast<uintptr_t>(address_) + offset * sizeof(T);
+    GlobalTensor view;
+    view.address_ = reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
+    view.count_ = offset < count_ ? count_ - offset : 0;
+    return view;
+  }
+
+  T GetValue(uint64_t index, isa::Site site = isa::Here()) const {
+    std::remove_cv_t<T> value;
+    isa::Load({"GetValue", site}, (*this)[index].endpoint(), 1, &value);
+    return value;
+  }
+
+  void SetValue(uint64_t index, T value, isa::Site site = isa::Here()) const {
+    isa::Store({"SetValue", site}, (*this)[index].endpoint(), &value);
+  }
+
+  __gm__ T& operator()(uint64_t index, isa::Site site = isa::Here()) const {
+    return *static_cast<T*>(isa::Reference({"operator()", site}, (*this)[index].endpoint()));
+  }
+
+  template <class U>
+  GlobalTensor<U> ReinterpretCast() const {
+    GlobalTensor<U> view;
+    view.SetGlobalBuffer(reinterpret_cast<U*>(address_), count_ * sizeof(T) / sizeof(U));
+    return view;
+  }
+
+  // The virtual core has no cache.
+  template <CacheRwMode kMode = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode /*mode*/) {}
+
+  isa::Endpoint endpoint() const { return {{0, 0, isa::kElement<T>}, true, address_}; }
+
+ private:
+  T* address_ = nullptr;
+  uint64_t count_ = 0;
+};
+
+template <class T>
+class LocalTensor {
+ public:
+  using PrimType = T;
+
+  LocalTensor() : LocalTensor(isa::Span{}) {}
+
+  explicit LocalTensor(const isa::Span& span) : span_(span) {
+    span_.local.element = isa::kElement<T>;
+  }
+
+  // At a byte address of the kernel's choosing, with no TPipe.
+  LocalTensor(TPosition position, int64_t address, int64_t count, isa::Site site = isa::Here())
+      : LocalTensor(isa::PlaceBuffer({"LocalTensor", site}, address, count, isa::kElement<T>)) {
+    if (position == TPosition::GM || position > TPosition::VECCALC) {
+      isa::Refuse({"LocalTensor", site}, "the position must be VECIN, VECOUT or VECCALC");
+    }
+  }
+
+  uint32_t GetSize() const { return static_cast<uint32_t>(span_.bytes / sizeof(T)); }
+  void SetSize(uint32_t count) { span_.bytes = count * sizeof(T); }
+
+  // A host address, for a cast to a pointer. Nothing that goes through it is checked.
+  uint64_t GetPhyAddr(uint64_t offset = 0, isa::Site site = isa::Here()) const {
+    return reinterpret_cast<uintptr_t>(isa::Expose({"GetPhyAddr", site}, (*this)[offset].local()));
+  }
+
+  LocalTensor operator[](uint64_t offset) const {
+    const uint64_t bytes = offset * sizeof(T);
+    LocalTensor view = *this;
+    view.span_.local.address = static_cast<int64_t>(span_.local.address + bytes);
+    view.span_.bytes = offset < GetSize() ? span_.bytes - static_cast<int64_t>(bytes) : 0;
+    return view;
+  }
+
+  T GetValue(uint64_t index, isa::Site site = isa::Here()) const {
+    T value;
+    isa::Load({"GetValue", site}, (*this)[index].endpoint(), 1, &value);
+    return value;
+  }
+
+  template <class U>
+  void SetValue(uint64_t index, U value, isa::Site site = isa::Here()) const {
+    const T converted = static_cast<T>(value);
+    isa::Store({"SetValue", site}, (*this)[index].endpoint(), &converted);
+  }
+
+  T& operator()(uint64_t index, isa::Site site = isa::Here()) const {
+    return *static_cast<T*>(isa::Reference({"operator()", site}, (*this)[index].endpoint()));
+  }
+
+  template <class U>
+  LocalTensor<U> ReinterpretCast() const {
+    return LocalTensor<U>(span_);
+  }
+
+  const isa::Local& local() const { return span_.local; }
+  isa::Endpoint endpoint() const { return {span_.local}; }
+  isa::Operand operand(int64_t block_stride = 1, int64_t repeat_stride = 8) const {
+    return {isa::Operand::Kind::kTensor, span_.local, block_stride, repeat_stride};
+  }
+
+ private:
+  isa::Span span_;
+};
+
+// Hands out consecutive tensors, for kernels without a TPipe.
+template <Hardware kMemory = Hardware::UB>
+class LocalMemAllocator {
+ public:
+  uint32_t GetCurAddr() const { return static_cast<uint32_t>(next_); }
+
+  template <class T>
+  LocalTensor<T> Alloc(int64_t count, isa::Site site = isa::Here()) {
+    const isa::Span span = isa::PlaceBuffer({"Alloc", site}, next_, count, isa::kElement<T>);
+    next_ += (span.bytes + ONE_BLK_SIZE - 1) / ONE_BLK_SIZE * ONE_BLK_SIZE;
+    return LocalTensor<T>(span);
+  }
+
+  template <class T, uint32_t kCount>
+  LocalTensor<T> Alloc(isa::Site site = isa::Here()) {
+    return Alloc<T>(kCount, site);
+  }
+
+  template <TPosition kPosition, class T>
+  LocalTensor<T> Alloc(int64_t count, isa::Site site = isa::Here()) {
+    return Alloc<T>(count, site);
+  }
+
+  template <TPosition kPosition, class T, uint32_t kCount>
+  LocalTensor<T> Alloc(isa::Site site = isa::Here()) {
+    return Alloc<T>(kCount, site);
+  }
+
+ private:
+  int64_t next_ = 0;
+};
+
+}  // namespace AscendC

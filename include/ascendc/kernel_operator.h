@@ -1,0 +1,20 @@
+// Ascend C for Foothill's virtual AI core. docs/kernel-interface.md lists what is here.
+#pragma once
+
+#if __cplusplus < 201703L
+#error "Ascend C needs C++17 or later"
+#endif
+
+#include "ascendc/kernel/arithmetic.h"
+#include "ascendc/kernel/copy.h"
+#include "ascendc/kernel/debug.h"
+#include "ascendc/kernel/launch.h"
+#include "ascendc/kernel/math.h"
+#include "ascendc/kernel/pipe.h"
+#include "ascendc/kernel/rearrange.h"
+#include "ascendc/kernel/reduce.h"
+#include "ascendc/kernel/scalar.h"
+#include "ascendc/kernel/select.h"
+#include "ascendc/kernel/sync.h"
+#include "ascendc/kernel/tiling.h"
+#include "ascendc/kernel/unsupported.h"

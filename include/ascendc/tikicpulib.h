@@ -1,0 +1,31 @@
+// The CPU route: kernels run at once, on memory that the host may touch, with no ACL calls.
+#pragma once
+
+#include "ascendc/kernel_operator.h"
+#include "ascendc/securec.h"
+
+enum class KernelMode : uint8_t { MIX_MODE, AIC_MODE, AIV_MODE, MIX_AIC_1_1 };
+
+namespace AscendC {
+
+using ::KernelMode;
+
+// Null on failure; aclGetRecentErrMsg says why.
+inline void* GmAlloc(size_t bytes) { return isa::AllocateForCpu(bytes); }
+inline void GmFree(void* address) { isa::FreeForCpu(address); }
+
+// Every block is a vector core, whatever the mode.
+inline void SetKernelMode(KernelMode /*mode*/) {}
+
+}  // namespace AscendC
+
+#define ICPU_SET_TILING_KEY(key) ::foothill::isa::SetCpuTilingKey(key)
+
+// There is no status to return, so a failed launch ends the program with status 1.
+// NOLINTBEGIN(bugprone-macro-parentheses): a template's name cannot take them
+#define ICPU_RUN_KF(kernel, blocks, ...) \
+  ::foothill::isa::Prepare( \
+      [=](auto foothill_take) -> decltype(foothill_take(kernel)) { return foothill_take(kernel); }, \
+      [=](auto... foothill_args) { kernel(foothill_args...); }, \
+      {::foothill::isa::Target::Route::kCpu, {#kernel, ::foothill::isa::Here()}, kFoothillSoc, static_cast<int64_t>(blocks)})(__VA_ARGS__)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,0 +1,94 @@
+#include "aicore/core.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "base/bytes.h"
+#include "base/text.h"
+
+namespace foothill::aicore {
+namespace {
+
+constexpr int64_t kReadsPerPoll = 4096;
+constexpr uintptr_t kMostPolledBytes = 4096;
+
+constinit thread_local Core* current = nullptr;
+
+}  // namespace
+
+Core::Core(Grid& grid)
+    : grid_(grid), ub_(grid.kernel().soc->unified_buffer_bytes, events_), gm_(grid.kernel().regions, events_) {}
+
+Core* Core::Current() { return current; }
+
+Core& Core::Require(const isa::Call& call) {
+  if (current != nullptr) return *current;
+  std::fflush(stdout);
+  std::fprintf(stderr,
+               "%s:%d: error: %s was called outside a kernel launch\n"
+               "  help: launch the kernel with <<<>>>, ACLRT_LAUNCH_KERNEL or ICPU_RUN_KF\n",
+               Printable(call.site.file).c_str(), call.site.line, call.name);
+  std::abort();
+}
+
+bool Core::RunBlock(int64_t block) {
+  block_ = block;
+  step_ = 0;
+  state_ = {};
+  state_.registers.system_workspace = kernel().system_workspace;
+  polling_ = {};
+  ub_.Clear();
+  events_.Announce(BlockBegan{});
+  current = this;
+  RunBody();
+  current = nullptr;
+  const bool finished = failure_ == nullptr;
+  if (!finished) ReportFailure();
+  events_.Announce(BlockEnded{});
+  return finished;
+}
+
+void Core::RunBody() {
+  if (setjmp(exit_) != 0) return;
+  try {
+    kernel().body();
+  } catch (...) {
+    failure_ = std::current_exception();
+    call_.name = nullptr;
+  }
+}
+
+void Core::ReportFailure() {
+  const auto report_throw = [this](std::string_view what) {
+    grid_.findings().Add({.kind = Kind::kAssertion, .where = kernel().launched,
+                          .message = fmt::format("the kernel threw {}", what), .kernel = kernel().name, .block = block_}, step_);
+  };
+  try {
+    std::rethrow_exception(std::exchange(failure_, nullptr));
+  } catch (const Fault& fault) {
+    Report(Severity::kError, fault);
+  } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): its cause has been reported
+  } catch (const std::exception& error) {
+    if (call_.name != nullptr) throw;  // the library's own, such as std::bad_alloc
+    report_throw(fmt::format("an exception: {}", error.what()));
+  } catch (...) {
+    report_throw("an exception");
+  }
+}
+
+void Core::Report(Severity severity, const Fault& fault) const {
+  grid_.findings().Add({fault.kind, severity, LocationOf(call_.site), fmt::format("{} {}", call_.name, fault.message),
+                        fault.note, fault.remedy, kernel().name, block_}, step_);
+}
+
+void Core::NoteGmRead(const void* address, int64_t bytes) {
+  polling_.lowest = std::min(polling_.lowest, AddressOf(address));
+  polling_.highest = std::max(polling_.highest, AddressOf(address) + static_cast<uintptr_t>(bytes));
+  if (++polling_.reads < kReadsPerPoll) return;
+  const bool polls = polling_.highest - polling_.lowest <= kMostPolledBytes;
+  if (polls) grid_.Poll(*this, polling_.progressed);
+  polling_ = {.progressed = !polls};
+}
+
+}  // namespace foothill::aicore

@@ -1,0 +1,99 @@
+// A virtual vector core: the state that one block's instructions work on.
+#pragma once
+
+#include <array>
+#include <csetjmp>
+
+#include "aicore/events.h"
+#include "aicore/fault.h"
+#include "aicore/global_memory.h"
+#include "aicore/grid.h"
+#include "aicore/unified_buffer.h"
+
+namespace foothill::aicore {
+
+inline constexpr int64_t kEventIds = 8;
+
+// What a block finds at its start.
+struct BlockState {
+  isa::Registers registers;
+  isa::Lanes mask{isa::Lanes::Form::kBits, ~uint64_t{0}, ~uint64_t{0}};
+  bool mask_counts = false;
+  isa::Atomic atomic = isa::Atomic::kNone;
+  isa::Element atomic_element;
+  uint64_t last_sum = 0;
+  std::array<int32_t, 8 * 8 * kEventIds> flags{};  // sets not yet waited for, by pipes and id
+};
+
+class Core {
+ public:
+  explicit Core(Grid& grid);
+
+  // False if the block was stopped.
+  bool RunBlock(int64_t block);
+
+  // The one that this thread is running a block on, or null.
+  static Core* Current();
+
+  Grid& grid() const { return grid_; }
+  const Kernel& kernel() const { return grid_.kernel(); }
+  Events& events() { return events_; }
+  const Events& events() const { return events_; }
+  UnifiedBuffer& ub() { return ub_; }
+  GlobalMemory& gm() { return gm_; }
+  BlockState& state() { return state_; }
+  int64_t block() const { return block_; }
+  int64_t step() const { return step_; }  // instructions so far in this block
+  const isa::Call& call() const { return call_; }
+  isa::Pipe pipe() const { return pipe_; }
+
+  // About the current instruction.
+  void Report(Severity severity, const Fault& fault) const;
+
+  // A block that keeps reading the same few bytes may be waiting for another, so it gives way.
+  void NoteGmRead(const void* address, int64_t bytes);
+  void NoteGmWrite() { polling_.progressed = true; }
+
+  // Runs an instruction of the current block. A fault leaves the kernel by longjmp, since an
+  // exception could be caught there, or hit a noexcept destructor and end the process.
+  template <class Body>
+  static auto Execute(const isa::Call& call, isa::Pipe pipe, const Body& body) {
+    Core& core = Require(call);
+    try {
+      core.call_ = call;
+      core.pipe_ = pipe;
+      ++core.step_;
+      return body(core);
+    } catch (...) {
+      core.failure_ = std::current_exception();
+    }
+    std::longjmp(core.exit_, 1);
+  }
+
+ private:
+  struct Polling {
+    uintptr_t lowest = UINTPTR_MAX;
+    uintptr_t highest = 0;
+    int64_t reads = 0;
+    bool progressed = true;
+  };
+
+  static Core& Require(const isa::Call& call);
+  void RunBody();
+  void ReportFailure();
+
+  Grid& grid_;
+  Events events_;
+  UnifiedBuffer ub_;
+  GlobalMemory gm_;
+  BlockState state_;
+  Polling polling_;
+  int64_t block_ = 0;
+  int64_t step_ = 0;
+  isa::Call call_{"", isa::Here()};
+  isa::Pipe pipe_ = isa::Pipe::kScalar;
+  std::exception_ptr failure_;
+  std::jmp_buf exit_{};
+};
+
+}  // namespace foothill::aicore

@@ -1,0 +1,167 @@
+// What the core announces. It knows no listener; each one subscribes to the events that it has an
+// `On` for, and reads the current block, instruction and pipe from the core.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "ascendc/kernel/isa.h"
+#include "runtime/memory.h"
+
+namespace foothill::aicore {
+
+inline constexpr int64_t kBlockBytes = 32;
+inline constexpr int64_t kRepeatBytes = 256;
+
+enum class Access : uint8_t { kRead, kWrite };
+
+struct BlockBegan {};
+struct BlockEnded {};
+
+struct BufferMade {
+  ByteRange range;
+  int64_t copies;  // equal buffers that share the range: more than 1 for a double-buffered queue
+  bool is_queue;
+};
+
+// The start of an operand that the hardware wants on a block boundary.
+struct OperandUsed {
+  int64_t address;
+};
+
+struct UbAccessed {
+  ByteRange range;
+  Access access;
+};
+
+// The kernel got a raw pointer or reference to these bytes.
+struct UbExposed {
+  ByteRange range;
+};
+
+struct GmAccessed {
+  enum class How : uint8_t { kRead, kWrite, kAtomic };
+
+  const uint8_t* address;
+  int64_t bytes;
+  How how;
+  const uint8_t* incoming;  // what is about to be written or combined
+  const Region& region;
+};
+
+// Follows each GmAccessed but a read, once the bytes are in place.
+struct GmWritten {};
+
+// Consecutive lanes in the UB.
+struct Track {
+  int64_t address = 0;
+  int64_t lane_bits = 8;
+  int64_t first_bit = 0;
+  // If set, a lane counts only where its bit in `choice`, from `choice_bit` on, equals `chosen`.
+  const uint8_t* choice = nullptr;
+  int64_t choice_bit = 0;
+  bool chosen = true;
+};
+
+// Each lane of `to` now depends on the same lane of every source, and on nothing else in the UB.
+struct Flowed {
+  Track to;
+  std::span<const Track> from;
+  int64_t lanes;
+};
+
+// All of `to` now depends on all of the sources.
+struct Folded {
+  ByteRange to;
+  std::span<const ByteRange> from;
+};
+
+struct Computed {
+  enum class Work : uint8_t { kMove, kArithmetic, kCast, kCompare, kReduce };
+
+  Work work;
+  isa::Element element;  // of the sources
+  int64_t lanes;
+  int64_t capacity;  // the lanes of its repeats
+};
+
+struct Copied {
+  int64_t rows;
+  int64_t row_bytes;
+  int64_t dropped_bytes;  // of each row, for not filling a block
+};
+
+// Sets and waits with one token pair up in order. A wait may have no set: a buffer's first use.
+struct PipeSignalled {
+  isa::Pipe from;
+  int64_t token;
+};
+
+struct PipeWaited {
+  isa::Pipe to;
+  int64_t token;
+};
+
+struct PipesDrained {};
+
+// All that blocks did before they released a token comes before all that follows acquiring it.
+struct BlockToken {
+  int64_t channel;
+  int64_t sequence;
+  bool everyone;  // a barrier of all the launch's blocks
+};
+
+struct BlockReleased {
+  BlockToken token;
+};
+
+struct BlockAcquired {
+  BlockToken token;
+};
+
+template <class... Event>
+class Bus {
+ public:
+  // The listener must outlive the bus's use.
+  template <class Listener>
+  void Subscribe(Listener& listener) {
+    (SubscribeTo<Event>(listener), ...);
+  }
+
+  template <class One>
+  bool IsHeard() const {
+    return !std::get<Ears<One>>(ears_).empty();
+  }
+
+  template <class One>
+  void Announce(const One& event) const {
+    for (const Ear<One>& ear : std::get<Ears<One>>(ears_)) ear.hear(ear.listener, event);
+  }
+
+ private:
+  template <class One>
+  struct Ear {
+    void* listener;
+    void (*hear)(void* listener, const One& event);
+  };
+  template <class One>
+  using Ears = std::vector<Ear<One>>;
+
+  template <class One, class Listener>
+  void SubscribeTo(Listener& listener) {
+    if constexpr (requires(const One& event) { listener.On(event); }) {
+      std::get<Ears<One>>(ears_).push_back(
+          {&listener, [](void* self, const One& event) { static_cast<Listener*>(self)->On(event); }});
+    }
+  }
+
+  std::tuple<Ears<Event>...> ears_;
+};
+
+using Events = Bus<BlockBegan, BlockEnded, BufferMade, OperandUsed, UbAccessed, UbExposed, GmAccessed,
+                   GmWritten, Flowed, Folded, Computed, Copied, PipeSignalled, PipeWaited, PipesDrained,
+                   BlockReleased, BlockAcquired>;
+
+}  // namespace foothill::aicore

@@ -1,0 +1,44 @@
+// How an instruction stops its block.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <optional>
+#include <string>
+
+#include "ascendc/kernel/isa.h"
+#include "base/dtype.h"
+#include "base/finding.h"
+
+namespace foothill::aicore {
+
+// The message goes on from the instruction's name, as in "reads 8 bytes...".
+struct Fault {
+  Kind kind;
+  std::string message;
+  std::optional<Note> note{};
+  std::string_view remedy{};
+};
+
+// Stops a block that waits for one that has already been reported.
+struct Abandoned {};
+
+[[noreturn]] void ThrowFault(Kind kind, fmt::string_view format, fmt::format_args arguments);
+
+template <class... Args>
+[[noreturn]] void Stop(Kind kind, fmt::format_string<const Args&...> format, const Args&... args) {
+  ThrowFault(kind, format, fmt::make_format_args(args...));
+}
+
+// Stops unless least <= value <= most.
+void RequireWithin(std::string_view name, int64_t value, int64_t least, int64_t most);
+
+// No count may pass this, so that products of a few cannot overflow.
+inline constexpr int64_t kMostElements = int64_t{1} << 40;
+
+inline Location LocationOf(const isa::Site& site) { return {site.file, site.line}; }
+
+std::string NameOf(isa::Element element);
+std::string_view NameOf(isa::Pipe pipe);
+
+}  // namespace foothill::aicore

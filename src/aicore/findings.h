@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <tuple>
+#include <vector>
+
+#include "base/finding.h"
+
+namespace foothill::aicore {
+
+// One launch's findings, from any thread. Of those of one kind at one line, the lowest block's
+// first is kept and the rest are counted, so the result does not depend on scheduling.
+class Findings {
+ public:
+  // `step` orders a block's findings.
+  void Add(Finding finding, int64_t step);
+
+  // By block, and then by step.
+  std::vector<Finding> Sorted() const;
+
+ private:
+  struct Entry {
+    Finding finding;
+    int64_t step;
+
+    auto Order() const { return std::pair(finding.block, step); }
+  };
+
+  mutable std::mutex mutex_;
+  std::map<std::tuple<Kind, Severity, Location>, Entry> by_site_;
+};
+
+}  // namespace foothill::aicore

@@ -1,0 +1,37 @@
+// A core's way to global memory (GM).
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "aicore/events.h"
+
+namespace foothill::aicore {
+
+class GlobalMemory {
+ public:
+  // `known` were alive at the launch. Any other allocation counts if it still is when first used.
+  GlobalMemory(std::span<const Region> known, const Events& events)
+      : regions_(known.begin(), known.end()), events_(events) {}
+
+  // Whether the address is in an allocation, even a freed one.
+  bool IsAllocated(const void* address);
+
+  // Each stops the block if the bytes are not all in one allocation.
+  const uint8_t* Read(const void* address, int64_t bytes);
+  void Write(const void* address, const uint8_t* from, int64_t bytes);
+  void Combine(const void* address, const uint8_t* from, int64_t bytes, isa::Op op, isa::Element element);
+
+  // A write that no other block's Combine can undo half way.
+  void WriteExclusively(const void* address, const uint8_t* from, int64_t bytes);
+
+ private:
+  const Region* Find(uintptr_t address);
+  uint8_t* Check(const void* address, int64_t bytes, GmAccessed::How how, const uint8_t* incoming);
+  std::string Whereabouts(uintptr_t address) const;
+
+  std::vector<Region> regions_;
+  const Events& events_;
+};
+
+}  // namespace foothill::aicore

@@ -1,0 +1,221 @@
+#include "aicore/grid.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <thread>
+
+#include "aicore/core.h"
+#include "base/float_environment.h"
+#include "simd/parallel.h"
+
+namespace foothill::aicore {
+
+Grid::Grid(const Kernel& kernel, Findings& findings, Equip equip)
+    : kernel_(kernel), findings_(findings), equip_(std::move(equip)),
+      most_running_(std::min<int64_t>({UsableThreads(), kernel.blocks, kernel.soc->vector_cores})) {}
+
+void Grid::Run() {
+  ParallelFor(most_running_, 1, [this](int64_t /*begin*/, int64_t /*end*/) {
+    Lock lock(mutex_);
+    const std::optional<int64_t> block = Start();
+    lock.unlock();
+    Work(block);
+  });
+  Lock lock(mutex_);
+  helpers_done_.wait(lock, [this] { return helpers_ == 0; });
+  if (trouble_) std::rethrow_exception(trouble_);
+}
+
+void Grid::Work(std::optional<int64_t> block) noexcept {
+  std::unique_ptr<Core> core;
+  std::shared_ptr<void> listeners;
+  while (block) {
+    bool stopped = true;
+    try {
+      if (core == nullptr) {
+        core = std::make_unique<Core>(*this);
+        if (equip_) listeners = equip_(*core);
+      }
+      stopped = !core->RunBlock(*block);
+    } catch (...) {
+      core = nullptr;
+      const Lock lock(mutex_);
+      trouble_ = std::current_exception();
+      next_block_ = kernel_.blocks;
+    }
+    block = Finish(*block, stopped);
+  }
+}
+
+// As on the NPU, no more blocks are under way than there are cores.
+bool Grid::HasRoomToStart() const { return next_block_ < kernel_.blocks && std::ssize(live_) < kernel_.soc->vector_cores; }
+
+std::optional<int64_t> Grid::Start() {
+  if (running_ >= most_running_ || !HasRoomToStart()) return std::nullopt;
+  live_.insert(next_block_);
+  ++running_;
+  return next_block_++;
+}
+
+void Grid::StartHelper() {
+  const std::optional<int64_t> block = Start();
+  if (!block) return;
+  try {
+    std::thread([this, block] {
+      const DefaultFloatEnvironment environment;
+      Work(block);
+      const Lock lock(mutex_);
+      if (--helpers_ == 0) helpers_done_.notify_all();
+    }).detach();
+    ++helpers_;
+  } catch (const std::system_error&) {
+    trouble_ = std::current_exception();
+    any_stopped_ = true;
+    next_block_ = kernel_.blocks;
+    live_.erase(*block);
+    --running_;
+  }
+}
+
+std::optional<int64_t> Grid::Finish(int64_t block, bool stopped) {
+  const Lock lock(mutex_);
+  any_stopped_ = any_stopped_ || stopped;
+  live_.erase(block);
+  --running_;
+  if (!waiters_.empty() || !last_polls_.empty()) {
+    last_polls_.erase(block);
+    last_progress_ = Clock::now();
+  }
+  FlushOutput();
+  Wake(false);
+  const std::optional<int64_t> next = Start();
+  Wake(true);
+  FailIfStuck();
+  return next;
+}
+
+void Grid::Wake(bool pollers) {
+  for (auto at = waiters_.begin(); at != waiters_.end() && running_ < most_running_;) {
+    Waiter& waiter = **at;
+    if (waiter.pass ? !waiter.pass() : !pollers) {
+      ++at;
+      continue;
+    }
+    waiter.state = Waiter::State::kPassed;
+    waiter.wake.notify_one();
+    ++running_;
+    at = waiters_.erase(at);
+  }
+}
+
+void Grid::FailIfStuck() {
+  if (running_ > 0) return;
+  stuck_on_stopped_ = any_stopped_;  // decided now, since those released will stop too
+  for (Waiter* waiter : waiters_) {
+    waiter->state = Waiter::State::kStuck;
+    waiter->wake.notify_one();
+    ++running_;
+  }
+  waiters_.clear();
+}
+
+// Gives up this block's turn: to blocks that can go on, then to new ones, and last to pollers.
+bool Grid::Wait(Lock& lock, std::function<bool()> pass) {
+  Waiter waiter{std::move(pass)};
+  waiters_.push_back(&waiter);
+  --running_;
+  Wake(false);
+  StartHelper();
+  Wake(true);
+  FailIfStuck();
+  waiter.wake.wait(lock, [&] { return waiter.state != Waiter::State::kWaiting; });
+  if (waiter.state == Waiter::State::kStuck && stuck_on_stopped_) throw Abandoned{};
+  return waiter.state == Waiter::State::kPassed;
+}
+
+void Grid::Meet(const Core& core, int64_t count) {
+  if (count == 0) count = kernel_.blocks;
+  if (count < 0 || count > kernel_.blocks) {
+    Stop(Kind::kDeadlock, "waits for {} blocks, but the launch has {}", count, kernel_.blocks);
+  }
+  if (count > kernel_.soc->vector_cores) {
+    throw Fault{Kind::kDeadlock,
+                fmt::format("waits for {} blocks, but {} runs only {} at once", count, kernel_.soc->name, kernel_.soc->vector_cores),
+                {}, "launch no more blocks than GetCoreNumAiv gives"};
+  }
+  Lock lock(mutex_);
+  Barrier& barrier = barriers_[count];
+  const BlockToken token{-count, barrier.generation, count == kernel_.blocks};
+  core.events().Announce(BlockReleased{token});
+  if (++barrier.arrived == count) barrier = {0, token.sequence + 1};
+  last_polls_.erase(core.block());
+  last_progress_ = Clock::now();
+  if (!Wait(lock, [&] { return barrier.generation > token.sequence; })) {
+    Stop(Kind::kDeadlock, "waits for {} blocks, but only {} of them ever get there", count, barrier.arrived);
+  }
+  core.events().Announce(BlockAcquired{token});
+}
+
+Grid::Channel& Grid::ChannelFor(const void* workspace, int64_t block, int64_t event) {
+  return channels_.try_emplace({workspace, block, event}, Channel{std::ssize(channels_)}).first->second;
+}
+
+void Grid::Signal(const Core& core, const void* workspace, int64_t block, int64_t event) {
+  const Lock lock(mutex_);
+  Channel& channel = ChannelFor(workspace, block, event);
+  core.events().Announce(BlockReleased{{channel.number, channel.sent++, false}});
+  last_progress_ = Clock::now();
+  Wake(false);
+}
+
+void Grid::Await(const Core& core, const void* workspace, int64_t block, int64_t event) {
+  Lock lock(mutex_);
+  Channel& channel = ChannelFor(workspace, block, event);
+  last_polls_.erase(core.block());
+  last_progress_ = Clock::now();
+  int64_t sequence = 0;
+  const auto take = [&] {
+    if (channel.received == channel.sent) return false;
+    sequence = channel.received++;
+    return true;
+  };
+  if (!Wait(lock, take)) {
+    Stop(Kind::kDeadlock, "waits for event {} of block {}, which no IBSet ever sends", event, block);
+  }
+  core.events().Announce(BlockAcquired{{channel.number, sequence, false}});
+}
+
+void Grid::Poll(const Core& core, bool progressed) {
+  Lock lock(mutex_);
+  const Clock::time_point now = last_polls_[core.block()] = Clock::now();
+  if (progressed) last_progress_ = now;
+  const auto blocked = std::ranges::count_if(waiters_, [](const Waiter* waiter) { return waiter->pass != nullptr; });
+  const auto in_vain = std::ranges::count_if(last_polls_, [&](const auto& poll) { return poll.second > last_progress_ + kernel_.patience; });
+  if (!polling_is_stuck_ && !HasRoomToStart() && blocked + in_vain == std::ssize(live_)) {
+    polling_is_stuck_ = true;
+    stuck_on_stopped_ = any_stopped_;
+  }
+  if (polling_is_stuck_ && stuck_on_stopped_) throw Abandoned{};
+  if (polling_is_stuck_) {
+    Stop(Kind::kDeadlock, "has polled the same bytes of GM for {} ms, and no block is left to change them", kernel_.patience.count());
+  }
+  Wait(lock, nullptr);
+}
+
+void Grid::Print(const Core& core, std::string_view text) {
+  const Lock lock(mutex_);
+  held_output_[core.block()] += text;
+  FlushOutput();
+}
+
+// The lowest live block prints at once, which is what a debugger or a crash needs.
+void Grid::FlushOutput() {
+  while (!held_output_.empty() && (live_.empty() || held_output_.begin()->first <= *live_.begin())) {
+    const std::string& text = held_output_.begin()->second;
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    std::fflush(stdout);
+    held_output_.erase(held_output_.begin());
+  }
+}
+
+}  // namespace foothill::aicore

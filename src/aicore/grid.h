@@ -1,0 +1,119 @@
+// The blocks of one launch. They run one after another on the pool's threads; only when a block
+// waits for others does a further thread start, so memory follows the threads and not the blocks.
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "aicore/events.h"
+#include "aicore/findings.h"
+#include "base/soc.h"
+
+namespace foothill::aicore {
+
+class Core;
+
+inline constexpr int64_t kMostBlocks = 65535;
+
+struct Kernel {
+  std::string name;
+  Location launched;
+  const Soc* soc = Socs().data();
+  int64_t blocks = 1;
+  std::function<void()> body;
+  uint64_t tiling_key = 0;
+  uint8_t* system_workspace = nullptr;
+  std::vector<Region> regions{};  // what its arguments point into
+  bool on_cpu_route = false;
+  // How long all blocks may poll GM, with nothing changing, before that is a deadlock.
+  std::chrono::milliseconds patience{5000};
+};
+
+class Grid {
+ public:
+  // Subscribes listeners to a new core's events, and returns what keeps them alive.
+  using Equip = std::function<std::shared_ptr<void>(Core&)>;
+
+  Grid(const Kernel& kernel, Findings& findings, Equip equip);
+
+  // A block that faults stops; the others still run, so the findings are the same on every run.
+  void Run();
+
+  const Kernel& kernel() const { return kernel_; }
+  Findings& findings() const { return findings_; }
+
+  // For a running block. Those that wait throw a Fault rather than wait for ever.
+  void Meet(const Core& core, int64_t count);
+  void Signal(const Core& core, const void* workspace, int64_t block, int64_t event);
+  void Await(const Core& core, const void* workspace, int64_t block, int64_t event);
+  void Poll(const Core& core, bool progressed);
+  void Print(const Core& core, std::string_view text);
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+  using Clock = std::chrono::steady_clock;
+
+  struct Waiter {
+    std::function<bool()> pass;  // takes what it waits for, if that is there; null for a poller
+    enum class State : uint8_t { kWaiting, kPassed, kStuck } state = State::kWaiting;
+    std::condition_variable wake{};
+  };
+
+  struct Barrier {
+    int64_t arrived = 0;
+    int64_t generation = 0;
+  };
+
+  struct Channel {
+    int64_t number = 0;
+    int64_t sent = 0;
+    int64_t received = 0;
+  };
+
+  void Work(std::optional<int64_t> block) noexcept;
+  std::optional<int64_t> Finish(int64_t block, bool stopped);
+
+  // These need the lock.
+  bool HasRoomToStart() const;
+  std::optional<int64_t> Start();
+  void StartHelper();
+  void Wake(bool pollers);
+  void FailIfStuck();
+  bool Wait(Lock& lock, std::function<bool()> pass);
+  Channel& ChannelFor(const void* workspace, int64_t block, int64_t event);
+  void FlushOutput();
+
+  const Kernel& kernel_;
+  Findings& findings_;
+  const Equip equip_;
+  const int64_t most_running_;
+
+  std::mutex mutex_;
+  int64_t next_block_ = 0;
+  std::set<int64_t> live_;
+  int64_t running_ = 0;
+  int64_t helpers_ = 0;
+  std::condition_variable helpers_done_;
+  std::list<Waiter*> waiters_;
+  bool any_stopped_ = false;
+  bool stuck_on_stopped_ = false;  // if so, a deadlock is no news
+  std::exception_ptr trouble_;  // of the machine, not of the kernel
+
+  std::map<int64_t, Barrier> barriers_;  // by how many blocks meet
+  std::map<std::tuple<const void*, int64_t, int64_t>, Channel> channels_;
+  std::map<int64_t, Clock::time_point> last_polls_;
+  Clock::time_point last_progress_ = Clock::now();
+  bool polling_is_stuck_ = false;
+  std::map<int64_t, std::string> held_output_;
+};
+
+}  // namespace foothill::aicore

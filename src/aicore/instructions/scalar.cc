@@ -1,0 +1,74 @@
+// What the scalar unit does: reading the launch's facts, and single elements.
+#include <cstring>
+
+#include "aicore/core.h"
+
+namespace foothill::isa {
+namespace {
+
+using aicore::Access;
+using aicore::Core;
+
+const uint8_t* Read(Core& core, const Endpoint& from, int64_t bytes) {
+  if (!from.is_global) return core.ub().Touch(from.local, 0, bytes, Access::kRead);
+  core.NoteGmRead(from.global, bytes);
+  return core.gm().Read(from.global, bytes);
+}
+
+}  // namespace
+
+bool InKernel() { return Core::Current() != nullptr; }
+
+Registers* Self() { return InKernel() ? &Core::Current()->state().registers : nullptr; }
+
+int64_t BlockIndex(const Call& call) { return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.block(); }); }
+
+int64_t BlockCount(const Call& call) { return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.kernel().blocks; }); }
+
+uint64_t TilingKey(const Call& call) { return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.kernel().tiling_key; }); }
+
+void Load(const Call& call, const Endpoint& from, int64_t count, void* to) {
+  Core::Execute(call, Pipe::kScalar, [&](Core& core) {
+    const int64_t bytes = count * from.local.element.bytes;
+    std::memcpy(to, Read(core, from, bytes), static_cast<size_t>(bytes));
+  });
+}
+
+void LoadDescriptor(const Call& call, const void* from, int64_t bytes, void* to) {
+  Core::Execute(call, Pipe::kScalar, [&](Core& core) {
+    const bool is_plain = core.kernel().on_cpu_route && from != nullptr && !core.gm().IsAllocated(from);
+    std::memcpy(to, is_plain ? from : core.gm().Read(from, bytes), static_cast<size_t>(bytes));
+  });
+}
+
+void Store(const Call& call, const Endpoint& to, const void* value) {
+  Core::Execute(call, Pipe::kScalar, [&](Core& core) {
+    const int64_t bytes = to.local.element.bytes;
+    if (to.is_global) {
+      core.NoteGmWrite();
+      return core.gm().Write(to.global, static_cast<const uint8_t*>(value), bytes);
+    }
+    std::memcpy(core.ub().Touch(to.local, 0, bytes, Access::kWrite), value, static_cast<size_t>(bytes));
+    core.events().Announce(aicore::Folded{{to.local.address, to.local.address + bytes}, {}});
+  });
+}
+
+// Whether the kernel will read or write through it is not known.
+void* Reference(const Call& call, const Endpoint& element) {
+  return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
+    const Local& local = element.local;
+    auto* address = const_cast<uint8_t*>(Read(core, element, local.element.bytes));
+    if (!element.is_global) core.events().Announce(aicore::UbExposed{{local.address, local.address + local.element.bytes}});
+    return address;
+  });
+}
+
+void* Expose(const Call& call, const Local& local) {
+  return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
+    uint8_t* address = core.ub().Check(local, 0, 0, Access::kRead);
+    core.events().Announce(aicore::UbExposed{core.ub().BufferAt(local.buffer).range});
+    return address;
+  });
+}
+
+}  // namespace foothill::isa

@@ -1,0 +1,87 @@
+// One block's UB, and the books on how it is carved up.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "aicore/events.h"
+
+namespace foothill::aicore {
+
+// What never-written bytes hold: an ordinary number in every type, and the same on every run.
+inline constexpr uint8_t kUnwritten = 0xCD;
+
+struct Buffer {
+  enum class State : uint8_t { kPlain, kFree, kHeld, kQueued };  // kPlain: in no queue
+
+  ByteRange range;
+  isa::Site made;
+  int32_t queue = 0;
+  State state = State::kPlain;
+  isa::Site changed = made;  // where the state last did
+};
+
+struct Queue {
+  const void* owner = nullptr;
+  isa::QueueShape shape{};
+  std::vector<int32_t> buffers{};
+  std::deque<int32_t> waiting{};
+  size_t next = 0;  // buffers are handed out in turn
+};
+
+// Ids count from 1, except that pool 0 is the whole UB. A bad one stops the block.
+class UnifiedBuffer {
+ public:
+  UnifiedBuffer(int64_t capacity, const Events& events);
+
+  // For a new block.
+  void Clear();
+
+  int64_t capacity() const { return capacity_; }
+  int64_t Unused() const { return capacity_ - pools_[0].next; }
+
+  int32_t MakePool(const void* owner, int32_t parent, int64_t bytes, int32_t share);
+  void ResetPool(int32_t pool);
+  int32_t MakeBuffer(int32_t pool, int64_t bytes, isa::Site site);
+  int32_t PlaceBuffer(int64_t address, int64_t bytes, isa::Site site);
+  int32_t MakeQueue(const void* owner, int32_t pool, const isa::QueueShape& shape, isa::Site site);
+
+  Buffer& BufferAt(int32_t id);
+  Queue& QueueAt(int32_t id);
+  isa::Span SpanOf(int32_t id);
+
+  // The host address of bytes that start `offset` into a tensor, if its buffer has them.
+  uint8_t* Check(const isa::Local& tensor, int64_t offset, int64_t bytes, Access access);
+
+  // The same, announced.
+  uint8_t* Touch(const isa::Local& tensor, int64_t offset, int64_t bytes, Access access);
+
+  // For an operand of a copy or a vector instruction, before its first Touch.
+  void Use(const isa::Local& tensor, Access access);
+
+ private:
+  struct Pool {
+    const void* owner = nullptr;
+    ByteRange range;
+    int64_t next = 0;
+  };
+  struct alignas(64) Line {
+    uint8_t bytes[64];
+  };
+
+  uint8_t* data() const { return reinterpret_cast<uint8_t*>(lines_.get()); }
+  Pool& PoolAt(int32_t id);
+  ByteRange Carve(int32_t pool, int64_t bytes);
+  int32_t Enter(ByteRange range, int32_t queue, isa::Site site);
+
+  const int64_t capacity_;
+  const Events& events_;
+  std::unique_ptr<Line[]> lines_;
+  int64_t prepared_ = 0;  // below this, bytes are this block's or kUnwritten
+  std::vector<Pool> pools_;
+  std::vector<Buffer> buffers_;
+  std::vector<Queue> queues_;
+};
+
+}  // namespace foothill::aicore

@@ -1,0 +1,58 @@
+// A bug found in a user's kernel or program.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace foothill {
+
+enum class Kind : uint8_t {
+  kGmBounds, kUbBounds, kUbCapacity, kAlignment, kQueue, kUninitialized, kPipeRace, kCoreRace,
+  kDeadlock, kUnsupportedType, kHostAccess, kMissingSync, kLeak,
+  kAssertion, kBadArgument,
+  kNotSupported,  // Foothill's shortcoming, not the kernel's
+};
+
+struct KindFacts {
+  Kind kind;
+  std::string_view name;
+  std::string_view remedy;
+};
+
+std::span<const KindFacts> Kinds();
+const KindFacts& FactsOf(Kind kind);
+
+enum class Severity : uint8_t { kError, kWarning };
+
+struct Location {
+  std::string file;
+  int line = 0;
+
+  auto operator<=>(const Location&) const = default;
+};
+
+// Another place that has a part in it, such as the other side of a race.
+struct Note {
+  Location where;
+  std::string text;
+};
+
+struct Finding {
+  Kind kind = Kind::kBadArgument;
+  Severity severity = Severity::kError;
+  Location where{};
+  std::string message{};
+  std::optional<Note> note{};
+  std::string_view remedy{};  // a literal; if empty, the kind's usual one
+  std::string kernel{};       // empty for the host
+  int64_t block = -1;
+  int64_t count = 1;  // of times at this line
+
+  std::string_view Remedy() const { return remedy.empty() ? FactsOf(kind).remedy : remedy; }
+};
+
+}  // namespace foothill
