@@ -79,7 +79,7 @@ void Core::ReportFailure() {
 
 void Core::Report(Severity severity, const Fault& fault) const {
   grid_.findings().Add({fault.kind, severity, LocationOf(call_.site), fmt::format("{} {}", call_.name, fault.message),
-                        fault.note, fault.remedy, kernel().name, block_}, step_);
+                        fault.note, std::string(fault.remedy), kernel().name, block_}, step_);
 }
 
 void Core::NoteGmRead(const void* address, int64_t bytes) {

@@ -1,13 +1,11 @@
-// What the core announces. It knows no listener; each one subscribes to the events that it has an
-// `On` for, and reads the current block, instruction and pipe from the core.
+// What the core announces. A listener reads the current block, instruction and pipe from the core.
 #pragma once
 
 #include <cstdint>
 #include <span>
-#include <tuple>
-#include <vector>
 
 #include "ascendc/kernel/isa.h"
+#include "base/bus.h"
 #include "runtime/memory.h"
 
 namespace foothill::aicore {
@@ -119,45 +117,6 @@ struct BlockReleased {
 
 struct BlockAcquired {
   BlockToken token;
-};
-
-template <class... Event>
-class Bus {
- public:
-  // The listener must outlive the bus's use.
-  template <class Listener>
-  void Subscribe(Listener& listener) {
-    (SubscribeTo<Event>(listener), ...);
-  }
-
-  template <class One>
-  bool IsHeard() const {
-    return !std::get<Ears<One>>(ears_).empty();
-  }
-
-  template <class One>
-  void Announce(const One& event) const {
-    for (const Ear<One>& ear : std::get<Ears<One>>(ears_)) ear.hear(ear.listener, event);
-  }
-
- private:
-  template <class One>
-  struct Ear {
-    void* listener;
-    void (*hear)(void* listener, const One& event);
-  };
-  template <class One>
-  using Ears = std::vector<Ear<One>>;
-
-  template <class One, class Listener>
-  void SubscribeTo(Listener& listener) {
-    if constexpr (requires(const One& event) { listener.On(event); }) {
-      std::get<Ears<One>>(ears_).push_back(
-          {&listener, [](void* self, const One& event) { static_cast<Listener*>(self)->On(event); }});
-    }
-  }
-
-  std::tuple<Ears<Event>...> ears_;
 };
 
 using Events = Bus<BlockBegan, BlockEnded, BufferMade, OperandUsed, UbAccessed, UbExposed, GmAccessed,

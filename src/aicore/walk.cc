@@ -102,14 +102,19 @@ void Walk::Announce(Computed::Work work, isa::Element element) const {
   core_.events().Announce(Computed{work, element, active_, repeats_ * lanes_per_repeat_});
 }
 
-void AnnounceFlow(Core& core, const Walk& walk, const Run& run, const isa::Operand& dst, std::initializer_list<const isa::Operand*> sources) {
+void AnnounceFlow(Core& core, const Walk& walk, const Run& run, const isa::Operand& dst, std::initializer_list<const isa::Operand*> sources, bool bitwise) {
   if (!core.events().IsHeard<Flowed>()) return;
+  const int64_t parts = bitwise ? 8 * dst.local.element.bytes : 1;
+  const auto track_of = [&](const isa::Operand& operand) {
+    const Track whole = walk.TrackOf(operand, run);
+    return Track{whole.address, whole.lane_bits / parts};
+  };
   std::array<Track, 3> tracks;
   size_t count = 0;
   for (const isa::Operand* source : sources) {
-    if (source != nullptr && IsTensor(*source)) tracks[count++] = walk.TrackOf(*source, run);
+    if (source != nullptr && IsTensor(*source)) tracks[count++] = track_of(*source);
   }
-  core.events().Announce(Flowed{walk.TrackOf(dst, run), {tracks.data(), count}, run.count});
+  core.events().Announce(Flowed{track_of(dst), {tracks.data(), count}, run.count * parts});
 }
 
 }  // namespace foothill::aicore

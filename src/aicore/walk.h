@@ -117,7 +117,8 @@ void MapLanes(Core& core, const Walk& walk, const isa::Operand& dst, const isa::
   flush();
 }
 
-// Announces that a run of dst now depends on the same run of those sources that are tensors.
-void AnnounceFlow(Core& core, const Walk& walk, const Run& run, const isa::Operand& dst, std::initializer_list<const isa::Operand*> sources);
+// Announces that a run of dst now depends on the same run of those sources that are tensors: lane by
+// lane, or bit by bit.
+void AnnounceFlow(Core& core, const Walk& walk, const Run& run, const isa::Operand& dst, std::initializer_list<const isa::Operand*> sources, bool bitwise = false);
 
 }  // namespace foothill::aicore

@@ -1,5 +1,7 @@
 #include "base/finding.h"
 
+#include "base/text.h"
+
 namespace foothill {
 namespace {
 
@@ -22,10 +24,25 @@ constexpr KindFacts kKinds[] = {
     {Kind::kNotSupported, "not-supported", "the kernel may well be right; this is a gap in Foothill"},
 };
 
+constexpr std::span kChecks(kKinds, static_cast<size_t>(Kind::kLeak) + 1);
+
 }  // namespace
 
 std::span<const KindFacts> Kinds() { return kKinds; }
 
 const KindFacts& FactsOf(Kind kind) { return kKinds[static_cast<size_t>(kind)]; }
+
+std::optional<Kind> FindCheck(std::string_view name) {
+  for (const KindFacts& facts : kChecks) {
+    if (EqualIgnoringCase(facts.name, name)) return facts.kind;
+  }
+  return std::nullopt;
+}
+
+std::string CheckNames() {
+  std::string names;
+  for (const KindFacts& facts : kChecks) names.append(names.empty() ? "" : ", ").append(facts.name);
+  return names;
+}
 
 }  // namespace foothill

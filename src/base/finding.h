@@ -17,6 +17,10 @@ enum class Kind : uint8_t {
   kNotSupported,  // Foothill's shortcoming, not the kernel's
 };
 
+using KindSet = uint32_t;
+inline constexpr KindSet kEveryKind = ~KindSet{0};
+constexpr KindSet SetOf(Kind kind) { return KindSet{1} << static_cast<int>(kind); }
+
 struct KindFacts {
   Kind kind;
   std::string_view name;
@@ -25,6 +29,10 @@ struct KindFacts {
 
 std::span<const KindFacts> Kinds();
 const KindFacts& FactsOf(Kind kind);
+
+// Of the kinds that can be turned off, which are those up to kLeak. Letter case does not matter.
+std::optional<Kind> FindCheck(std::string_view name);
+std::string CheckNames();
 
 enum class Severity : uint8_t { kError, kWarning };
 
@@ -47,12 +55,12 @@ struct Finding {
   Location where{};
   std::string message{};
   std::optional<Note> note{};
-  std::string_view remedy{};  // a literal; if empty, the kind's usual one
+  std::string remedy{};  // if empty, the kind's usual one
   std::string kernel{};       // empty for the host
   int64_t block = -1;
   int64_t count = 1;  // of times at this line
 
-  std::string_view Remedy() const { return remedy.empty() ? FactsOf(kind).remedy : remedy; }
+  std::string_view Remedy() const { return remedy.empty() ? FactsOf(kind).remedy : std::string_view(remedy); }
 };
 
 }  // namespace foothill

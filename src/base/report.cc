@@ -9,6 +9,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/journal.h"
 #include "base/text.h"
 
 namespace foothill {
@@ -28,23 +29,9 @@ class Palette {
   bool in_colour_;
 };
 
-std::string Place(const Location& where) {
-  return where.line == 0 ? Printable(where.file) : fmt::format("{}:{}", Printable(where.file), where.line);
-}
-
 std::string Excerpt(const Location& where) {
-  struct stat facts {};
-  // Not a pipe or a terminal, which a program compiled from standard input may name.
-  if (where.line < 1 || stat(where.file.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode)) return "";
-  std::ifstream file(where.file);
-  std::string text;
-  for (int line = 0; line < where.line; ++line) {
-    if (!std::getline(file, text)) return "";
-  }
-  text.erase(0, text.find_first_not_of(" \t"));
-  text.erase(text.find_last_not_of(" \t\r") + 1);
-  if (text.size() > kLongestExcerpt) text = text.substr(0, kLongestExcerpt) + "...";
-  return fmt::format("{:>6} | {}\n", where.line, Printable(text));
+  const std::string text = SourceLine(where);
+  return text.empty() ? "" : fmt::format("{:>6} | {}\n", where.line, text);
 }
 
 std::string Context(const Finding& finding) {
@@ -62,8 +49,25 @@ bool IsFirstOfItsSite(const Finding& finding) {
 
 }  // namespace
 
+std::string PlaceText(const Location& where) {
+  return where.line == 0 ? Printable(where.file) : fmt::format("{}:{}", Printable(where.file), where.line);
+}
+
+std::string SourceLine(const Location& where) {
+  struct stat facts {};
+  // Not a pipe or a terminal, which a program compiled from standard input may name.
+  if (where.line < 1 || stat(where.file.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode)) return "";
+  std::ifstream file(where.file);
+  std::string line;
+  for (int number = 0; number < where.line; ++number) {
+    if (!std::getline(file, line)) return "";
+  }
+  const std::string_view text = Trimmed(line);
+  return Printable(text.substr(0, kLongestExcerpt)) + (text.size() > kLongestExcerpt ? "..." : "");
+}
+
 std::string Headline(const Finding& finding) {
-  return fmt::format("{}: {}: {} ({})", Place(finding.where), FactsOf(finding.kind).name,
+  return fmt::format("{}: {}: {} ({})", PlaceText(finding.where), FactsOf(finding.kind).name,
                      Printable(finding.message), Context(finding));
 }
 
@@ -71,11 +75,11 @@ std::string FullReport(const Finding& finding, bool in_colour) {
   const Palette paint(in_colour);
   const bool is_error = finding.severity == Severity::kError;
   std::string report = fmt::format(
-      "{} {} {}\n{}", paint("1", Place(finding.where) + ":"),
+      "{} {} {}\n{}", paint("1", PlaceText(finding.where) + ":"),
       paint(is_error ? "1;31" : "1;35", fmt::format("{}: {}:", is_error ? "error" : "warning", FactsOf(finding.kind).name)),
       Printable(finding.message), Excerpt(finding.where));
   if (finding.note) {
-    report += fmt::format("{} {} {}\n{}", paint("1", Place(finding.note->where) + ":"), paint("1;36", "note:"),
+    report += fmt::format("{} {} {}\n{}", paint("1", PlaceText(finding.note->where) + ":"), paint("1;36", "note:"),
                           Printable(finding.note->text), Excerpt(finding.note->where));
   }
   report += "  " + Context(finding);
@@ -85,6 +89,7 @@ std::string FullReport(const Finding& finding, bool in_colour) {
 }
 
 void Publish(const Finding& finding) {
+  Record(finding);
   if (IsFirstOfItsSite(finding)) std::fputs(FullReport(finding, WantsColour(stderr)).c_str(), stderr);
 }
 

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "base/error.h"
+#include "base/journal.h"
 #include "base/text.h"
 
 namespace foothill {
@@ -40,17 +41,33 @@ int AllowedCpus() {
   return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
 }
 
-void CheckEngine() {
-  const std::string_view engine = Variable("FOOTHILL_ENGINE");
-  if (engine.empty() || EqualIgnoringCase(engine, kNativeEngine)) return;
-  if (EqualIgnoringCase(engine, "aicore") || EqualIgnoringCase(engine, "cuda")) {
+Engine EngineNamed(std::string_view name) {
+  if (name.empty() || EqualIgnoringCase(name, NameOf(Engine::kNative))) return Engine::kNative;
+  if (EqualIgnoringCase(name, NameOf(Engine::kAicore))) return Engine::kAicore;
+  if (EqualIgnoringCase(name, "cuda")) {
     Fail(ACL_ERROR_FEATURE_UNSUPPORTED,
-         "FOOTHILL_ENGINE is {}, an engine that this version does not have; use native",
-         Quoted(engine));
+         "FOOTHILL_ENGINE is {}, an engine that this version does not have; use native or aicore",
+         Quoted(name));
   }
-  Fail(ACL_ERROR_INVALID_PARAM,
-       "FOOTHILL_ENGINE is {}; it must be native (this version has neither aicore nor cuda)",
-       Quoted(engine));
+  Fail(ACL_ERROR_INVALID_PARAM, "FOOTHILL_ENGINE is {}; it must be native or aicore", Quoted(name));
+}
+
+KindSet ChecksFrom(std::string_view text) {
+  if (EqualIgnoringCase(text, "off")) return {};
+  KindSet checks = kEveryKind;
+  if (text.empty() || EqualIgnoringCase(text, "on")) return checks;
+  for (size_t begin = 0, end = 0; begin <= text.size(); begin = end + 1) {
+    end = std::min(text.find(',', begin), text.size());
+    const std::string_view item = Trimmed(text.substr(begin, end - begin));
+    const std::optional<Kind> kind = EqualIgnoringCase(item.substr(0, 3), "no-") ? FindCheck(item.substr(3)) : std::nullopt;
+    if (!kind) {
+      Fail(ACL_ERROR_INVALID_PARAM,
+           "FOOTHILL_CHECKS is {}; it must be on, off, or a list such as no-leak,no-pipe-race of these kinds: {}",
+           Quoted(text), CheckNames());
+    }
+    checks &= ~SetOf(*kind);
+  }
+  return checks;
 }
 
 const Soc* SocNamed(std::string_view name) {
@@ -63,8 +80,9 @@ const Soc* SocNamed(std::string_view name) {
 
 Settings ReadSettings() {
   constexpr int kMaxThreads = 1 << 20;
-  CheckEngine();
   Settings settings;
+  settings.engine = EngineNamed(Variable("FOOTHILL_ENGINE"));
+  settings.checks = ChecksFrom(Variable("FOOTHILL_CHECKS"));
   if (const std::string_view name = Variable("FOOTHILL_SOC"); !name.empty()) {
     settings.soc = SocNamed(name);
     settings.soc_is_set = true;
@@ -79,6 +97,7 @@ const Settings& CurrentSettings() {
   const Settings* settings = current_settings.load(std::memory_order_acquire);
   if (settings != nullptr) return *settings;
   // No lock and no function-local static: a fork could copy either while it is held.
+  Record("{\"record\":\"reached\"}");
   auto fresh = std::make_unique<const Settings>(ReadSettings());
   return current_settings.compare_exchange_strong(settings, fresh.get()) ? *fresh.release()
                                                                          : *settings;

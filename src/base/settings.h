@@ -3,18 +3,26 @@
 
 #include <string_view>
 
+#include "base/finding.h"
 #include "base/soc.h"
 
 namespace foothill {
 
-inline constexpr std::string_view kNativeEngine = "native";
 inline constexpr int kMaxDevices = 64;
+
+enum class Engine : uint8_t { kNative, kAicore };
+
+constexpr std::string_view NameOf(Engine engine) { return engine == Engine::kNative ? "native" : "aicore"; }
 
 struct Settings {
   const Soc* soc = Socs().data();
   bool soc_is_set = false;
   int threads = 1;
   int devices = 1;
+  Engine engine = Engine::kNative;
+  KindSet checks = kEveryKind;
+
+  bool Checks(Kind kind) const { return (checks & SetOf(kind)) != 0; }
 
   // Support tables hold only when a product was asked for.
   bool SocIsAmong(SocFamilies families) const {

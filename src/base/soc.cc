@@ -31,6 +31,19 @@ const Soc* FindSoc(std::string_view name) {
   return nullptr;
 }
 
+const Soc* FindSocOfBuild(std::string_view name) {
+  // The first of these that the name starts with counts. A bare Ascend910B is of the older family.
+  constexpr std::pair<std::string_view, std::string_view> kSiblings[] = {
+      {"Ascend310P", "Ascend310P3"}, {"Ascend310B", "Ascend310B1"}, {"Ascend910B2", "Ascend910B2"},
+      {"Ascend910B4", "Ascend910B4"}, {"Ascend910_95", "Ascend950PR"}, {"Ascend950", "Ascend950PR"},
+      {"Ascend910", "Ascend910A"}};
+  if (const Soc* soc = FindSoc(name)) return soc;
+  for (const auto& [prefix, product] : kSiblings) {
+    if (EqualIgnoringCase(name.substr(0, prefix.size()), prefix)) return FindSoc(product);
+  }
+  return nullptr;
+}
+
 std::string SocNames(SocFamilies families) {
   std::string names;
   for (const Soc& soc : kSocs) {

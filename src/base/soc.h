@@ -35,6 +35,9 @@ std::span<const Soc> Socs();
 // In any letter case; null if there is none of that name.
 const Soc* FindSoc(std::string_view name);
 
+// The same for a name in a build script, which may be a sibling of a product that has a profile.
+const Soc* FindSocOfBuild(std::string_view name);
+
 // As a list for a message.
 std::string SocNames(SocFamilies families);
 

@@ -36,6 +36,21 @@ std::string Printable(std::string_view text) {
   return printable;
 }
 
+std::string JsonString(std::string_view text) {
+  std::string json = "\"";
+  for (const char c : Printable(text)) {
+    if (c == '"' || c == '\\' || c == '\t') json += '\\';
+    json += c == '\t' ? 't' : c;
+  }
+  return json + '"';
+}
+
+std::string_view Trimmed(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
 bool WantsColour(std::FILE* file) {
   const char* refusal = std::getenv("NO_COLOR");
   const char* terminal = std::getenv("TERM");

@@ -2,6 +2,7 @@
 
 #include "base/overlap.h"
 #include "base/settings.h"
+#include "ops/aicore_engine.h"
 #include "runtime/guard.h"
 #include "runtime/handle_table.h"
 #include "runtime/stream_api.h"
@@ -16,6 +17,7 @@ constexpr Api kAclnn = Api::kAclnn;
 struct Executor {
   const Operator* op = nullptr;
   Arguments arguments;
+  std::shared_ptr<const Tiling> tiling{};  // if it runs on the virtual core
   uint64_t workspace_bytes = 0;
   bool repeatable = false;
   bool readdressed = false;
@@ -24,19 +26,28 @@ struct Executor {
 auto& executors = HandleTable<aclOpExecutor, const Executor>::Make(
     "executor", ACLNN_ERR_PARAM_NULLPTR, ACLNN_ERR_PARAM_INVALID);
 
+TensorView WorkspaceView(const Executor& executor, void* workspace) {
+  return {static_cast<uint8_t*>(workspace), 0, ACL_UINT8, 1, 1, {static_cast<int64_t>(executor.workspace_bytes)}, {1}};
+}
+
+std::vector<Touch> TouchesOf(const Executor& executor, void* workspace) {
+  std::vector<Touch> touches;
+  if (!host_events.IsHeard<TaskQueued>()) return touches;
+  touches.push_back({WorkspaceView(executor, workspace), true});
+  for (size_t i = 0; i < executor.op->parameters.size(); ++i) {
+    const Parameter& parameter = executor.op->parameters[i];
+    if (parameter.IsTensor()) touches.push_back({executor.arguments.Tensor(i), parameter.IsWritten()});
+  }
+  return touches;
+}
+
 MemoryPin PinWorkspace(const Executor& executor, void* workspace, uint64_t bytes) {
   if (bytes < executor.workspace_bytes) {
     FailInvalid("workspaceSize is {}; the first phase asked for {}", bytes,
                 executor.workspace_bytes);
   }
   if (executor.workspace_bytes == 0) return nullptr;
-  const TensorView view{static_cast<uint8_t*>(NotNull<kAclnn>(workspace, "workspace")),
-                        0,
-                        ACL_UINT8,
-                        1,
-                        1,
-                        {static_cast<int64_t>(executor.workspace_bytes)},
-                        {1}};
+  const TensorView view = WorkspaceView(executor, NotNull<kAclnn>(workspace, "workspace"));
   for (size_t i = 0; i < executor.op->parameters.size(); ++i) {
     const Parameter& parameter = executor.op->parameters[i];
     if (parameter.IsTensor() && Overlap(view, executor.arguments.Tensor(i))) {
@@ -65,10 +76,12 @@ Task TaskFor(std::shared_ptr<const Executor> executor, void* workspace, uint64_t
     bytes += view.Bytes();
     borrows = borrows || (view.Count() != 0 && pins.back() == nullptr);
   }
-  auto work = [executor = std::move(executor), pins = std::move(pins), workspace] {
-    executor->op->native(executor->arguments, static_cast<uint8_t*>(workspace));
+  std::vector<Touch> touches = TouchesOf(*executor, workspace);
+  auto work = [executor = std::move(executor), pins = std::move(pins), room = static_cast<uint8_t*>(workspace)] {
+    if (executor->tiling != nullptr) return RunOnAicore(*executor->op, executor->arguments, *executor->tiling, room);
+    executor->op->native(executor->arguments, room);
   };
-  return {op.name, std::move(work), bytes, borrows};
+  return {op.name, std::move(work), bytes, borrows, std::move(touches)};
 }
 
 using Selector = bool (Parameter::*)() const;
@@ -102,6 +115,8 @@ aclnnStatus FirstPhase(const Operator& op, std::span<const Operand> operands,
                   CurrentSettings().soc->name, SocNames(op.socs));
     }
     planned->workspace_bytes = op.validate(op, planned->arguments);
+    planned->tiling = TileForAicore(op, planned->arguments);
+    if (planned->tiling != nullptr) planned->workspace_bytes = AicoreWorkspaceBytes(planned->arguments, *planned->tiling);
     *workspace_bytes = planned->workspace_bytes;
     *executor = executors.Add(std::move(planned));
   });

@@ -12,7 +12,8 @@ namespace {
 OperatorInfo Describe(const Operator& op) {
   OperatorInfo info;
   info.name = op.name;
-  if (op.native != nullptr) info.engines.emplace_back(kNativeEngine);
+  if (op.native != nullptr) info.engines.emplace_back(NameOf(Engine::kNative));
+  if (op.aicore != nullptr) info.engines.emplace_back(NameOf(Engine::kAicore));
   for (const aclDataType dtype : SupportedDtypes(op)) info.dtypes.push_back(NameOf(dtype));
   return info;
 }
@@ -24,7 +25,7 @@ Info GetInfo() {
   Info info;
   info.version = fmt::format("{}.{}.{}", FOOTHILL_VERSION_MAJOR, FOOTHILL_VERSION_MINOR,
                              FOOTHILL_VERSION_PATCH);
-  info.engine = kNativeEngine;
+  info.engine = NameOf(settings.engine);
   info.simd_target = SimdTargetName(CurrentSimdTarget());
   for (const int64_t target : SimdTargets()) info.simd_targets.push_back(SimdTargetName(target));
   info.threads = UsableThreads();

@@ -50,6 +50,8 @@ struct Reference {
   double half_ulps = 0;  // for fp16 and bf16
 };
 
+struct AicoreKernel;
+
 struct Operator {
   std::string_view name;  // as in its second phase, such as "aclnnSwish"
   std::span<const Parameter> parameters;
@@ -60,10 +62,12 @@ struct Operator {
   uint64_t (*validate)(const Operator& self, const Arguments& arguments) = nullptr;
   Reference reference{};
   Kernel* native = nullptr;
+  const AicoreKernel* aicore = nullptr;
 };
 
 #define FOOTHILL_OPERATOR(NAME)  \
   extern const Operator k##NAME; \
+  extern const AicoreKernel kAicore##NAME; \
   Kernel Native##NAME;
 #include "ops/operators.inc"
 #undef FOOTHILL_OPERATOR

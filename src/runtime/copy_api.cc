@@ -2,6 +2,7 @@
 
 #include "acl/acl_rt.h"
 #include "runtime/guard.h"
+#include "runtime/host_events.h"
 #include "runtime/memory.h"
 #include "runtime/stream_api.h"
 
@@ -16,6 +17,14 @@ MemoryPin PinRows(const void* address, size_t pitch, size_t width, size_t height
   }
   const auto span = static_cast<int64_t>(pitch * (height - 1) + width);
   return PinMemory(NotNull(address, name), {0, span}, name, ACL_ERROR_INVALID_PARAM);
+}
+
+void NoteRows(Task& task, const void* address, size_t pitch, size_t width, size_t height, bool writes) {
+  if (!host_events.IsHeard<TaskQueued>()) return;
+  const TensorView rows{static_cast<uint8_t*>(const_cast<void*>(address)), 0, ACL_UINT8, 1, 2,
+                        {static_cast<int64_t>(height), static_cast<int64_t>(width)},
+                        {height > 1 ? static_cast<int64_t>(pitch) : 0, 1}};
+  task.touches.push_back({rows, writes});
 }
 
 void CheckFits(size_t size, std::string_view size_name, size_t room, std::string_view room_name) {
@@ -42,8 +51,11 @@ Task Copy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t wid
                    static_cast<const char*>(src) + row * spitch, width);
     }
   };
-  return {"", work, static_cast<int64_t>(2 * width * height),
+  Task task{"", work, static_cast<int64_t>(2 * width * height),
           dst_pin == nullptr || src_pin == nullptr};
+  NoteRows(task, dst, dpitch, width, height, true);
+  NoteRows(task, src, spitch, width, height, false);
+  return task;
 }
 
 Task Copy(void* dst, size_t capacity, const void* src, size_t count, aclrtMemcpyKind kind) {
@@ -55,8 +67,16 @@ Task Fill(void* address, size_t capacity, int32_t value, size_t count) {
   CheckFits(count, "count", capacity, "maxCount");
   if (count == 0) return {"", [] {}};
   const MemoryPin pin = PinRows(address, count, count, 1, "devPtr");
-  return {"", [=, held = pin] { std::memset(address, value, count); }, static_cast<int64_t>(count),
+  Task task{"", [=, held = pin] { std::memset(address, value, count); }, static_cast<int64_t>(count),
           pin == nullptr};
+  NoteRows(task, address, count, count, 1, true);
+  return task;
+}
+
+void RunNow(std::string_view name, Task task) {
+  task.name = name;
+  host_events.Announce(BlockingCall{task});
+  task.work();
 }
 
 void Queue(std::string_view name, Task task, aclrtStream stream) {
@@ -74,7 +94,7 @@ using namespace foothill;  // NOLINT(google-build-using-namespace): the C names 
 
 aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count,
                      aclrtMemcpyKind kind) {
-  return Guard(__func__, [&] { Copy(dst, destMax, src, count, kind).work(); });
+  return Guard(__func__, [&] { RunNow("aclrtMemcpy", Copy(dst, destMax, src, count, kind)); });
 }
 
 aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count,
@@ -85,7 +105,7 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
 
 aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
                        size_t height, aclrtMemcpyKind kind) {
-  return Guard(__func__, [&] { Copy2d(dst, dpitch, src, spitch, width, height, kind).work(); });
+  return Guard(__func__, [&] { RunNow("aclrtMemcpy2d", Copy2d(dst, dpitch, src, spitch, width, height, kind)); });
 }
 
 aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
@@ -96,7 +116,7 @@ aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src, size_t sp
 }
 
 aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
-  return Guard(__func__, [&] { Fill(devPtr, maxCount, value, count).work(); });
+  return Guard(__func__, [&] { RunNow("aclrtMemset", Fill(devPtr, maxCount, value, count)); });
 }
 
 aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count,

@@ -7,6 +7,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "runtime/host_events.h"
 #include "runtime/locks.h"
 
 namespace foothill {
@@ -24,10 +25,12 @@ class HandleTable {
     return *new HandleTable(kind, null_status, dead_status);
   }
 
-  Handle* Add(std::shared_ptr<Object> object) {
+  // A handle that is not `callers` is the runtime's own to end.
+  Handle* Add(std::shared_ptr<Object> object, bool callers = true) {
     const std::lock_guard lock(locks::handles);
     last_handle += alignof(std::max_align_t);
     objects_.emplace(last_handle, std::move(object));
+    if (callers) host_events.Announce(HandleMade{last_handle, kind_});
     return reinterpret_cast<Handle*>(last_handle);  // NOLINT(performance-no-int-to-ptr)
   }
 
@@ -39,13 +42,15 @@ class HandleTable {
 
   std::shared_ptr<Object> Remove(const Handle* handle, std::string_view name) {
     const std::lock_guard lock(locks::handles);
-    return std::move(objects_.extract(Find(handle, name)).mapped());
+    host_events.Announce(HandleEnded{Find(handle, name)->first});
+    return std::move(objects_.extract(AddressOf(handle)).mapped());
   }
 
   // Null if the handle is dead.
   std::shared_ptr<Object> RemoveIfAlive(const Handle* handle) {
     const std::lock_guard lock(locks::handles);
     auto node = objects_.extract(AddressOf(handle));
+    if (node) host_events.Announce(HandleEnded{node.key()});
     return node ? std::move(node.mapped()) : nullptr;
   }
 

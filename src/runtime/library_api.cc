@@ -10,6 +10,7 @@
 #include "base/settings.h"
 #include "base/text.h"
 #include "runtime/guard.h"
+#include "runtime/host_events.h"
 #include "runtime/stream.h"
 
 namespace foothill {
@@ -44,6 +45,7 @@ aclError aclFinalize() {
     if (phase.exchange(Phase::kFinalized) == Phase::kFinalized) {
       Fail(ACL_ERROR_REPEAT_FINALIZE, "ACL is finalised already");
     }
+    host_events.Announce(Finalizing{});
     Stream::SynchronizeAll({});
   });
 }

@@ -10,5 +10,6 @@ inline constinit std::mutex devices;
 inline constinit std::mutex streams;
 inline constinit std::mutex handles;
 inline constinit std::mutex memory;
+inline constinit std::mutex listeners;  // for those who hear host_events
 
 }  // namespace foothill::locks

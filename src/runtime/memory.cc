@@ -7,6 +7,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "runtime/host_events.h"
 #include "runtime/locks.h"
 #include "runtime/pages.h"
 
@@ -39,8 +40,10 @@ size_t PhysicalMemory() {
 const size_t kCapacity = PhysicalMemory();
 
 void ForgetRetired(size_t keep) {
-  for (; books.retired.size() > keep; books.retired.pop_front())
+  for (; books.retired.size() > keep; books.retired.pop_front()) {
+    host_events.Announce(MemoryUnmapped{books.retired.front()});
     books.by_address.erase(books.retired.front());
+  }
 }
 
 // Runs when the allocation is freed and no queued work holds it any more.
@@ -53,6 +56,7 @@ void Retire(const Pages* pages) {
   try {
     books.retired.push_back(found->first);
   } catch (const std::bad_alloc&) {
+    host_events.Announce(MemoryUnmapped{found->first});
     books.by_address.erase(found);
   }
   ForgetRetired(kRetiredKept);
@@ -61,7 +65,7 @@ void Retire(const Pages* pages) {
 std::unique_ptr<Pages> TakePages(size_t size) {
   while (true) {
     try {
-      return std::make_unique<Pages>(Padded(size));
+      return std::make_unique<Pages>(Padded(size), host_events.IsHeard<MemoryMade>());
     } catch (const std::bad_alloc&) {
       const std::lock_guard lock(locks::memory);
       if (books.retired.empty())
@@ -90,6 +94,7 @@ void* Allocate(Place place, size_t size) {
   std::unique_ptr<Pages> pages = TakePages(size);
   uint8_t* address = pages->data();
   const MemoryPin owner(pages.get(), Retire);
+  host_events.Announce(MemoryMade{place, AddressOf(address), size, Padded(size)});
   const std::lock_guard lock(locks::memory);
   Allocation& allocation = books.by_address[AddressOf(address)];
   allocation = {place, size, std::move(pages), owner};
@@ -108,6 +113,7 @@ void Free(Place place, void* address) {
   }
   owner.swap(found->second.owner);
   if (owner == nullptr) Fail(ACL_ERROR_RT_PARAM_INVALID, "{} was freed already", fmt::ptr(address));
+  host_events.Announce(MemoryFreed{AddressOf(address)});
 }
 
 std::optional<Region> RegionAt(uintptr_t address) {

@@ -14,8 +14,8 @@ constexpr size_t kHugePage = size_t{2} << 20;
 
 }  // namespace
 
-Pages::Pages(size_t size) {
-  if (size < kLeastMapped) {
+Pages::Pages(size_t size, bool apart) {
+  if (size < kLeastMapped && !apart) {
     data_ = static_cast<uint8_t*>(operator new (size, std::align_val_t{kAlignment}));
     return;
   }

@@ -10,8 +10,8 @@ class Pages {
  public:
   static constexpr size_t kAlignment = 512;
 
-  // Throws std::bad_alloc.
-  explicit Pages(size_t size);
+  // Throws std::bad_alloc. If `apart`, it shares no page with other memory, however small it is.
+  Pages(size_t size, bool apart);
   ~Pages();
   Pages(const Pages&) = delete;
   Pages& operator=(const Pages&) = delete;

@@ -16,9 +16,11 @@ void BeforeFork() {
   locks::streams.lock();
   locks::handles.lock();
   locks::memory.lock();
+  locks::listeners.lock();
 }
 
 void UnlockAll() {
+  locks::listeners.unlock();
   locks::memory.unlock();
   locks::handles.unlock();
   locks::streams.unlock();

@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/float_environment.h"
+#include "runtime/host_events.h"
 #include "runtime/locks.h"
 
 namespace foothill {
@@ -30,6 +31,7 @@ struct Scheduler {
   int pauses = 0;             // of those forks, the ones that let no task start
   bool workers_lost = false;  // to a fork
   bool workers_stopped = false;
+  bool lazy = false;
 };
 Scheduler& scheduler = *new Scheduler;
 
@@ -82,7 +84,10 @@ Stream::Lock Stream::LockAndReviveWorkers() {
   return lock;
 }
 
-uint64_t Stream::Submit(Task task) { return Add({std::move(task), nullptr, nullptr}); }
+uint64_t Stream::Submit(Task task) {
+  host_events.Announce(TaskQueued{task, *this});
+  return Add({std::move(task), nullptr, nullptr});
+}
 
 std::shared_ptr<const Mark> Stream::Record() {
   auto mark = std::make_shared<Mark>();
@@ -100,7 +105,7 @@ uint64_t Stream::Add(Entry entry) {
   if (closed_) Fail(ACL_ERROR_RT_INVALID_HANDLE, "the stream was destroyed");
   // So that running out of memory can itself be recorded.
   failures_.reserve(std::bit_ceil(failures_.size() + (submitted_ - finished_) + 1));
-  if (entry.task.bytes <= kInlineBytes && queue_.empty() && CanStart(entry)) {
+  if (entry.task.bytes <= kInlineBytes && !scheduler.lazy && queue_.empty() && CanStart(entry)) {
     const uint64_t count = ++submitted_;
     Run(std::move(entry), lock);
     return count;
@@ -167,7 +172,7 @@ void Stream::RunNext(Lock& lock) {
 }
 
 void Stream::StartWorker() {
-  if (has_worker_) return;
+  if (has_worker_ || scheduler.lazy) return;
   const BlockedSignals blocked;
   std::thread([this] { Work(); }).detach();
   has_worker_ = true;
@@ -194,15 +199,19 @@ uint64_t Stream::Submitted() const {
   return submitted_;
 }
 
-bool Stream::HasFinished(uint64_t count) const {
-  const Lock lock = LockAndReviveWorkers();
-  return finished_ >= count;
+bool Stream::HasFinished(uint64_t count) {
+  Lock lock = LockAndReviveWorkers();
+  if (finished_ >= count || !scheduler.lazy) return finished_ >= count;
+  const bool asked_before = queried_ > finished_;
+  queried_ = std::max(queried_, count);
+  lock.unlock();
+  return asked_before && WaitFor(count);
 }
 
 bool Stream::WaitFor(uint64_t count, Deadline deadline) {
   Lock lock = LockAndReviveWorkers();
   const auto done = [&] { return finished_ >= count; };
-  if (deadline) return scheduler.progress.wait_until(lock, *deadline, done);
+  if (deadline && !scheduler.lazy) return scheduler.progress.wait_until(lock, *deadline, done);
   while (!done()) {
     if (Stream* next = NextToRun()) {
       next->RunNext(lock);
@@ -272,6 +281,15 @@ void Stream::SynchronizeAll(std::optional<int> device) {
 void Stream::PauseAll() {
   Lock lock(locks::streams);
   ++scheduler.forks;
+  while (scheduler.lazy && scheduler.queued_borrowers > 0) {
+    const std::shared_ptr<Stream> stream = *std::ranges::find_if(scheduler.open, [](const auto& open) {
+      return std::ranges::any_of(open->queue_, [](const Entry& entry) { return entry.task.borrows; });
+    });
+    const uint64_t count = stream->submitted_;
+    lock.unlock();
+    stream->WaitFor(count);
+    lock.lock();
+  }
   scheduler.progress.wait(
       lock, [] { return scheduler.queued_borrowers == 0 || scheduler.workers_stopped; });
   ++scheduler.pauses;
@@ -296,6 +314,11 @@ void Stream::AdoptAllInChild() {
   scheduler.forks = 0;
   scheduler.pauses = 0;
   scheduler.workers_lost = true;
+}
+
+void Stream::RunOnlyWhenAwaited() {
+  const Lock lock(locks::streams);
+  scheduler.lazy = true;
 }
 
 // Only for the workers: the program's own threads are its affair, and this may be one of them,

@@ -12,16 +12,11 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/task.h"
+
 namespace foothill {
 
 class Stream;
-
-struct Task {
-  std::string_view name;       // a literal, for the message if it fails
-  std::function<void()> work;  // owns all that it needs, except what it borrows
-  int64_t bytes = 0;           // roughly what it touches: small tasks skip the worker thread
-  bool borrows = false;        // memory that is not ACL's, and so cannot be kept alive
-};
 
 struct TaskFailure {
   uint64_t count = 0;  // the task's number in its stream, from 1
@@ -57,7 +52,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void SubmitWait(std::shared_ptr<const Mark> mark);
 
   uint64_t Submitted() const;
-  bool HasFinished(uint64_t count) const;
+  bool HasFinished(uint64_t count);
 
   // False if the deadline passed first.
   bool WaitFor(uint64_t count, Deadline deadline = {});
@@ -80,6 +75,9 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   // Queued tasks then run only if some thread waits for them.
   static void StopWorkers();
+
+  // So do all later ones, however small. Asking twice whether one has finished counts as waiting.
+  static void RunOnlyWhenAwaited();
 
  private:
   using Lock = std::unique_lock<std::mutex>;
@@ -109,6 +107,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::deque<Entry> queue_;
   uint64_t submitted_ = 0;
   uint64_t finished_ = 0;
+  uint64_t queried_ = 0;
   bool running_ = false;
   bool has_worker_ = false;
   bool closed_ = false;

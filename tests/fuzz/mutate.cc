@@ -23,7 +23,7 @@ std::vector<uint8_t> Mutated(std::vector<uint8_t> bytes, std::mt19937& random) {
 
 }  // namespace
 
-int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): that fails the test
+int main(int argc, char** argv) {
   int files = 0;
   for (const auto& entry : std::filesystem::directory_iterator(argc == 2 ? argv[1] : "")) {
     const std::vector<uint8_t> seed = foothill::test::ReadFile(entry.path());

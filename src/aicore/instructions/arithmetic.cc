@@ -55,7 +55,7 @@ void Vector(const Call& call, Op op, const Operand& dst, const Operand& a, const
     }
     const Walk walk(core, lanes, {&dst, &a, &b});
     MapLanes(core, walk, dst, a, b, [&](const Run& run, uint8_t* out, Input x, Input y) {
-      AnnounceFlow(core, walk, run, dst, {&a, &b, aicore::ReadsDestination(op) ? &dst : nullptr});
+      AnnounceFlow(core, walk, run, dst, {&a, &b, aicore::ReadsDestination(op) ? &dst : nullptr}, aicore::IsBitwise(op));
       aicore::Compute(op, dst.local.element, out, x, y, run.count);
     });
     walk.Announce(aicore::IsBitwise(op) ? Computed::Work::kMove : Computed::Work::kArithmetic, element);

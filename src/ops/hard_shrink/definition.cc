@@ -32,6 +32,7 @@ constinit const Operator kHardShrink = {
     .validate = ValidateElementwise,
     .reference = {KeepOutside, 0, 0},
     .native = NativeHardShrink,
+    .aicore = &kAicoreHardShrink,
 };
 
 constinit const Operator kHardshrink = {

@@ -21,6 +21,7 @@ constinit const Operator kSigmoid = {
     .validate = ValidateElementwise,
     .reference = {Formula, 4, 1},
     .native = NativeSigmoid,
+    .aicore = &kAicoreSigmoid,
 };
 
 }  // namespace foothill

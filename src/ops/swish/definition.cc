@@ -24,6 +24,7 @@ constinit const Operator kSwish = {
     .validate = ValidateElementwise,
     .reference = {Formula, 4, 1},
     .native = NativeSwish,
+    .aicore = &kAicoreSwish,
 };
 
 }  // namespace foothill

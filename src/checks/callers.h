@@ -1,0 +1,27 @@
+// Where host code was when it made a call. The tool turns these into lines, outside the program.
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "base/finding.h"
+
+namespace foothill::checks {
+
+class Callers {
+ public:
+  // `fault` is the instruction that a signal interrupted, if one did.
+  static Callers Capture(const void* fault = nullptr);
+
+  // For each frame outside Foothill, its module and its address there.
+  std::string Json() const;
+
+ private:
+  std::array<void*, 24> frames_{};  // return addresses
+  int count_ = 0;
+};
+
+// To the journal. `other` is where the note belongs, if the finding has one with no place.
+void RecordOnHost(const Finding& finding, const Callers& callers, const Callers& other = {});
+
+}  // namespace foothill::checks

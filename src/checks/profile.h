@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "aicore/core.h"
+
+namespace foothill::checks {
+
+// Counts what a launch does, for `foothill profile`.
+class Profile {
+ public:
+  struct Counts {
+    int64_t calls = 0;
+    int64_t bytes_in = 0;
+    int64_t bytes_out = 0;
+    int64_t rows = 0;  // of copies between GM and the UB
+    int64_t scalar_accesses = 0;  // of GM
+    int64_t lanes = 0;
+    int64_t capacity = 0;
+
+    Counts& operator+=(const Counts& other);
+  };
+
+  struct Buffer {
+    aicore::BufferMade made;
+    isa::Site site;
+    int64_t copy_instructions = 0;
+    int64_t last_step = 0;
+  };
+
+  using Line = std::tuple<std::string_view, int, std::string_view>;  // file, line and instruction
+
+  class Shared {
+   public:
+    // As a record for the journal.
+    std::string Json(const aicore::Kernel& kernel) const;
+
+   private:
+    friend class Profile;
+
+    std::mutex mutex_;
+    std::vector<Counts> blocks_;
+    std::map<Line, Counts> lines_;
+    std::vector<Buffer> buffers_;  // of the block that uses the most UB, and copies the most
+    std::tuple<int64_t, int64_t, int64_t> buffers_rank_{-1, 0, 0};
+  };
+
+  Profile(const aicore::Core& core, Shared& shared) : core_(core), shared_(shared) {}
+
+  void On(const aicore::BlockEnded& event);
+  void On(const aicore::BufferMade& made);
+  void On(const aicore::UbAccessed& access);
+  void On(const aicore::GmAccessed& access);
+  void On(const aicore::Copied& copy);
+  void On(const aicore::Computed& work);
+
+ private:
+  Counts& Here();
+
+  const aicore::Core& core_;
+  Shared& shared_;
+  std::map<Line, Counts> lines_;
+  std::vector<Buffer> buffers_;
+  Counts* counts_ = nullptr;  // of the current instruction's line
+  int64_t counted_step_ = 0;
+};
+
+}  // namespace foothill::checks

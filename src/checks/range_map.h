@@ -1,0 +1,61 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+
+#include "base/tensor_view.h"
+
+namespace foothill::checks {
+
+// Values for ranges that do not overlap. Neighbours with equal values become one.
+template <class Value>
+class RangeMap {
+ public:
+  void Clear() { pieces_.clear(); }
+
+  void Erase(ByteRange range) {
+    if (range.begin < range.end) Cut(range);
+  }
+
+  void Assign(ByteRange range, const Value& value) {
+    if (range.begin >= range.end) return;
+    auto after = Cut(range);
+    if (after != pieces_.end() && after->second.begin == range.end && after->second.value == value) {
+      after->second.begin = range.begin;
+    } else {
+      after = pieces_.emplace_hint(after, range.end, Piece{range.begin, value});
+    }
+    if (after == pieces_.begin()) return;
+    const auto before = std::prev(after);
+    if (before->first != range.begin || !(before->second.value == value)) return;
+    after->second.begin = before->second.begin;
+    pieces_.erase(before);
+  }
+
+  // Calls body(part, value), in order, for the parts of the range that have a value.
+  template <class Body>
+  void ForEach(ByteRange range, const Body& body) const {
+    for (auto at = pieces_.upper_bound(range.begin); at != pieces_.end() && at->second.begin < range.end; ++at) {
+      body(ByteRange{std::max(range.begin, at->second.begin), std::min(range.end, at->first)}, at->second.value);
+    }
+  }
+
+ private:
+  struct Piece {
+    int64_t begin;
+    Value value;
+  };
+
+  // Empties the range, and gives the first piece after it.
+  auto Cut(ByteRange range) {
+    auto at = pieces_.upper_bound(range.begin);
+    if (at != pieces_.end() && at->second.begin < range.begin) pieces_.emplace_hint(at, range.begin, at->second);
+    while (at != pieces_.end() && at->first <= range.end) at = pieces_.erase(at);
+    if (at != pieces_.end()) at->second.begin = std::max(at->second.begin, range.end);
+    return at;
+  }
+
+  std::map<int64_t, Piece> pieces_;  // by their ends
+};
+
+}  // namespace foothill::checks

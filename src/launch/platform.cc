@@ -1,0 +1,61 @@
+#include "launch/platform.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/text.h"
+#include "launch/run.h"
+#include "runtime/guard.h"
+
+namespace foothill {
+namespace {
+
+using platform_ascendc::PlatformAscendC;
+using platform_ascendc::SocVersion;
+
+struct Family {
+  std::string_view config;
+  SocFamily family;
+  SocVersion version;
+  int vector_cores_per_cube;
+};
+
+constexpr Family kFamilies[] = {
+    {"ascend910b", kAtlasA2, SocVersion::ASCEND910B, 2},
+    {"ascend910_93", kAtlasA3, SocVersion::ASCEND910_93, 2},
+    {"ascend950", kAscend950, SocVersion::ASCEND950, 2},
+    {"ascend910_95", kAscend950, SocVersion::ASCEND950, 2},
+    {"ascend310p", kAtlasInference, SocVersion::ASCEND310P, 1},
+    {"ascend910", kAtlasTraining, SocVersion::ASCEND910, 1},
+    {"ascend310b", kAtlas200I, SocVersion::ASCEND310B, 1},
+};
+
+std::vector<PlatformAscendC>& AllPlatforms() {
+  static auto& all = *new std::vector<PlatformAscendC>([] {
+    std::vector<PlatformAscendC> platforms;
+    for (const Soc& soc : Socs()) {
+      const fe::PlatFormInfos facts = PlatformOf(soc);
+      platforms.emplace_back(&facts);
+    }
+    return platforms;
+  }());
+  return all;
+}
+
+}  // namespace
+
+fe::PlatFormInfos PlatformOf(const Soc& soc) {
+  const Family& family = *std::ranges::find(kFamilies, soc.family, &Family::family);
+  return {family.version, static_cast<uint32_t>(soc.vector_cores), static_cast<uint32_t>(soc.vector_cores / family.vector_cores_per_cube),
+          static_cast<uint64_t>(soc.unified_buffer_bytes)};
+}
+
+bool IsOfFamily(const Soc& soc, std::string_view config) {
+  return std::ranges::any_of(kFamilies, [&](const Family& each) { return each.family == soc.family && EqualIgnoringCase(each.config, config); });
+}
+
+PlatformAscendC* isa::FindPlatform(const char* name) {
+  return GuardCreate("PlatformAscendCManager", [&] { return &AllPlatforms()[static_cast<size_t>(&SocFor(name) - Socs().data())]; });
+}
+
+}  // namespace foothill

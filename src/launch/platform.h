@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "ascendc/tiling/platform/platform_ascendc.h"
+#include "base/soc.h"
+
+namespace foothill {
+
+fe::PlatFormInfos PlatformOf(const Soc& soc);
+
+// Whether a name that AddConfig takes, such as "ascend910b", covers the product.
+bool IsOfFamily(const Soc& soc, std::string_view config);
+
+}  // namespace foothill

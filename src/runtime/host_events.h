@@ -1,0 +1,55 @@
+// What the runtime announces about the host's calls. Listeners subscribe as the library loads. They
+// may be called under any of the runtime's locks, and so take none but locks::listeners.
+#pragma once
+
+#include "base/bus.h"
+#include "runtime/memory.h"
+#include "runtime/task.h"
+
+namespace foothill {
+
+class Stream;
+
+// While this is heard, an allocation has whole pages to itself.
+struct MemoryMade {
+  Place place;
+  uintptr_t address;
+  size_t size;
+  size_t padded_size;
+};
+
+struct MemoryFreed {
+  uintptr_t address;
+};
+
+// Some time after it was freed: the address may now be used for anything.
+struct MemoryUnmapped {
+  uintptr_t address;
+};
+
+struct HandleMade {
+  uintptr_t handle;
+  std::string_view kind;
+};
+
+struct HandleEnded {
+  uintptr_t handle;
+};
+
+// A listener to these two may wrap the task's work.
+struct TaskQueued {
+  Task& task;
+  Stream& stream;
+};
+
+struct BlockingCall {
+  Task& task;
+};
+
+struct Finalizing {};
+
+using HostEvents = Bus<MemoryMade, MemoryFreed, MemoryUnmapped, HandleMade, HandleEnded, TaskQueued, BlockingCall, Finalizing>;
+
+inline HostEvents& host_events = *new HostEvents;
+
+}  // namespace foothill

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "base/tensor_view.h"
+
+namespace foothill {
+
+struct Touch {
+  TensorView view;
+  bool writes = false;
+};
+
+struct Task {
+  std::string_view name;       // a literal, for the message if it fails
+  std::function<void()> work;  // owns all that it needs, except what it borrows
+  int64_t bytes = 0;           // roughly what it touches: small tasks skip the worker thread
+  bool borrows = false;        // memory that is not ACL's, and so cannot be kept alive
+  std::vector<Touch> touches{};  // listed only while someone hears TaskQueued
+  bool is_users_kernel = false;  // so what it touches is known only once it runs
+};
+
+}  // namespace foothill
