@@ -20,8 +20,23 @@ function(foothill_install_link path target)
   file(CREATE_LINK ${relative} ${staged} SYMBOLIC)
 endfunction()
 
-foreach(name ascendcl nnopbase opapi cust_opapi acl_op_compiler runtime ascend_hal)
+# The build folder gets these too, so that its `foothill cc` works without an install.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib64)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+foreach(name ascendcl nnopbase opapi cust_opapi acl_op_compiler runtime ascend_hal
+    tiling_api register platform ascendalog c_sec graph_base)
   foothill_install_link(lib64/lib${name}.so lib64/libfoothill.so)
+  file(CREATE_LINK libfoothill.so ${PROJECT_BINARY_DIR}/lib64/lib${name}.so SYMBOLIC)
+endforeach()
+
+# One copy of the CMake files for kernels, and a link wherever Ascend's projects look for one.
+install(DIRECTORY cmake/toolkit/ DESTINATION share/foothill/cmake FILES_MATCHING PATTERN *.cmake)
+install(FILES cmake/toolkit/setenv.bash DESTINATION bin)
+foreach(path tools/tikicpulib/lib/cmake/tikicpulib-config.cmake share/cmake/tikicpulib/tikicpulib-config.cmake
+    compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake tools/tikcpp/ascendc_kernel_cmake/ascendc.cmake
+    compiler/tikcpp/ascendc_kernel_cmake/ASCConfig.cmake share/cmake/ASC/ASCConfig.cmake)
+  cmake_path(GET path FILENAME file)
+  foothill_install_link(${path} share/foothill/cmake/${file})
 endforeach()
 foreach(architecture x86_64 aarch64)
   foothill_install_link(${architecture}-linux/include include)

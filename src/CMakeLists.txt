@@ -1,30 +1,53 @@
 file(GLOB operator_definitions CONFIGURE_DEPENDS ops/*/definition.cc)
 file(GLOB operator_kernels CONFIGURE_DEPENDS ops/*/native.cc)
+file(GLOB operator_ascendc CONFIGURE_DEPENDS ops/*/aicore.cc ops/*/op_host/*.cc)
 
 add_library(foothill_internals INTERFACE)
 target_include_directories(foothill_internals INTERFACE . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(foothill_internals INTERFACE foothill_highway fmt::fmt TBB::tbb Threads::Threads)
 
-# Everything in libfoothill.so. Tests link these objects directly, to reach what is not exported.
+# The command has its own copy of these, since the library exports only its public interface.
+add_library(foothill_base OBJECT)
+foothill_unit(foothill_base base
+  base/dtype.cc base/error.cc base/finding.cc base/half.cc base/journal.cc base/overlap.cc
+  base/report.cc base/settings.cc base/soc.cc base/tensor_view.cc base/text.cc)
+target_include_directories(foothill_base PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(foothill_base PUBLIC fmt::fmt)
+
+# The rest of libfoothill.so. Tests link these objects directly, to reach what is not exported.
+# Those listed first are each compiled once for every SIMD target.
 add_library(foothill_objects OBJECT
-  base/dtype.cc base/error.cc base/half.cc base/overlap.cc base/settings.cc base/soc.cc
-  base/tensor_view.cc base/text.cc
-
-  simd/loop_nest.cc simd/parallel.cc simd/result_table.cc simd/strided.cc simd/targets.cc
-  simd/unary.cc
-
-  codec/block.cc codec/checksum.cc codec/decode_streams.cc codec/encode_streams.cc
-  codec/hans_decode.cc codec/hans_encode.cc codec/hans_layout.cc codec/histogram.cc
-  codec/lookups.cc codec/stream_cursors.cc codec/table.cc codec/uncoded.cc
-
+  simd/targets.cc codec/checksum.cc codec/decode_streams.cc codec/encode_streams.cc
+  codec/histogram.cc codec/uncoded.cc aicore/float_lanes.cc ${operator_kernels})
+foothill_unit(foothill_objects simd
+  simd/loop_nest.cc simd/parallel.cc simd/result_table.cc simd/strided.cc simd/unary.cc)
+foothill_unit(foothill_objects codec
+  codec/block.cc codec/hans_decode.cc codec/hans_encode.cc codec/hans_layout.cc
+  codec/lookups.cc codec/stream_cursors.cc codec/table.cc)
+foothill_unit(foothill_objects runtime
   runtime/copy_api.cc runtime/descriptors.cc runtime/device.cc runtime/event_api.cc
   runtime/guard.cc runtime/library_api.cc runtime/memory.cc runtime/memory_api.cc runtime/pages.cc
-  runtime/process.cc runtime/stream.cc runtime/stream_api.cc
+  runtime/process.cc runtime/stream.cc runtime/stream_api.cc)
+foothill_unit(foothill_objects aicore
+  aicore/convert.cc aicore/core.cc aicore/fault.cc aicore/findings.cc aicore/global_memory.cc
+  aicore/grid.cc aicore/integer_lanes.cc aicore/lanes.cc aicore/unified_buffer.cc aicore/walk.cc)
+foothill_unit(foothill_objects instructions
+  aicore/instructions/arithmetic.cc aicore/instructions/buffers.cc aicore/instructions/copy.cc
+  aicore/instructions/debug.cc aicore/instructions/rearrange.cc aicore/instructions/reduce.cc
+  aicore/instructions/scalar.cc aicore/instructions/select.cc aicore/instructions/sync.cc)
+foothill_unit(foothill_objects checks
+  checks/callers.cc checks/core_race.cc checks/gm_trace.cc checks/host_access.cc checks/inspection.cc
+  checks/leak.cc checks/missing_sync.cc checks/pipe_race.cc checks/profile.cc checks/uninitialized.cc)
+foothill_unit(foothill_objects launch
+  launch/binary_api.cc launch/platform.cc launch/registry.cc launch/routes.cc launch/run.cc launch/tiling.cc)
+foothill_unit(foothill_objects ops
+  ops/aicore_engine.cc ops/executor.cc ops/info.cc ops/operands.cc ops/staging.cc ops/table.cc
+  ops/validation.cc ${operator_definitions})
+foothill_unit(foothill_objects ascendc ${operator_ascendc})
 
-  ops/executor.cc ops/info.cc ops/operands.cc ops/staging.cc ops/table.cc ops/validation.cc
-  ${operator_definitions} ${operator_kernels}
-)
-target_link_libraries(foothill_objects PUBLIC foothill_internals)
+target_link_libraries(foothill_objects PUBLIC foothill_internals ${CMAKE_DL_LIBS})
+target_sources(foothill_objects INTERFACE $<TARGET_OBJECTS:foothill_base>)
+target_include_directories(foothill_objects PUBLIC ${PROJECT_SOURCE_DIR}/include/ascendc)
 target_compile_definitions(foothill_objects PRIVATE
   FOOTHILL_VERSION_MAJOR=${PROJECT_VERSION_MAJOR}
   FOOTHILL_VERSION_MINOR=${PROJECT_VERSION_MINOR}
@@ -40,7 +63,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 
 # Not part of the library: what the demo and the tests need beside it.
-add_library(foothill_tools STATIC EXCLUDE_FROM_ALL archive/safetensors.cc ops/accuracy.cc)
+add_library(foothill_tools STATIC EXCLUDE_FROM_ALL)
+foothill_unit(foothill_tools tools archive/safetensors.cc ops/accuracy.cc)
 target_link_libraries(foothill_tools PRIVATE foothill_internals nlohmann_json::nlohmann_json)
 add_library(foothill_reference_decoder STATIC EXCLUDE_FROM_ALL codec/reference_decoder.cc)
 target_include_directories(foothill_reference_decoder PUBLIC .)
@@ -49,7 +73,8 @@ add_library(foothill SHARED)
 add_library(Foothill::foothill ALIAS foothill)
 target_link_libraries(foothill PRIVATE foothill_objects)
 target_include_directories(foothill INTERFACE
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/ascendc> $<INSTALL_INTERFACE:include/ascendc>)
 # nodelete: worker threads may still be in the library when a program calls dlclose.
 target_link_options(foothill PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete)
@@ -59,8 +84,21 @@ endif()
 set_target_properties(foothill PROPERTIES
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map INSTALL_RPATH $ORIGIN)
 
-add_executable(foothill_cli cli/info.cc cli/main.cc)
-target_include_directories(foothill_cli PRIVATE .)
-target_link_libraries(foothill_cli PRIVATE foothill CLI11::CLI11 fmt::fmt)
+add_library(foothill_compiler STATIC)
+foothill_unit(foothill_compiler compiler
+  system/files.cc system/process.cc
+  compiler/chevrons.cc compiler/command_line.cc compiler/driver.cc compiler/entries.cc
+  compiler/stub_types.cc compiler/tokens.cc)
+target_include_directories(foothill_compiler PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(foothill_compiler PUBLIC fmt::fmt)
+
+add_executable(foothill_cli)
+foothill_unit(foothill_cli watch
+  watch/advice.cc watch/check.cc watch/kernel_profile.cc watch/picture.cc watch/profile.cc
+  watch/symbols.cc watch/watched_run.cc)
+foothill_unit(foothill_cli cli cli/cc.cc cli/check.cc cli/info.cc cli/main.cc cli/profile.cc)
+target_link_libraries(foothill_cli PRIVATE foothill foothill_base foothill_compiler CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(foothill_cli PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
+# Nothing here is hot, and these libraries take long to optimise.
+target_compile_options(foothill_cli PRIVATE -O0)
 set_target_properties(foothill_cli PROPERTIES OUTPUT_NAME foothill INSTALL_RPATH $ORIGIN/../lib64)

@@ -36,7 +36,11 @@ std::string CheckNames();
 
 enum class Severity : uint8_t { kError, kWarning };
 
+// Not an aggregate: nested in one, GCC 12 takes it for uninitialised when a later member throws.
 struct Location {
+  Location() = default;
+  Location(std::string path, int line_number) : file(std::move(path)), line(line_number) {}
+
   std::string file;
   int line = 0;
 

@@ -1,6 +1,7 @@
 #include "checks/core_race.h"
 
 #include <cstring>
+#include <utility>
 
 #include "base/bytes.h"
 

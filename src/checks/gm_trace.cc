@@ -4,6 +4,7 @@
 #include <array>
 #include <queue>
 #include <set>
+#include <utility>
 
 #include "base/bytes.h"
 

@@ -37,6 +37,7 @@ std::vector<Finding> Inspect(const aicore::Kernel& kernel) {
   };
   aicore::Grid(kernel, findings, equip).Run();
   races.Finish(kernel, findings);
+  Record(R"({"record":"ran"})");
   if (UnderProfile()) Record(profile.Json(kernel));
   return findings.Sorted();
 }

@@ -1,6 +1,7 @@
 #include "checks/missing_sync.h"
 
 #include <cstdlib>
+#include <utility>
 
 #include "base/bytes.h"
 #include "base/journal.h"

@@ -1,6 +1,7 @@
 #include "checks/pipe_race.h"
 
 #include <optional>
+#include <utility>
 
 namespace foothill::checks {
 namespace {

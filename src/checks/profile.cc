@@ -1,5 +1,7 @@
 #include "checks/profile.h"
 
+#include <utility>
+
 #include "base/text.h"
 
 namespace foothill::checks {

@@ -2,9 +2,27 @@
 #pragma once
 
 #include <CLI/App.hpp>
+#include <string>
+#include <vector>
 
 namespace foothill::cli {
 
+struct Invocation {
+  std::vector<std::string> passed_on;  // words that are another program's, which CLI11 never sees
+  int status = 0;
+};
+
+// The program that a subcommand is to run.
+inline const std::vector<std::string>& ProgramOf(const CLI::App& command, const Invocation& invocation) {
+  if (invocation.passed_on.empty() || !command.remaining().empty()) {
+    throw std::invalid_argument("usage: foothill " + command.get_name() + " [OPTIONS] -- PROGRAM ARGS...; --help lists the options");
+  }
+  return invocation.passed_on;
+}
+
 void AddInfoCommand(CLI::App& app);
+void AddCcCommand(CLI::App& app, Invocation& invocation);
+void AddCheckCommand(CLI::App& app, Invocation& invocation);
+void AddProfileCommand(CLI::App& app, Invocation& invocation);
 
 }  // namespace foothill::cli

@@ -15,7 +15,7 @@
 namespace foothill {
 namespace {
 
-using Route = isa::Target::Route;
+using Way = isa::Target::Route;
 
 constexpr std::string_view kKernelTask = "a kernel";
 
@@ -45,10 +45,10 @@ Task TaskFor(const isa::Target& target, const isa::Closure& closure) {
   aicore::Kernel kernel{.name = target.kernel.name, .launched = aicore::LocationOf(target.kernel.site),
                         .soc = &SocFor(target.soc), .blocks = target.blocks,
                         .body = [run = closure.run, arguments = std::move(arguments)] { run(arguments.data()); },
-                        .tiling_key = cpu_tiling_key, .regions = RegionsIn(closure), .on_cpu_route = target.route == Route::kCpu};
+                        .tiling_key = cpu_tiling_key, .regions = RegionsIn(closure), .on_cpu_route = target.route == Way::kCpu};
   Task task{.name = kKernelTask, .work = {}, .is_users_kernel = true};
   for (const Region& region : kernel.regions) task.bytes += static_cast<int64_t>(region.size);
-  task.work = [kernel = std::move(kernel)] { RunKernel(kernel); };
+  task.work = [kernel = std::move(kernel)] { RunAndReport(kernel); };
   return task;
 }
 
@@ -65,7 +65,7 @@ void ReportRefusal(const isa::Target& target, const Error& error) {
   const Finding finding{.kind = Kind::kBadArgument, .where = aicore::LocationOf(target.kernel.site),
                         .message = fmt::format("the launch is refused: {}", error.what()), .kernel = target.kernel.name};
   Publish(finding);
-  if (target.route == Route::kCpu) return;
+  if (target.route == Way::kCpu) return;
   StreamOf(target.stream)->Submit({kKernelTask, [text = Headline(finding)] { throw Error(ACL_ERROR_INVALID_PARAM, text); }});
 }
 
@@ -79,13 +79,13 @@ int isa::Launch(const Target& target, const Closure& closure) {
   if (InKernel()) Refuse(target.kernel, "a kernel cannot launch another");
   const int status = Guard(target.kernel.name, [&] {
     try {
-      target.route == Route::kCpu ? RunAtOnce(TaskFor(target, closure)) : QueueKernel(target, closure);
+      target.route == Way::kCpu ? RunAtOnce(TaskFor(target, closure)) : QueueKernel(target, closure);
     } catch (const Error& error) {
-      if (target.route != Route::kStub && error.status() != ACL_ERROR_RT_AICORE_EXCEPTION) ReportRefusal(target, error);
+      if (target.route != Way::kStub && error.status() != ACL_ERROR_RT_AICORE_EXCEPTION) ReportRefusal(target, error);
       throw;
     }
   });
-  if (status != ACL_SUCCESS && target.route == Route::kCpu) {
+  if (status != ACL_SUCCESS && target.route == Way::kCpu) {
     std::fprintf(stderr, "ICPU_RUN_KF: %s\n", RecentErrorMessage());
     std::exit(1);
   }

@@ -8,7 +8,7 @@
 
 namespace foothill {
 
-void RunKernel(const aicore::Kernel& kernel) {
+void RunAndReport(const aicore::Kernel& kernel) {
   const std::vector<Finding> findings = checks::Inspect(kernel);
   for (const Finding& finding : findings) Publish(finding);
   const auto error = std::ranges::find(findings, Severity::kError, &Finding::severity);

@@ -5,7 +5,7 @@
 namespace foothill {
 
 // Runs it now, and reports what was found. Throws an Error with the first error, if there is one.
-void RunKernel(const aicore::Kernel& kernel);
+void RunAndReport(const aicore::Kernel& kernel);
 
 // FOOTHILL_SOC's product if that is set; else the one that a file was built for, if any.
 const Soc& SocFor(const char* build_soc);

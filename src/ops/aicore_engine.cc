@@ -41,7 +41,7 @@ std::shared_ptr<const Tiling> TileForAicore(const Operator& op, const Arguments&
 uint64_t AicoreWorkspaceBytes(const Arguments& arguments, const Tiling& tiling) { return StagingBytes(arguments) + tiling.workspace_bytes; }
 
 void RunOnAicore(const Operator& op, const Arguments& arguments, const Tiling& tiling, uint8_t* workspace) {
-  aicore::Kernel kernel{.name = op.aicore->type, .launched = {std::string(op.name)}, .soc = CurrentSettings().soc,
+  aicore::Kernel kernel{.name = op.aicore->type, .launched = {std::string(op.name), 0}, .soc = CurrentSettings().soc,
                         .blocks = tiling.blocks, .body = {}, .tiling_key = tiling.key};
   std::vector<uint8_t*> addresses;
   // Each is a region of its own, so the kernel is held to its exact size, wherever it lies.
@@ -63,7 +63,7 @@ void RunOnAicore(const Operator& op, const Arguments& arguments, const Tiling& t
   pass({kernel.system_workspace, tiling.workspace_bytes});
   pass(tiling.data);
   kernel.body = [&] { op.aicore->enter(tiling.key, addresses); };
-  RunKernel(kernel);
+  RunAndReport(kernel);
   staging.WriteBack();
 }
 

@@ -9,7 +9,7 @@
 namespace foothill {
 namespace {
 
-constexpr Parameter kParameters[] = {
+constexpr Parameter kShrinkParameters[] = {
     {"self", Role::kInput}, {"lambd", Role::kScalar}, {"out", Role::kOutput}};
 
 long double KeepOutside(long double x, const Arguments& arguments) {
@@ -27,7 +27,7 @@ long double ZeroInside(long double x, const Arguments& arguments) {
 
 constinit const Operator kHardShrink = {
     .name = "aclnnHardShrink",
-    .parameters = kParameters,
+    .parameters = kShrinkParameters,
     .socs = kAscend950,
     .validate = ValidateElementwise,
     .reference = {KeepOutside, 0, 0},
@@ -37,7 +37,7 @@ constinit const Operator kHardShrink = {
 
 constinit const Operator kHardshrink = {
     .name = "aclnnHardshrink",
-    .parameters = kParameters,
+    .parameters = kShrinkParameters,
     .validate = ValidateElementwise,
     .reference = {ZeroInside, 0, 0},
     .native = NativeHardshrink,

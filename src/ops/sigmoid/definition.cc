@@ -7,9 +7,9 @@
 namespace foothill {
 namespace {
 
-constexpr Parameter kParameters[] = {{"self", Role::kInput}, {"out", Role::kOutput}};
+constexpr Parameter kSigmoidParameters[] = {{"self", Role::kInput}, {"out", Role::kOutput}};
 
-long double Formula(long double x, const Arguments& /*arguments*/) {
+long double ExactSigmoid(long double x, const Arguments& /*arguments*/) {
   return 1 / (1 + std::exp(-x));
 }
 
@@ -17,9 +17,9 @@ long double Formula(long double x, const Arguments& /*arguments*/) {
 
 constinit const Operator kSigmoid = {
     .name = "aclnnSigmoid",
-    .parameters = kParameters,
+    .parameters = kSigmoidParameters,
     .validate = ValidateElementwise,
-    .reference = {Formula, 4, 1},
+    .reference = {ExactSigmoid, 4, 1},
     .native = NativeSigmoid,
     .aicore = &kAicoreSigmoid,
 };

@@ -7,10 +7,10 @@
 namespace foothill {
 namespace {
 
-constexpr Parameter kParameters[] = {
+constexpr Parameter kSwishParameters[] = {
     {"self", Role::kInput}, {"betaOptional", Role::kOptionalScalar}, {"out", Role::kOutput}};
 
-long double Formula(long double x, const Arguments& arguments) {
+long double ExactSwish(long double x, const Arguments& arguments) {
   const long double z = arguments.FloatOr(1, 1) * static_cast<float>(x);  // rounded to float
   return std::isinf(z) && z < 0 ? std::copysign(0.0L, x) : x / (1 + std::exp(-z));
 }
@@ -19,10 +19,10 @@ long double Formula(long double x, const Arguments& arguments) {
 
 constinit const Operator kSwish = {
     .name = "aclnnSwish",
-    .parameters = kParameters,
+    .parameters = kSwishParameters,
     .socs = kEverySoc & ~kAtlas200I,
     .validate = ValidateElementwise,
-    .reference = {Formula, 4, 1},
+    .reference = {ExactSwish, 4, 1},
     .native = NativeSwish,
     .aicore = &kAicoreSwish,
 };

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/finding.h"
+
+namespace foothill::watch {
+
+struct CheckOptions {
+  std::string json_path;
+  std::vector<std::string> off;  // names of kinds
+};
+
+// Returns 1 if an error was found, and else the program's status.
+int Check(const std::vector<std::string>& command, const CheckOptions& options);
+
+}  // namespace foothill::watch

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace foothill::watch {
+
+// Prints a picture of each kernel that the program launched. Returns the program's status.
+int Profile(const std::vector<std::string>& command, const std::string& json_path);
+
+}  // namespace foothill::watch
