@@ -32,15 +32,17 @@ bool ReportOne(const example::Device& device, const Operator& op, aclDataType dt
   const Arguments arguments = ReadOperands(op, operands);
   const std::vector<uint8_t> output = out.Download<uint8_t>();
   double worst = 0;
+  bool is_tolerable = IsHeldToTolerance(op);
   for (size_t at = 0; at < input.size(); at += static_cast<size_t>(SizeOf(dtype))) {
     const long double exact = op.reference.formula(LoadElement(&input[at], dtype), arguments);
     worst = std::max(worst, UlpError(LoadElement(&output[at], dtype), exact, dtype));
+    is_tolerable = is_tolerable && IsWithinTolerance(LoadElement(&output[at], dtype), exact, dtype);
   }
   const double allowed = AllowedUlps(op.reference, dtype);
   fmt::print("  {:<17}{:<7}{:>9}{:>8.1f}{:>11.2f}{:>9}   {}\n", op.name, NameOf(dtype), count,
              static_cast<double>(input.size()) / seconds / 1e9, worst, allowed,
-             worst <= allowed ? "ok" : "WRONG");
-  return worst <= allowed;
+             worst <= allowed ? "ok" : is_tolerable ? "ok by Ascend's tolerance" : "WRONG");
+  return worst <= allowed || is_tolerable;
 }
 
 }  // namespace

@@ -2,7 +2,7 @@ set(golden_dir ${CMAKE_CURRENT_SOURCE_DIR}/golden)
 set(safetensors_seeds ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/safetensors_seeds)
 set(small_model ${safetensors_seeds}/small.safetensors)
 # A developer's own settings must not reach the tests.
-set(clean_settings FOOTHILL_ENGINE= FOOTHILL_SOC= FOOTHILL_THREADS= FOOTHILL_DEVICES= ASCEND_DEVICE_ID=)
+set(clean_settings FOOTHILL_CHECKS= FOOTHILL_CXX= FOOTHILL_ENGINE= FOOTHILL_SOC= FOOTHILL_THREADS= FOOTHILL_DEVICES= ASCEND_DEVICE_ID=)
 
 add_custom_target(tests)
 add_custom_target(fuzzers)
@@ -12,17 +12,24 @@ function(foothill_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${clean_settings}")
 endfunction()
 
+function(foothill_test_on_aicore name)
+  foothill_test(${name} ${ARGN})
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT FOOTHILL_ENGINE=aicore)
+endfunction()
+
 add_library(test_base INTERFACE)
 target_include_directories(test_base INTERFACE .)
 target_link_libraries(test_base INTERFACE foothill_internals foothill_tools foothill_reference_decoder)
 
-add_library(test_support STATIC support/calls.cc support/hans_calls.cc support/main.cc support/variations.cc)
+add_library(test_support STATIC)
+foothill_unit(test_support support support/calls.cc support/hans_calls.cc support/main.cc support/variations.cc)
 target_link_libraries(test_support PUBLIC test_base GTest::gtest)
 target_compile_definitions(test_support PUBLIC
   FOOTHILL_GOLDEN_DIR="${golden_dir}" FOOTHILL_SMALL_MODEL="${small_model}")
 
 function(foothill_test_program name)
-  add_executable(${name} ${ARGN})
+  add_executable(${name})
+  foothill_unit(${name} ${name} ${ARGN})
   target_link_libraries(${name} PRIVATE foothill_objects test_support)
   add_dependencies(tests ${name})
 endfunction()
@@ -32,6 +39,12 @@ foothill_test_program(kernel_test kernel/accuracy_test.cc kernel/golden_test.cc
 foothill_test_program(runtime_test runtime/concurrency_test.cc runtime/descriptor_test.cc
   runtime/device_test.cc runtime/memory_test.cc runtime/stream_test.cc)
 foothill_test_program(host_test host/base_test.cc host/safetensors_test.cc host/validation_test.cc)
+foothill_test_program(aicore_test aicore/arithmetic_test.cc aicore/checks_test.cc aicore/grid_test.cc
+  aicore/guards_test.cc aicore/movement_test.cc aicore/tiling_test.cc)
+# These do little work of their own, and take four times as long to build when optimised.
+foreach(program aicore_test host_test runtime_test)
+  target_compile_options(${program} PRIVATE -O0)
+endforeach()
 foothill_test_program(allocation_test allocation_test.cc)
 foothill_test_program(huge_test huge_test.cc)
 
@@ -47,6 +60,10 @@ set_tests_properties(kernel.others PROPERTIES LABELS kernel)
 foothill_test(runtime runtime_test)
 foothill_test(host host_test)
 foothill_test(allocation allocation_test)
+foothill_test(aicore aicore_test)
+foothill_test_on_aicore(on_aicore.Accuracy kernel_test --gtest_filter=Accuracy.*)
+foothill_test_on_aicore(on_aicore.Layout kernel_test --gtest_filter=Layout.*)
+foothill_test_on_aicore(on_aicore.host host_test)
 
 function(foothill_fuzz_target name seeds)
   add_executable(fuzz_${name} fuzz/${name}.cc)
@@ -61,10 +78,13 @@ function(foothill_fuzz_target name seeds)
 endfunction()
 foothill_fuzz_target(hans ${golden_dir})
 foothill_fuzz_target(safetensors ${safetensors_seeds})
+foothill_fuzz_target(rewriter ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/rewriter_seeds)
+target_link_libraries(fuzz_rewriter PRIVATE foothill_compiler)
 add_dependencies(tests fuzzers)
 
 foreach(example hard_shrink swish hans)
   foothill_test(example.${example} example_${example})
+  foothill_test_on_aicore(on_aicore.${example} example_${example})
   add_dependencies(tests example_${example})
 endforeach()
 
@@ -76,6 +96,10 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   foothill_test(demo foothill_demo)
   # A sanitized library cannot be linked by the plain build lines that this tries.
   foothill_test(install ${CMAKE_CURRENT_SOURCE_DIR}/install/run.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+  foothill_test(install.kernels ${CMAKE_CURRENT_SOURCE_DIR}/install/kernels.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+  foreach(command cc check)
+    foothill_test(${command} ${CMAKE_CURRENT_SOURCE_DIR}/${command}_test.sh $<TARGET_FILE:foothill_cli> ${PROJECT_SOURCE_DIR})
+  endforeach()
   # Only so that clang-tidy finds its flags.
   add_executable(from_c install/from_c.c)
   target_link_libraries(from_c PRIVATE foothill ${CMAKE_DL_LIBS})

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/settings.h"
+
 namespace foothill {
 
 double UlpError(float result, long double exact, aclDataType dtype) {
@@ -18,6 +20,15 @@ double UlpError(float result, long double exact, aclDataType dtype) {
 
 double AllowedUlps(const Reference& reference, aclDataType dtype) {
   return dtype == ACL_FLOAT ? reference.fp32_ulps : reference.half_ulps;
+}
+
+bool IsHeldToTolerance(const Operator& op) {
+  return CurrentSettings().engine == Engine::kAicore && op.aicore != nullptr && op.reference.fp32_ulps > 0;
+}
+
+bool IsWithinTolerance(float result, long double exact, aclDataType dtype) {
+  const double tolerance = dtype == ACL_FLOAT ? 1e-4 : dtype == ACL_FLOAT16 ? 1e-3 : 1e-2;
+  return UlpError(result, exact, dtype) == 0 || (std::isfinite(exact) && std::abs(result - exact) <= tolerance * std::max(std::abs(exact), 1e-4L));
 }
 
 }  // namespace foothill

@@ -11,4 +11,8 @@ double UlpError(float result, long double exact, aclDataType dtype);
 
 double AllowedUlps(const Reference& reference, aclDataType dtype);
 
+// An Ascend C kernel follows Ascend's instruction sequence, and is held to Ascend's tolerance.
+bool IsHeldToTolerance(const Operator& op);
+bool IsWithinTolerance(float result, long double exact, aclDataType dtype);
+
 }  // namespace foothill

@@ -37,11 +37,11 @@ printf 'extern "C" {\n#include <aclnn_hard_shrink.h>\n}\n#include <aclnnop/level
   g++ -x c++ "${strict[@]}" -
 
 echo "the library exports what the headers declare, and nothing else"
-diff <(nm -D --defined-only "$root/lib64/libfoothill.so" | awk '{print $3}' | c++filt | sort) \
+diff <(nm -D --defined-only "$root/lib64/libfoothill.so" | awk '{print $3}' | c++filt | grep -v ^foothill::isa:: | sed 's/(.*//' | sort) \
   <({
     find "$root"/include/acl* -type f -exec cat {} + | tr -d '\n' |
       grep -oP 'ACL_FUNC_VISIBILITY [^(#]*\b\K[aA]cl\w+(?=\()'
-    echo 'foothill::GetInfo()'
+    printf 'foothill::%s\n' GetInfo Tile
   } | sort)
 
 echo "set_env.sh, pkg-config, and C"

@@ -17,6 +17,7 @@ const Settings* innermost = &kOutermost;
 
 WithSettings::WithSettings(const Settings& settings)
     : settings_(settings), outer_(std::exchange(innermost, &settings_)) {
+  if (ReadSettings().engine == Engine::kAicore) settings_.engine = Engine::kAicore;
   UseSettingsForTest(settings_);
 }
 

@@ -7,6 +7,7 @@
 
 namespace foothill::test {
 
+// FOOTHILL_ENGINE=aicore still holds, which is how the same tests run on both engines.
 class WithSettings {
  public:
   explicit WithSettings(const Settings& settings);

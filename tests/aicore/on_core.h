@@ -1,0 +1,103 @@
+// Runs a test's own lines as a kernel.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <cstring>
+#include <numeric>
+#include <vector>
+
+#include "base/report.h"
+#include "checks/inspection.h"
+#include "kernel_operator.h"
+#include "support/calls.h"
+#include "support/variations.h"
+
+namespace foothill::test {
+
+using namespace AscendC;  // NOLINT(google-build-using-namespace): as kernels do
+
+inline std::vector<Finding> RunBlocks(int64_t blocks, const std::function<void()>& body) {
+  return checks::Inspect({.name = "test", .launched = {}, .soc = CurrentSettings().soc, .blocks = blocks, .body = body,
+                          .patience = std::chrono::milliseconds(20)});
+}
+
+inline std::string Reports(const std::vector<Finding>& findings) {
+  std::string text;
+  for (const Finding& finding : findings) text += FullReport(finding, false);
+  return text;
+}
+
+// For a kernel that is right: every check must stay silent.
+inline void OnCores(int64_t blocks, const std::function<void()>& body) { EXPECT_EQ(Reports(RunBlocks(blocks, body)), ""); }
+inline void OnCore(const std::function<void()>& body) { OnCores(1, body); }
+
+// Marks the line at which a finding is expected. It must fit on that line.
+inline std::atomic<int> marked_line = 0;
+#define HERE (::foothill::test::marked_line = __LINE__),
+
+// There is one finding, at the marked line, and its report has those words.
+inline Finding Finds(Kind kind, std::string_view words, int64_t blocks, const std::function<void()>& body, Severity severity = Severity::kError) {
+  marked_line = -1;
+  const std::vector<Finding> findings = RunBlocks(blocks, body);
+  const std::string text = Reports(findings);
+  const bool is_right = findings.size() == 1 && findings[0].kind == kind && findings[0].severity == severity &&
+                        findings[0].where.line == marked_line && text.find(words) != std::string::npos;
+  EXPECT_TRUE(is_right) << "wanted " << FactsOf(kind).name << " at line " << marked_line << " with \"" << words << "\"; got:\n" << text;
+  return findings.empty() ? Finding() : findings[0];
+}
+
+template <class T>
+class Gm : public GlobalTensor<T> {
+ public:
+  explicit Gm(const std::vector<T>& values) : memory_(values.size() * sizeof(T)) {
+    std::memcpy(memory_.data(), values.data(), values.size() * sizeof(T));
+    this->SetGlobalBuffer(reinterpret_cast<T*>(memory_.data()), values.size());
+  }
+  explicit Gm(size_t count) : Gm(std::vector<T>(count)) {}
+
+  std::vector<T> Values() const { return {this->GetPhyAddr(), this->GetPhyAddr() + this->GetSize()}; }
+
+ private:
+  DeviceBytes memory_;
+};
+
+template <class T>
+LocalTensor<T> Scratch(TPipe& pipe, size_t count, isa::Site site = isa::Here()) {
+  TBuf<> buffer;
+  pipe.InitBuffer(buffer, static_cast<int64_t>(count * sizeof(T)), site);
+  return buffer.Get<T>();
+}
+
+template <class T>
+LocalTensor<T> Filled(TPipe& pipe, const std::vector<T>& values) {
+  const LocalTensor<T> tensor = Scratch<T>(pipe, values.size());
+  for (size_t i = 0; i < values.size(); ++i) tensor.SetValue(i, values[i]);
+  return tensor;
+}
+
+template <class T>
+std::vector<T> Front(const LocalTensor<T>& tensor, size_t count) {
+  std::vector<T> values(count);
+  for (size_t i = 0; i < count; ++i) values[i] = tensor.GetValue(i);
+  return values;
+}
+
+template <class T>
+std::vector<T> Counting(size_t count, int first = 0) {
+  std::vector<T> values(count);
+  for (T& value : values) value = static_cast<T>(first++);
+  return values;
+}
+
+template <HardEvent kEvent>
+void Order() {
+  SetFlag<kEvent>(0);
+  WaitFlag<kEvent>(0);
+}
+
+using Floats = std::vector<float>;
+using Ints = std::vector<int32_t>;
+
+}  // namespace foothill::test

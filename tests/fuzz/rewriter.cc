@@ -1,0 +1,27 @@
+// Any text can be rewritten, and stays on its lines. Its words also pass for a command line.
+#include <algorithm>
+#include <cstdlib>
+#include <iterator>
+#include <sstream>
+
+#include "compiler/chevrons.h"
+#include "compiler/command_line.h"
+#include "compiler/entries.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using namespace foothill::compiler;  // NOLINT(google-build-using-namespace)
+  const std::string_view text(reinterpret_cast<const char*>(data), size);
+  Tokens tokens(text);
+  AddStubs(tokens);
+  RewriteChevrons(tokens);
+  const std::string edited = tokens.Edited();
+  if (std::ranges::count(edited, '\n') != std::ranges::count(text, '\n') || (!tokens.IsEdited() && edited != text)) std::abort();
+
+  std::istringstream words{std::string(text)};
+  try {
+    ParseCommandLine(std::vector(std::istream_iterator<std::string>(words), {}));
+  } catch (const std::invalid_argument&) {
+    return 0;
+  }
+  return 0;
+}

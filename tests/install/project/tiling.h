@@ -1,0 +1,7 @@
+#pragma once
+
+#include <cstdint>
+
+struct SquaresTiling {
+  int32_t count;
+};
