@@ -32,6 +32,7 @@ endforeach()
 # One copy of the CMake files for kernels, and a link wherever Ascend's projects look for one.
 install(DIRECTORY cmake/toolkit/ DESTINATION share/foothill/cmake FILES_MATCHING PATTERN *.cmake)
 install(FILES cmake/toolkit/setenv.bash DESTINATION bin)
+install(PROGRAMS cmake/toolkit/msprof DESTINATION bin)
 foreach(path tools/tikicpulib/lib/cmake/tikicpulib-config.cmake share/cmake/tikicpulib/tikicpulib-config.cmake
     compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake tools/tikcpp/ascendc_kernel_cmake/ascendc.cmake
     compiler/tikcpp/ascendc_kernel_cmake/ASCConfig.cmake share/cmake/ASC/ASCConfig.cmake)

@@ -89,7 +89,10 @@ struct PreciseStep {
   HWY_INLINE void operator()(uint8_t* out, const uint8_t* a, const uint8_t* /*b*/) const {
     const hn::Rebind<float, decltype(dd)> narrow;
     const Doubles x = hn::PromoteTo(dd, LoadBytes(narrow, a));
-    StoreBytes(hn::DemoteTo(narrow, kExp ? PreciseExp(x) : PreciseLog(x)), out);
+    const auto y = hn::DemoteTo(narrow, kExp ? PreciseExp(x) : PreciseLog(x));
+    // Highway's portable target demotes an infinity to the greatest float, which no other result is.
+    const auto is_clamped = hn::Abs(y) == hn::Set(narrow, hwy::HighestValue<float>());
+    StoreBytes(hn::IfThenElse(is_clamped, y + y, y), out);
   }
 };
 

@@ -43,7 +43,7 @@ std::string GlobalMemory::Whereabouts(uintptr_t address) const {
   return where;
 }
 
-uint8_t* GlobalMemory::Check(const void* address, int64_t bytes, How how, const uint8_t* incoming) {
+uint8_t* GlobalMemory::Check(const void* address, int64_t bytes, How how, const uint8_t* incoming, bool whole_blocks) {
   const char* verb = how == How::kRead ? "reads" : "writes";
   const Region* region = Find(AddressOf(address));
   if (region == nullptr) {
@@ -56,7 +56,8 @@ uint8_t* GlobalMemory::Check(const void* address, int64_t bytes, How how, const 
   }
   const size_t first = AddressOf(address) - region->begin;
   const size_t end = first + static_cast<size_t>(bytes);
-  if (end > (how == How::kRead ? region->padded_size : region->size)) {
+  const size_t writable = whole_blocks ? std::min(RoundUp<size_t>(region->size, kBlockBytes), region->padded_size) : region->size;
+  if (end > (how == How::kRead ? region->padded_size : writable)) {
     Stop(Kind::kGmBounds, "{} bytes {} to {} of an allocation of {} bytes", verb, first, end, region->size);
   }
   auto* checked = static_cast<uint8_t*>(const_cast<void*>(address));
@@ -65,11 +66,11 @@ uint8_t* GlobalMemory::Check(const void* address, int64_t bytes, How how, const 
 }
 
 const uint8_t* GlobalMemory::Read(const void* address, int64_t bytes) {
-  return Check(address, bytes, How::kRead, nullptr);
+  return Check(address, bytes, How::kRead, nullptr, false);
 }
 
-void GlobalMemory::Write(const void* address, const uint8_t* from, int64_t bytes) {
-  std::memcpy(Check(address, bytes, How::kWrite, from), from, static_cast<size_t>(bytes));
+void GlobalMemory::Write(const void* address, const uint8_t* from, int64_t bytes, bool whole_blocks) {
+  std::memcpy(Check(address, bytes, How::kWrite, from, whole_blocks), from, static_cast<size_t>(bytes));
   events_.Announce(GmWritten{});
 }
 
@@ -78,9 +79,9 @@ void GlobalMemory::WriteExclusively(const void* address, const uint8_t* from, in
   Write(address, from, bytes);
 }
 
-void GlobalMemory::Combine(const void* address, const uint8_t* from, int64_t bytes, isa::Op op, isa::Element element) {
+void GlobalMemory::Combine(const void* address, const uint8_t* from, int64_t bytes, bool whole_blocks, isa::Op op, isa::Element element) {
   const std::lock_guard lock(atomics);
-  uint8_t* to = Check(address, bytes, How::kAtomic, from);
+  uint8_t* to = Check(address, bytes, How::kAtomic, from, whole_blocks);
   Compute(op, element, to, {to, element}, {from, element}, bytes / element.bytes);
   events_.Announce(GmWritten{});
 }

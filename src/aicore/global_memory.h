@@ -17,17 +17,18 @@ class GlobalMemory {
   // Whether the address is in an allocation, even a freed one.
   bool IsAllocated(const void* address);
 
-  // Each stops the block if the bytes are not all in one allocation.
+  // Each stops the block if the bytes are not all in one allocation. A read may go on into its
+  // padding; and a write of `whole_blocks`, which cannot stop sooner, to the end of its last block.
   const uint8_t* Read(const void* address, int64_t bytes);
-  void Write(const void* address, const uint8_t* from, int64_t bytes);
-  void Combine(const void* address, const uint8_t* from, int64_t bytes, isa::Op op, isa::Element element);
+  void Write(const void* address, const uint8_t* from, int64_t bytes, bool whole_blocks = false);
+  void Combine(const void* address, const uint8_t* from, int64_t bytes, bool whole_blocks, isa::Op op, isa::Element element);
 
   // A write that no other block's Combine can undo half way.
   void WriteExclusively(const void* address, const uint8_t* from, int64_t bytes);
 
  private:
   const Region* Find(uintptr_t address);
-  uint8_t* Check(const void* address, int64_t bytes, GmAccessed::How how, const uint8_t* incoming);
+  uint8_t* Check(const void* address, int64_t bytes, GmAccessed::How how, const uint8_t* incoming, bool whole_blocks);
   std::string Whereabouts(uintptr_t address) const;
 
   std::vector<Region> regions_;

@@ -15,8 +15,8 @@ class GmBounds {
     if (end <= access.region.size) return;
     core_.Report(Severity::kWarning,
                  {Kind::kGmBounds,
-                  fmt::format("reads {} bytes past the end of an allocation of {} bytes, into its padding", end - access.region.size, access.region.size),
-                  {}, "this is harmless only while the tensor has its own allocation; DataCopyPad reads an exact number of bytes"});
+                  fmt::format("{} {} bytes past the end of an allocation of {} bytes, into its padding", access.how == aicore::GmAccessed::How::kRead ? "reads" : "writes", end - access.region.size, access.region.size),
+                  {}, "this is harmless only while the tensor has its own allocation; DataCopyPad copies an exact number of bytes"});
   }
 
  private:

@@ -14,9 +14,16 @@ TEST(GmBounds, Faults) {
       body(Filled(pipe, Floats(64)));
     };
   };
-  Finds(Kind::kGmBounds, "writes bytes 0 to 96 of an allocation of 80", 1, with([&](auto x) {
-    HERE DataCopy(gm, x, 24);
+  Finds(Kind::kGmBounds, "writes bytes 0 to 128 of an allocation of 80", 1, with([&](auto x) {
+    HERE DataCopy(gm, x, 32);
   }));
+  Finds(Kind::kGmBounds, "writes bytes 0 to 84", 1, with([&](auto x) {
+    HERE DataCopyPad(gm, x, DataCopyExtParams{1, 84, 0, 0, 0});
+  }));
+  // Ascend's own samples round their last copy up, and count on aclrtMalloc to do the same.
+  Finds(Kind::kGmBounds, "writes 16 bytes past", 1, with([&](auto x) {
+    HERE DataCopy(gm, x, 24);
+  }), Severity::kWarning);
   Finds(Kind::kGmBounds, "reads bytes 0 to 160", 1, with([&](auto x) {
     HERE DataCopy(x, gm, 40);
   }));

@@ -21,6 +21,10 @@ for style in cpu library binary asc; do
   (cd "$work/$style/out" && LD_LIBRARY_PATH=lib:$LD_LIBRARY_PATH foothill check -- bin/squares) | grep PASS
 done
 
+echo msprof
+[[ $(msprof op --launch-count=2 "$work/asc/squares") == *PASS*"relu_custom: 1 launch"* ]]
+[[ $(msprof op simulator --application="$work/asc/squares now") == *PASS* ]]
+
 echo "each kernel header alone"
 while IFS= read -r header; do
   echo "#include <$header>" | foothill cc -std=c++17 -Wall -Wextra -Wshadow -Werror -fsyntax-only -x c++ -

@@ -67,29 +67,29 @@ TEST(Memory, ACopyOrFillPastItsCapacityChangesNothing) {
   const DeviceBytes device(Bytes(100, 1));
   Bytes host(200, 2);
   constexpr auto kToDevice = ACL_MEMCPY_HOST_TO_DEVICE;
-  constexpr int kInvalid = ACL_ERROR_INVALID_PARAM;
-  EXPECT_FAILS(aclrtMemcpy(device.data(), 50, host.data(), 51, kToDevice), kInvalid,
+  constexpr int kRefused = ACL_ERROR_INVALID_PARAM;
+  EXPECT_FAILS(aclrtMemcpy(device.data(), 50, host.data(), 51, kToDevice), kRefused,
                "count is 51, more than destMax");
-  EXPECT_FAILS(aclrtMemcpyAsync(device.data(), 50, host.data(), 51, kToDevice, nullptr), kInvalid,
+  EXPECT_FAILS(aclrtMemcpyAsync(device.data(), 50, host.data(), 51, kToDevice, nullptr), kRefused,
                "destMax");
-  EXPECT_FAILS(aclrtMemcpy(device.data() + 1, 200, host.data(), 100, kToDevice), kInvalid,
+  EXPECT_FAILS(aclrtMemcpy(device.data() + 1, 200, host.data(), 100, kToDevice), kRefused,
                "dst covers bytes 1 to 101");
   EXPECT_FAILS(aclrtMemcpy(host.data(), 200, device.data(), 101, ACL_MEMCPY_DEVICE_TO_HOST),
-               kInvalid, "src covers");
-  EXPECT_FAILS(aclrtMemcpy(device.data(), SIZE_MAX, host.data(), SIZE_MAX, kToDevice), kInvalid,
+               kRefused, "src covers");
+  EXPECT_FAILS(aclrtMemcpy(device.data(), SIZE_MAX, host.data(), SIZE_MAX, kToDevice), kRefused,
                "2^56");
-  EXPECT_FAILS(aclrtMemcpy(nullptr, 8, host.data(), 8, kToDevice), kInvalid, "dst is null");
+  EXPECT_FAILS(aclrtMemcpy(nullptr, 8, host.data(), 8, kToDevice), kRefused, "dst is null");
   EXPECT_FAILS(aclrtMemcpy(device.data(), 8, host.data(), 8, static_cast<aclrtMemcpyKind>(7)),
-               kInvalid, "kind is 7");
-  EXPECT_FAILS(aclrtMemset(device.data(), 10, 0, 11), kInvalid, "maxCount");
-  EXPECT_FAILS(aclrtMemsetAsync(device.data(), 200, 0, 101, nullptr), kInvalid,
+               kRefused, "kind is 7");
+  EXPECT_FAILS(aclrtMemset(device.data(), 10, 0, 11), kRefused, "maxCount");
+  EXPECT_FAILS(aclrtMemsetAsync(device.data(), 200, 0, 101, nullptr), kRefused,
                "allocation of 100 bytes");
-  EXPECT_FAILS(aclrtMemcpy2d(device.data(), 10, host.data(), 20, 11, 2, kToDevice), kInvalid,
+  EXPECT_FAILS(aclrtMemcpy2d(device.data(), 10, host.data(), 20, 11, 2, kToDevice), kRefused,
                "dpitch");
-  EXPECT_FAILS(aclrtMemcpy2d(device.data(), 10, host.data(), 10, 1, 11, kToDevice), kInvalid,
+  EXPECT_FAILS(aclrtMemcpy2d(device.data(), 10, host.data(), 10, 1, 11, kToDevice), kRefused,
                "dst covers");
   EXPECT_FAILS(aclrtMemcpy2d(device.data(), SIZE_MAX / 2 + 1, host.data(), 10, 1, 3, kToDevice),
-               kInvalid, "2^56");
+               kRefused, "2^56");
   EXPECT_OK(aclrtMemcpy(nullptr, 0, nullptr, 0, kToDevice));
   EXPECT_EQ(device.Download(), Bytes(100, 1));
   EXPECT_EQ(host, Bytes(200, 2));
