@@ -16,10 +16,14 @@ ACL_FORMAT_ND = 2
 
 
 class Foothill:
-    """One copy of the library. Settings are read once, so each thread count needs its own."""
+    """One copy of the library. Settings are read once, so each set of them needs its own."""
 
-    def __init__(self, build: Path, threads: int) -> None:
-        os.environ["FOOTHILL_THREADS"] = str(threads)
+    def __init__(
+        self, build: Path, threads: int, engine: str = "native", checks: str = "on"
+    ) -> None:
+        os.environ.update(
+            FOOTHILL_THREADS=str(threads), FOOTHILL_ENGINE=engine, FOOTHILL_CHECKS=checks
+        )
         with tempfile.TemporaryDirectory(dir=build) as folder:
             self._lib = ctypes.CDLL(shutil.copy(build / "lib64/libfoothill.so", folder))
         self._loop = ctypes.CDLL(str(build / "lib64/libfoothill_bench_loop.so"))
@@ -51,9 +55,9 @@ class Foothill:
         arguments = (plan, launch, wait, self._describe(x), value, self._describe(out), times)
         return lambda: self._check(self._loop.RepeatActivation(*arguments))
 
-    def operator(self, name: str, *operands: torch.Tensor | bool) -> Callable[[], None]:
+    def operator(self, name: str, *operands: torch.Tensor | bool | None) -> Callable[[], None]:
         """The same for any operator, once, with the allocation of its workspace."""
-        arguments = [c_bool(o) if isinstance(o, bool) else self._describe(o) for o in operands]
+        arguments = [self._operand(operand) for operand in operands]
         plan, launch = self._lib[f"{name}GetWorkspaceSize"], self._lib[name]
 
         def run() -> None:
@@ -67,6 +71,11 @@ class Foothill:
                 self._check(self._lib.aclrtFree(workspace))
 
         return run
+
+    def _operand(self, value: torch.Tensor | bool | None) -> c_bool | c_void_p:
+        if value is None:
+            return c_void_p()
+        return c_bool(value) if isinstance(value, bool) else self._describe(value)
 
     def _describe(self, tensor: torch.Tensor) -> c_void_p:
         dims, rank = byref(c_int64(tensor.numel())), c_uint64(1)

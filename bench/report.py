@@ -95,10 +95,17 @@ def scaling(rows: list[Row]) -> str:
     return table(" | ".join(["Nanoseconds per element", *counts]), lines)
 
 
+def virtual_core(rows: list[Row]) -> str:
+    return table(
+        "Work | Measured", ([row["work"], f"{row['value']} {row['unit']}"] for row in rows)
+    )
+
+
 TABLES = {
     "codec": codec,
     "small_tensors": small_tensors,
     "models": codec,
     "activations": activations,
     "scaling": scaling,
+    "virtual_core": virtual_core,
 }

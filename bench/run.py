@@ -14,7 +14,10 @@ import peers
 import report
 import torch
 from acl import Foothill
-from suites import SUITES, Libraries
+from suites import Libraries, activations, codec, models, scaling, small_tensors
+from virtual_core import virtual_core
+
+SUITES = {s.__name__: s for s in (codec, small_tensors, models, activations, scaling, virtual_core)}
 
 
 def describe_machine(build: Path) -> dict[str, str]:
@@ -44,7 +47,7 @@ def main() -> None:
     peers.keep_freed_pages(False)
     torch.set_num_threads(1)
     results: dict[str, Any] = {"machine": describe_machine(build)}
-    libraries = Libraries(Foothill(build, threads=1), Foothill(build, threads=2))
+    libraries = Libraries(build, Foothill(build, threads=1), Foothill(build, threads=2))
     print(", ".join(f"{name} {value}" for name, value in results["machine"].items()))
     for name in options.only:
         print(f"\n{name}\n", flush=True)

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import peers
@@ -29,6 +30,7 @@ MODELS = {
 
 @dataclass(frozen=True)
 class Libraries:
+    build: Path
     one_thread: Foothill
     two_threads: Foothill
 
@@ -167,6 +169,3 @@ def scaling(libraries: Libraries) -> Iterator[Row]:
     jobs = {n: Hans(one, x[:n], out[:n]) for n in counts}
     yield row("aclnnHansEncode, bf16", {n: job.encoder(one, True) for n, job in jobs.items()})
     yield row("aclnnHansDecode, bf16", {n: job.decoder(one) for n, job in jobs.items()})
-
-
-SUITES = {s.__name__: s for s in (codec, small_tensors, models, activations, scaling)}

@@ -41,7 +41,9 @@ bool ReportOne(const example::Device& device, const Operator& op, aclDataType dt
   const double allowed = AllowedUlps(op.reference, dtype);
   fmt::print("  {:<17}{:<7}{:>9}{:>8.1f}{:>11.2f}{:>9}   {}\n", op.name, NameOf(dtype), count,
              static_cast<double>(input.size()) / seconds / 1e9, worst, allowed,
-             worst <= allowed ? "ok" : is_tolerable ? "ok by Ascend's tolerance" : "WRONG");
+             worst <= allowed ? "ok"
+             : is_tolerable   ? "ok by Ascend's tolerance"
+                              : "WRONG");
   return worst <= allowed || is_tolerable;
 }
 

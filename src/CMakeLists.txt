@@ -59,7 +59,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Unrolling the portable target's loops over 16 lanes would only add build time.
   target_compile_options(foothill_objects PRIVATE --param=max-completely-peel-times=8)
   # Interleaves a batch's vectors, which GCC otherwise leaves one after another on x86.
-  set_source_files_properties(${operator_kernels} PROPERTIES COMPILE_OPTIONS "-fschedule-insns;-fsched-pressure")
+  set_source_files_properties(${operator_kernels} aicore/float_lanes.cc
+    PROPERTIES COMPILE_OPTIONS "-fschedule-insns;-fsched-pressure")
 endif()
 
 # Not part of the library: what the demo and the tests need beside it.

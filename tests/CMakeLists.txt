@@ -97,7 +97,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   # A sanitized library cannot be linked by the plain build lines that this tries.
   foothill_test(install ${CMAKE_CURRENT_SOURCE_DIR}/install/run.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   foothill_test(install.kernels ${CMAKE_CURRENT_SOURCE_DIR}/install/kernels.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-  foreach(command cc check)
+  foreach(command cc check docs)
     foothill_test(${command} ${CMAKE_CURRENT_SOURCE_DIR}/${command}_test.sh $<TARGET_FILE:foothill_cli> ${PROJECT_SOURCE_DIR})
   endforeach()
   # Only so that clang-tidy finds its flags.

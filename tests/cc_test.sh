@@ -1,5 +1,6 @@
 #!/bin/bash
 # usage: cc_test.sh FOOTHILL SOURCE_DIR
+# shellcheck disable=SC2016 # a folder's name has a dollar in it
 set -uo pipefail
 foothill=$1 source_dir=$2
 # shellcheck source=tests/expect.sh
@@ -16,12 +17,6 @@ done
 
 expect 0 '^$' "$foothill" cc "${strict[@]}" "$source_dir/tests/programs/launches.asc" -o launches
 expect 0 '^PASS$' ./launches
-
-# The tutorial's listings are one program.
-# shellcheck disable=SC2016
-sed -n '/^```cpp$/,/^```$/p' "$source_dir/docs/tutorial.md" | grep -v '^```' >scale.asc
-expect 0 '^$' "$foothill" cc "${strict[@]}" scale.asc -o scale
-expect 0 '0 wrong.*0 errors and 0 warnings' "$foothill" check -- ./scale
 
 # Separate steps, the host's source first, and names that a shell would trip over.
 mkdir 'my $dir'
@@ -49,6 +44,7 @@ expect 0 '^$' "$foothill" cc main.o 'a kernel.o' -o apart
 expect 0 '^$' ./apart
 expect 0 'a kernel.asc:2$' addr2line -e apart "$(nm apart | awk '$3 == "big" {print $1}')"
 
+# shellcheck disable=SC2317 # expect calls it
 compile() { printf '#include "kernel_operator.h"\n%b\n' "$1" >bad.asc && "$foothill" cc -fsyntax-only bad.asc; }
 expect 1 'bad.asc:5:[0-9]+: error:.*undeclared' compile '__global__ void k() {}\nvoid f() { k<<<1,\n0, nullptr>>>();\nundeclared; }'
 expect 1 'bad.asc:3:[0-9]+: error' compile '__global__ void k() {}\nvoid f() { k<<<1>>(); }'

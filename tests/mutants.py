@@ -49,7 +49,9 @@ def mutants():
         for number, line in enumerate(lines):
             for family, pattern, replacement in MUTATIONS:
                 for match in re.finditer(pattern, line):
-                    changed = line[: match.start()] + match.expand(replacement) + line[match.end() :]
+                    changed = (
+                        line[: match.start()] + match.expand(replacement) + line[match.end() :]
+                    )
                     yield family, path, number, changed
 
 

@@ -35,7 +35,9 @@ class ListTensorDesc {
   ListTensorDesc() = default;
 
   // The list says its own length.
-  ListTensorDesc(const void* list, uint32_t /*bytes*/ = 0, uint32_t /*tensors*/ = 0) { Init(list); }  // NOLINT(google-explicit-constructor)
+  ListTensorDesc(const void* list, uint32_t /*bytes*/ = 0, uint32_t /*tensors*/ = 0) {
+    Init(list);
+  }  // NOLINT(google-explicit-constructor)
   void Init(const void* list, uint32_t /*bytes*/ = 0, uint32_t /*tensors*/ = 0) {
     words_.SetGlobalBuffer(static_cast<const uint64_t*>(list));
   }
@@ -46,8 +48,10 @@ class ListTensorDesc {
 
   template <class T>
   T* GetDataPtr(uint32_t index, isa::Site site = isa::Here()) const {
-    if (index >= GetSize(site)) isa::Refuse({"ListTensorDesc", site}, "the list has no such tensor");
-    return reinterpret_cast<T*>(Word(Word(0, site) / 8 + index, site));  // NOLINT(performance-no-int-to-ptr)
+    if (index >= GetSize(site))
+      isa::Refuse({"ListTensorDesc", site}, "the list has no such tensor");
+    return reinterpret_cast<T*>(
+        Word(Word(0, site) / 8 + index, site));  // NOLINT(performance-no-int-to-ptr)
   }
 
   template <class T>
@@ -57,7 +61,8 @@ class ListTensorDesc {
     tensor.rank_ = static_cast<uint32_t>(Word(first, site));
     tensor.index_ = static_cast<uint32_t>(Word(first, site) >> 32);
     if (tensor.rank_ > ShapeInfo::kMaxDims || (tensor.rank_ > 0 && tensor.shape_ == nullptr)) {
-      isa::Refuse({"GetDesc", site}, "the rank must be at most 8, and SetShapeAddr must come first");
+      isa::Refuse({"GetDesc", site},
+                  "the rank must be at most 8, and SetShapeAddr must come first");
     }
     for (uint32_t i = 0; i < tensor.rank_; ++i) tensor.shape_[i] = Word(first + 1 + i, site);
   }

@@ -1,4 +1,5 @@
-// The bounds-checked memory functions that Ascend's host code uses. They return 0 or an errno value.
+// The bounds-checked memory functions that Ascend's host code uses. They return 0 or an errno
+// value.
 #pragma once
 
 #include <cerrno>

@@ -23,9 +23,12 @@ inline void SetKernelMode(KernelMode /*mode*/) {}
 
 // There is no status to return, so a failed launch ends the program with status 1.
 // NOLINTBEGIN(bugprone-macro-parentheses): a template's name cannot take them
-#define ICPU_RUN_KF(kernel, blocks, ...) \
-  ::foothill::isa::Prepare( \
-      [=](auto foothill_take) -> decltype(foothill_take(kernel)) { return foothill_take(kernel); }, \
-      [=](auto... foothill_args) { kernel(foothill_args...); }, \
-      {::foothill::isa::Target::Route::kCpu, {#kernel, ::foothill::isa::Here()}, kFoothillSoc, static_cast<int64_t>(blocks)})(__VA_ARGS__)
+#define ICPU_RUN_KF(kernel, blocks, ...)                                                           \
+  ::foothill::isa::Prepare([=](auto foothill_take) -> decltype(foothill_take(                      \
+                                                       kernel)) { return foothill_take(kernel); }, \
+                           [=](auto... foothill_args) { kernel(foothill_args...); },               \
+                           {::foothill::isa::Target::Route::kCpu,                                  \
+                            {#kernel, ::foothill::isa::Here()},                                    \
+                            kFoothillSoc,                                                          \
+                            static_cast<int64_t>(blocks)})(__VA_ARGS__)
 // NOLINTEND(bugprone-macro-parentheses)

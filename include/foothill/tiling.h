@@ -31,7 +31,8 @@ struct Tiling {
 
 // Throws std::runtime_error if the definition refuses the operands, or one of its functions fails.
 // Of two operators with one name, the later to be registered counts.
-__attribute__((visibility("default"))) Tiling Tile(const char* type, const std::vector<TensorSpec>& inputs,
+__attribute__((visibility("default"))) Tiling Tile(const char* type,
+                                                   const std::vector<TensorSpec>& inputs,
                                                    const std::vector<Attribute>& attributes = {});
 
 }  // namespace foothill

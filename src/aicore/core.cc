@@ -18,7 +18,9 @@ constinit thread_local Core* current = nullptr;
 }  // namespace
 
 Core::Core(Grid& grid)
-    : grid_(grid), ub_(grid.kernel().soc->unified_buffer_bytes, events_), gm_(grid.kernel().regions, events_) {}
+    : grid_(grid),
+      ub_(grid.kernel().soc->unified_buffer_bytes, events_),
+      gm_(grid.kernel().regions, events_) {}
 
 Core* Core::Current() { return current; }
 
@@ -61,8 +63,12 @@ void Core::RunBody() {
 
 void Core::ReportFailure() {
   const auto report_throw = [this](std::string_view what) {
-    grid_.findings().Add({.kind = Kind::kAssertion, .where = kernel().launched,
-                          .message = fmt::format("the kernel threw {}", what), .kernel = kernel().name, .block = block_}, step_);
+    grid_.findings().Add({.kind = Kind::kAssertion,
+                          .where = kernel().launched,
+                          .message = fmt::format("the kernel threw {}", what),
+                          .kernel = kernel().name,
+                          .block = block_},
+                         step_);
   };
   try {
     std::rethrow_exception(std::exchange(failure_, nullptr));
@@ -78,8 +84,10 @@ void Core::ReportFailure() {
 }
 
 void Core::Report(Severity severity, const Fault& fault) const {
-  grid_.findings().Add({fault.kind, severity, LocationOf(call_.site), fmt::format("{} {}", call_.name, fault.message),
-                        fault.note, std::string(fault.remedy), kernel().name, block_}, step_);
+  grid_.findings().Add({fault.kind, severity, LocationOf(call_.site),
+                        fmt::format("{} {}", call_.name, fault.message), fault.note,
+                        std::string(fault.remedy), kernel().name, block_},
+                       step_);
 }
 
 void Core::NoteGmRead(const void* address, int64_t bytes) {

@@ -119,8 +119,8 @@ struct BlockAcquired {
   BlockToken token;
 };
 
-using Events = Bus<BlockBegan, BlockEnded, BufferMade, OperandUsed, UbAccessed, UbExposed, GmAccessed,
-                   GmWritten, Flowed, Folded, Computed, Copied, PipeSignalled, PipeWaited, PipesDrained,
-                   BlockReleased, BlockAcquired>;
+using Events = Bus<BlockBegan, BlockEnded, BufferMade, OperandUsed, UbAccessed, UbExposed,
+                   GmAccessed, GmWritten, Flowed, Folded, Computed, Copied, PipeSignalled,
+                   PipeWaited, PipesDrained, BlockReleased, BlockAcquired>;
 
 }  // namespace foothill::aicore

@@ -9,9 +9,11 @@ void ThrowFault(Kind kind, fmt::string_view format, fmt::format_args arguments) 
 void RequireWithin(std::string_view name, int64_t value, int64_t least, int64_t most) {
   if (value >= least && value <= most) return;
   if (most == kMostElements) {
-    Stop(Kind::kBadArgument, "was given {} for {}, which is negative or absurdly large", value, name);
+    Stop(Kind::kBadArgument, "was given {} for {}, which is negative or absurdly large", value,
+         name);
   }
-  Stop(Kind::kBadArgument, "was given {} for {}; it must be from {} to {}", value, name, least, most);
+  Stop(Kind::kBadArgument, "was given {} for {}; it must be from {} to {}", value, name, least,
+       most);
 }
 
 std::string NameOf(isa::Element element) {

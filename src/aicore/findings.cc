@@ -7,7 +7,8 @@ namespace foothill::aicore {
 void Findings::Add(Finding finding, int64_t step) {
   Entry entry{std::move(finding), step};
   const std::lock_guard lock(mutex_);
-  const auto [kept, is_new] = by_site_.try_emplace({entry.finding.kind, entry.finding.severity, entry.finding.where}, entry);
+  const auto [kept, is_new] = by_site_.try_emplace(
+      {entry.finding.kind, entry.finding.severity, entry.finding.where}, entry);
   if (is_new) return;
   const int64_t count = kept->second.finding.count + entry.finding.count;
   if (entry.Order() < kept->second.Order()) kept->second = std::move(entry);

@@ -16,15 +16,17 @@ namespace {
 
 using isa::Op;
 
-// Calls step(out, a, b) on whole vectors of kLanes elements, which have kIn bytes coming in and kOut
-// going out. The tail is padded, and goes through the same call.
+// Calls step(out, a, b) on whole vectors of kLanes elements, which have kIn bytes coming in and
+// kOut going out. The tail is padded, and goes through the same call.
 template <int64_t kLanes, int64_t kIn, int64_t kOut, class Step>
-HWY_NOINLINE void ForEachVector(uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t count, const Step& step) {
-  std::array<uint8_t, 64> tails[3];
+HWY_NOINLINE void ForEachVector(uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t count,
+                                const Step& step) {
+  std::array<uint8_t, 4 * kLanes> tails[3];
   uint8_t* tail_out = nullptr;
   const auto tail = static_cast<size_t>(count % kLanes);
   for (int64_t vectors = count / kLanes;; vectors = 1) {
-    for (; vectors > 0; --vectors, out += kLanes * kOut, a += kLanes * kIn, b += kLanes * kIn) step(out, a, b);
+    for (; vectors > 0; --vectors, out += kLanes * kOut, a += kLanes * kIn, b += kLanes * kIn)
+      step(out, a, b);
     if (tail_out != nullptr) std::memcpy(tail_out, tails[0].data(), tail * kOut);
     if (tail == 0 || tail_out != nullptr) return;
     tail_out = out;
@@ -67,11 +69,13 @@ HWY_INLINE Floats Apply(Floats x, Floats y, Floats old) {
   if constexpr (kOp >= Op::kFloor) {
     // Adding 2^23 rounds to a whole number. Highway's own differ between targets for -0 and ties.
     const Floats size = hn::Abs(x);
-    const Floats nearest = hn::IfThenElse(size < Splat(0x1p23F), size + Splat(0x1p23F) - Splat(0x1p23F), size);
+    const Floats nearest =
+        hn::IfThenElse(size < Splat(0x1p23F), size + Splat(0x1p23F) - Splat(0x1p23F), size);
     const Floats whole = hn::CopySignToAbs(nearest, x);
     const Floats one = Splat(1);
     if (kOp == Op::kRint) return whole;
-    if (kOp == Op::kTrunc) return hn::CopySign(nearest - hn::IfThenElseZero(nearest > size, one), x);
+    if (kOp == Op::kTrunc)
+      return hn::CopySign(nearest - hn::IfThenElseZero(nearest > size, one), x);
     if (kOp == Op::kFloor) return hn::CopySign(whole - hn::IfThenElseZero(whole > x, one), x);
     return hn::CopySign(whole + hn::IfThenElseZero(whole < x, one), x);
   }
@@ -84,38 +88,58 @@ struct FloatStep {
   }
 };
 
+// Several vectors of doubles at once, as each is one long chain of dependent operations.
+constexpr size_t kPreciseVectors = HWY_TARGET == HWY_EMU128 ? 1 : 4;
+constexpr int64_t kPreciseLanes = kPreciseVectors * hn::MaxLanes(dd);
+
 template <bool kExp>
 struct PreciseStep {
   HWY_INLINE void operator()(uint8_t* out, const uint8_t* a, const uint8_t* /*b*/) const {
     const hn::Rebind<float, decltype(dd)> narrow;
-    const Doubles x = hn::PromoteTo(dd, LoadBytes(narrow, a));
-    const auto y = hn::DemoteTo(narrow, kExp ? PreciseExp(x) : PreciseLog(x));
-    // Highway's portable target demotes an infinity to the greatest float, which no other result is.
-    const auto is_clamped = hn::Abs(y) == hn::Set(narrow, hwy::HighestValue<float>());
-    StoreBytes(hn::IfThenElse(is_clamped, y + y, y), out);
+    std::array<hn::Vec<decltype(narrow)>, kPreciseVectors> results;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kPreciseVectors; ++i) {
+      const Doubles x = hn::PromoteTo(dd, LoadBytes(narrow, a + 4 * i * hn::MaxLanes(dd)));
+      results[i] = hn::DemoteTo(narrow, kExp ? PreciseExp(x) : PreciseLog(x));
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kPreciseVectors; ++i) {
+      auto y = results[i];
+#if HWY_TARGET == \
+    HWY_EMU128  // it demotes an infinity to the greatest float, which no other result is
+      y = hn::IfThenElse(hn::Abs(y) == hn::Set(narrow, hwy::HighestValue<float>()), y + y, y);
+#endif
+      StoreBytes(y, out + 4 * i * hn::MaxLanes(dd));
+    }
   }
 };
 
 template <Op... kOps>
 void MapOneOf(Op op, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t count) {
-  ((op == kOps ? ForEachVector<kFloatLanes, 4, 4>(out, a, b, count, FloatStep<kOps>()) : void()), ...);
+  ((op == kOps ? ForEachVector<kFloatLanes, 4, 4>(out, a, b, count, FloatStep<kOps>()) : void()),
+   ...);
 }
 
 template <class Format>
 struct WidenStep {
-  HWY_INLINE void operator()(uint8_t* out, const uint8_t* a, const uint8_t* /*b*/) const { StoreBytes(Format::Load(a), out); }
+  HWY_INLINE void operator()(uint8_t* out, const uint8_t* a, const uint8_t* /*b*/) const {
+    StoreBytes(Format::Load(a), out);
+  }
 };
 
 template <class Format>
 struct NarrowStep {
-  HWY_INLINE void operator()(uint8_t* out, const uint8_t* a, const uint8_t* /*b*/) const { Format::Store(LoadBytes(df, a), out); }
+  HWY_INLINE void operator()(uint8_t* out, const uint8_t* a, const uint8_t* /*b*/) const {
+    Format::Store(LoadBytes(df, a), out);
+  }
 };
 
 struct ToInt32Step {
   HWY_INLINE void operator()(uint8_t* out, const uint8_t* a, const uint8_t* /*b*/) const {
     const Floats x = LoadBytes(df, a);
     const auto fits = hn::Abs(x) < Splat(0x1p31F);
-    const auto beyond = hn::BitCast(df, hn::BroadcastSignBit(hn::BitCast(di, x)) ^ hn::Set(di, INT32_MAX));
+    const auto beyond =
+        hn::BitCast(df, hn::BroadcastSignBit(hn::BitCast(di, x)) ^ hn::Set(di, INT32_MAX));
     const auto whole = hn::BitCast(df, hn::ConvertTo(di, hn::IfThenElseZero(fits, x)));
     StoreBytes(hn::IfThenElse(hn::Or(fits, hn::IsNaN(x)), whole, beyond), out);
   }
@@ -158,25 +182,31 @@ HWY_INLINE void SelectEight(uint8_t bits, uint8_t* out, const uint8_t* a, const 
 }  // namespace
 
 void MapVectors(Op op, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t count) {
-  if (op == Op::kExp) return ForEachVector<kFloatLanes / 2, 4, 4>(out, a, b, count, PreciseStep<true>());
-  if (op == Op::kLn) return ForEachVector<kFloatLanes / 2, 4, 4>(out, a, b, count, PreciseStep<false>());
-  MapOneOf<Op::kAdd, Op::kSub, Op::kMul, Op::kDiv, Op::kMax, Op::kMin, Op::kAbs, Op::kRelu, Op::kAddRelu, Op::kSubRelu,
-           Op::kMulAddDst, Op::kFusedMulAdd, Op::kFusedMulAddRelu, Op::kLeakyRelu, Op::kSqrt, Op::kRsqrt, Op::kReciprocal,
-           Op::kFloor, Op::kCeil, Op::kRint, Op::kTrunc>(op, out, a, b, count);
+  if (op == Op::kExp)
+    return ForEachVector<kPreciseLanes, 4, 4>(out, a, b, count, PreciseStep<true>());
+  if (op == Op::kLn)
+    return ForEachVector<kPreciseLanes, 4, 4>(out, a, b, count, PreciseStep<false>());
+  MapOneOf<Op::kAdd, Op::kSub, Op::kMul, Op::kDiv, Op::kMax, Op::kMin, Op::kAbs, Op::kRelu,
+           Op::kAddRelu, Op::kSubRelu, Op::kMulAddDst, Op::kFusedMulAdd, Op::kFusedMulAddRelu,
+           Op::kLeakyRelu, Op::kSqrt, Op::kRsqrt, Op::kReciprocal, Op::kFloor, Op::kCeil, Op::kRint,
+           Op::kTrunc>(op, out, a, b, count);
 }
 
 // One of the two types is float.
 void ConvertVectors(isa::Type to, uint8_t* out, isa::Type from, const uint8_t* in, int64_t count) {
   using isa::Type;
   if (from == Type::kHalf) ForEachVector<kFloatLanes, 2, 4>(out, in, in, count, WidenStep<Fp16>());
-  if (from == Type::kBfloat16) ForEachVector<kFloatLanes, 2, 4>(out, in, in, count, WidenStep<Bf16>());
+  if (from == Type::kBfloat16)
+    ForEachVector<kFloatLanes, 2, 4>(out, in, in, count, WidenStep<Bf16>());
   if (from == Type::kInt32) ForEachVector<kFloatLanes, 4, 4>(out, in, in, count, FromInt32Step());
   if (to == Type::kHalf) ForEachVector<kFloatLanes, 4, 2>(out, in, in, count, NarrowStep<Fp16>());
-  if (to == Type::kBfloat16) ForEachVector<kFloatLanes, 4, 2>(out, in, in, count, NarrowStep<Bf16>());
+  if (to == Type::kBfloat16)
+    ForEachVector<kFloatLanes, 4, 2>(out, in, in, count, NarrowStep<Bf16>());
   if (to == Type::kInt32) ForEachVector<kFloatLanes, 4, 4>(out, in, in, count, ToInt32Step());
 }
 
-void CompareVectors(isa::Comparison comparison, uint8_t* bits, const uint8_t* a, const uint8_t* b, int64_t count) {
+void CompareVectors(isa::Comparison comparison, uint8_t* bits, const uint8_t* a, const uint8_t* b,
+                    int64_t count) {
   for (; count >= 8; count -= 8, a += 32, b += 32) *bits++ = CompareEight(comparison, a, b);
   if (count == 0) return;
   uint8_t tails[2][32] = {};
@@ -185,12 +215,16 @@ void CompareVectors(isa::Comparison comparison, uint8_t* bits, const uint8_t* a,
   *bits = static_cast<uint8_t>(CompareEight(comparison, tails[0], tails[1]) & ((1 << count) - 1));
 }
 
-void SelectVectors(int64_t bytes, const uint8_t* bits, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t count) {
+void SelectVectors(int64_t bytes, const uint8_t* bits, uint8_t* out, const uint8_t* a,
+                   const uint8_t* b, int64_t count) {
   int64_t i = 0;
-  for (; bytes == 2 && i + 8 <= count; i += 8) SelectEight<uint16_t>(bits[i / 8], out + 2 * i, a + 2 * i, b + 2 * i);
-  for (; bytes == 4 && i + 8 <= count; i += 8) SelectEight<uint32_t>(bits[i / 8], out + 4 * i, a + 4 * i, b + 4 * i);
+  for (; bytes == 2 && i + 8 <= count; i += 8)
+    SelectEight<uint16_t>(bits[i / 8], out + 2 * i, a + 2 * i, b + 2 * i);
+  for (; bytes == 4 && i + 8 <= count; i += 8)
+    SelectEight<uint32_t>(bits[i / 8], out + 4 * i, a + 4 * i, b + 4 * i);
   for (; i < count; ++i) {
-    std::memmove(out + i * bytes, ((bits[i / 8] >> i % 8 & 1) != 0 ? a : b) + i * bytes, static_cast<size_t>(bytes));
+    std::memmove(out + i * bytes, ((bits[i / 8] >> i % 8 & 1) != 0 ? a : b) + i * bytes,
+                 static_cast<size_t>(bytes));
   }
 }
 
@@ -210,31 +244,46 @@ namespace {
 double LibraryFunction(isa::Op op, double x, double y) {
   using isa::Op;
   switch (op) {
-    case Op::kSin: return std::sin(x);
-    case Op::kCos: return std::cos(x);
-    case Op::kTan: return std::tan(x);
-    case Op::kAtan: return std::atan(x);
-    case Op::kTanh: return std::tanh(x);
-    case Op::kErf: return std::erf(x);
-    case Op::kSigmoid: return 1 / (1 + std::exp(-x));
-    case Op::kLog2: return std::log2(x);
-    case Op::kLog10: return std::log10(x);
-    case Op::kSign: return x > 0 ? 1 : x < 0 ? -1 : 0;
-    case Op::kPower: return std::pow(x, y);
-    default: return std::fmod(x, y);
+    case Op::kSin:
+      return std::sin(x);
+    case Op::kCos:
+      return std::cos(x);
+    case Op::kTan:
+      return std::tan(x);
+    case Op::kAtan:
+      return std::atan(x);
+    case Op::kTanh:
+      return std::tanh(x);
+    case Op::kErf:
+      return std::erf(x);
+    case Op::kSigmoid:
+      return 1 / (1 + std::exp(-x));
+    case Op::kLog2:
+      return std::log2(x);
+    case Op::kLog10:
+      return std::log10(x);
+    case Op::kSign:
+      return x > 0 ? 1 : x < 0 ? -1 : 0;
+    case Op::kPower:
+      return std::pow(x, y);
+    default:
+      return std::fmod(x, y);
   }
 }
 
 }  // namespace
 
-void aicore::MapFloats(isa::Op op, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t count) {
+void aicore::MapFloats(isa::Op op, uint8_t* out, const uint8_t* a, const uint8_t* b,
+                       int64_t count) {
   if (op < isa::Op::kSin) return HWY_DYNAMIC_DISPATCH(MapVectors)(op, out, a, b, count);
   for (int64_t at = 0; at < 4 * count; at += 4) {
-    StoreAs(static_cast<float>(LibraryFunction(op, LoadAs<float>(a + at), LoadAs<float>(b + at))), out + at);
+    StoreAs(static_cast<float>(LibraryFunction(op, LoadAs<float>(a + at), LoadAs<float>(b + at))),
+            out + at);
   }
 }
 
-void aicore::CompareFloats(isa::Comparison comparison, uint8_t* bits, const uint8_t* a, const uint8_t* b, int64_t count) {
+void aicore::CompareFloats(isa::Comparison comparison, uint8_t* bits, const uint8_t* a,
+                           const uint8_t* b, int64_t count) {
   HWY_DYNAMIC_DISPATCH(CompareVectors)(comparison, bits, a, b, count);
 }
 
@@ -246,11 +295,16 @@ void aicore::NarrowFloats(isa::Type type, const uint8_t* from, uint8_t* to, int6
   HWY_DYNAMIC_DISPATCH(ConvertVectors)(type, to, isa::Type::kFloat, from, count);
 }
 
-void aicore::FloatsToInt32(const uint8_t* from, uint8_t* to, int64_t count) { NarrowFloats(isa::Type::kInt32, from, to, count); }
+void aicore::FloatsToInt32(const uint8_t* from, uint8_t* to, int64_t count) {
+  NarrowFloats(isa::Type::kInt32, from, to, count);
+}
 
-void aicore::Int32ToFloats(const uint8_t* from, uint8_t* to, int64_t count) { WidenToFloats(isa::Type::kInt32, from, to, count); }
+void aicore::Int32ToFloats(const uint8_t* from, uint8_t* to, int64_t count) {
+  WidenToFloats(isa::Type::kInt32, from, to, count);
+}
 
-void aicore::SelectByBits(int64_t element_bytes, const uint8_t* bits, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t count) {
+void aicore::SelectByBits(int64_t element_bytes, const uint8_t* bits, uint8_t* out,
+                          const uint8_t* a, const uint8_t* b, int64_t count) {
   HWY_DYNAMIC_DISPATCH(SelectVectors)(element_bytes, bits, out, a, b, count);
 }
 

@@ -34,7 +34,8 @@ std::string GlobalMemory::Whereabouts(uintptr_t address) const {
   std::string where = fmt::format("at {:#x}, which is not device memory", address);
   for (const Region& region : regions_) {
     const bool after = address >= region.begin;
-    const uintptr_t distance = after ? address - region.begin - region.size : region.begin - address;
+    const uintptr_t distance =
+        after ? address - region.begin - region.size : region.begin - address;
     if (distance >= least) continue;
     least = distance;
     where = fmt::format("outside device memory, {} bytes {} an allocation of {} bytes", distance,
@@ -43,22 +44,30 @@ std::string GlobalMemory::Whereabouts(uintptr_t address) const {
   return where;
 }
 
-uint8_t* GlobalMemory::Check(const void* address, int64_t bytes, How how, const uint8_t* incoming, bool whole_blocks) {
+uint8_t* GlobalMemory::Check(const void* address, int64_t bytes, How how, const uint8_t* incoming,
+                             bool whole_blocks) {
   const char* verb = how == How::kRead ? "reads" : "writes";
   const Region* region = Find(AddressOf(address));
   if (region == nullptr) {
-    throw Fault{Kind::kGmBounds, fmt::format("{} {} bytes {}", verb, bytes, Whereabouts(AddressOf(address))), {},
+    throw Fault{Kind::kGmBounds,
+                fmt::format("{} {} bytes {}", verb, bytes, Whereabouts(AddressOf(address))),
+                {},
                 "check the offset, and that the pointer came from aclrtMalloc or GmAlloc"};
   }
   if (region->freed) {
-    throw Fault{Kind::kGmBounds, fmt::format("{} an allocation of {} bytes that was freed", verb, region->size), {},
+    throw Fault{Kind::kGmBounds,
+                fmt::format("{} an allocation of {} bytes that was freed", verb, region->size),
+                {},
                 "free it after the launch, not before"};
   }
   const size_t first = AddressOf(address) - region->begin;
   const size_t end = first + static_cast<size_t>(bytes);
-  const size_t writable = whole_blocks ? std::min(RoundUp<size_t>(region->size, kBlockBytes), region->padded_size) : region->size;
+  const size_t writable =
+      whole_blocks ? std::min(RoundUp<size_t>(region->size, kBlockBytes), region->padded_size)
+                   : region->size;
   if (end > (how == How::kRead ? region->padded_size : writable)) {
-    Stop(Kind::kGmBounds, "{} bytes {} to {} of an allocation of {} bytes", verb, first, end, region->size);
+    Stop(Kind::kGmBounds, "{} bytes {} to {} of an allocation of {} bytes", verb, first, end,
+         region->size);
   }
   auto* checked = static_cast<uint8_t*>(const_cast<void*>(address));
   events_.Announce(GmAccessed{checked, bytes, how, incoming, *region});
@@ -69,8 +78,10 @@ const uint8_t* GlobalMemory::Read(const void* address, int64_t bytes) {
   return Check(address, bytes, How::kRead, nullptr, false);
 }
 
-void GlobalMemory::Write(const void* address, const uint8_t* from, int64_t bytes, bool whole_blocks) {
-  std::memcpy(Check(address, bytes, How::kWrite, from, whole_blocks), from, static_cast<size_t>(bytes));
+void GlobalMemory::Write(const void* address, const uint8_t* from, int64_t bytes,
+                         bool whole_blocks) {
+  std::memcpy(Check(address, bytes, How::kWrite, from, whole_blocks), from,
+              static_cast<size_t>(bytes));
   events_.Announce(GmWritten{});
 }
 
@@ -79,7 +90,8 @@ void GlobalMemory::WriteExclusively(const void* address, const uint8_t* from, in
   Write(address, from, bytes);
 }
 
-void GlobalMemory::Combine(const void* address, const uint8_t* from, int64_t bytes, bool whole_blocks, isa::Op op, isa::Element element) {
+void GlobalMemory::Combine(const void* address, const uint8_t* from, int64_t bytes,
+                           bool whole_blocks, isa::Op op, isa::Element element) {
   const std::lock_guard lock(atomics);
   uint8_t* to = Check(address, bytes, How::kAtomic, from, whole_blocks);
   Compute(op, element, to, {to, element}, {from, element}, bytes / element.bytes);

@@ -21,14 +21,16 @@ class GlobalMemory {
   // padding; and a write of `whole_blocks`, which cannot stop sooner, to the end of its last block.
   const uint8_t* Read(const void* address, int64_t bytes);
   void Write(const void* address, const uint8_t* from, int64_t bytes, bool whole_blocks = false);
-  void Combine(const void* address, const uint8_t* from, int64_t bytes, bool whole_blocks, isa::Op op, isa::Element element);
+  void Combine(const void* address, const uint8_t* from, int64_t bytes, bool whole_blocks,
+               isa::Op op, isa::Element element);
 
   // A write that no other block's Combine can undo half way.
   void WriteExclusively(const void* address, const uint8_t* from, int64_t bytes);
 
  private:
   const Region* Find(uintptr_t address);
-  uint8_t* Check(const void* address, int64_t bytes, GmAccessed::How how, const uint8_t* incoming, bool whole_blocks);
+  uint8_t* Check(const void* address, int64_t bytes, GmAccessed::How how, const uint8_t* incoming,
+                 bool whole_blocks);
   std::string Whereabouts(uintptr_t address) const;
 
   std::vector<Region> regions_;

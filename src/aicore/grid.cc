@@ -11,8 +11,11 @@
 namespace foothill::aicore {
 
 Grid::Grid(const Kernel& kernel, Findings& findings, Equip equip)
-    : kernel_(kernel), findings_(findings), equip_(std::move(equip)),
-      most_running_(std::min<int64_t>({UsableThreads(), kernel.blocks, kernel.soc->vector_cores})) {}
+    : kernel_(kernel),
+      findings_(findings),
+      equip_(std::move(equip)),
+      most_running_(std::min<int64_t>({UsableThreads(), kernel.blocks, kernel.soc->vector_cores})) {
+}
 
 void Grid::Run() {
   ParallelFor(most_running_, 1, [this](int64_t /*begin*/, int64_t /*end*/) {
@@ -48,7 +51,9 @@ void Grid::Work(std::optional<int64_t> block) noexcept {
 }
 
 // As on the NPU, no more blocks are under way than there are cores.
-bool Grid::HasRoomToStart() const { return next_block_ < kernel_.blocks && std::ssize(live_) < kernel_.soc->vector_cores; }
+bool Grid::HasRoomToStart() const {
+  return next_block_ < kernel_.blocks && std::ssize(live_) < kernel_.soc->vector_cores;
+}
 
 std::optional<int64_t> Grid::Start() {
   if (running_ >= most_running_ || !HasRoomToStart()) return std::nullopt;
@@ -140,8 +145,10 @@ void Grid::Meet(const Core& core, int64_t count) {
   }
   if (count > kernel_.soc->vector_cores) {
     throw Fault{Kind::kDeadlock,
-                fmt::format("waits for {} blocks, but {} runs only {} at once", count, kernel_.soc->name, kernel_.soc->vector_cores),
-                {}, "launch no more blocks than GetCoreNumAiv gives"};
+                fmt::format("waits for {} blocks, but {} runs only {} at once", count,
+                            kernel_.soc->name, kernel_.soc->vector_cores),
+                {},
+                "launch no more blocks than GetCoreNumAiv gives"};
   }
   Lock lock(mutex_);
   Barrier& barrier = barriers_[count];
@@ -151,13 +158,15 @@ void Grid::Meet(const Core& core, int64_t count) {
   last_polls_.erase(core.block());
   last_progress_ = Clock::now();
   if (!Wait(lock, [&] { return barrier.generation > token.sequence; })) {
-    Stop(Kind::kDeadlock, "waits for {} blocks, but only {} of them ever get there", count, barrier.arrived);
+    Stop(Kind::kDeadlock, "waits for {} blocks, but only {} of them ever get there", count,
+         barrier.arrived);
   }
   core.events().Announce(BlockAcquired{token});
 }
 
 Grid::Channel& Grid::ChannelFor(const void* workspace, int64_t block, int64_t event) {
-  return channels_.try_emplace({workspace, block, event}, Channel{std::ssize(channels_)}).first->second;
+  return channels_.try_emplace({workspace, block, event}, Channel{std::ssize(channels_)})
+      .first->second;
 }
 
 void Grid::Signal(const Core& core, const void* workspace, int64_t block, int64_t event) {
@@ -180,7 +189,8 @@ void Grid::Await(const Core& core, const void* workspace, int64_t block, int64_t
     return true;
   };
   if (!Wait(lock, take)) {
-    Stop(Kind::kDeadlock, "waits for event {} of block {}, which no IBSet ever sends", event, block);
+    Stop(Kind::kDeadlock, "waits for event {} of block {}, which no IBSet ever sends", event,
+         block);
   }
   core.events().Announce(BlockAcquired{{channel.number, sequence, false}});
 }
@@ -189,15 +199,20 @@ void Grid::Poll(const Core& core, bool progressed) {
   Lock lock(mutex_);
   const Clock::time_point now = last_polls_[core.block()] = Clock::now();
   if (progressed) last_progress_ = now;
-  const auto blocked = std::ranges::count_if(waiters_, [](const Waiter* waiter) { return waiter->pass != nullptr; });
-  const auto in_vain = std::ranges::count_if(last_polls_, [&](const auto& poll) { return poll.second > last_progress_ + kernel_.patience; });
+  const auto blocked =
+      std::ranges::count_if(waiters_, [](const Waiter* waiter) { return waiter->pass != nullptr; });
+  const auto in_vain = std::ranges::count_if(last_polls_, [&](const auto& poll) {
+    return poll.second > last_progress_ + kernel_.patience;
+  });
   if (!polling_is_stuck_ && !HasRoomToStart() && blocked + in_vain == std::ssize(live_)) {
     polling_is_stuck_ = true;
     stuck_on_stopped_ = any_stopped_;
   }
   if (polling_is_stuck_ && stuck_on_stopped_) throw Abandoned{};
   if (polling_is_stuck_) {
-    Stop(Kind::kDeadlock, "has polled the same bytes of GM for {} ms, and no block is left to change them", kernel_.patience.count());
+    Stop(Kind::kDeadlock,
+         "has polled the same bytes of GM for {} ms, and no block is left to change them",
+         kernel_.patience.count());
   }
   Wait(lock, nullptr);
 }
@@ -210,7 +225,8 @@ void Grid::Print(const Core& core, std::string_view text) {
 
 // The lowest live block prints at once, which is what a debugger or a crash needs.
 void Grid::FlushOutput() {
-  while (!held_output_.empty() && (live_.empty() || held_output_.begin()->first <= *live_.begin())) {
+  while (!held_output_.empty() &&
+         (live_.empty() || held_output_.begin()->first <= *live_.begin())) {
     const std::string& text = held_output_.begin()->second;
     std::fwrite(text.data(), 1, text.size(), stdout);
     std::fflush(stdout);

@@ -106,7 +106,7 @@ class Grid {
   std::list<Waiter*> waiters_;
   bool any_stopped_ = false;
   bool stuck_on_stopped_ = false;  // if so, a deadlock is no news
-  std::exception_ptr trouble_;  // of the machine, not of the kernel
+  std::exception_ptr trouble_;     // of the machine, not of the kernel
 
   std::map<int64_t, Barrier> barriers_;  // by how many blocks meet
   std::map<std::tuple<const void*, int64_t, int64_t>, Channel> channels_;

@@ -40,13 +40,23 @@ bool MapUnsigned(Op op, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_
   using W = Wrapping<T>;
   const auto map = [&](const auto& f) { return Map<T>(out, a, b, count, f), true; };
   switch (op) {
-    case Op::kAdd: case Op::kAddRelu: return map([](W x, W y, W) { return x + y; });
-    case Op::kSub: case Op::kSubRelu: return map([](W x, W y, W) { return x - y; });
-    case Op::kMul: return map([](W x, W y, W) { return x * y; });
-    case Op::kMulAddDst: return map([](W x, W y, W old) { return x * y + old; });
-    case Op::kFusedMulAdd: case Op::kFusedMulAddRelu: return map([](W x, W y, W old) { return x * old + y; });
-    case Op::kShiftLeft: return map([](W x, W y, W) { return y < 8 * sizeof(T) ? x << y : 0; });
-    default: return false;
+    case Op::kAdd:
+    case Op::kAddRelu:
+      return map([](W x, W y, W) { return x + y; });
+    case Op::kSub:
+    case Op::kSubRelu:
+      return map([](W x, W y, W) { return x - y; });
+    case Op::kMul:
+      return map([](W x, W y, W) { return x * y; });
+    case Op::kMulAddDst:
+      return map([](W x, W y, W old) { return x * y + old; });
+    case Op::kFusedMulAdd:
+    case Op::kFusedMulAddRelu:
+      return map([](W x, W y, W old) { return x * old + y; });
+    case Op::kShiftLeft:
+      return map([](W x, W y, W) { return y < 8 * sizeof(T) ? x << y : 0; });
+    default:
+      return false;
   }
 }
 
@@ -56,13 +66,19 @@ void MapOrdered(Op op, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t
   const auto map = [&](const auto& f) { Map<T>(out, a, b, count, f); };
   const auto negated = [](T x) { return static_cast<T>(-static_cast<W>(x)); };
   switch (op) {
-    case Op::kMax: return map([](T x, T y, T) { return std::max(x, y); });
-    case Op::kMin: return map([](T x, T y, T) { return std::min(x, y); });
-    case Op::kAbs: return map([&](T x, T, T) { return x > 0 ? x : negated(x); });
-    case Op::kRelu: return map([](T x, T, T) { return std::max(x, T{0}); });
+    case Op::kMax:
+      return map([](T x, T y, T) { return std::max(x, y); });
+    case Op::kMin:
+      return map([](T x, T y, T) { return std::min(x, y); });
+    case Op::kAbs:
+      return map([&](T x, T, T) { return x > 0 ? x : negated(x); });
+    case Op::kRelu:
+      return map([](T x, T, T) { return std::max(x, T{0}); });
     case Op::kDiv:  // neither of the divisions that would trap
       return map([&](T x, T y, T) {
-        return y == 0 ? T{0} : std::is_signed_v<T> && y == static_cast<T>(-1) ? negated(x) : static_cast<T>(x / y);
+        return y == 0                                           ? T{0}
+               : std::is_signed_v<T> && y == static_cast<T>(-1) ? negated(x)
+                                                                : static_cast<T>(x / y);
       });
     default:
       return map([](T x, T y, T) {
@@ -81,15 +97,19 @@ void MapBytes(Op op, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t c
 
 }  // namespace
 
-void MapIntegers(Op op, isa::Element element, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t count) {
+void MapIntegers(Op op, isa::Element element, uint8_t* out, const uint8_t* a, const uint8_t* b,
+                 int64_t count) {
   if (IsBitwise(op)) return MapBytes(op, out, a, b, count * element.bytes);
   WithType(element, [&]<class T>(T /*type*/) {
-    if (!MapUnsigned<std::make_unsigned_t<T>>(op, out, a, b, count)) MapOrdered<T>(op, out, a, b, count);
-    if (op == Op::kAddRelu || op == Op::kSubRelu || op == Op::kFusedMulAddRelu) MapOrdered<T>(Op::kRelu, out, out, out, count);
+    if (!MapUnsigned<std::make_unsigned_t<T>>(op, out, a, b, count))
+      MapOrdered<T>(op, out, a, b, count);
+    if (op == Op::kAddRelu || op == Op::kSubRelu || op == Op::kFusedMulAddRelu)
+      MapOrdered<T>(Op::kRelu, out, out, out, count);
   });
 }
 
-void CompareIntegers(isa::Comparison comparison, isa::Element element, uint8_t* bits, const uint8_t* a, const uint8_t* b, int64_t count) {
+void CompareIntegers(isa::Comparison comparison, isa::Element element, uint8_t* bits,
+                     const uint8_t* a, const uint8_t* b, int64_t count) {
   // For each comparison, whether it holds when less (1), equal (2) and greater (4).
   constexpr int kHolds[] = {1, 4, 2, 3, 6, 5};
   const int holds = kHolds[static_cast<size_t>(comparison)];

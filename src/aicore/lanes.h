@@ -15,20 +15,25 @@ struct Input {
 
 // Those that are computed as float, and rounded to their own type after each operation.
 constexpr bool IsFloat(isa::Element element) {
-  return element.type == isa::Type::kFloat || element.type == isa::Type::kHalf || element.type == isa::Type::kBfloat16;
+  return element.type == isa::Type::kFloat || element.type == isa::Type::kHalf ||
+         element.type == isa::Type::kBfloat16;
 }
 
 constexpr bool IsInteger(isa::Element element) {
-  return !IsFloat(element) && element.type != isa::Type::kOther && element.type != isa::Type::kDouble;
+  return !IsFloat(element) && element.type != isa::Type::kOther &&
+         element.type != isa::Type::kDouble;
 }
 
 constexpr bool IsSigned(isa::Element element) {
   using isa::Type;
-  return element.type == Type::kInt8 || element.type == Type::kInt16 || element.type == Type::kInt32 || element.type == Type::kInt64;
+  return element.type == Type::kInt8 || element.type == Type::kInt16 ||
+         element.type == Type::kInt32 || element.type == Type::kInt64;
 }
 
 constexpr bool IsBitwise(isa::Op op) { return op <= isa::Op::kNot; }
-constexpr bool ReadsDestination(isa::Op op) { return op >= isa::Op::kMulAddDst && op <= isa::Op::kFusedMulAddRelu; }
+constexpr bool ReadsDestination(isa::Op op) {
+  return op >= isa::Op::kMulAddDst && op <= isa::Op::kFusedMulAddRelu;
+}
 
 bool CanCompute(isa::Op op, isa::Element result, isa::Element source);
 void Compute(isa::Op op, isa::Element result, uint8_t* out, Input a, Input b, int64_t count);

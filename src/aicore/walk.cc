@@ -16,7 +16,8 @@ bool IsTensor(const isa::Operand& operand) { return operand.kind == isa::Operand
 
 }  // namespace
 
-Walk::Walk(Core& core, const isa::Lanes& lanes, std::initializer_list<const isa::Operand*> operands) : core_(core) {
+Walk::Walk(Core& core, const isa::Lanes& lanes, std::initializer_list<const isa::Operand*> operands)
+    : core_(core) {
   for (const isa::Operand* operand : operands) {
     if (!IsTensor(*operand)) continue;
     const isa::Element element = operand->local.element;
@@ -30,8 +31,9 @@ Walk::Walk(Core& core, const isa::Lanes& lanes, std::initializer_list<const isa:
   }
   for (const isa::Operand* operand : operands) {
     if (!IsTensor(*operand) || lanes.form == Form::kCount) continue;
-    dense_ = dense_ && operand->block_stride == 1 &&
-             operand->repeat_stride * kBlockBytes == lanes_per_repeat_ * operand->local.element.bytes;
+    dense_ =
+        dense_ && operand->block_stride == 1 &&
+        operand->repeat_stride * kBlockBytes == lanes_per_repeat_ * operand->local.element.bytes;
   }
 
   BlockState& state = core.state();
@@ -69,21 +71,26 @@ void Walk::TakeMask(const isa::Lanes& mask) {
   const auto lanes = static_cast<int16_t>(std::min<int64_t>(lanes_per_repeat_, 128));
   for (int16_t lane = 0; lane < lanes; ++lane) {
     if (((lane < 64 ? mask.low : mask.high) >> lane % 64 & 1) == 0) continue;
-    if (stretch_count_ == 0 || stretches_[stretch_count_ - 1].end != lane) stretches_[stretch_count_++] = {lane, lane};
+    if (stretch_count_ == 0 || stretches_[stretch_count_ - 1].end != lane)
+      stretches_[stretch_count_++] = {lane, lane};
     ++stretches_[stretch_count_ - 1].end;
   }
 }
 
 ByteRange Walk::Reach(const isa::Operand& operand) const {
-  const int64_t last = dense_ ? end_ * operand.local.element.bytes
-                              : ((repeats_ - 1) * operand.repeat_stride + 7 * operand.block_stride + 1) * kBlockBytes;
+  const int64_t last =
+      dense_
+          ? end_ * operand.local.element.bytes
+          : ((repeats_ - 1) * operand.repeat_stride + 7 * operand.block_stride + 1) * kBlockBytes;
   return {operand.local.address, operand.local.address + last};
 }
 
 bool Walk::Interferes(const isa::Operand& dst, const isa::Operand& src) const {
   if (!IsTensor(src)) return false;
-  const bool in_place = dst.local.address == src.local.address && dst.local.element.bytes == src.local.element.bytes &&
-                        (dense_ || (dst.block_stride == src.block_stride && dst.repeat_stride == src.repeat_stride));
+  const bool in_place =
+      dst.local.address == src.local.address &&
+      dst.local.element.bytes == src.local.element.bytes &&
+      (dense_ || (dst.block_stride == src.block_stride && dst.repeat_stride == src.repeat_stride));
   return !in_place && Reach(dst).begin < Reach(src).end && Reach(src).begin < Reach(dst).end;
 }
 
@@ -91,7 +98,9 @@ Input Walk::Read(const isa::Operand& source, const Run& run) const {
   const isa::Element element = source.local.element;
   if (source.kind == isa::Operand::Kind::kNone) return {};
   if (!IsTensor(source)) return {reinterpret_cast<const uint8_t*>(&source.scalar), element, true};
-  return {core_.ub().Touch(source.local, Offset(source, run), run.count * element.bytes, Access::kRead), element};
+  return {
+      core_.ub().Touch(source.local, Offset(source, run), run.count * element.bytes, Access::kRead),
+      element};
 }
 
 Track Walk::TrackOf(const isa::Operand& operand, const Run& run) const {
@@ -102,7 +111,8 @@ void Walk::Announce(Computed::Work work, isa::Element element) const {
   core_.events().Announce(Computed{work, element, active_, repeats_ * lanes_per_repeat_});
 }
 
-void AnnounceFlow(Core& core, const Walk& walk, const Run& run, const isa::Operand& dst, std::initializer_list<const isa::Operand*> sources, bool bitwise) {
+void AnnounceFlow(Core& core, const Walk& walk, const Run& run, const isa::Operand& dst,
+                  std::initializer_list<const isa::Operand*> sources, bool bitwise) {
   if (!core.events().IsHeard<Flowed>()) return;
   const int64_t parts = bitwise ? 8 * dst.local.element.bytes : 1;
   const auto track_of = [&](const isa::Operand& operand) {

@@ -37,7 +37,9 @@ class Walk {
     const int64_t bytes = operand.local.element.bytes;
     if (dense_) return run.index * bytes;
     const int64_t within = run.lane * bytes;
-    return (run.repeat * operand.repeat_stride + within / kBlockBytes * operand.block_stride) * kBlockBytes + within % kBlockBytes;
+    return (run.repeat * operand.repeat_stride + within / kBlockBytes * operand.block_stride) *
+               kBlockBytes +
+           within % kBlockBytes;
   }
 
   // Whether writing one operand could change what is still to be read from the other.
@@ -89,7 +91,8 @@ class Walk {
 // Calls body(run, out, a, b) to fill every run of dst. As on the hardware, a repeat reads all its
 // sources before it writes.
 template <class Body>
-void MapLanes(Core& core, const Walk& walk, const isa::Operand& dst, const isa::Operand& a, const isa::Operand& b, const Body& body) {
+void MapLanes(Core& core, const Walk& walk, const isa::Operand& dst, const isa::Operand& a,
+              const isa::Operand& b, const Body& body) {
   if (walk.empty()) return;
   core.ub().Use(dst.local, Access::kWrite);
   for (const isa::Operand* source : {&a, &b}) {
@@ -107,7 +110,8 @@ void MapLanes(Core& core, const Walk& walk, const isa::Operand& dst, const isa::
     if (!held.empty() && held[0].second.repeat != run.repeat) flush();
     const Input first = walk.Read(a, run);
     const Input second = walk.Read(b, run);
-    uint8_t* out = core.ub().Touch(dst.local, walk.Offset(dst, run), run.count * bytes, Access::kWrite);
+    uint8_t* out =
+        core.ub().Touch(dst.local, walk.Offset(dst, run), run.count * bytes, Access::kWrite);
     if (staged) {
       held.emplace_back(out, run);
       out = static_cast<uint8_t*>(std::memcpy(&stage[run.lane * bytes], out, run.count * bytes));
@@ -117,8 +121,9 @@ void MapLanes(Core& core, const Walk& walk, const isa::Operand& dst, const isa::
   flush();
 }
 
-// Announces that a run of dst now depends on the same run of those sources that are tensors: lane by
-// lane, or bit by bit.
-void AnnounceFlow(Core& core, const Walk& walk, const Run& run, const isa::Operand& dst, std::initializer_list<const isa::Operand*> sources, bool bitwise = false);
+// Announces that a run of dst now depends on the same run of those sources that are tensors: lane
+// by lane, or bit by bit.
+void AnnounceFlow(Core& core, const Walk& walk, const Run& run, const isa::Operand& dst,
+                  std::initializer_list<const isa::Operand*> sources, bool bitwise = false);
 
 }  // namespace foothill::aicore

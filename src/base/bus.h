@@ -37,8 +37,9 @@ class Bus {
   template <class One, class Listener>
   void SubscribeTo(Listener& listener) {
     if constexpr (requires(const One& event) { listener.On(event); }) {
-      std::get<Ears<One>>(ears_).push_back(
-          {&listener, [](void* self, const One& event) { static_cast<Listener*>(self)->On(event); }});
+      std::get<Ears<One>>(ears_).push_back({&listener, [](void* self, const One& event) {
+                                              static_cast<Listener*>(self)->On(event);
+                                            }});
     }
   }
 

@@ -6,22 +6,34 @@ namespace foothill {
 namespace {
 
 constexpr KindFacts kKinds[] = {
-    {Kind::kGmBounds, "gm-bounds", "check the offset and the last tile's length; DataCopyPad copies an exact number of bytes"},
-    {Kind::kUbBounds, "ub-bounds", "InitBuffer takes bytes and instructions count elements; enlarge the buffer or lower the count"},
-    {Kind::kUbCapacity, "ub-capacity", "use smaller tiles or fewer buffers, or reuse the UB after TPipe::Reset"},
+    {Kind::kGmBounds, "gm-bounds",
+     "check the offset and the last tile's length; DataCopyPad copies an exact number of bytes"},
+    {Kind::kUbBounds, "ub-bounds",
+     "InitBuffer takes bytes and instructions count elements; enlarge the buffer or lower the "
+     "count"},
+    {Kind::kUbCapacity, "ub-capacity",
+     "use smaller tiles or fewer buffers, or reuse the UB after TPipe::Reset"},
     {Kind::kAlignment, "alignment", "keep offsets in the UB to multiples of 32 bytes"},
-    {Kind::kQueue, "queue", "each tensor goes through AllocTensor, EnQue, DeQue and FreeTensor, once each and in that order"},
-    {Kind::kUninitialized, "uninitialized", "write these bytes first, or copy out only the elements that were computed"},
-    {Kind::kPipeRace, "pipe-race", "pass the tensor through EnQue and DeQue, or put SetFlag and WaitFlag between the two"},
-    {Kind::kCoreRace, "core-race", "give each block its own range, put SyncAll between the two, or use SetAtomicAdd"},
-    {Kind::kDeadlock, "deadlock", "every wait needs its counterpart, on every path and in every block"},
+    {Kind::kQueue, "queue",
+     "each tensor goes through AllocTensor, EnQue, DeQue and FreeTensor, once each and in that "
+     "order"},
+    {Kind::kUninitialized, "uninitialized",
+     "write these bytes first, or copy out only the elements that were computed"},
+    {Kind::kPipeRace, "pipe-race",
+     "pass the tensor through EnQue and DeQue, or put SetFlag and WaitFlag between the two"},
+    {Kind::kCoreRace, "core-race",
+     "give each block its own range, put SyncAll between the two, or use SetAtomicAdd"},
+    {Kind::kDeadlock, "deadlock",
+     "every wait needs its counterpart, on every path and in every block"},
     {Kind::kUnsupportedType, "unsupported-type", "Cast to float, compute, and Cast back"},
     {Kind::kHostAccess, "host-access", "copy to or from host memory with aclrtMemcpy"},
-    {Kind::kMissingSync, "missing-sync", "call aclrtSynchronizeStream first, or use aclrtMemcpyAsync on the same stream"},
+    {Kind::kMissingSync, "missing-sync",
+     "call aclrtSynchronizeStream first, or use aclrtMemcpyAsync on the same stream"},
     {Kind::kLeak, "leak", "free or destroy it before aclFinalize"},
     {Kind::kAssertion, "assertion", ""},
     {Kind::kBadArgument, "bad-argument", ""},
-    {Kind::kNotSupported, "not-supported", "the kernel may well be right; this is a gap in Foothill"},
+    {Kind::kNotSupported, "not-supported",
+     "the kernel may well be right; this is a gap in Foothill"},
 };
 
 constexpr std::span kChecks(kKinds, static_cast<size_t>(Kind::kLeak) + 1);

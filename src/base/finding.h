@@ -11,9 +11,21 @@
 namespace foothill {
 
 enum class Kind : uint8_t {
-  kGmBounds, kUbBounds, kUbCapacity, kAlignment, kQueue, kUninitialized, kPipeRace, kCoreRace,
-  kDeadlock, kUnsupportedType, kHostAccess, kMissingSync, kLeak,
-  kAssertion, kBadArgument,
+  kGmBounds,
+  kUbBounds,
+  kUbCapacity,
+  kAlignment,
+  kQueue,
+  kUninitialized,
+  kPipeRace,
+  kCoreRace,
+  kDeadlock,
+  kUnsupportedType,
+  kHostAccess,
+  kMissingSync,
+  kLeak,
+  kAssertion,
+  kBadArgument,
   kNotSupported,  // Foothill's shortcoming, not the kernel's
 };
 
@@ -60,11 +72,13 @@ struct Finding {
   std::string message{};
   std::optional<Note> note{};
   std::string remedy{};  // if empty, the kind's usual one
-  std::string kernel{};       // empty for the host
+  std::string kernel{};  // empty for the host
   int64_t block = -1;
   int64_t count = 1;  // of times at this line
 
-  std::string_view Remedy() const { return remedy.empty() ? FactsOf(kind).remedy : std::string_view(remedy); }
+  std::string_view Remedy() const {
+    return remedy.empty() ? FactsOf(kind).remedy : std::string_view(remedy);
+  }
 };
 
 }  // namespace foothill

@@ -28,7 +28,8 @@ const char* ProfileJournal() {
   return path;
 }
 
-[[maybe_unused]] const bool kUnderATool = (CheckJournal() != nullptr) != (ProfileJournal() != nullptr);
+[[maybe_unused]] const bool kUnderATool =
+    (CheckJournal() != nullptr) != (ProfileJournal() != nullptr);
 
 // Opened each time, as programs close descriptors that they do not know. One write is one line,
 // whoever else appends.
@@ -53,15 +54,18 @@ void Record(std::string_view json) {
 
 void Record(const Finding& finding, std::string_view more) {
   if (!UnderCheck() && !UnderProfile()) return;
-  const std::string note = !finding.note ? "null"
-      : fmt::format(R"({{"file":{},"line":{},"text":{}}})", JsonString(finding.note->where.file),
-                    finding.note->where.line, JsonString(finding.note->text));
+  const std::string note =
+      !finding.note ? "null"
+                    : fmt::format(R"({{"file":{},"line":{},"text":{}}})",
+                                  JsonString(finding.note->where.file), finding.note->where.line,
+                                  JsonString(finding.note->text));
   Record(fmt::format(
       R"({{"record":"finding","kind":"{}","severity":"{}","file":{},"line":{},"message":{},)"
       R"("note":{},"remedy":{},"kernel":{},"block":{},"count":{}{}}})",
       FactsOf(finding.kind).name, finding.severity == Severity::kError ? "error" : "warning",
       JsonString(finding.where.file), finding.where.line, JsonString(finding.message), note,
-      JsonString(finding.Remedy()), JsonString(finding.kernel), finding.block, finding.count, more));
+      JsonString(finding.Remedy()), JsonString(finding.kernel), finding.block, finding.count,
+      more));
 }
 
 }  // namespace foothill

@@ -50,7 +50,8 @@ bool IsFirstOfItsSite(const Finding& finding) {
 }  // namespace
 
 std::string PlaceText(const Location& where) {
-  return where.line == 0 ? Printable(where.file) : fmt::format("{}:{}", Printable(where.file), where.line);
+  return where.line == 0 ? Printable(where.file)
+                         : fmt::format("{}:{}", Printable(where.file), where.line);
 }
 
 std::string SourceLine(const Location& where) {
@@ -76,21 +77,25 @@ std::string FullReport(const Finding& finding, bool in_colour) {
   const bool is_error = finding.severity == Severity::kError;
   std::string report = fmt::format(
       "{} {} {}\n{}", paint("1", PlaceText(finding.where) + ":"),
-      paint(is_error ? "1;31" : "1;35", fmt::format("{}: {}:", is_error ? "error" : "warning", FactsOf(finding.kind).name)),
+      paint(is_error ? "1;31" : "1;35",
+            fmt::format("{}: {}:", is_error ? "error" : "warning", FactsOf(finding.kind).name)),
       Printable(finding.message), Excerpt(finding.where));
   if (finding.note) {
-    report += fmt::format("{} {} {}\n{}", paint("1", PlaceText(finding.note->where) + ":"), paint("1;36", "note:"),
-                          Printable(finding.note->text), Excerpt(finding.note->where));
+    report += fmt::format("{} {} {}\n{}", paint("1", PlaceText(finding.note->where) + ":"),
+                          paint("1;36", "note:"), Printable(finding.note->text),
+                          Excerpt(finding.note->where));
   }
   report += "  " + Context(finding);
   report += finding.count > 1 ? fmt::format("; {} times in all\n", finding.count) : "\n";
-  if (!finding.Remedy().empty()) report += fmt::format("  {} {}\n", paint("1;32", "help:"), finding.Remedy());
+  if (!finding.Remedy().empty())
+    report += fmt::format("  {} {}\n", paint("1;32", "help:"), finding.Remedy());
   return report;
 }
 
 void Publish(const Finding& finding) {
   Record(finding);
-  if (IsFirstOfItsSite(finding)) std::fputs(FullReport(finding, WantsColour(stderr)).c_str(), stderr);
+  if (IsFirstOfItsSite(finding))
+    std::fputs(FullReport(finding, WantsColour(stderr)).c_str(), stderr);
 }
 
 }  // namespace foothill

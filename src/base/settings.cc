@@ -59,10 +59,12 @@ KindSet ChecksFrom(std::string_view text) {
   for (size_t begin = 0, end = 0; begin <= text.size(); begin = end + 1) {
     end = std::min(text.find(',', begin), text.size());
     const std::string_view item = Trimmed(text.substr(begin, end - begin));
-    const std::optional<Kind> kind = EqualIgnoringCase(item.substr(0, 3), "no-") ? FindCheck(item.substr(3)) : std::nullopt;
+    const std::optional<Kind> kind =
+        EqualIgnoringCase(item.substr(0, 3), "no-") ? FindCheck(item.substr(3)) : std::nullopt;
     if (!kind) {
       Fail(ACL_ERROR_INVALID_PARAM,
-           "FOOTHILL_CHECKS is {}; it must be on, off, or a list such as no-leak,no-pipe-race of these kinds: {}",
+           "FOOTHILL_CHECKS is {}; it must be on, off, or a list such as no-leak,no-pipe-race of "
+           "these kinds: {}",
            Quoted(text), CheckNames());
     }
     checks &= ~SetOf(*kind);

@@ -12,7 +12,9 @@ inline constexpr int kMaxDevices = 64;
 
 enum class Engine : uint8_t { kNative, kAicore };
 
-constexpr std::string_view NameOf(Engine engine) { return engine == Engine::kNative ? "native" : "aicore"; }
+constexpr std::string_view NameOf(Engine engine) {
+  return engine == Engine::kNative ? "native" : "aicore";
+}
 
 struct Settings {
   const Soc* soc = Socs().data();

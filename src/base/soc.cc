@@ -34,8 +34,9 @@ const Soc* FindSoc(std::string_view name) {
 const Soc* FindSocOfBuild(std::string_view name) {
   // The first of these that the name starts with counts. A bare Ascend910B is of the older family.
   constexpr std::pair<std::string_view, std::string_view> kSiblings[] = {
-      {"Ascend310P", "Ascend310P3"}, {"Ascend310B", "Ascend310B1"}, {"Ascend910B2", "Ascend910B2"},
-      {"Ascend910B4", "Ascend910B4"}, {"Ascend910_95", "Ascend950PR"}, {"Ascend950", "Ascend950PR"},
+      {"Ascend310P", "Ascend310P3"},   {"Ascend310B", "Ascend310B1"},
+      {"Ascend910B2", "Ascend910B2"},  {"Ascend910B4", "Ascend910B4"},
+      {"Ascend910_95", "Ascend950PR"}, {"Ascend950", "Ascend950PR"},
       {"Ascend910", "Ascend910A"}};
   if (const Soc* soc = FindSoc(name)) return soc;
   for (const auto& [prefix, product] : kSiblings) {

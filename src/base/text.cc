@@ -30,7 +30,8 @@ std::string Printable(std::string_view text) {
   std::string printable;
   while (!text.empty()) {
     const size_t length = PrintableLength(text);
-    printable += length > 0 ? text.substr(0, length) : fmt::format("\\x{:02x}", static_cast<uint8_t>(text[0]));
+    printable += length > 0 ? text.substr(0, length)
+                            : fmt::format("\\x{:02x}", static_cast<uint8_t>(text[0]));
     text.remove_prefix(std::max<size_t>(length, 1));
   }
   return printable;

@@ -9,7 +9,8 @@ namespace foothill {
 // A user's text in quotes, with every byte outside printable ASCII escaped for a terminal.
 std::string Quoted(std::string_view text);
 
-// The same without the quotes, and with well-formed UTF-8 left as it is: for names and source lines.
+// The same without the quotes, and with well-formed UTF-8 left as it is: for names and source
+// lines.
 std::string Printable(std::string_view text);
 
 // Printable text as a JSON string, in its quotes.

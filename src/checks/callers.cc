@@ -18,7 +18,8 @@ namespace {
 const link_map* ModuleAt(const void* address) {
   Dl_info info;
   void* module = nullptr;
-  return dladdr1(address, &info, &module, RTLD_DL_LINKMAP) != 0 ? static_cast<link_map*>(module) : nullptr;
+  return dladdr1(address, &info, &module, RTLD_DL_LINKMAP) != 0 ? static_cast<link_map*>(module)
+                                                                : nullptr;
 }
 
 }  // namespace
@@ -29,7 +30,8 @@ Callers Callers::Capture(const void* fault) {
   void** end = first + backtrace(first, static_cast<int>(callers.frames_.size()));
   if (void** interrupted = std::find(first, end, fault); interrupted != end) {
     end = std::copy(interrupted, end, first);
-    *first = static_cast<char*>(*first) + 1;  // like the others, it now points past its instruction's start
+    *first = static_cast<char*>(*first) +
+             1;  // like the others, it now points past its instruction's start
   }
   callers.count_ = static_cast<int>(end - first);
   return callers;
@@ -42,8 +44,10 @@ std::string Callers::Json() const {
     const link_map* module = ModuleAt(frame);
     if (module == nullptr || module == own) continue;
     std::error_code unreadable;
-    const auto path = std::filesystem::canonical(*module->l_name == '\0' ? "/proc/self/exe" : module->l_name, unreadable);
-    json += fmt::format("{}[{},{}]", json.empty() ? "" : ",", JsonString(path.native()), AddressOf(frame) - 1 - module->l_addr);
+    const auto path = std::filesystem::canonical(
+        *module->l_name == '\0' ? "/proc/self/exe" : module->l_name, unreadable);
+    json += fmt::format("{}[{},{}]", json.empty() ? "" : ",", JsonString(path.native()),
+                        AddressOf(frame) - 1 - module->l_addr);
   }
   return "[" + json + "]";
 }

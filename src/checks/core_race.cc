@@ -11,8 +11,8 @@ namespace {
 // How far back a line's last rows are looked for: more than a loop has accesses.
 constexpr size_t kRecentRows = 16;
 
-// Each stretch has its own clock, so a chain of flags through n blocks takes memory for n^2 entries.
-// Blocks that far apart cannot be under way together, and are taken as ordered.
+// Each stretch has its own clock, so a chain of flags through n blocks takes memory for n^2
+// entries. Blocks that far apart cannot be under way together, and are taken as ordered.
 constexpr size_t kMostClockEntries = 256;
 
 BlockClock Joined(const BlockClock& a, const BlockClock& b) {
@@ -37,7 +37,9 @@ bool Extend(GmRows& rows, const GmRows& row) {
 
 }  // namespace
 
-void CoreRace::Begin(const Stretch& stretch) { stretch_ = &shared_.trace_.stretches.emplace_back(stretch); }
+void CoreRace::Begin(const Stretch& stretch) {
+  stretch_ = &shared_.trace_.stretches.emplace_back(stretch);
+}
 
 void CoreRace::On(const aicore::BlockBegan& /*event*/) {
   const std::lock_guard lock(shared_.mutex_);
@@ -64,8 +66,11 @@ void CoreRace::On(const aicore::BlockReleased& event) {
 
 void CoreRace::On(const aicore::BlockAcquired& event) {
   const std::lock_guard lock(shared_.mutex_);
-  Stretch next{stretch_->block, stretch_->number + 1, stretch_->phase + (event.token.everyone ? 1 : 0)};
-  if (!event.token.everyone) next.after = Joined(stretch_->after, shared_.released_[{event.token.channel, event.token.sequence}]);
+  Stretch next{stretch_->block, stretch_->number + 1,
+               stretch_->phase + (event.token.everyone ? 1 : 0)};
+  if (!event.token.everyone)
+    next.after =
+        Joined(stretch_->after, shared_.released_[{event.token.channel, event.token.sequence}]);
   if (next.after != nullptr && next.after->size() > kMostClockEntries) {
     next.after = nullptr;
     ++next.phase;
@@ -79,7 +84,9 @@ void CoreRace::NoteValues(const aicore::GmAccessed& write) {
   const auto begin = static_cast<int64_t>(AddressOf(write.address));
   const ByteRange range{begin, begin + write.bytes};
   shared_.written_.ForEach(range, [&](ByteRange again, bool /*value*/) {
-    const auto same = [&](int64_t at) { return write.address[at - begin] == write.incoming[at - begin]; };
+    const auto same = [&](int64_t at) {
+      return write.address[at - begin] == write.incoming[at - begin];
+    };
     while (again.begin < again.end && same(again.begin)) ++again.begin;
     while (again.begin < again.end && same(again.end - 1)) --again.end;
     shared_.trace_.contested[stretch_->phase].Assign(again, true);
@@ -90,8 +97,9 @@ void CoreRace::NoteValues(const aicore::GmAccessed& write) {
 void CoreRace::Add(const GmRows& row) {
   for (size_t back = 1; back <= std::min(rows_.size(), kRecentRows); ++back) {
     GmRows& rows = rows_[rows_.size() - back];
-    if (rows.call.site.line != row.call.site.line || rows.call.site.file != row.call.site.file || rows.call.name != row.call.name ||
-        rows.how != row.how || rows.allocation != row.allocation || rows.stretch != row.stretch) {
+    if (rows.call.site.line != row.call.site.line || rows.call.site.file != row.call.site.file ||
+        rows.call.name != row.call.name || rows.how != row.how ||
+        rows.allocation != row.allocation || rows.stretch != row.stretch) {
       continue;
     }
     if (Extend(rows, row)) return;
@@ -109,7 +117,8 @@ void CoreRace::On(const aicore::GmAccessed& access) {
   }
   if (part.begin == part.end) return;
   Add({static_cast<int64_t>(AddressOf(access.address)) + part.begin, part.end - part.begin, 0, 1,
-       static_cast<int64_t>(access.region.begin), stretch_, core_.call(), access.how, core_.pipe() == isa::Pipe::kScalar});
+       static_cast<int64_t>(access.region.begin), stretch_, core_.call(), access.how,
+       core_.pipe() == isa::Pipe::kScalar});
   if (access.how == aicore::GmAccessed::How::kWrite) NoteValues(access);
 }
 

@@ -12,7 +12,9 @@ class CoreRace {
  public:
   class Shared {
    public:
-    void Finish(const aicore::Kernel& kernel, aicore::Findings& findings) { FindRaces(trace_, kernel, findings); }
+    void Finish(const aicore::Kernel& kernel, aicore::Findings& findings) {
+      FindRaces(trace_, kernel, findings);
+    }
 
    private:
     friend class CoreRace;
@@ -20,11 +22,12 @@ class CoreRace {
     std::mutex mutex_;  // held from before a write to after it
     GmTrace trace_;
     int64_t phase_ = 0;
-    RangeMap<bool> written_;  // in that phase
+    RangeMap<bool> written_;                                      // in that phase
     std::map<std::pair<int64_t, int64_t>, BlockClock> released_;  // by channel and sequence
   };
 
-  CoreRace(aicore::Core& core, Shared& shared) : core_(core), shared_(shared), writing_(shared.mutex_, std::defer_lock) {}
+  CoreRace(aicore::Core& core, Shared& shared)
+      : core_(core), shared_(shared), writing_(shared.mutex_, std::defer_lock) {}
 
   void On(const aicore::BlockBegan& event);
   void On(const aicore::BlockEnded& event);

@@ -38,10 +38,15 @@ struct Race {
   Clash clash;
   int64_t count = 1;
 
-  auto Order() const { return std::tuple(first.rows->stretch->block, second.rows->stretch->block, first.begin - first.rows->allocation); }
+  auto Order() const {
+    return std::tuple(first.rows->stretch->block, second.rows->stretch->block,
+                      first.begin - first.rows->allocation);
+  }
 };
 
-const char* VerbFor(How how) { return how == How::kRead ? "reads" : how == How::kWrite ? "writes" : "atomically updates"; }
+const char* VerbFor(How how) {
+  return how == How::kRead ? "reads" : how == How::kWrite ? "writes" : "atomically updates";
+}
 
 Finding Describe(const Race& race, const aicore::Kernel& kernel) {
   const GmRows& mine = *race.first.rows;
@@ -49,21 +54,32 @@ Finding Describe(const Race& race, const aicore::Kernel& kernel) {
   const int64_t other = theirs.stretch->block;
   const int64_t begin = std::max(race.first.begin, race.second.begin) - mine.allocation;
   const int64_t end = std::min(race.first.End(), race.second.End()) - mine.allocation;
-  Finding finding{.kind = Kind::kCoreRace, .where = aicore::LocationOf(mine.call.site), .kernel = kernel.name,
-                  .block = mine.stretch->block, .count = race.count};
-  finding.note = Note{aicore::LocationOf(theirs.call.site), fmt::format("block {}'s {} is here", other, theirs.call.name)};
+  Finding finding{.kind = Kind::kCoreRace,
+                  .where = aicore::LocationOf(mine.call.site),
+                  .kernel = kernel.name,
+                  .block = mine.stretch->block,
+                  .count = race.count};
+  finding.note = Note{aicore::LocationOf(theirs.call.site),
+                      fmt::format("block {}'s {} is here", other, theirs.call.name)};
   if (race.clash == Clash::kCacheLine) {
-    finding.message = fmt::format("{} stores to byte {} of an allocation, and block {} to byte {}; they share a 64-byte cache line, so one store can be lost",
-                                  mine.call.name, race.first.begin - mine.allocation, other, race.second.begin - mine.allocation);
-    finding.remedy = "keep the blocks' scalar results 64 bytes apart, or write them with DataCopyPad";
+    finding.message = fmt::format(
+        "{} stores to byte {} of an allocation, and block {} to byte {}; they share a 64-byte "
+        "cache line, so one store can be lost",
+        mine.call.name, race.first.begin - mine.allocation, other,
+        race.second.begin - mine.allocation);
+    finding.remedy =
+        "keep the blocks' scalar results 64 bytes apart, or write them with DataCopyPad";
     return finding;
   }
-  finding.message = fmt::format("{} {} bytes {} to {} of an allocation, and block {} {} them with no barrier between",
-                                mine.call.name, VerbFor(mine.how), begin, end, other, VerbFor(theirs.how));
+  finding.message = fmt::format(
+      "{} {} bytes {} to {} of an allocation, and block {} {} them with no barrier between",
+      mine.call.name, VerbFor(mine.how), begin, end, other, VerbFor(theirs.how));
   if (race.clash == Clash::kSameValues) {
     finding.severity = Severity::kWarning;
     finding.message += "; the values are the same";
-    finding.remedy = "this is harmless only while they stay the same; DataCopyPad writes an exact number of bytes";
+    finding.remedy =
+        "this is harmless only while they stay the same; DataCopyPad writes an exact number of "
+        "bytes";
   }
   return finding;
 }
@@ -79,7 +95,8 @@ class Sweep {
       if (how == How::kWrite || how != row.rows->how) Meet(row, open_[static_cast<size_t>(how)]);
     }
     std::vector<Row>& own = open_[static_cast<size_t>(row.rows->how)];
-    if (own.size() == own.capacity()) std::erase_if(own, [&](const Row& old) { return old.ReachEnd() <= row.ReachBegin(); });
+    if (own.size() == own.capacity())
+      std::erase_if(own, [&](const Row& old) { return old.ReachEnd() <= row.ReachBegin(); });
     own.push_back(row);
   }
 
@@ -110,14 +127,18 @@ class Sweep {
     const Stretch& two = *b.rows->stretch;
     if (one.block == two.block || one.Follows(two) || two.Follows(one)) return Clash::kNone;
     const ByteRange shared{std::max(a.begin, b.begin), std::min(a.End(), b.End())};
-    if (shared.begin >= shared.end) return a.IsScalarStore() && b.IsScalarStore() ? Clash::kCacheLine : Clash::kNone;
+    if (shared.begin >= shared.end)
+      return a.IsScalarStore() && b.IsScalarStore() ? Clash::kCacheLine : Clash::kNone;
     bool differ = a.rows->how != How::kWrite || b.rows->how != How::kWrite;
-    trace_.contested[phase_].ForEach(shared, [&](ByteRange /*part*/, bool /*value*/) { differ = true; });
+    trace_.contested[phase_].ForEach(shared,
+                                     [&](ByteRange /*part*/, bool /*value*/) { differ = true; });
     return differ ? Clash::kBytes : Clash::kSameValues;
   }
 
   void Keep(const Row& a, const Row& b, Clash clash) {
-    const auto rank = [](const Row& row) { return std::pair(row.rows->how != How::kRead, row.rows->stretch->block); };
+    const auto rank = [](const Row& row) {
+      return std::pair(row.rows->how != How::kRead, row.rows->stretch->block);
+    };
     const Race race = rank(a) > rank(b) ? Race{a, b, clash} : Race{b, a, clash};
     const isa::Site site = race.first.rows->call.site;
     const auto [kept, is_new] = races_.try_emplace({site.file, site.line, clash}, race);
@@ -137,7 +158,9 @@ class Sweep {
 void DropHarmless(std::vector<GmRows>& all) {
   std::map<std::pair<int64_t, int64_t>, std::set<How>> uses;
   for (const GmRows& rows : all) uses[{rows.stretch->phase, rows.allocation}].insert(rows.how);
-  std::erase_if(all, [&](const GmRows& rows) { return rows.how != How::kWrite && uses[{rows.stretch->phase, rows.allocation}].size() == 1; });
+  std::erase_if(all, [&](const GmRows& rows) {
+    return rows.how != How::kWrite && uses[{rows.stretch->phase, rows.allocation}].size() == 1;
+  });
 }
 
 }  // namespace
@@ -152,7 +175,8 @@ void FindRaces(GmTrace& trace, const aicore::Kernel& kernel, aicore::Findings& f
   DropHarmless(trace.rows);
   const auto order = [](const Row& row) {
     const GmRows& rows = *row.rows;
-    return std::tuple(rows.stretch->phase, row.ReachBegin(), rows.stretch->block, rows.stretch->number, rows.call.site.line, rows.how, row.begin, rows.bytes);
+    return std::tuple(rows.stretch->phase, row.ReachBegin(), rows.stretch->block,
+                      rows.stretch->number, rows.call.site.line, rows.how, row.begin, rows.bytes);
   };
   const auto later = [&](const Row& a, const Row& b) { return order(a) > order(b); };
   std::priority_queue<Row, std::vector<Row>, decltype(later)> next(later);
@@ -161,7 +185,8 @@ void FindRaces(GmTrace& trace, const aicore::Kernel& kernel, aicore::Findings& f
   for (std::optional<Row> last; !next.empty();) {
     const Row row = next.top();
     next.pop();
-    if (row.index + 1 < row.rows->count) next.push({row.rows, row.index + 1, row.begin + row.rows->pitch});
+    if (row.index + 1 < row.rows->count)
+      next.push({row.rows, row.index + 1, row.begin + row.rows->pitch});
     if (!last || later(row, *last)) sweep.Visit(row);  // else a loop did the same again
     last = row;
   }

@@ -18,7 +18,7 @@ using BlockClock = std::shared_ptr<const std::map<int64_t, int64_t>>;
 struct Stretch {
   int64_t block = 0;
   int64_t number = 0;
-  int64_t phase = 0;  // barriers of all the blocks before it
+  int64_t phase = 0;   // barriers of all the blocks before it
   BlockClock after{};  // by flags, and by barriers of only some
 
   bool Follows(const Stretch& other) const;

@@ -32,7 +32,10 @@ class HostAccess {
     const Callers made = Callers::Capture();
     const std::lock_guard lock(locks::listeners);
     if (instance_ == nullptr) InstallHandler();
-    Protect(*allocations_.insert_or_assign(memory.address, Allocation{memory.size, memory.padded_size, made}).first);
+    Protect(
+        *allocations_
+             .insert_or_assign(memory.address, Allocation{memory.size, memory.padded_size, made})
+             .first);
   }
 
   void On(const MemoryUnmapped& memory) {
@@ -62,8 +65,11 @@ class HostAccess {
   void Protect(const Entry& entry) const {
     const bool open = entry.second.users + kernels_ > 0;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    if (mprotect(reinterpret_cast<void*>(entry.first), entry.second.padded_size, open ? PROT_READ | PROT_WRITE : PROT_NONE) != 0 && open) {
-      Fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "there are too many allocations for the host-access check; turn it off");
+    if (mprotect(reinterpret_cast<void*>(entry.first), entry.second.padded_size,
+                 open ? PROT_READ | PROT_WRITE : PROT_NONE) != 0 &&
+        open) {
+      Fail(ACL_ERROR_RT_MEMORY_ALLOCATION,
+           "there are too many allocations for the host-access check; turn it off");
     }
   }
 
@@ -83,7 +89,8 @@ class HostAccess {
   }
 
   void Wrap(Task& task) {
-    task.work = [this, work = std::move(task.work), touches = task.touches, is_kernel = task.is_users_kernel] {
+    task.work = [this, work = std::move(task.work), touches = task.touches,
+                 is_kernel = task.is_users_kernel] {
       Admit(touches, is_kernel, 1);
       try {
         work();
@@ -110,17 +117,21 @@ class HostAccess {
     if (entry == nullptr) return;
     const auto [begin, allocation] = *entry;
     lock.unlock();
-    RecordOnHost({.kind = Kind::kHostAccess,
-                  .message = fmt::format("the host touches byte {} of a device allocation of {} bytes", address - begin, allocation.size),
-                  .note = Note{{}, "aclrtMalloc made it here"}},
-                 Callers::Capture(instruction), allocation.made);
+    RecordOnHost(
+        {.kind = Kind::kHostAccess,
+         .message = fmt::format("the host touches byte {} of a device allocation of {} bytes",
+                                address - begin, allocation.size),
+         .note = Note{{}, "aclrtMalloc made it here"}},
+        Callers::Capture(instruction), allocation.made);
   }
 
   // On return the instruction faults again, and the program ends as it would beside an NPU.
   static void OnSignal(int signal, siginfo_t* info, void* context) {
     sigaction(signal, &instance_->previous_, nullptr);
     if (info->si_code <= 0) raise(signal);  // sent by someone, so it would not come again
-    if (info->si_code == SEGV_ACCERR) instance_->Report(AddressOf(info->si_addr), InterruptedInstruction(*static_cast<ucontext_t*>(context)));
+    if (info->si_code == SEGV_ACCERR)
+      instance_->Report(AddressOf(info->si_addr),
+                        InterruptedInstruction(*static_cast<ucontext_t*>(context)));
   }
 
   static inline HostAccess* instance_ = nullptr;
@@ -129,7 +140,8 @@ class HostAccess {
   int kernels_ = 0;
 };
 
-[[maybe_unused]] const bool kClosesMemory = UnderCheck() && (host_events.Subscribe(*new HostAccess), true);
+[[maybe_unused]] const bool kClosesMemory =
+    UnderCheck() && (host_events.Subscribe(*new HostAccess), true);
 
 }  // namespace
 }  // namespace foothill::checks

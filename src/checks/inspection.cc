@@ -32,7 +32,8 @@ std::vector<Finding> Inspect(const aicore::Kernel& kernel) {
     if (settings.Checks(Kind::kUnsupportedType)) add(std::make_shared<UnsupportedType>(core));
     if (overtaken.IsPossible()) core.events().Subscribe(overtaken);
     if (UnderProfile()) add(std::make_shared<Profile>(core, profile));
-    if (settings.Checks(Kind::kCoreRace) && kernel.blocks > 1) add(std::make_shared<CoreRace>(core, races));
+    if (settings.Checks(Kind::kCoreRace) && kernel.blocks > 1)
+      add(std::make_shared<CoreRace>(core, races));
     return observers;
   };
   aicore::Grid(kernel, findings, equip).Run();

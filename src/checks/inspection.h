@@ -6,7 +6,8 @@
 
 namespace foothill::checks {
 
-// Runs a kernel with the observers that the settings ask for, and gives what they and the core found.
+// Runs a kernel with the observers that the settings ask for, and gives what they and the core
+// found.
 std::vector<Finding> Inspect(const aicore::Kernel& kernel);
 
 }  // namespace foothill::checks

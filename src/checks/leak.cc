@@ -17,7 +17,9 @@ class Leak {
  public:
   void On(const MemoryMade& memory) {
     if (memory.place == Place::kCpuRoute) return;
-    Add(memory.address, fmt::format("{} memory of {} bytes", memory.place == Place::kDevice ? "device" : "host", memory.size));
+    Add(memory.address,
+        fmt::format("{} memory of {} bytes", memory.place == Place::kDevice ? "device" : "host",
+                    memory.size));
   }
   void On(const HandleMade& made) { Add(made.handle, fmt::format("this {}", made.kind)); }
   void On(const MemoryFreed& memory) { Remove(memory.address); }
@@ -29,7 +31,10 @@ class Leak {
     lock.unlock();
     if (!CurrentSettings().Checks(Kind::kLeak)) return;
     for (const auto& [id, thing] : leaked) {
-      RecordOnHost({.kind = Kind::kLeak, .severity = Severity::kWarning, .message = thing.what + " is still alive at aclFinalize"}, thing.made);
+      RecordOnHost({.kind = Kind::kLeak,
+                    .severity = Severity::kWarning,
+                    .message = thing.what + " is still alive at aclFinalize"},
+                   thing.made);
     }
   }
 

@@ -26,8 +26,9 @@ constinit thread_local const Queued* running_task = nullptr;
 
 Finding Overtaking(const BlockingTouch& copy, std::string_view work, bool work_writes) {
   return {.kind = Kind::kMissingSync,
-          .message = fmt::format("{} {} memory that {} {}, and the host has not waited for that", copy.function,
-                                 copy.touch.writes ? "writes" : "reads", work, work_writes ? "writes" : "reads"),
+          .message = fmt::format("{} {} memory that {} {}, and the host has not waited for that",
+                                 copy.function, copy.touch.writes ? "writes" : "reads", work,
+                                 work_writes ? "writes" : "reads"),
           .note = Note{{}, "it was queued here"}};
 }
 
@@ -45,7 +46,8 @@ class MissingSync {
       queued_.erase(number);
       started.unlock();
       running_task = queued.get();
-      const std::unique_ptr<const Queued*, void (*)(const Queued**)> reset(&running_task, [](const Queued** slot) { *slot = nullptr; });
+      const std::unique_ptr<const Queued*, void (*)(const Queued**)> reset(
+          &running_task, [](const Queued** slot) { *slot = nullptr; });
       work();
     };
     queued_[last_number_] = queued;
@@ -55,7 +57,8 @@ class MissingSync {
     std::optional<Callers> callers;
     for (const std::shared_ptr<Queued>& work : StillQueued()) {
       if (!callers) callers = Callers::Capture();
-      for (const Touch& touch : event.task.touches) Compare({event.task.name, touch, *callers}, *work);
+      for (const Touch& touch : event.task.touches)
+        Compare({event.task.name, touch, *callers}, *work);
     }
   }
 
@@ -78,7 +81,8 @@ class MissingSync {
     }
     if (work.stream.expired()) return;
     const std::lock_guard lock(locks::listeners);
-    const bool has_started = std::ranges::none_of(queued_, [&](const auto& entry) { return entry.second.lock().get() == &work; });
+    const bool has_started = std::ranges::none_of(
+        queued_, [&](const auto& entry) { return entry.second.lock().get() == &work; });
     if (!has_started) work.overtaken_by.push_back(copy);
     if (std::exchange(instance_, this) == nullptr) std::atexit(RunOvertakenKernels);
   }
@@ -97,7 +101,8 @@ class MissingSync {
   std::map<uint64_t, std::weak_ptr<Queued>> queued_;
 };
 
-[[maybe_unused]] const bool kDefersWork = UnderCheck() && (host_events.Subscribe(*new MissingSync), true);
+[[maybe_unused]] const bool kDefersWork =
+    UnderCheck() && (host_events.Subscribe(*new MissingSync), true);
 
 }  // namespace
 
@@ -105,7 +110,9 @@ Overtaken::Overtaken(const aicore::Kernel& kernel) : kernel_(kernel) {
   if (running_task == nullptr) return;
   for (const BlockingTouch& copy : running_task->overtaken_by) {
     const uintptr_t address = AddressOf(copy.touch.view.storage);
-    if (std::ranges::any_of(kernel.regions, [&](const Region& region) { return address - region.begin < region.size; })) {
+    if (std::ranges::any_of(kernel.regions, [&](const Region& region) {
+          return address - region.begin < region.size;
+        })) {
       suspects_.emplace_back(copy);
     }
   }
@@ -113,9 +120,12 @@ Overtaken::Overtaken(const aicore::Kernel& kernel) : kernel_(kernel) {
 
 void Overtaken::On(const aicore::GmAccessed& access) {
   const bool writes = access.how != aicore::GmAccessed::How::kRead;
-  const TensorView bytes{const_cast<uint8_t*>(access.address), 0, ACL_UINT8, 1, 1, {access.bytes}, {1}};
+  const TensorView bytes{
+      const_cast<uint8_t*>(access.address), 0, ACL_UINT8, 1, 1, {access.bytes}, {1}};
   for (Suspect& suspect : suspects_) {
-    if (suspect.reported || !(writes || suspect.copy.touch.writes) || !Overlap(bytes, suspect.copy.touch.view)) continue;
+    if (suspect.reported || !(writes || suspect.copy.touch.writes) ||
+        !Overlap(bytes, suspect.copy.touch.view))
+      continue;
     if (suspect.reported.exchange(true)) continue;
     Finding finding = Overtaking(suspect.copy, "the kernel " + kernel_.name, writes);
     const isa::Call& call = aicore::Core::Current()->call();

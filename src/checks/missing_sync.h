@@ -1,5 +1,5 @@
-// A blocking copy that overtakes queued work. Streams run nothing until they are waited for, so work
-// that is still queued is work that the host has not synchronised with.
+// A blocking copy that overtakes queued work. Streams run nothing until they are waited for, so
+// work that is still queued is work that the host has not synchronised with.
 #pragma once
 
 #include <atomic>

@@ -15,7 +15,9 @@ constexpr size_t kMostSignals = 64;
 }  // namespace
 
 size_t PipeRace::IndexOf(isa::Pipe pipe) {
-  return pipe == isa::Pipe::kAll ? kIssuer : static_cast<size_t>(std::ranges::find(kPipes, pipe) - kPipes.begin());
+  return pipe == isa::Pipe::kAll
+             ? kIssuer
+             : static_cast<size_t>(std::ranges::find(kPipes, pipe) - kPipes.begin());
 }
 
 void PipeRace::Join(Clock& into, const Clock& other) {
@@ -71,12 +73,15 @@ void PipeRace::Compare(const aicore::UbAccessed& access, size_t other, aicore::A
   const std::string_view mine = aicore::NameOf(core_.pipe());
   const std::string_view theirs = aicore::NameOf(kPipes[other]);
   const bool wrote = earlier == aicore::Access::kWrite;
-  core_.Report(Severity::kError,
-               {Kind::kPipeRace,
-                fmt::format("{} UB bytes {} to {} on pipe {}, while pipe {} may still be {} them; nothing orders {}_{}",
-                            access.access == aicore::Access::kWrite ? "writes" : "reads", bytes.begin, bytes.end, mine, theirs,
-                            wrote ? "writing" : "reading", theirs, mine),
-                Note{aicore::LocationOf(stamp.call.site), fmt::format("{} {} them here", stamp.call.name, wrote ? "writes" : "reads")}});
+  core_.Report(
+      Severity::kError,
+      {Kind::kPipeRace,
+       fmt::format("{} UB bytes {} to {} on pipe {}, while pipe {} may still be {} them; nothing "
+                   "orders {}_{}",
+                   access.access == aicore::Access::kWrite ? "writes" : "reads", bytes.begin,
+                   bytes.end, mine, theirs, wrote ? "writing" : "reading", theirs, mine),
+       Note{aicore::LocationOf(stamp.call.site),
+            fmt::format("{} {} them here", stamp.call.name, wrote ? "writes" : "reads")}});
 }
 
 void PipeRace::On(const aicore::UbAccessed& access) {

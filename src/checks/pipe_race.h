@@ -9,8 +9,8 @@
 
 namespace foothill::checks {
 
-// Two pipes on the same UB bytes, with nothing to order them. Each pipe has a vector clock: for every
-// pipe, the last of the block's instructions that it knows to be complete there.
+// Two pipes on the same UB bytes, with nothing to order them. Each pipe has a vector clock: for
+// every pipe, the last of the block's instructions that it knows to be complete there.
 class PipeRace {
  public:
   explicit PipeRace(const aicore::Core& core) : core_(core) {}
@@ -22,7 +22,8 @@ class PipeRace {
   void On(const aicore::PipesDrained& event);
 
  private:
-  static constexpr std::array kPipes = {isa::Pipe::kScalar, isa::Pipe::kVector, isa::Pipe::kMte2, isa::Pipe::kMte3};
+  static constexpr std::array kPipes = {isa::Pipe::kScalar, isa::Pipe::kVector, isa::Pipe::kMte2,
+                                        isa::Pipe::kMte3};
   using Clock = std::array<int64_t, kPipes.size()>;
 
   struct Stamp {

@@ -7,7 +7,8 @@
 namespace foothill::checks {
 
 Profile::Counts& Profile::Counts::operator+=(const Counts& other) {
-  for (const auto field : {&Counts::calls, &Counts::bytes_in, &Counts::bytes_out, &Counts::rows, &Counts::scalar_accesses, &Counts::lanes, &Counts::capacity}) {
+  for (const auto field : {&Counts::calls, &Counts::bytes_in, &Counts::bytes_out, &Counts::rows,
+                           &Counts::scalar_accesses, &Counts::lanes, &Counts::capacity}) {
     this->*field += other.*field;
   }
   return *this;
@@ -23,7 +24,8 @@ Profile::Counts& Profile::Here() {
 
 void Profile::On(const aicore::BufferMade& made) {
   const bool is_known = std::ranges::any_of(buffers_, [&](const Buffer& old) {
-    return old.made.range.begin == made.range.begin && old.made.range.end == made.range.end && old.site.line == core_.call().site.line;
+    return old.made.range.begin == made.range.begin && old.made.range.end == made.range.end &&
+           old.site.line == core_.call().site.line;
   });
   if (!is_known) buffers_.push_back({made, core_.call().site});
 }
@@ -33,12 +35,14 @@ void Profile::On(const aicore::UbAccessed& access) {
   const auto buffer = std::find_if(buffers_.rbegin(), buffers_.rend(), [&](const Buffer& each) {
     return each.made.range.begin <= access.range.begin && access.range.end <= each.made.range.end;
   });
-  if (buffer != buffers_.rend() && std::exchange(buffer->last_step, core_.step()) != core_.step()) ++buffer->copy_instructions;
+  if (buffer != buffers_.rend() && std::exchange(buffer->last_step, core_.step()) != core_.step())
+    ++buffer->copy_instructions;
 }
 
 void Profile::On(const aicore::GmAccessed& access) {
   Counts& counts = Here();
-  (access.how == aicore::GmAccessed::How::kRead ? counts.bytes_in : counts.bytes_out) += access.bytes;
+  (access.how == aicore::GmAccessed::How::kRead ? counts.bytes_in : counts.bytes_out) +=
+      access.bytes;
   if (core_.pipe() == isa::Pipe::kScalar) ++counts.scalar_accesses;
 }
 
@@ -73,22 +77,31 @@ void Profile::On(const aicore::BlockEnded& /*event*/) {
 }
 
 std::string Profile::Shared::Json(const aicore::Kernel& kernel) const {
-  std::string json = fmt::format(R"({{"record":"launch","kernel":{},"soc":"{}","cores":{},"ub_bytes":{},"blocks":[)",
-                                 JsonString(kernel.name), kernel.soc->name, kernel.soc->vector_cores, kernel.soc->unified_buffer_bytes);
-  const auto add = [&](const std::string& item) { json.append(json.back() == '[' ? "" : ",").append(item); };
-  for (const Counts& block : blocks_) add(fmt::format("[{},{},{}]", block.bytes_in, block.bytes_out, block.lanes));
+  std::string json = fmt::format(
+      R"({{"record":"launch","kernel":{},"soc":"{}","cores":{},"ub_bytes":{},"blocks":[)",
+      JsonString(kernel.name), kernel.soc->name, kernel.soc->vector_cores,
+      kernel.soc->unified_buffer_bytes);
+  const auto add = [&](const std::string& item) {
+    json.append(json.back() == '[' ? "" : ",").append(item);
+  };
+  for (const Counts& block : blocks_)
+    add(fmt::format("[{},{},{}]", block.bytes_in, block.bytes_out, block.lanes));
   json += R"(],"buffers":[)";
   for (const Buffer& buffer : buffers_) {
-    add(fmt::format(R"({{"file":{},"line":{},"address":{},"bytes":{},"buffers":{},"is_queue":{},"copies":{}}})",
-                    JsonString(buffer.site.file), buffer.site.line, buffer.made.range.begin, buffer.made.range.end - buffer.made.range.begin,
-                    buffer.made.copies, buffer.made.is_queue, buffer.copy_instructions));
+    add(fmt::format(
+        R"({{"file":{},"line":{},"address":{},"bytes":{},"buffers":{},"is_queue":{},"copies":{}}})",
+        JsonString(buffer.site.file), buffer.site.line, buffer.made.range.begin,
+        buffer.made.range.end - buffer.made.range.begin, buffer.made.copies, buffer.made.is_queue,
+        buffer.copy_instructions));
   }
   json += R"(],"lines":[)";
   for (const auto& [line, counts] : lines_) {
-    add(fmt::format(R"({{"file":{},"line":{},"instruction":{},"calls":{},"bytes_in":{},"bytes_out":{},"rows":{},)"
-                    R"("scalar_accesses":{},"lanes":{},"lane_capacity":{}}})",
-                    JsonString(std::get<0>(line)), std::get<1>(line), JsonString(std::get<2>(line)), counts.calls, counts.bytes_in,
-                    counts.bytes_out, counts.rows, counts.scalar_accesses, counts.lanes, counts.capacity));
+    add(fmt::format(
+        R"({{"file":{},"line":{},"instruction":{},"calls":{},"bytes_in":{},"bytes_out":{},"rows":{},)"
+        R"("scalar_accesses":{},"lanes":{},"lane_capacity":{}}})",
+        JsonString(std::get<0>(line)), std::get<1>(line), JsonString(std::get<2>(line)),
+        counts.calls, counts.bytes_in, counts.bytes_out, counts.rows, counts.scalar_accesses,
+        counts.lanes, counts.capacity));
   }
   return json + "]}";
 }

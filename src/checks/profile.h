@@ -16,7 +16,7 @@ class Profile {
     int64_t calls = 0;
     int64_t bytes_in = 0;
     int64_t bytes_out = 0;
-    int64_t rows = 0;  // of copies between GM and the UB
+    int64_t rows = 0;             // of copies between GM and the UB
     int64_t scalar_accesses = 0;  // of GM
     int64_t lanes = 0;
     int64_t capacity = 0;

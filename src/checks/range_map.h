@@ -20,7 +20,8 @@ class RangeMap {
   void Assign(ByteRange range, const Value& value) {
     if (range.begin >= range.end) return;
     auto after = Cut(range);
-    if (after != pieces_.end() && after->second.begin == range.end && after->second.value == value) {
+    if (after != pieces_.end() && after->second.begin == range.end &&
+        after->second.value == value) {
       after->second.begin = range.begin;
     } else {
       after = pieces_.emplace_hint(after, range.end, Piece{range.begin, value});
@@ -35,8 +36,10 @@ class RangeMap {
   // Calls body(part, value), in order, for the parts of the range that have a value.
   template <class Body>
   void ForEach(ByteRange range, const Body& body) const {
-    for (auto at = pieces_.upper_bound(range.begin); at != pieces_.end() && at->second.begin < range.end; ++at) {
-      body(ByteRange{std::max(range.begin, at->second.begin), std::min(range.end, at->first)}, at->second.value);
+    for (auto at = pieces_.upper_bound(range.begin);
+         at != pieces_.end() && at->second.begin < range.end; ++at) {
+      body(ByteRange{std::max(range.begin, at->second.begin), std::min(range.end, at->first)},
+           at->second.value);
     }
   }
 
@@ -49,7 +52,8 @@ class RangeMap {
   // Empties the range, and gives the first piece after it.
   auto Cut(ByteRange range) {
     auto at = pieces_.upper_bound(range.begin);
-    if (at != pieces_.end() && at->second.begin < range.begin) pieces_.emplace_hint(at, range.begin, at->second);
+    if (at != pieces_.end() && at->second.begin < range.begin)
+      pieces_.emplace_hint(at, range.begin, at->second);
     while (at != pieces_.end() && at->first <= range.end) at = pieces_.erase(at);
     if (at != pieces_.end()) at->second.begin = std::max(at->second.begin, range.end);
     return at;

@@ -29,7 +29,8 @@ void Uninitialized::On(const aicore::UbExposed& event) { unwritten_.Erase(BitsOf
 void Uninitialized::Collect(const aicore::Track& source, int64_t lanes) {
   const ByteRange all = BitsOf(source, {0, lanes});
   unwritten_.ForEach(all, [&](ByteRange bits, const Origin& origin) {
-    const ByteRange some{(bits.begin - all.begin) / source.lane_bits, DivideUp(bits.end - all.begin, source.lane_bits)};
+    const ByteRange some{(bits.begin - all.begin) / source.lane_bits,
+                         DivideUp(bits.end - all.begin, source.lane_bits)};
     if (source.choice == nullptr) return spoiled_lanes_.push_back({some, PassedOn(origin)});
     for (int64_t lane = some.begin; lane < some.end; ++lane) {
       const int64_t first = lane;
@@ -43,13 +44,16 @@ void Uninitialized::On(const aicore::Flowed& flow) {
   spoiled_lanes_.clear();
   for (const aicore::Track& source : flow.from) Collect(source, flow.lanes);
   unwritten_.Erase(BitsOf(flow.to, {0, flow.lanes}));
-  for (const auto& [lanes, origin] : spoiled_lanes_) unwritten_.Assign(BitsOf(flow.to, lanes), origin);
+  for (const auto& [lanes, origin] : spoiled_lanes_)
+    unwritten_.Assign(BitsOf(flow.to, lanes), origin);
 }
 
 void Uninitialized::On(const aicore::Folded& fold) {
   std::optional<Origin> spoiled;
   for (const ByteRange source : fold.from) {
-    unwritten_.ForEach(BitsOf(source), [&](ByteRange /*bits*/, const Origin& origin) { spoiled = PassedOn(origin); });
+    unwritten_.ForEach(BitsOf(source), [&](ByteRange /*bits*/, const Origin& origin) {
+      spoiled = PassedOn(origin);
+    });
   }
   spoiled ? unwritten_.Assign(BitsOf(fold.to), *spoiled) : unwritten_.Erase(BitsOf(fold.to));
 }
@@ -65,10 +69,14 @@ void Uninitialized::On(const aicore::UbAccessed& access) const {
   });
   if (bits == 0) return;
   const bool computed = origin.call.name != nullptr;
-  aicore::Fault fault{Kind::kUninitialized,
-                      fmt::format("sends {} bytes to GM, of which {}, from byte {} on, {}", access.range.end - access.range.begin,
-                                  DivideUp<int64_t>(bits, 8), first, computed ? "come from UB that was never written" : "were never written")};
-  if (computed) fault.note = Note{aicore::LocationOf(origin.call.site), fmt::format("{} read the unwritten bytes here", origin.call.name)};
+  aicore::Fault fault{
+      Kind::kUninitialized,
+      fmt::format("sends {} bytes to GM, of which {}, from byte {} on, {}",
+                  access.range.end - access.range.begin, DivideUp<int64_t>(bits, 8), first,
+                  computed ? "come from UB that was never written" : "were never written")};
+  if (computed)
+    fault.note = Note{aicore::LocationOf(origin.call.site),
+                      fmt::format("{} read the unwritten bytes here", origin.call.name)};
   core_.Report(Severity::kError, fault);
 }
 

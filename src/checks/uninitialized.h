@@ -24,10 +24,14 @@ class Uninitialized {
   struct Origin {
     isa::Call call{nullptr, isa::Here()};
 
-    bool operator==(const Origin& other) const { return call.name == other.call.name && call.site.line == other.call.site.line; }
+    bool operator==(const Origin& other) const {
+      return call.name == other.call.name && call.site.line == other.call.site.line;
+    }
   };
 
-  Origin PassedOn(const Origin& origin) const { return origin.call.name != nullptr ? origin : Origin{core_.call()}; }
+  Origin PassedOn(const Origin& origin) const {
+    return origin.call.name != nullptr ? origin : Origin{core_.call()};
+  }
   void Collect(const aicore::Track& source, int64_t lanes);
 
   aicore::Core& core_;

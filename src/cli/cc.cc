@@ -14,9 +14,11 @@ void AddCcCommand(CLI::App& app, Invocation& invocation) {
           "                         to FILE, and an aclrtlaunch_NAME.h for each beside it\n\n"
           "Example:\n  foothill cc examples/kernels/sigmoid.asc -o sigmoid && ./sigmoid")
       ->callback([&invocation] {
-        if (invocation.passed_on.empty()) throw std::invalid_argument("cc needs a file; see foothill cc --help");
+        if (invocation.passed_on.empty())
+          throw std::invalid_argument("cc needs a file; see foothill cc --help");
         const auto root = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
-        invocation.status = compiler::Compile(compiler::ParseCommandLine(invocation.passed_on), root);
+        invocation.status =
+            compiler::Compile(compiler::ParseCommandLine(invocation.passed_on), root);
       });
 }
 

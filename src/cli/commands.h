@@ -13,9 +13,11 @@ struct Invocation {
 };
 
 // The program that a subcommand is to run.
-inline const std::vector<std::string>& ProgramOf(const CLI::App& command, const Invocation& invocation) {
+inline const std::vector<std::string>& ProgramOf(const CLI::App& command,
+                                                 const Invocation& invocation) {
   if (invocation.passed_on.empty() || !command.remaining().empty()) {
-    throw std::invalid_argument("usage: foothill " + command.get_name() + " [OPTIONS] -- PROGRAM ARGS...; --help lists the options");
+    throw std::invalid_argument("usage: foothill " + command.get_name() +
+                                " [OPTIONS] -- PROGRAM ARGS...; --help lists the options");
   }
   return invocation.passed_on;
 }

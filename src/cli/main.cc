@@ -15,7 +15,9 @@ int SplitOff(int argc, char** argv, std::vector<std::string>& passed_on) {
   const std::vector<std::string> words(argv, argv + argc);
   const bool is_cc = argc > 2 && words[1] == "cc" && words[2] != "--help" && words[2] != "-h";
   const bool runs_one = argc > 1 && (words[1] == "check" || words[1] == "profile");
-  const auto end = is_cc ? words.begin() + 2 : runs_one ? std::ranges::find(words, "--") : words.end();
+  const auto end = is_cc      ? words.begin() + 2
+                   : runs_one ? std::ranges::find(words, "--")
+                              : words.end();
   passed_on.assign(is_cc || end == words.end() ? end : end + 1, words.end());
   return static_cast<int>(end - words.begin());
 }

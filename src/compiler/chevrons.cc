@@ -9,7 +9,8 @@ namespace {
 
 bool IsName(const Tokens& tokens, size_t index) {
   const std::string_view word = tokens[index];
-  return tokens.IsWord(index) && word != "return" && word != "else" && word != "do" && word != "operator";
+  return tokens.IsWord(index) && word != "return" && word != "else" && word != "do" &&
+         word != "operator";
 }
 
 bool AreThree(const Tokens& tokens, size_t first, std::string_view bracket) {
@@ -18,7 +19,8 @@ bool AreThree(const Tokens& tokens, size_t first, std::string_view bracket) {
 
 std::optional<size_t> TemplateArgumentsStart(const Tokens& tokens, size_t last) {
   int depth = 0;
-  for (size_t at = last; at < tokens.size() && tokens[at] != ";" && tokens[at] != "{" && tokens[at] != "("; --at) {
+  for (size_t at = last;
+       at < tokens.size() && tokens[at] != ";" && tokens[at] != "{" && tokens[at] != "("; --at) {
     at = std::min(at, tokens.Partner(at).value_or(at));
     depth += tokens[at] == ">" ? 1 : tokens[at] == "<" ? -1 : 0;
     if (depth == 0) return at;
@@ -32,7 +34,8 @@ std::optional<size_t> KernelStart(const Tokens& tokens, size_t end) {
   for (size_t at = end;;) {
     const std::string_view last = tokens[at - 1];
     if (last == ">" || last == "]" || last == ")") {
-      const std::optional<size_t> open = last == ">" ? TemplateArgumentsStart(tokens, at - 1) : tokens.Partner(at - 1);
+      const std::optional<size_t> open =
+          last == ">" ? TemplateArgumentsStart(tokens, at - 1) : tokens.Partner(at - 1);
       if (!open) return std::nullopt;
       at = *open;
       if (last == ")" && !IsName(tokens, at - 1) && tokens[at - 1] != ">") return at;
@@ -48,7 +51,8 @@ std::optional<size_t> KernelStart(const Tokens& tokens, size_t end) {
 }
 
 std::optional<size_t> ClosingChevrons(const Tokens& tokens, size_t first) {
-  for (size_t at = first; at < tokens.size() && tokens[at] != ";" && !AreThree(tokens, at, "<"); ++at) {
+  for (size_t at = first; at < tokens.size() && tokens[at] != ";" && !AreThree(tokens, at, "<");
+       ++at) {
     if (AreThree(tokens, at, ">") && tokens[at + 3] == "(") return at;
     at = std::max(at, tokens.Partner(at).value_or(at));
   }
@@ -64,11 +68,18 @@ void RewriteChevrons(Tokens& tokens) {
     const std::optional<size_t> close = start ? ClosingChevrons(tokens, open + 3) : std::nullopt;
     if (!close) continue;
     const std::string kernel = tokens.Spelling(*start, open);
-    tokens.InsertBefore(*start, fmt::format(" ::foothill::isa::Prepare([&](auto foothill_take) -> decltype(foothill_take({0})) "
-                                            "{{ return foothill_take({0}); }}, [=](auto... foothill_args) {{ ", kernel));
-    tokens.Replace(open, fmt::format("(foothill_args...); }}, ::foothill::isa::Chevrons({}, kFoothillSoc, ", JsonString(kernel)));
+    tokens.InsertBefore(
+        *start,
+        fmt::format(
+            " ::foothill::isa::Prepare([&](auto foothill_take) -> decltype(foothill_take({0})) "
+            "{{ return foothill_take({0}); }}, [=](auto... foothill_args) {{ ",
+            kernel));
+    tokens.Replace(
+        open, fmt::format("(foothill_args...); }}, ::foothill::isa::Chevrons({}, kFoothillSoc, ",
+                          JsonString(kernel)));
     tokens.Replace(*close, "))");
-    for (const size_t spare : {open + 1, open + 2, *close + 1, *close + 2}) tokens.Replace(spare, "");
+    for (const size_t spare : {open + 1, open + 2, *close + 1, *close + 2})
+      tokens.Replace(spare, "");
   }
 }
 

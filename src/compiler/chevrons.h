@@ -4,8 +4,8 @@
 
 namespace foothill::compiler {
 
-// Turns each kernel<<<blocks, l2, stream>>> into an expression that its arguments then call. One that
-// is malformed stays, for the compiler to complain about at its line.
+// Turns each kernel<<<blocks, l2, stream>>> into an expression that its arguments then call. One
+// that is malformed stays, for the compiler to complain about at its line.
 void RewriteChevrons(Tokens& tokens);
 
 }  // namespace foothill::compiler

@@ -15,17 +15,21 @@ namespace {
 namespace fs = std::filesystem;
 using Command = std::vector<std::string>;
 
-void Append(Command& command, const Command& more) { command.insert(command.end(), more.begin(), more.end()); }
+void Append(Command& command, const Command& more) {
+  command.insert(command.end(), more.begin(), more.end());
+}
 
 // The headers that a program includes by kernel only lead to `file`, so a build system that knows
 // that one name sees every change.
 void WriteLaunchHeaders(const fs::path& file, const std::vector<Stub>& stubs) {
   const fs::path folder = fs::absolute(file).parent_path();
   fs::create_directories(folder);
-  std::string text = "// Written by foothill cc.\n#pragma once\n\n#include \"ascendc/kernel/launch_stub.h\"\n\n";
+  std::string text =
+      "// Written by foothill cc.\n#pragma once\n\n#include \"ascendc/kernel/launch_stub.h\"\n\n";
   for (const Stub& stub : stubs) {
     text += stub.declaration + '\n';
-    UpdateFile(folder / fmt::format("aclrtlaunch_{}.h", stub.kernel), fmt::format("#include \"{}\"\n", file.filename().native()));
+    UpdateFile(folder / fmt::format("aclrtlaunch_{}.h", stub.kernel),
+               fmt::format("#include \"{}\"\n", file.filename().native()));
   }
   UpdateFile(file, text);
 }
@@ -38,7 +42,9 @@ class Driver {
       // Its stem is the source's, as the compiler names its own outputs by that.
       const fs::path folder = scratch_.path() / std::to_string(sources_.size());
       fs::create_directory(folder);
-      sources_.push_back({argument.words[0], folder / fs::path(argument.words[0]).filename().replace_extension(".ii")});
+      sources_.push_back(
+          {argument.words[0],
+           folder / fs::path(argument.words[0]).filename().replace_extension(".ii")});
     }
     fs::create_directory(Headers());
   }
@@ -75,14 +81,17 @@ class Driver {
 
   std::vector<Stub> Stubs() const {
     std::vector<Stub> all;
-    for (const Source& source : sources_) all.insert(all.end(), source.stubs.begin(), source.stubs.end());
+    for (const Source& source : sources_)
+      all.insert(all.end(), source.stubs.begin(), source.stubs.end());
     return all;
   }
 
   // The user's own flags come later, and so count over these.
   Command Start() const { return {line_.compiler, "-std=gnu++17", "-g"}; }
 
-  Command Includes() const { return {"-I", root_ / "include", "-I", root_ / "include/ascendc", "-I", Headers()}; }
+  Command Includes() const {
+    return {"-I", root_ / "include", "-I", root_ / "include/ascendc", "-I", Headers()};
+  }
 
   Command Preprocessor(const Source& source, const Command& more) const {
     Command command = Start();
@@ -102,7 +111,9 @@ class Driver {
       if (argument.role == Argument::Role::kDependencies) Append(flags, argument.words);
     }
     if (flags.empty()) return flags;
-    fs::path target = line_.output.empty() ? fs::path(source.path).filename().replace_extension(".o") : fs::path(line_.output);
+    fs::path target = line_.output.empty()
+                          ? fs::path(source.path).filename().replace_extension(".o")
+                          : fs::path(line_.output);
     if (!line_.Has("-MT") && !line_.Has("-MQ")) Append(flags, {"-MQ", target});
     if (!line_.Has("-MF")) Append(flags, {"-MF", target.replace_extension(".d")});
     return flags;
@@ -113,7 +124,10 @@ class Driver {
     Append(more, {"-E", "-o", source.preprocessed});
     if (with_header) Append(more, {"-include", "ascendc/kernel_operator.h"});
     const fs::path messages = scratch_.path() / "messages";
-    if (const int status = RunProgram(Preprocessor(source, more), {.errors = quietly ? messages : ""}); status != 0) return status;
+    if (const int status =
+            RunProgram(Preprocessor(source, more), {.errors = quietly ? messages : ""});
+        status != 0)
+      return status;
     source.warnings = quietly ? ReadFile(messages) : "";
     const std::string text = ReadFile(source.preprocessed);
     is_clang_ = text.substr(0, 4096).find("\"<command line>\"") != std::string::npos;
@@ -121,7 +135,8 @@ class Driver {
     source.stubs = AddStubs(tokens);
     RewriteChevrons(tokens);
     // Ascend's compiler knows entries and launches without any header.
-    if (tokens.IsEdited() && !with_header && source.path != "-" && text.find("kFoothillSoc") == std::string::npos) {
+    if (tokens.IsEdited() && !with_header && source.path != "-" &&
+        text.find("kFoothillSoc") == std::string::npos) {
       return Prepare(source, quietly, true);
     }
     source.is_rewritten = tokens.IsEdited() || source.path == "-";
@@ -132,7 +147,8 @@ class Driver {
   // False if it lacks none.
   bool StandInForLaunchHeaders(const Source& source) const {
     const fs::path list = scratch_.path() / "includes";
-    if (RunProgram(Preprocessor(source, {"-M", "-MG", "-MF", list}), {.errors = "/dev/null"}) != 0) return false;
+    if (RunProgram(Preprocessor(source, {"-M", "-MG", "-MF", list}), {.errors = "/dev/null"}) != 0)
+      return false;
     bool lacks_one = false;
     std::istringstream words(ReadFile(list));
     for (std::string word; words >> word;) {
@@ -152,7 +168,8 @@ class Driver {
         Append(command, argument.words);
         continue;
       }
-      Append(command, source->is_rewritten ? Command{source->preprocessed} : Command{"-x", "c++", source->path, "-x", "none"});
+      Append(command, source->is_rewritten ? Command{source->preprocessed}
+                                           : Command{"-x", "c++", source->path, "-x", "none"});
       if (source->is_rewritten) std::fputs(source->warnings.c_str(), stderr);
       ++source;
     }
@@ -160,10 +177,15 @@ class Driver {
     Append(command, Includes());
     // These warnings would now be false, as comments and macros are gone.
     if (std::ranges::any_of(sources_, &Source::is_rewritten)) {
-      Append(command, is_clang_ ? Command{"-Qunused-arguments", "-Wno-parentheses-equality", "-Wno-unused-value"}
-                                : Command{"-Wno-implicit-fallthrough", "-Wno-misleading-indentation", "-Wno-tautological-compare"});
+      Append(command,
+             is_clang_
+                 ? Command{"-Qunused-arguments", "-Wno-parentheses-equality", "-Wno-unused-value"}
+                 : Command{"-Wno-implicit-fallthrough", "-Wno-misleading-indentation",
+                           "-Wno-tautological-compare"});
     }
-    if (line_.links) Append(command, {"-L", root_ / "lib64", "-Xlinker", "-rpath", "-Xlinker", root_ / "lib64", "-lfoothill"});
+    if (line_.links)
+      Append(command, {"-L", root_ / "lib64", "-Xlinker", "-rpath", "-Xlinker", root_ / "lib64",
+                       "-lfoothill"});
     return command;
   }
 

@@ -25,7 +25,8 @@ bool IsTemplateOrStatic(const Tokens& tokens, size_t name, size_t parameters_end
 
 std::optional<Definition> DefinitionAt(const Tokens& tokens, size_t mark) {
   std::optional<size_t> name;
-  for (size_t at = mark + 1; at < tokens.size() && tokens[at] != ";" && tokens[at] != kEntryMark; ++at) {
+  for (size_t at = mark + 1; at < tokens.size() && tokens[at] != ";" && tokens[at] != kEntryMark;
+       ++at) {
     const std::optional<size_t> partner = tokens.Partner(at);
     if (tokens[at] == "{") {
       if (!name || !partner || !tokens.IsWord(*name) || tokens[*name - 1] == "::") break;
@@ -74,14 +75,16 @@ Stub AddStub(Tokens& tokens, const Definition& definition, StubTypes& types) {
   }
   tokens.InsertAfter(
       definition.closing_brace,
-      fmt::format(R"( extern "C" {{ {3} unsigned int foothill_stub_{0}({1}) __asm__("aclrtlaunch_{0}"); )"
-                  R"(unsigned int foothill_stub_{0}({1}) {{ return ::foothill::isa::LaunchFromStub({{::foothill::isa::Target::Route::kStub, )"
-                  R"({{"{0}", ::foothill::isa::Here()}}, kFoothillSoc, foothill_blocks, foothill_stream}}, {4}{2}); }} )"
-                  R"({3} extern const ::foothill::isa::BinaryEntry foothill_kernel_{0}; )"
-                  R"(const ::foothill::isa::BinaryEntry foothill_kernel_{0} = ::foothill::isa::Packed<{4}>::Entry("{0}", kFoothillSoc); }})",
-                  name, declared, passed, R"(__attribute__((weak, visibility("default"))))",
-                  fmt::format("static_cast<void (*)({})>({})", own, name)));
-  return {std::string(name), fmt::format(R"(extern "C" unsigned int aclrtlaunch_{}({});)", name, declared)};
+      fmt::format(
+          R"( extern "C" {{ {3} unsigned int foothill_stub_{0}({1}) __asm__("aclrtlaunch_{0}"); )"
+          R"(unsigned int foothill_stub_{0}({1}) {{ return ::foothill::isa::LaunchFromStub({{::foothill::isa::Target::Route::kStub, )"
+          R"({{"{0}", ::foothill::isa::Here()}}, kFoothillSoc, foothill_blocks, foothill_stream}}, {4}{2}); }} )"
+          R"({3} extern const ::foothill::isa::BinaryEntry foothill_kernel_{0}; )"
+          R"(const ::foothill::isa::BinaryEntry foothill_kernel_{0} = ::foothill::isa::Packed<{4}>::Entry("{0}", kFoothillSoc); }})",
+          name, declared, passed, R"(__attribute__((weak, visibility("default"))))",
+          fmt::format("static_cast<void (*)({})>({})", own, name)));
+  return {std::string(name),
+          fmt::format(R"(extern "C" unsigned int aclrtlaunch_{}({});)", name, declared)};
 }
 
 }  // namespace
@@ -91,7 +94,8 @@ std::vector<Stub> AddStubs(Tokens& tokens) {
   for (size_t at = 0; at < tokens.size(); ++at) {
     if (tokens[at] != kEntryMark) continue;
     tokens.Replace(at, std::string(std::string_view("__global__").size(), ' '));
-    if (const std::optional<Definition> found = DefinitionAt(tokens, at)) definitions.emplace(tokens[found->name], *found);
+    if (const std::optional<Definition> found = DefinitionAt(tokens, at))
+      definitions.emplace(tokens[found->name], *found);
   }
   StubTypes types(tokens);
   std::vector<Stub> stubs;

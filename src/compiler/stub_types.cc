@@ -12,7 +12,9 @@ constexpr std::string_view kByPointer = "const void*";
 constexpr int kMostAliases = 16;
 constexpr size_t kLongestAlias = 32;  // tokens
 
-bool IsAmong(std::string_view word, std::initializer_list<std::string_view> words) { return std::ranges::count(words, word) != 0; }
+bool IsAmong(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) != 0;
+}
 
 }  // namespace
 
@@ -26,9 +28,11 @@ std::string StubTypes::For(size_t begin, size_t end, int depth) {
     if (angles > 0) continue;
     if (token == "*" || (token == "[" && tokens_[at + 1] != "[" && depth == 0)) return "void*";
     at = std::max(at, tokens_.Partner(at).value_or(at));
-    if (IsAmong(token, {"bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double"})) {
+    if (IsAmong(token, {"bool", "char", "short", "int", "long", "signed", "unsigned", "float",
+                        "double"})) {
       builtin.append(builtin.empty() ? "" : " ").append(token);
-    } else if (tokens_.IsWord(at) && !IsAmong(token, {"const", "volatile", "struct", "class", "enum", "typename"}) &&
+    } else if (tokens_.IsWord(at) &&
+               !IsAmong(token, {"const", "volatile", "struct", "class", "enum", "typename"}) &&
                (name.empty() || tokens_[at - 1] == "::")) {
       name = token;
     }
@@ -41,7 +45,8 @@ std::optional<std::string> StubTypes::DeclaredAt(size_t index, int depth) {
   const std::string_view after = tokens_[index + 1];
   if (before == "enum" || tokens_[index - 2] == "enum") return "::foothill::isa::Enumerator";
   if (IsAmong(before, {"struct", "class", "union"}) || (before == "}" && after == ";")) {
-    const bool is_enum = before == "}" && tokens_[tokens_.Partner(index - 1).value_or(0) - 1] == "enum";
+    const bool is_enum =
+        before == "}" && tokens_[tokens_.Partner(index - 1).value_or(0) - 1] == "enum";
     return std::string(is_enum ? "::foothill::isa::Enumerator" : kByPointer);
   }
   for (size_t step = 1; step < kLongestAlias; ++step) {
@@ -64,7 +69,8 @@ std::string StubTypes::ForName(std::string_view name, int depth) {
   if (!is_new) return entry->second;
   std::optional<std::string> agreed;
   for (size_t at = 0; at < tokens_.size(); ++at) {
-    const std::optional<std::string> type = tokens_[at] == name ? DeclaredAt(at, depth) : std::nullopt;
+    const std::optional<std::string> type =
+        tokens_[at] == name ? DeclaredAt(at, depth) : std::nullopt;
     if (type && agreed && type != agreed) return entry->second;
     if (type) agreed = type;
   }

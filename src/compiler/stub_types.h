@@ -6,8 +6,8 @@
 
 namespace foothill::compiler {
 
-// The types of aclrtlaunch_NAME's parameters. Its header cannot include the kernel's own, so a number
-// keeps its type, any pointer is void*, and a struct is passed by a pointer to host memory.
+// The types of aclrtlaunch_NAME's parameters. Its header cannot include the kernel's own, so a
+// number keeps its type, any pointer is void*, and a struct is passed by a pointer to host memory.
 class StubTypes {
  public:
   explicit StubTypes(const Tokens& tokens) : tokens_(tokens) {}

@@ -7,7 +7,10 @@ namespace foothill::compiler {
 namespace {
 
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-bool IsLetter(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '$' || static_cast<unsigned char>(c) >= 0x80; }
+bool IsLetter(char c) {
+  return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '$' ||
+         static_cast<unsigned char>(c) >= 0x80;
+}
 bool IsSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 size_t Through(std::string_view text, std::string_view end, size_t from) {
@@ -17,14 +20,17 @@ size_t Through(std::string_view text, std::string_view end, size_t from) {
 
 size_t QuotedLength(std::string_view text) {
   size_t at = 1;
-  while (at < text.size() && text[at] != text[0] && text[at] != '\n') at += text[at] == '\\' ? 2 : 1;
+  while (at < text.size() && text[at] != text[0] && text[at] != '\n')
+    at += text[at] == '\\' ? 2 : 1;
   return std::min(at + 1, text.size());
 }
 
 size_t WordLength(std::string_view text) {
   const bool is_number = IsDigit(text[0]);
   size_t at = 1;
-  while (at < text.size() && (IsLetter(text[at]) || IsDigit(text[at]) || (is_number && (text[at] == '\'' || text[at] == '.')))) ++at;
+  while (at < text.size() && (IsLetter(text[at]) || IsDigit(text[at]) ||
+                              (is_number && (text[at] == '\'' || text[at] == '.'))))
+    ++at;
   const std::string_view word = text.substr(0, at);
   const bool is_raw = word == "R" || word == "LR" || word == "uR" || word == "UR" || word == "u8R";
   if (!is_raw || !text.substr(at).starts_with('"')) return at;
@@ -70,11 +76,13 @@ void Tokens::PairBrackets() {
 }
 
 bool Tokens::IsWord(size_t index) const {
-  return index < size() && IsLetter(tokens_[index][0]) && tokens_[index].find('"') == std::string_view::npos;
+  return index < size() && IsLetter(tokens_[index][0]) &&
+         tokens_[index].find('"') == std::string_view::npos;
 }
 
 std::optional<size_t> Tokens::Partner(size_t index) const {
-  return index < size() && partners_[index] != index ? std::optional(partners_[index]) : std::nullopt;
+  return index < size() && partners_[index] != index ? std::optional(partners_[index])
+                                                     : std::nullopt;
 }
 
 std::string Tokens::Spelling(size_t begin, size_t end) const {
@@ -87,11 +95,17 @@ std::string Tokens::Spelling(size_t begin, size_t end) const {
   return text;
 }
 
-void Tokens::InsertBefore(size_t index, std::string text) { edits_.push_back({OffsetOf(index), 0, std::move(text)}); }
+void Tokens::InsertBefore(size_t index, std::string text) {
+  edits_.push_back({OffsetOf(index), 0, std::move(text)});
+}
 
-void Tokens::InsertAfter(size_t index, std::string text) { edits_.push_back({OffsetOf(index) + tokens_[index].size(), 0, std::move(text)}); }
+void Tokens::InsertAfter(size_t index, std::string text) {
+  edits_.push_back({OffsetOf(index) + tokens_[index].size(), 0, std::move(text)});
+}
 
-void Tokens::Replace(size_t index, std::string text) { edits_.push_back({OffsetOf(index), tokens_[index].size(), std::move(text)}); }
+void Tokens::Replace(size_t index, std::string text) {
+  edits_.push_back({OffsetOf(index), tokens_[index].size(), std::move(text)});
+}
 
 std::string Tokens::Edited() const {
   std::vector<Edit> edits = edits_;

@@ -17,7 +17,9 @@ class Tokens {
   size_t size() const { return tokens_.size(); }
 
   // Empty past either end, so that looking around needs no checks.
-  std::string_view operator[](size_t index) const { return index < size() ? tokens_[index] : std::string_view(); }
+  std::string_view operator[](size_t index) const {
+    return index < size() ? tokens_[index] : std::string_view();
+  }
 
   bool IsWord(size_t index) const;
 
@@ -42,7 +44,9 @@ class Tokens {
     std::string text;
   };
 
-  size_t OffsetOf(size_t index) const { return static_cast<size_t>(tokens_[index].data() - text_.data()); }
+  size_t OffsetOf(size_t index) const {
+    return static_cast<size_t>(tokens_[index].data() - text_.data());
+  }
   void PairBrackets();
 
   std::string_view text_;

@@ -3,7 +3,6 @@
 
 #include <filesystem>
 
-
 #include "acl/acl_rt.h"
 #include "base/text.h"
 #include "launch/routes.h"
@@ -31,22 +30,29 @@ struct ArgumentList {
   bool finalized = false;
 };
 
-auto& binaries = HandleTable<void, const Binary>::Make("binary", ACL_ERROR_INVALID_PARAM, ACL_ERROR_RT_INVALID_HANDLE);
-auto& functions = HandleTable<void, const Function>::Make("function", ACL_ERROR_INVALID_PARAM, ACL_ERROR_RT_INVALID_HANDLE);
-auto& argument_lists = HandleTable<void, const ArgumentList>::Make("argument list", ACL_ERROR_INVALID_PARAM, ACL_ERROR_RT_INVALID_HANDLE);
+auto& binaries = HandleTable<void, const Binary>::Make("binary", ACL_ERROR_INVALID_PARAM,
+                                                       ACL_ERROR_RT_INVALID_HANDLE);
+auto& functions = HandleTable<void, const Function>::Make("function", ACL_ERROR_INVALID_PARAM,
+                                                          ACL_ERROR_RT_INVALID_HANDLE);
+auto& argument_lists = HandleTable<void, const ArgumentList>::Make(
+    "argument list", ACL_ERROR_INVALID_PARAM, ACL_ERROR_RT_INVALID_HANDLE);
 
 void RequireNull(const void* pointer, std::string_view name) {
-  if (pointer != nullptr) Fail(ACL_ERROR_FEATURE_UNSUPPORTED, "Foothill does not support {}; it must be null", name);
+  if (pointer != nullptr)
+    Fail(ACL_ERROR_FEATURE_UNSUPPORTED, "Foothill does not support {}; it must be null", name);
 }
 
 void Append(ArgumentList& list, const void* value, size_t size) {
   const isa::BinaryEntry& entry = *list.entry;
   if (list.finalized) Fail(ACL_ERROR_INVALID_PARAM, "aclrtKernelArgsFinalize has closed the list");
-  if (list.count == entry.count) Fail(ACL_ERROR_INVALID_PARAM, "{} has only {} parameters", entry.kernel.name, entry.count);
+  if (list.count == entry.count)
+    Fail(ACL_ERROR_INVALID_PARAM, "{} has only {} parameters", entry.kernel.name, entry.count);
   if (size != entry.sizes[list.count]) {
-    Fail(ACL_ERROR_INVALID_PARAM, "paramSize is {}; parameter {} of {} has {} bytes", size, list.count, entry.kernel.name, entry.sizes[list.count]);
+    Fail(ACL_ERROR_INVALID_PARAM, "paramSize is {}; parameter {} of {} has {} bytes", size,
+         list.count, entry.kernel.name, entry.sizes[list.count]);
   }
-  list.bytes.insert(list.bytes.end(), static_cast<const uint8_t*>(value), static_cast<const uint8_t*>(value) + size);
+  list.bytes.insert(list.bytes.end(), static_cast<const uint8_t*>(value),
+                    static_cast<const uint8_t*>(value) + size);
   list.bytes.resize(RoundUp<size_t>(list.bytes.size(), 8));
   ++list.count;
 }
@@ -56,27 +62,36 @@ void Append(ArgumentList& list, const void* value, size_t size) {
 
 using namespace foothill;  // NOLINT(google-build-using-namespace): the C names must be global
 
-aclError aclrtBinaryLoadFromFile(const char* binPath, aclrtBinaryLoadOptions* options, aclrtBinHandle* binHandle) {
+aclError aclrtBinaryLoadFromFile(const char* binPath, aclrtBinaryLoadOptions* options,
+                                 aclrtBinHandle* binHandle) {
   return Guard(__func__, [&] {
     *NotNull(binHandle, "binHandle") = nullptr;
     RequireNull(options, "options");
     // Never closed, as queued work and reports point into it. With a slash, dlopen does not search.
-    void* library = dlopen((std::filesystem::path(".") / NotNull(binPath, "binPath")).c_str(), RTLD_NOW);
+    void* library =
+        dlopen((std::filesystem::path(".") / NotNull(binPath, "binPath")).c_str(), RTLD_NOW);
     if (library == nullptr) {
-      Fail(ACL_ERROR_INVALID_FILE, "cannot load {}, which must be built by Foothill: {}", Quoted(binPath), Printable(dlerror()));
+      Fail(ACL_ERROR_INVALID_FILE, "cannot load {}, which must be built by Foothill: {}",
+           Quoted(binPath), Printable(dlerror()));
     }
     *binHandle = binaries.Add(std::make_shared<const Binary>(Binary{library}));
   });
 }
 
-aclError aclrtBinaryGetFunction(aclrtBinHandle binHandle, const char* kernelName, aclrtFuncHandle* funcHandle) {
+aclError aclrtBinaryGetFunction(aclrtBinHandle binHandle, const char* kernelName,
+                                aclrtFuncHandle* funcHandle) {
   return Guard(__func__, [&] {
     *NotNull(funcHandle, "funcHandle") = nullptr;
     void* library = binaries.Get(binHandle, "binHandle")->library;
-    const void* entry = dlsym(library, fmt::format("foothill_kernel_{}", NotNull(kernelName, "kernelName")).c_str());
-    if (entry == nullptr) Fail(ACL_ERROR_INVALID_PARAM, "the binary has no kernel named {}", Quoted(kernelName));
-    *funcHandle = functions.Add(std::make_shared<const Function>(Function{binHandle, static_cast<const isa::BinaryEntry*>(entry)}), false);
-    binaries.Update(binHandle, "binHandle", [&](Binary& changed) { changed.functions.push_back(*funcHandle); });
+    const void* entry = dlsym(
+        library, fmt::format("foothill_kernel_{}", NotNull(kernelName, "kernelName")).c_str());
+    if (entry == nullptr)
+      Fail(ACL_ERROR_INVALID_PARAM, "the binary has no kernel named {}", Quoted(kernelName));
+    *funcHandle = functions.Add(std::make_shared<const Function>(Function{
+                                    binHandle, static_cast<const isa::BinaryEntry*>(entry)}),
+                                false);
+    binaries.Update(binHandle, "binHandle",
+                    [&](Binary& changed) { changed.functions.push_back(*funcHandle); });
   });
 }
 
@@ -92,16 +107,21 @@ aclError aclrtKernelArgsInit(aclrtFuncHandle funcHandle, aclrtArgsHandle* argsHa
   return Guard(__func__, [&] {
     *NotNull(argsHandle, "argsHandle") = nullptr;
     const auto function = functions.Get(funcHandle, "funcHandle");
-    *argsHandle = argument_lists.Add(std::make_shared<const ArgumentList>(ArgumentList{function->entry}), false);
-    binaries.Update(function->binary, "the function's binary", [&](Binary& changed) { changed.arguments.push_back(*argsHandle); });
+    *argsHandle = argument_lists.Add(
+        std::make_shared<const ArgumentList>(ArgumentList{function->entry}), false);
+    binaries.Update(function->binary, "the function's binary",
+                    [&](Binary& changed) { changed.arguments.push_back(*argsHandle); });
   });
 }
 
 // No function takes a parameter's handle yet, so the list's own stands for it.
-aclError aclrtKernelArgsAppend(aclrtArgsHandle argsHandle, void* param, size_t paramSize, aclrtParamHandle* paramHandle) {
+aclError aclrtKernelArgsAppend(aclrtArgsHandle argsHandle, void* param, size_t paramSize,
+                               aclrtParamHandle* paramHandle) {
   return Guard(__func__, [&] {
     *NotNull(paramHandle, "paramHandle") = argsHandle;
-    argument_lists.Update(argsHandle, "argsHandle", [&](ArgumentList& list) { Append(list, NotNull(param, "param"), paramSize); });
+    argument_lists.Update(argsHandle, "argsHandle", [&](ArgumentList& list) {
+      Append(list, NotNull(param, "param"), paramSize);
+    });
   });
 }
 
@@ -109,22 +129,27 @@ aclError aclrtKernelArgsFinalize(aclrtArgsHandle argsHandle) {
   return Guard(__func__, [&] {
     argument_lists.Update(argsHandle, "argsHandle", [](ArgumentList& list) {
       if (list.count != list.entry->count) {
-        Fail(ACL_ERROR_INVALID_PARAM, "{} has {} parameters, but {} were appended", list.entry->kernel.name, list.entry->count, list.count);
+        Fail(ACL_ERROR_INVALID_PARAM, "{} has {} parameters, but {} were appended",
+             list.entry->kernel.name, list.entry->count, list.count);
       }
       list.finalized = true;
     });
   });
 }
 
-aclError aclrtLaunchKernelWithConfig(aclrtFuncHandle funcHandle, uint32_t blockDim, aclrtStream stream, aclrtLaunchKernelCfg* cfg,
+aclError aclrtLaunchKernelWithConfig(aclrtFuncHandle funcHandle, uint32_t blockDim,
+                                     aclrtStream stream, aclrtLaunchKernelCfg* cfg,
                                      aclrtArgsHandle argsHandle, void* reserve) {
   return Guard(__func__, [&] {
     RequireNull(cfg, "cfg");
     RequireNull(reserve, "reserve");
     const isa::BinaryEntry& entry = *functions.Get(funcHandle, "funcHandle")->entry;
     const auto list = argument_lists.Get(argsHandle, "argsHandle");
-    if (list->entry != &entry) Fail(ACL_ERROR_INVALID_PARAM, "argsHandle belongs to {}", list->entry->kernel.name);
-    if (!list->finalized) Fail(ACL_ERROR_INVALID_PARAM, "argsHandle needs aclrtKernelArgsFinalize first");
-    QueueKernel({isa::Target::Route::kStub, entry.kernel, entry.soc, blockDim, stream}, {entry.run, list->bytes.data(), list->bytes.size()});
+    if (list->entry != &entry)
+      Fail(ACL_ERROR_INVALID_PARAM, "argsHandle belongs to {}", list->entry->kernel.name);
+    if (!list->finalized)
+      Fail(ACL_ERROR_INVALID_PARAM, "argsHandle needs aclrtKernelArgsFinalize first");
+    QueueKernel({isa::Target::Route::kStub, entry.kernel, entry.soc, blockDim, stream},
+                {entry.run, list->bytes.data(), list->bytes.size()});
   });
 }

@@ -46,16 +46,21 @@ std::vector<PlatformAscendC>& AllPlatforms() {
 
 fe::PlatFormInfos PlatformOf(const Soc& soc) {
   const Family& family = *std::ranges::find(kFamilies, soc.family, &Family::family);
-  return {family.version, static_cast<uint32_t>(soc.vector_cores), static_cast<uint32_t>(soc.vector_cores / family.vector_cores_per_cube),
+  return {family.version, static_cast<uint32_t>(soc.vector_cores),
+          static_cast<uint32_t>(soc.vector_cores / family.vector_cores_per_cube),
           static_cast<uint64_t>(soc.unified_buffer_bytes)};
 }
 
 bool IsOfFamily(const Soc& soc, std::string_view config) {
-  return std::ranges::any_of(kFamilies, [&](const Family& each) { return each.family == soc.family && EqualIgnoringCase(each.config, config); });
+  return std::ranges::any_of(kFamilies, [&](const Family& each) {
+    return each.family == soc.family && EqualIgnoringCase(each.config, config);
+  });
 }
 
 PlatformAscendC* isa::FindPlatform(const char* name) {
-  return GuardCreate("PlatformAscendCManager", [&] { return &AllPlatforms()[static_cast<size_t>(&SocFor(name) - Socs().data())]; });
+  return GuardCreate("PlatformAscendCManager", [&] {
+    return &AllPlatforms()[static_cast<size_t>(&SocFor(name) - Socs().data())];
+  });
 }
 
 }  // namespace foothill

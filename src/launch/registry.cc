@@ -29,14 +29,16 @@ void isa::RegisterOperator(const char* type, Definer define) noexcept {
 
 void isa::ForgetOperator(Definer define) noexcept {
   const std::lock_guard lock(locks::handles);
-  std::erase_if(Registrations(), [&](const foothill::Registration& each) { return each.define == define; });
+  std::erase_if(Registrations(),
+                [&](const foothill::Registration& each) { return each.define == define; });
 }
 
 ops::OpDef::Contents DefinitionOf(const char* type, Registered which) {
   isa::Definer define = nullptr;
   std::unique_lock lock(locks::handles);
   for (const Registration& each : Registrations()) {
-    if (each.type == type && (define == nullptr || which == Registered::kLatest)) define = each.define;
+    if (each.type == type && (define == nullptr || which == Registered::kLatest))
+      define = each.define;
   }
   lock.unlock();
   if (define == nullptr) FailInvalid("no OP_ADD has registered an operator named {}", Quoted(type));

@@ -1,4 +1,5 @@
-// <<<>>>, aclrtlaunch_NAME and ICPU_RUN_KF: they differ in their stream, and in how they tell of a failure.
+// <<<>>>, aclrtlaunch_NAME and ICPU_RUN_KF: they differ in their stream, and in how they tell of a
+// failure.
 #include "launch/routes.h"
 
 #include <atomic>
@@ -25,27 +26,37 @@ struct alignas(64) ArgumentLine {
   uint8_t bytes[64];
 };
 
-// Any word among the arguments that points into an allocation may be a pointer, also within a struct.
+// Any word among the arguments that points into an allocation may be a pointer, also within a
+// struct.
 std::vector<Region> RegionsIn(const isa::Closure& closure) {
   std::vector<Region> regions;
   for (size_t at = 0; at + sizeof(uintptr_t) <= closure.size; at += sizeof(uintptr_t)) {
-    std::optional<Region> region = RegionAt(LoadAs<uintptr_t>(static_cast<const char*>(closure.bytes) + at));
-    if (region && std::ranges::count(regions, region->begin, &Region::begin) == 0) regions.push_back(std::move(*region));
+    std::optional<Region> region =
+        RegionAt(LoadAs<uintptr_t>(static_cast<const char*>(closure.bytes) + at));
+    if (region && std::ranges::count(regions, region->begin, &Region::begin) == 0)
+      regions.push_back(std::move(*region));
   }
   return regions;
 }
 
 Task TaskFor(const isa::Target& target, const isa::Closure& closure) {
-  if (closure.run == nullptr) Fail(ACL_ERROR_INVALID_PARAM, "the pointer to a struct argument is null");
+  if (closure.run == nullptr)
+    Fail(ACL_ERROR_INVALID_PARAM, "the pointer to a struct argument is null");
   if (target.blocks < 1 || target.blocks > aicore::kMostBlocks) {
-    Fail(ACL_ERROR_INVALID_PARAM, "it has {} blocks; there must be from 1 to {}", target.blocks, aicore::kMostBlocks);
+    Fail(ACL_ERROR_INVALID_PARAM, "it has {} blocks; there must be from 1 to {}", target.blocks,
+         aicore::kMostBlocks);
   }
   std::vector<ArgumentLine> arguments(closure.size / sizeof(ArgumentLine) + 1);
   if (closure.size > 0) std::memcpy(arguments.data(), closure.bytes, closure.size);
-  aicore::Kernel kernel{.name = target.kernel.name, .launched = aicore::LocationOf(target.kernel.site),
-                        .soc = &SocFor(target.soc), .blocks = target.blocks,
-                        .body = [run = closure.run, arguments = std::move(arguments)] { run(arguments.data()); },
-                        .tiling_key = cpu_tiling_key, .regions = RegionsIn(closure), .on_cpu_route = target.route == Way::kCpu};
+  aicore::Kernel kernel{
+      .name = target.kernel.name,
+      .launched = aicore::LocationOf(target.kernel.site),
+      .soc = &SocFor(target.soc),
+      .blocks = target.blocks,
+      .body = [run = closure.run, arguments = std::move(arguments)] { run(arguments.data()); },
+      .tiling_key = cpu_tiling_key,
+      .regions = RegionsIn(closure),
+      .on_cpu_route = target.route == Way::kCpu};
   Task task{.name = kKernelTask, .work = {}, .is_users_kernel = true};
   for (const Region& region : kernel.regions) task.bytes += static_cast<int64_t>(region.size);
   task.work = [kernel = std::move(kernel)] { RunAndReport(kernel); };
@@ -62,11 +73,15 @@ void RunAtOnce(Task task) {
 
 // The caller gets no status, so this is reported like a bug in the kernel, and fails its stream.
 void ReportRefusal(const isa::Target& target, const Error& error) {
-  const Finding finding{.kind = Kind::kBadArgument, .where = aicore::LocationOf(target.kernel.site),
-                        .message = fmt::format("the launch is refused: {}", error.what()), .kernel = target.kernel.name};
+  const Finding finding{.kind = Kind::kBadArgument,
+                        .where = aicore::LocationOf(target.kernel.site),
+                        .message = fmt::format("the launch is refused: {}", error.what()),
+                        .kernel = target.kernel.name};
   Publish(finding);
   if (target.route == Way::kCpu) return;
-  StreamOf(target.stream)->Submit({kKernelTask, [text = Headline(finding)] { throw Error(ACL_ERROR_INVALID_PARAM, text); }});
+  StreamOf(target.stream)->Submit({kKernelTask, [text = Headline(finding)] {
+                                     throw Error(ACL_ERROR_INVALID_PARAM, text);
+                                   }});
 }
 
 }  // namespace
@@ -79,9 +94,11 @@ int isa::Launch(const Target& target, const Closure& closure) {
   if (InKernel()) Refuse(target.kernel, "a kernel cannot launch another");
   const int status = Guard(target.kernel.name, [&] {
     try {
-      target.route == Way::kCpu ? RunAtOnce(TaskFor(target, closure)) : QueueKernel(target, closure);
+      target.route == Way::kCpu ? RunAtOnce(TaskFor(target, closure))
+                                : QueueKernel(target, closure);
     } catch (const Error& error) {
-      if (target.route != Way::kStub && error.status() != ACL_ERROR_RT_AICORE_EXCEPTION) ReportRefusal(target, error);
+      if (target.route != Way::kStub && error.status() != ACL_ERROR_RT_AICORE_EXCEPTION)
+        ReportRefusal(target, error);
       throw;
     }
   });
@@ -93,11 +110,13 @@ int isa::Launch(const Target& target, const Closure& closure) {
 }
 
 void* isa::AllocateForCpu(size_t bytes) {
-  return GuardCreate("GmAlloc", [&] { return Allocate(Place::kCpuRoute, std::max<size_t>(bytes, 1)); });
+  return GuardCreate("GmAlloc",
+                     [&] { return Allocate(Place::kCpuRoute, std::max<size_t>(bytes, 1)); });
 }
 
 void isa::FreeForCpu(void* address) {
-  if (address != nullptr && Guard("GmFree", [&] { Free(Place::kCpuRoute, address); }) != ACL_SUCCESS) {
+  if (address != nullptr &&
+      Guard("GmFree", [&] { Free(Place::kCpuRoute, address); }) != ACL_SUCCESS) {
     std::fprintf(stderr, "%s\n", RecentErrorMessage());
   }
 }

@@ -19,7 +19,8 @@ const Soc& SocFor(const char* build_soc) {
   const Settings& settings = CurrentSettings();
   if (settings.soc_is_set || build_soc == nullptr || *build_soc == '\0') return *settings.soc;
   if (const Soc* soc = FindSocOfBuild(build_soc)) return *soc;
-  Fail(ACL_ERROR_INVALID_PARAM, "it was built for {}; the products are {}", Quoted(build_soc), SocNames(kEverySoc));
+  Fail(ACL_ERROR_INVALID_PARAM, "it was built for {}; the products are {}", Quoted(build_soc),
+       SocNames(kEverySoc));
 }
 
 }  // namespace foothill

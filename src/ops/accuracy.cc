@@ -23,12 +23,15 @@ double AllowedUlps(const Reference& reference, aclDataType dtype) {
 }
 
 bool IsHeldToTolerance(const Operator& op) {
-  return CurrentSettings().engine == Engine::kAicore && op.aicore != nullptr && op.reference.fp32_ulps > 0;
+  return CurrentSettings().engine == Engine::kAicore && op.aicore != nullptr &&
+         op.reference.fp32_ulps > 0;
 }
 
 bool IsWithinTolerance(float result, long double exact, aclDataType dtype) {
   const double tolerance = dtype == ACL_FLOAT ? 1e-4 : dtype == ACL_FLOAT16 ? 1e-3 : 1e-2;
-  return UlpError(result, exact, dtype) == 0 || (std::isfinite(exact) && std::abs(result - exact) <= tolerance * std::max(std::abs(exact), 1e-4L));
+  return UlpError(result, exact, dtype) == 0 ||
+         (std::isfinite(exact) &&
+          std::abs(result - exact) <= tolerance * std::max(std::abs(exact), 1e-4L));
 }
 
 }  // namespace foothill

@@ -11,7 +11,7 @@ namespace foothill {
 struct Tiling;
 
 struct AicoreKernel {
-  const char* type;  // as OP_ADD registered it
+  const char* type;              // as OP_ADD registered it
   const char* scalar_attribute;  // which takes the operator's scalar, if it has one
   // The addresses are those of the tensors, the workspace and the tiling data.
   void (*enter)(uint64_t tiling_key, std::span<uint8_t* const> addresses);
@@ -22,6 +22,7 @@ std::shared_ptr<const Tiling> TileForAicore(const Operator& op, const Arguments&
 
 uint64_t AicoreWorkspaceBytes(const Arguments& arguments, const Tiling& tiling);
 
-void RunOnAicore(const Operator& op, const Arguments& arguments, const Tiling& tiling, uint8_t* workspace);
+void RunOnAicore(const Operator& op, const Arguments& arguments, const Tiling& tiling,
+                 uint8_t* workspace);
 
 }  // namespace foothill

@@ -27,7 +27,13 @@ auto& executors = HandleTable<aclOpExecutor, const Executor>::Make(
     "executor", ACLNN_ERR_PARAM_NULLPTR, ACLNN_ERR_PARAM_INVALID);
 
 TensorView WorkspaceView(const Executor& executor, void* workspace) {
-  return {static_cast<uint8_t*>(workspace), 0, ACL_UINT8, 1, 1, {static_cast<int64_t>(executor.workspace_bytes)}, {1}};
+  return {static_cast<uint8_t*>(workspace),
+          0,
+          ACL_UINT8,
+          1,
+          1,
+          {static_cast<int64_t>(executor.workspace_bytes)},
+          {1}};
 }
 
 std::vector<Touch> TouchesOf(const Executor& executor, void* workspace) {
@@ -36,7 +42,8 @@ std::vector<Touch> TouchesOf(const Executor& executor, void* workspace) {
   touches.push_back({WorkspaceView(executor, workspace), true});
   for (size_t i = 0; i < executor.op->parameters.size(); ++i) {
     const Parameter& parameter = executor.op->parameters[i];
-    if (parameter.IsTensor()) touches.push_back({executor.arguments.Tensor(i), parameter.IsWritten()});
+    if (parameter.IsTensor())
+      touches.push_back({executor.arguments.Tensor(i), parameter.IsWritten()});
   }
   return touches;
 }
@@ -77,8 +84,10 @@ Task TaskFor(std::shared_ptr<const Executor> executor, void* workspace, uint64_t
     borrows = borrows || (view.Count() != 0 && pins.back() == nullptr);
   }
   std::vector<Touch> touches = TouchesOf(*executor, workspace);
-  auto work = [executor = std::move(executor), pins = std::move(pins), room = static_cast<uint8_t*>(workspace)] {
-    if (executor->tiling != nullptr) return RunOnAicore(*executor->op, executor->arguments, *executor->tiling, room);
+  auto work = [executor = std::move(executor), pins = std::move(pins),
+               room = static_cast<uint8_t*>(workspace)] {
+    if (executor->tiling != nullptr)
+      return RunOnAicore(*executor->op, executor->arguments, *executor->tiling, room);
     executor->op->native(executor->arguments, room);
   };
   return {op.name, std::move(work), bytes, borrows, std::move(touches)};
@@ -116,7 +125,8 @@ aclnnStatus FirstPhase(const Operator& op, std::span<const Operand> operands,
     }
     planned->workspace_bytes = op.validate(op, planned->arguments);
     planned->tiling = TileForAicore(op, planned->arguments);
-    if (planned->tiling != nullptr) planned->workspace_bytes = AicoreWorkspaceBytes(planned->arguments, *planned->tiling);
+    if (planned->tiling != nullptr)
+      planned->workspace_bytes = AicoreWorkspaceBytes(planned->arguments, *planned->tiling);
     *workspace_bytes = planned->workspace_bytes;
     *executor = executors.Add(std::move(planned));
   });

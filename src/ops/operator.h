@@ -65,8 +65,8 @@ struct Operator {
   const AicoreKernel* aicore = nullptr;
 };
 
-#define FOOTHILL_OPERATOR(NAME)  \
-  extern const Operator k##NAME; \
+#define FOOTHILL_OPERATOR(NAME)            \
+  extern const Operator k##NAME;           \
   extern const AicoreKernel kAicore##NAME; \
   Kernel Native##NAME;
 #include "ops/operators.inc"

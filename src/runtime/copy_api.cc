@@ -19,9 +19,14 @@ MemoryPin PinRows(const void* address, size_t pitch, size_t width, size_t height
   return PinMemory(NotNull(address, name), {0, span}, name, ACL_ERROR_INVALID_PARAM);
 }
 
-void NoteRows(Task& task, const void* address, size_t pitch, size_t width, size_t height, bool writes) {
+void NoteRows(Task& task, const void* address, size_t pitch, size_t width, size_t height,
+              bool writes) {
   if (!host_events.IsHeard<TaskQueued>()) return;
-  const TensorView rows{static_cast<uint8_t*>(const_cast<void*>(address)), 0, ACL_UINT8, 1, 2,
+  const TensorView rows{static_cast<uint8_t*>(const_cast<void*>(address)),
+                        0,
+                        ACL_UINT8,
+                        1,
+                        2,
                         {static_cast<int64_t>(height), static_cast<int64_t>(width)},
                         {height > 1 ? static_cast<int64_t>(pitch) : 0, 1}};
   task.touches.push_back({rows, writes});
@@ -52,7 +57,7 @@ Task Copy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t wid
     }
   };
   Task task{"", work, static_cast<int64_t>(2 * width * height),
-          dst_pin == nullptr || src_pin == nullptr};
+            dst_pin == nullptr || src_pin == nullptr};
   NoteRows(task, dst, dpitch, width, height, true);
   NoteRows(task, src, spitch, width, height, false);
   return task;
@@ -67,8 +72,8 @@ Task Fill(void* address, size_t capacity, int32_t value, size_t count) {
   CheckFits(count, "count", capacity, "maxCount");
   if (count == 0) return {"", [] {}};
   const MemoryPin pin = PinRows(address, count, count, 1, "devPtr");
-  Task task{"", [=, held = pin] { std::memset(address, value, count); }, static_cast<int64_t>(count),
-          pin == nullptr};
+  Task task{"", [=, held = pin] { std::memset(address, value, count); },
+            static_cast<int64_t>(count), pin == nullptr};
   NoteRows(task, address, count, count, 1, true);
   return task;
 }
@@ -105,7 +110,9 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
 
 aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
                        size_t height, aclrtMemcpyKind kind) {
-  return Guard(__func__, [&] { RunNow("aclrtMemcpy2d", Copy2d(dst, dpitch, src, spitch, width, height, kind)); });
+  return Guard(__func__, [&] {
+    RunNow("aclrtMemcpy2d", Copy2d(dst, dpitch, src, spitch, width, height, kind));
+  });
 }
 
 aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,

@@ -30,7 +30,8 @@ thread_local ThreadState current;
 
 aclrtContext OpenContext(int device, bool made_by_caller) {
   return contexts.Add(
-      std::make_shared<const Context>(Context{device, Stream::Open(device), made_by_caller}), made_by_caller);
+      std::make_shared<const Context>(Context{device, Stream::Open(device), made_by_caller}),
+      made_by_caller);
 }
 
 aclrtContext DefaultContext(int device) {

@@ -48,7 +48,8 @@ struct BlockingCall {
 
 struct Finalizing {};
 
-using HostEvents = Bus<MemoryMade, MemoryFreed, MemoryUnmapped, HandleMade, HandleEnded, TaskQueued, BlockingCall, Finalizing>;
+using HostEvents = Bus<MemoryMade, MemoryFreed, MemoryUnmapped, HandleMade, HandleEnded, TaskQueued,
+                       BlockingCall, Finalizing>;
 
 inline HostEvents& host_events = *new HostEvents;
 

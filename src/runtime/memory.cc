@@ -83,7 +83,9 @@ void CheckRoom(size_t size, size_t room) {
 }
 
 const char* AllocatorOf(Place place) {
-  return place == Place::kDevice ? "aclrtMalloc" : place == Place::kHost ? "aclrtMallocHost" : "GmAlloc";
+  return place == Place::kDevice ? "aclrtMalloc"
+         : place == Place::kHost ? "aclrtMallocHost"
+                                 : "GmAlloc";
 }
 
 }  // namespace
@@ -122,7 +124,8 @@ std::optional<Region> RegionAt(uintptr_t address) {
   if (found == books.by_address.begin()) return std::nullopt;
   const auto& [base, allocation] = *--found;
   if (address - base >= Padded(allocation.size)) return std::nullopt;
-  return Region{base, allocation.size, Padded(allocation.size), allocation.owner == nullptr, allocation.owner};
+  return Region{base, allocation.size, Padded(allocation.size), allocation.owner == nullptr,
+                allocation.owner};
 }
 
 MemoryPin PinMemory(const void* address, ByteRange range, std::string_view name, int status) {

@@ -282,9 +282,11 @@ void Stream::PauseAll() {
   Lock lock(locks::streams);
   ++scheduler.forks;
   while (scheduler.lazy && scheduler.queued_borrowers > 0) {
-    const std::shared_ptr<Stream> stream = *std::ranges::find_if(scheduler.open, [](const auto& open) {
-      return std::ranges::any_of(open->queue_, [](const Entry& entry) { return entry.task.borrows; });
-    });
+    const std::shared_ptr<Stream> stream =
+        *std::ranges::find_if(scheduler.open, [](const auto& open) {
+          return std::ranges::any_of(open->queue_,
+                                     [](const Entry& entry) { return entry.task.borrows; });
+        });
     const uint64_t count = stream->submitted_;
     lock.unlock();
     stream->WaitFor(count);

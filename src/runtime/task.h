@@ -15,10 +15,10 @@ struct Touch {
 };
 
 struct Task {
-  std::string_view name;       // a literal, for the message if it fails
-  std::function<void()> work;  // owns all that it needs, except what it borrows
-  int64_t bytes = 0;           // roughly what it touches: small tasks skip the worker thread
-  bool borrows = false;        // memory that is not ACL's, and so cannot be kept alive
+  std::string_view name;         // a literal, for the message if it fails
+  std::function<void()> work;    // owns all that it needs, except what it borrows
+  int64_t bytes = 0;             // roughly what it touches: small tasks skip the worker thread
+  bool borrows = false;          // memory that is not ACL's, and so cannot be kept alive
   std::vector<Touch> touches{};  // listed only while someone hears TaskQueued
   bool is_users_kernel = false;  // so what it touches is known only once it runs
 };

@@ -54,8 +54,12 @@ struct Bf16 {
     return hn::ShiftRight<16>(even) | (odd & upper_half);
   }
 
-  static HWY_INLINE Floats Load(const uint8_t* from) { return FromBits(hn::ShiftLeft<16>(LoadShorts(from))); }
-  static HWY_INLINE void Store(Floats v, uint8_t* to) { StoreShorts(hn::ShiftRight<16>(Round(v)), to); }
+  static HWY_INLINE Floats Load(const uint8_t* from) {
+    return FromBits(hn::ShiftLeft<16>(LoadShorts(from)));
+  }
+  static HWY_INLINE void Store(Floats v, uint8_t* to) {
+    StoreShorts(hn::ShiftRight<16>(Round(v)), to);
+  }
 
  private:
   // The result is in the upper half.
@@ -85,7 +89,8 @@ struct Fp16 {
 
   static HWY_INLINE Floats Load(const uint8_t* from) {
     const hn::Rebind<hwy::float16_t, decltype(df)> fp16;
-    return hn::PromoteTo(df, hn::BitCast(fp16, LoadBytes(hn::Rebind<uint16_t, decltype(df)>(), from)));
+    return hn::PromoteTo(df,
+                         hn::BitCast(fp16, LoadBytes(hn::Rebind<uint16_t, decltype(df)>(), from)));
   }
 
   static HWY_INLINE void Store(Floats v, uint8_t* to) {
@@ -100,7 +105,9 @@ struct Fp16 {
     return even | hn::ShiftLeft<16>(odd);
   }
 
-  static HWY_INLINE Floats Load(const uint8_t* from) { return Widen(hn::ShiftLeft<16>(LoadShorts(from))); }
+  static HWY_INLINE Floats Load(const uint8_t* from) {
+    return Widen(hn::ShiftLeft<16>(LoadShorts(from)));
+  }
   static HWY_INLINE void Store(Floats v, uint8_t* to) { StoreShorts(Narrow(v), to); }
 
  private:

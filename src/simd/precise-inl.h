@@ -39,8 +39,10 @@ HWY_INLINE Doubles PreciseExp(Doubles x) {
   const Doubles shifted = hn::MulAdd(x, Every(1 / kLn2), rounder);
   const Doubles r = hn::NegMulAdd(shifted - rounder, Every(kLn2), x);
   // Taylor's series, with its even and odd terms apart to shorten the chain.
-  const Doubles even = Polynomial(r * r, 1.0, 1.0 / 2, 1.0 / 24, 1.0 / 720, 1.0 / 40320, 1.0 / 3628800);
-  const Doubles odd = Polynomial(r * r, 1.0, 1.0 / 6, 1.0 / 120, 1.0 / 5040, 1.0 / 362880, 1.0 / 39916800);
+  const Doubles even =
+      Polynomial(r * r, 1.0, 1.0 / 2, 1.0 / 24, 1.0 / 720, 1.0 / 40320, 1.0 / 3628800);
+  const Doubles odd =
+      Polynomial(r * r, 1.0, 1.0 / 6, 1.0 / 120, 1.0 / 5040, 1.0 / 362880, 1.0 / 39916800);
   const Doubles power = hn::BitCast(dd, hn::ShiftLeft<52>(hn::BitCast(bits, shifted)));
   const Doubles result = hn::IfThenZeroElse(x < Every(-110), hn::MulAdd(r, odd, even) * power);
   return hn::IfThenElse(x > Every(0x1.62e42ep6), Every(kInfinity), result);  // past the last float
@@ -51,15 +53,19 @@ HWY_INLINE Doubles PreciseLog(Doubles x) {
   // x = m * 2^n, with m from the root of 1/2 to the root of 2.
   const auto root_half = hn::BitCast(bits, Every(0x1.6a09e667f3bcdp-1));
   const auto moved = hn::BitCast(bits, x) + (hn::BitCast(bits, Every(1)) - root_half);
-  const Doubles n = (hn::BitCast(dd, hn::ShiftRight<52>(moved)) | Every(0x1p52)) - Every(0x1p52 + 1023);
+  const Doubles n =
+      (hn::BitCast(dd, hn::ShiftRight<52>(moved)) | Every(0x1p52)) - Every(0x1p52 + 1023);
   const Doubles m = hn::BitCast(dd, hn::ShiftRight<12>(hn::ShiftLeft<12>(moved)) + root_half);
   // log m = 2 atanh s.
   const Doubles s = (m - Every(1)) / (m + Every(1));
-  const Doubles series = Polynomial(s * s, 2.0, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11, 2.0 / 13, 2.0 / 15, 2.0 / 17);
+  const Doubles series = Polynomial(s * s, 2.0, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11,
+                                    2.0 / 13, 2.0 / 15, 2.0 / 17);
   const Doubles zero = hn::Zero(dd);
   const Doubles not_a_number = Every(std::numeric_limits<double>::quiet_NaN());
-  const Doubles special = hn::IfThenElse(x == zero, Every(-kInfinity), hn::IfThenElse(x < zero, not_a_number, x));
-  return hn::IfThenElse(hn::And(x > zero, x < Every(kInfinity)), hn::MulAdd(n, Every(kLn2), s * series), special);
+  const Doubles special =
+      hn::IfThenElse(x == zero, Every(-kInfinity), hn::IfThenElse(x < zero, not_a_number, x));
+  return hn::IfThenElse(hn::And(x > zero, x < Every(kInfinity)),
+                        hn::MulAdd(n, Every(kLn2), s * series), special);
 }
 
 }  // namespace foothill::HWY_NAMESPACE

@@ -10,7 +10,8 @@ namespace foothill {
 namespace {
 
 [[noreturn]] void FailOn(std::string_view verb, const std::filesystem::path& path) {
-  throw std::system_error(errno, std::generic_category(), "cannot " + std::string(verb) + " " + Quoted(path.native()));
+  throw std::system_error(errno, std::generic_category(),
+                          "cannot " + std::string(verb) + " " + Quoted(path.native()));
 }
 
 }  // namespace
@@ -34,7 +35,8 @@ void UpdateFile(const std::filesystem::path& path, std::string_view text) {
 
 ScratchFolder::ScratchFolder() {
   const char* chosen = std::getenv("TMPDIR");
-  const std::filesystem::path parent = std::filesystem::absolute(chosen != nullptr && *chosen != '\0' ? chosen : "/tmp");
+  const std::filesystem::path parent =
+      std::filesystem::absolute(chosen != nullptr && *chosen != '\0' ? chosen : "/tmp");
   std::string name = parent / "foothill-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) FailOn("make a folder in", parent);
   path_ = name;

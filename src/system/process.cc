@@ -52,8 +52,11 @@ int RunProgram(const std::vector<std::string>& command, const Redirection& redir
   words.push_back(nullptr);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (const auto& [descriptor, path] : {std::pair(STDOUT_FILENO, &redirection.output), std::pair(STDERR_FILENO, &redirection.errors)}) {
-    if (!path->empty()) posix_spawn_file_actions_addopen(&actions, descriptor, path->c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  for (const auto& [descriptor, path] : {std::pair(STDOUT_FILENO, &redirection.output),
+                                         std::pair(STDERR_FILENO, &redirection.errors)}) {
+    if (!path->empty())
+      posix_spawn_file_actions_addopen(&actions, descriptor, path->c_str(),
+                                       O_WRONLY | O_CREAT | O_TRUNC, 0666);
   }
   const ForwardedSignals signals;
   pid_t child = 0;
@@ -63,7 +66,8 @@ int RunProgram(const std::vector<std::string>& command, const Redirection& redir
   running_child = child;
   int status = 0;
   while (waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) throw CannotRun("lost track of " + Quoted(command[0]) + ": " + std::strerror(errno));
+    if (errno != EINTR)
+      throw CannotRun("lost track of " + Quoted(command[0]) + ": " + std::strerror(errno));
   }
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

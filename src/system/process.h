@@ -16,8 +16,8 @@ struct CannotRun : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Finds command[0] in PATH, and waits for it. Returns its status, or 128 plus the signal that ended it.
-// Meanwhile a signal that would end this process ends the program instead.
+// Finds command[0] in PATH, and waits for it. Returns its status, or 128 plus the signal that ended
+// it. Meanwhile a signal that would end this process ends the program instead.
 int RunProgram(const std::vector<std::string>& command, const Redirection& redirection = {});
 
 }  // namespace foothill

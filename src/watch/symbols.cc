@@ -11,14 +11,16 @@ namespace foothill::watch {
 namespace {
 
 bool IsSystems(std::string_view path) {
-  return path.starts_with("/usr/include/") || path.starts_with("/usr/lib") || path.starts_with("/lib") || path.find("/include/c++/") != std::string_view::npos;
+  return path.starts_with("/usr/include/") || path.starts_with("/usr/lib") ||
+         path.starts_with("/lib") || path.find("/include/c++/") != std::string_view::npos;
 }
 
 std::optional<Location> AskAddr2line(const std::string& module, uint64_t address) {
   const ScratchFolder scratch;
   const std::string answers = scratch.path() / "lines";
   try {
-    RunProgram({"addr2line", "-i", "-e", module, fmt::format("{:#x}", address)}, {answers, "/dev/null"});
+    RunProgram({"addr2line", "-i", "-e", module, fmt::format("{:#x}", address)},
+               {answers, "/dev/null"});
   } catch (const CannotRun&) {
     return std::nullopt;
   }
@@ -27,7 +29,8 @@ std::optional<Location> AskAddr2line(const std::string& module, uint64_t address
     const size_t colon = text.rfind(':');
     const int line = colon == std::string::npos ? 0 : std::atoi(&text[colon + 1]);
     if (line <= 0 || IsSystems(text)) continue;
-    const std::filesystem::path file = std::filesystem::path(text.substr(0, colon)).lexically_normal();
+    const std::filesystem::path file =
+        std::filesystem::path(text.substr(0, colon)).lexically_normal();
     const std::string nearby = file.lexically_relative(std::filesystem::current_path());
     return Location{nearby.empty() || nearby.starts_with("..") ? file.native() : nearby, line};
   }
@@ -49,7 +52,8 @@ Location Symbols::Locate(const Json& frames) {
     const uint64_t address = frame.at(1);
     if (IsSystems(module)) continue;
     if (const std::optional<Location>& line = LineOf(module, address)) return *line;
-    if (!fallback) fallback = Location{fmt::format("{}+{:#x} (build with -g for the line)", module, address), 0};
+    if (!fallback)
+      fallback = Location{fmt::format("{}+{:#x} (build with -g for the line)", module, address), 0};
   }
   return fallback.value_or(Location{"an unknown place", 0});
 }

@@ -18,11 +18,12 @@ struct Outcome {
 
 // `json_path`, unless it is empty, is tried first, so that a bad one does not cost a run. Once the
 // program is over, `read` gets each record of its journal.
-Outcome RunWatched(const std::vector<std::string>& command, const char* journal_variable, const std::string& json_path,
-                   const std::function<void(const Json&)>& read);
+Outcome RunWatched(const std::vector<std::string>& command, const char* journal_variable,
+                   const std::string& json_path, const std::function<void(const Json&)>& read);
 
 // Adds the command and the outcome. Does nothing for an empty path.
-void WriteJson(const std::string& path, const std::vector<std::string>& command, const Outcome& outcome, const Json& results);
+void WriteJson(const std::string& path, const std::vector<std::string>& command,
+               const Outcome& outcome, const Json& results);
 
 // As in "1 block" and "2 blocks".
 std::string Counted(int64_t count, std::string_view noun);

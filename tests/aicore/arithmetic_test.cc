@@ -9,12 +9,17 @@
 namespace foothill::test {
 namespace {
 
-bool SameFloat(float a, float b) { return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b); }
+bool SameFloat(float a, float b) {
+  return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
+}
 
 Floats Awkward(size_t count, uint32_t seed) {
   std::mt19937 random(seed);
-  Floats values = {0, 1, -1, 0.5F, -2.5F, 5.5F, 88.7F, -103, 1e-40F, 65504, 8388609, INFINITY, -INFINITY, NAN};
-  while (values.size() < count) values.push_back(std::ldexp(static_cast<float>(random() % 200001) - 100000, static_cast<int>(random() % 24) - 28));
+  Floats values = {0,    1,      -1,    0.5F,    -2.5F,    5.5F,      88.7F,
+                   -103, 1e-40F, 65504, 8388609, INFINITY, -INFINITY, NAN};
+  while (values.size() < count)
+    values.push_back(std::ldexp(static_cast<float>(random() % 200001) - 100000,
+                                static_cast<int>(random() % 24) - 28));
   std::shuffle(values.begin(), values.end(), random);
   return values;
 }
@@ -32,12 +37,14 @@ void ExpectFloatArithmetic() {
   const LocalTensor<T> z = Filled(pipe, std::vector<T>(kCount + 1, 7));
   const auto expect = [&](const char* name, double (*exact)(double, double)) {
     for (size_t i = 0; i < kCount; ++i) {
-      const float wanted = RoundToDtype(static_cast<float>(exact(xs[i], ys[i])), sizeof(T) == 2 ? ACL_FLOAT16 : ACL_FLOAT);
-      ASSERT_TRUE(SameFloat(z.GetValue(i), wanted)) << name << " of " << wide_x[i] << " and " << wide_y[i];
+      const float wanted = RoundToDtype(static_cast<float>(exact(xs[i], ys[i])),
+                                        sizeof(T) == 2 ? ACL_FLOAT16 : ACL_FLOAT);
+      ASSERT_TRUE(SameFloat(z.GetValue(i), wanted))
+          << name << " of " << wide_x[i] << " and " << wide_y[i];
     }
     EXPECT_EQ(static_cast<float>(z.GetValue(kCount)), 7) << name;
   };
-#define CASE(NAME, EXACT, ...) \
+#define CASE(NAME, EXACT, ...)  \
   NAME(z, __VA_ARGS__, kCount); \
   expect(#NAME, [](double a, [[maybe_unused]] double b) -> double { return EXACT; })
   CASE(Add, a + b, x, y);
@@ -117,7 +124,8 @@ TEST(Arithmetic, MasksAndStridesAddressAsDocumented) {
     const uint64_t leading = 1 + random() % 64;
     const auto repeats = static_cast<int>(random() % 4);
     const auto stride = [&](int least) { return least + static_cast<int>(random() % 3); };
-    const BinaryRepeatParams params(stride(1), stride(0), stride(0), stride(24), stride(0), stride(8));
+    const BinaryRepeatParams params(stride(1), stride(0), stride(0), stride(24), stride(0),
+                                    stride(8));
     const auto at = [](int repeat, int lane, int block_stride, int repeat_stride) {
       return static_cast<size_t>(8 * (repeat * repeat_stride + lane / 8 * block_stride)) + lane % 8;
     };
@@ -125,8 +133,9 @@ TEST(Arithmetic, MasksAndStridesAddressAsDocumented) {
     for (int i = 0; i < 64 * repeats; ++i) {
       const int lane = i % 64;
       if (round % 3 == 0 ? lane >= static_cast<int>(leading) : (bits[0] >> lane & 1) == 0) continue;
-      wanted[at(i / 64, lane, params.dstBlkStride, params.dstRepStride)] = static_cast<int>(
-          1000 * at(i / 64, lane, params.src0BlkStride, params.src0RepStride) + at(i / 64, lane, params.src1BlkStride, params.src1RepStride));
+      wanted[at(i / 64, lane, params.dstBlkStride, params.dstRepStride)] =
+          static_cast<int>(1000 * at(i / 64, lane, params.src0BlkStride, params.src0RepStride) +
+                           at(i / 64, lane, params.src1BlkStride, params.src1RepStride));
     }
     OnCore([&] {
       TPipe pipe;
@@ -136,7 +145,9 @@ TEST(Arithmetic, MasksAndStridesAddressAsDocumented) {
       Muls(x, x, 1000, 800);
       if (round % 3 == 0) Add(z, x, y, leading, repeats, params);
       if (round % 3 == 1) Add(z, x, y, bits, repeats, params);
-      if (round % 3 == 2) SetVectorMask<int32_t>(0, bits[0]), Add<int32_t, false>(z, x, y, MASK_PLACEHOLDER, repeats, params);
+      if (round % 3 == 2)
+        SetVectorMask<int32_t>(0, bits[0]),
+            Add<int32_t, false>(z, x, y, MASK_PLACEHOLDER, repeats, params);
       EXPECT_EQ(Front(z, 800), wanted) << "round " << round;
     });
   }
@@ -166,16 +177,21 @@ TEST(Cast, ToIntegersInEveryMode) {
   ForEachSimdTarget([] {
     OnCore([] {
       const Floats x = {0.5, 1.5, 2.5, -0.5, -1.5, -2.7F, 3e9, -INFINITY, NAN};
-      const auto tail = [](Ints head) { return head.insert(head.end(), {INT32_MAX, INT32_MIN, 0}), head; };
+      const auto tail = [](Ints head) {
+        return head.insert(head.end(), {INT32_MAX, INT32_MIN, 0}), head;
+      };
       EXPECT_EQ(Converted<int32_t>(x, RoundMode::CAST_RINT), tail({0, 2, 2, 0, -2, -3}));
       EXPECT_EQ(Converted<int32_t>(x, RoundMode::CAST_FLOOR), tail({0, 1, 2, -1, -2, -3}));
       EXPECT_EQ(Converted<int32_t>(x, RoundMode::CAST_CEIL), tail({1, 2, 3, 0, -1, -2}));
       EXPECT_EQ(Converted<int32_t>(x, RoundMode::CAST_ROUND), tail({1, 2, 3, -1, -2, -3}));
       EXPECT_EQ(Converted<int32_t>(x, RoundMode::CAST_TRUNC), tail({0, 1, 2, 0, -1, -2}));
       EXPECT_EQ(Converted<float>(Floats{2.5, -2.5}, RoundMode::CAST_ROUND), (Floats{3, -3}));
-      EXPECT_EQ(Converted<uint8_t>(std::vector<half>{-3, 7.5, 300}, RoundMode::CAST_NONE), (Bytes{0, 8, 255}));
-      EXPECT_EQ(Converted<float>(Ints{16777217, -16777219}, RoundMode::CAST_RINT), (Floats{16777216, -16777220}));
-      EXPECT_EQ(Converted<float>(Ints{16777217, -16777219}, RoundMode::CAST_CEIL), (Floats{16777218, -16777218}));
+      EXPECT_EQ(Converted<uint8_t>(std::vector<half>{-3, 7.5, 300}, RoundMode::CAST_NONE),
+                (Bytes{0, 8, 255}));
+      EXPECT_EQ(Converted<float>(Ints{16777217, -16777219}, RoundMode::CAST_RINT),
+                (Floats{16777216, -16777220}));
+      EXPECT_EQ(Converted<float>(Ints{16777217, -16777219}, RoundMode::CAST_CEIL),
+                (Floats{16777218, -16777218}));
       EXPECT_EQ((ScalarCast<float, int32_t, RoundMode::CAST_FLOOR>(-0.1F)), -1);
     });
   });
@@ -188,7 +204,8 @@ void ExpectNarrowing(float (*widen)(uint16_t), uint16_t infinity) {
   std::vector<uint16_t> below;
   for (uint16_t bits = 0; bits + 1 < infinity; bits += 13) {
     for (int i = 0; i < 8; ++i) {
-      x.push_back((i < 4 ? 1.0F : -1.0F) * (widen(bits) + (widen(bits + 1) - widen(bits)) * static_cast<float>(i % 4) / 4));
+      x.push_back((i < 4 ? 1.0F : -1.0F) *
+                  (widen(bits) + (widen(bits + 1) - widen(bits)) * static_cast<float>(i % 4) / 4));
       below.push_back(bits);
     }
   }
@@ -200,7 +217,9 @@ void ExpectNarrowing(float (*widen)(uint16_t), uint16_t infinity) {
       const bool odd = below[i] % 2 != 0;
       const bool nearest = quarter == 3 || (quarter == 2 && odd);
       const bool away[] = {nearest, nearest, negative, !negative, quarter >= 2, false, !odd};
-      ASSERT_EQ(isa::BitsOf(y[i]), (negative ? 0x8000U : 0U) + below[i] + (quarter > 0 && away[mode] ? 1 : 0)) << x[i] << " in mode " << mode;
+      ASSERT_EQ(isa::BitsOf(y[i]),
+                (negative ? 0x8000U : 0U) + below[i] + (quarter > 0 && away[mode] ? 1 : 0))
+          << x[i] << " in mode " << mode;
     }
   }
 }
@@ -214,7 +233,9 @@ TEST(Cast, TheHeadersShortFloatsAgreeWithTheLibrarys) {
   for (uint32_t bits = 0; bits < 65536; ++bits) {
     ASSERT_TRUE(SameFloat(isa::FromBits<half>(bits), HalfToFloat(static_cast<uint16_t>(bits))));
     const auto x = std::bit_cast<float>(bits * 65537U * 3);
-    ASSERT_TRUE(SameFloat(half(x), RoundToDtype(x, ACL_FLOAT16)) && SameFloat(bfloat16_t(x), RoundToDtype(x, ACL_BF16))) << x;
+    ASSERT_TRUE(SameFloat(half(x), RoundToDtype(x, ACL_FLOAT16)) &&
+                SameFloat(bfloat16_t(x), RoundToDtype(x, ACL_BF16)))
+        << x;
   }
   EXPECT_EQ(static_cast<float>(half(2048) + half(1)), 2048);
 }

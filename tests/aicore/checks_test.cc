@@ -38,12 +38,10 @@ std::function<void()> WithTwo(const Pair& body) {
 
 TEST(Alignment, FaultsAndLookAlikes) {
   const Gm<float> gm(64);
-  Finds(Kind::kAlignment, "4 bytes past", 1, WithTwo([](auto x, auto) {
-    HERE Duplicate(x[1], 0, 8);
-  }));
-  Finds(Kind::kAlignment, "copies only 32", 1, WithTwo([&](auto x, auto) {
-    HERE DataCopy(x, gm, 10);
-  }));
+  Finds(Kind::kAlignment, "4 bytes past", 1,
+        WithTwo([](auto x, auto) { HERE Duplicate(x[1], 0, 8); }));
+  Finds(Kind::kAlignment, "copies only 32", 1,
+        WithTwo([&](auto x, auto) { HERE DataCopy(x, gm, 10); }));
   OnCore(WithTwo([&](auto x, auto y) {
     DataCopy(x, gm[3], 8);
     DataCopyPad(y, gm[1], DataCopyExtParams{3, 5, 0, 0, 0}, {});
@@ -53,18 +51,19 @@ TEST(Alignment, FaultsAndLookAlikes) {
 
 TEST(Uninitialized, IsReportedWhereItReachesGm) {
   const Gm<float> gm(128);
-  Finds(Kind::kUninitialized, "of which 4, from byte 28 on, were never", 1, WithTwo([&](auto x, auto) {
-    Duplicate(x, 0, 7);
-    Order<HardEvent::V_MTE3>();
-    HERE DataCopy(gm, x, 8);
-  }));
+  Finds(Kind::kUninitialized, "of which 4, from byte 28 on, were never", 1,
+        WithTwo([&](auto x, auto) {
+          Duplicate(x, 0, 7);
+          Order<HardEvent::V_MTE3>();
+          HERE DataCopy(gm, x, 8);
+        }));
   Finds(Kind::kUninitialized, "ReduceSum read the unwritten", 1, WithTwo([&](auto x, auto y) {
-    Duplicate(x, 0, 100);
-    ReduceSum(y, x, y, 101);
-    Cast(x.template ReinterpretCast<half>(), y, RoundMode::CAST_RINT, 1);
-    Order<HardEvent::V_MTE3>();
-    HERE DataCopyPad(gm, x, DataCopyExtParams{1, 4, 0, 0, 0});
-  }));
+          Duplicate(x, 0, 100);
+          ReduceSum(y, x, y, 101);
+          Cast(x.template ReinterpretCast<half>(), y, RoundMode::CAST_RINT, 1);
+          Order<HardEvent::V_MTE3>();
+          HERE DataCopyPad(gm, x, DataCopyExtParams{1, 4, 0, 0, 0});
+        }));
 }
 
 TEST(Uninitialized, ExtraLanesThatAreDroppedAreFine) {
@@ -82,25 +81,27 @@ TEST(Uninitialized, ExtraLanesThatAreDroppedAreFine) {
 
 TEST(PipeRace, Faults) {
   const Gm<float> gm(128);
-  const Finding found = Finds(Kind::kPipeRace, "nothing orders MTE2_V", 1, WithTwo([&](auto x, auto y) {
-    DataCopy(x, gm, 8);
-    HERE Abs(y, x, 8);
-  }));
+  const Finding found =
+      Finds(Kind::kPipeRace, "nothing orders MTE2_V", 1, WithTwo([&](auto x, auto y) {
+              DataCopy(x, gm, 8);
+              HERE Abs(y, x, 8);
+            }));
   EXPECT_EQ(found.note->where.line, found.where.line - 1);
   Finds(Kind::kPipeRace, "nothing orders MTE2_V", 1, WithTwo([&](auto x, auto y) {
-    SetFlag<HardEvent::MTE2_V>(0);  // too early
-    DataCopy(x, gm, 8);
-    WaitFlag<HardEvent::MTE2_V>(0);
-    PipeBarrier<PIPE_V>();
-    HERE Abs(y, x, 8);
-  }));
-  Finds(Kind::kPipeRace, "may still be reading them; nothing orders MTE3_MTE2", 1, WithTwo([&](auto x, auto) {
-    for (int i = 0; i < 2; ++i) {
-      HERE DataCopy(x, gm, 8);
-      Order<HardEvent::MTE2_MTE3>();
-      DataCopy(gm[8], x, 8);
-    }
-  }));
+          SetFlag<HardEvent::MTE2_V>(0);  // too early
+          DataCopy(x, gm, 8);
+          WaitFlag<HardEvent::MTE2_V>(0);
+          PipeBarrier<PIPE_V>();
+          HERE Abs(y, x, 8);
+        }));
+  Finds(Kind::kPipeRace, "may still be reading them; nothing orders MTE3_MTE2", 1,
+        WithTwo([&](auto x, auto) {
+          for (int i = 0; i < 2; ++i) {
+            HERE DataCopy(x, gm, 8);
+            Order<HardEvent::MTE2_MTE3>();
+            DataCopy(gm[8], x, 8);
+          }
+        }));
   Finds(Kind::kPipeRace, "MTE2_MTE3", 1, [&] {
     TPipe pipe;
     TQue<TPosition::VECIN, 1> queue;
@@ -143,7 +144,8 @@ TEST(PipeRace, LookAlikes) {
 }
 
 // Each block has `value(block)` in 16 floats.
-std::function<void()> WithOwn(float (*value)(int64_t), const std::function<void(LocalTensor<float>, int64_t)>& body) {
+std::function<void()> WithOwn(float (*value)(int64_t),
+                              const std::function<void(LocalTensor<float>, int64_t)>& body) {
   return [=] {
     TPipe pipe;
     body(Filled(pipe, Floats(16, value(GetBlockIdx()))), GetBlockIdx());
@@ -154,43 +156,42 @@ float Equal(int64_t /*block*/) { return 1; }
 
 TEST(CoreRace, FaultsReadTheSameOnEveryRun) {
   const Gm<float> gm(512);
-  const auto overlapping = [&](auto x, int64_t block) {
-    HERE DataCopy(gm[15 * block], x, 16);
-  };
+  const auto overlapping = [&](auto x, int64_t block) { HERE DataCopy(gm[15 * block], x, 16); };
   for (int round = 0; round < 20; ++round) {
     const WithSettings settings({.threads = 1 + round % 4});
-    const Finding found = Finds(Kind::kCoreRace, "writes bytes 60 to 64 of an allocation, and block 0 writes", 30, WithOwn(Differing, overlapping));
+    const Finding found =
+        Finds(Kind::kCoreRace, "writes bytes 60 to 64 of an allocation, and block 0 writes", 30,
+              WithOwn(Differing, overlapping));
     EXPECT_EQ(found.count, 29);
-    Finds(Kind::kCoreRace, "the values are the same", 30, WithOwn(Equal, overlapping), Severity::kWarning);
+    Finds(Kind::kCoreRace, "the values are the same", 30, WithOwn(Equal, overlapping),
+          Severity::kWarning);
   }
   Finds(Kind::kCoreRace, "block 1 reads", 2, WithOwn(Equal, [&](auto x, int64_t block) {
-    if (block == 1) return DataCopy(x, gm[200], {2, 1, 8, 0});
-    HERE DataCopy(gm[279], x, 8);
-  }));
-  Finds(Kind::kCoreRace, "64-byte cache line", 2, [&] {
-    HERE gm.SetValue(15 * GetBlockIdx(), 1);
-  });
+          if (block == 1) return DataCopy(x, gm[200], {2, 1, 8, 0});
+          HERE DataCopy(gm[279], x, 8);
+        }));
+  Finds(Kind::kCoreRace, "64-byte cache line", 2, [&] { HERE gm.SetValue(15 * GetBlockIdx(), 1); });
   Finds(Kind::kCoreRace, "atomically updates", 2, WithOwn(Equal, [&](auto x, int64_t block) {
-    if (block == 1) SetAtomicAdd<float>();
-    HERE DataCopy(gm, x, 8);
-  }));
+          if (block == 1) SetAtomicAdd<float>();
+          HERE DataCopy(gm, x, 8);
+        }));
 }
 
 TEST(CoreRace, LookAlikes) {
   const Gm<float> gm(512);
   OnCores(4, WithOwn(Differing, [&](auto x, int64_t block) {
-    DataCopyPad(gm[block], x, DataCopyExtParams{2, 4, 0, 12, 0});  // interleaved
-    gm.GetValue(100);
-    gm.SetValue(128 + 16 * block, 1);
-    SyncAll();
-    SetAtomicAdd<float>();
-    DataCopy(gm, x, 8);
-  }));
+            DataCopyPad(gm[block], x, DataCopyExtParams{2, 4, 0, 12, 0});  // interleaved
+            gm.GetValue(100);
+            gm.SetValue(128 + 16 * block, 1);
+            SyncAll();
+            SetAtomicAdd<float>();
+            DataCopy(gm, x, 8);
+          }));
   OnCores(2, WithOwn(Differing, [&](auto x, int64_t block) {
-    x.SetValue(15, 0);  // a tail of zeros, added to the neighbour's first
-    if (block == 0) SetAtomicAdd<float>();
-    DataCopy(gm[15 * block], x, 16);
-  }));
+            x.SetValue(15, 0);  // a tail of zeros, added to the neighbour's first
+            if (block == 0) SetAtomicAdd<float>();
+            DataCopy(gm[15 * block], x, 16);
+          }));
 }
 
 TEST(CoreRace, AFlagOrdersOnlyItsTwoBlocks) {

@@ -59,7 +59,8 @@ TEST(Grid, PrintsInBlockOrder) {
     if (GetBlockIdx() == 2) DumpTensor(Filled(pipe, Ints{4, -5}), 7, 2);
   });
   EXPECT_EQ(testing::internal::GetCapturedStdout(),
-            "0: half 1.5\n1: half 1.5\n2: half 1.5\nDumpTensor: desc=7, block=2, addr=0x0, data_type=int32, position=UB, dump_size=2\n[4, -5]\n");
+            "0: half 1.5\n1: half 1.5\n2: half 1.5\nDumpTensor: desc=7, block=2, addr=0x0, "
+            "data_type=int32, position=UB, dump_size=2\n[4, -5]\n");
 }
 
 TEST(Grid, AFaultIsCountedOnceAtTheLowestBlock) {
@@ -78,7 +79,9 @@ TEST(Grid, AKernelCannotCatchItsFault) {
       ADD_FAILURE();
     }
   });
-  EXPECT_NE(Reports(RunBlocks(1, [] { throw std::runtime_error("oops"); })).find("threw an exception: oops"), std::string::npos);
+  EXPECT_NE(Reports(RunBlocks(1, [] { throw std::runtime_error("oops"); }))
+                .find("threw an exception: oops"),
+            std::string::npos);
 }
 
 void StoreIndex(GM_ADDR out, int32_t base) {
@@ -88,13 +91,16 @@ void StoreIndex(GM_ADDR out, int32_t base) {
 }
 
 int Chevrons(int64_t blocks, aclrtStream stream, const void* out) {
-  return isa::MakeTypedLaunch{isa::Chevrons("StoreIndex", nullptr, blocks, nullptr, stream)}(StoreIndex)(out, 10);
+  return isa::MakeTypedLaunch{isa::Chevrons("StoreIndex", nullptr, blocks, nullptr, stream)}(
+      StoreIndex)(out, 10);
 }
 
 TEST(Launch, AFaultFailsTheNextSynchroniseOnce) {
   const Gm<int32_t> out(32);
   EXPECT_OK(Chevrons(3, nullptr, out.GetPhyAddr()));
-  EXPECT_FAILS(aclrtSynchronizeStream(nullptr), ACL_ERROR_RT_AICORE_EXCEPTION, "gm-bounds: SetValue writes bytes 128 to 132 of an allocation of 128 bytes (in kernel StoreIndex, block 2)");
+  EXPECT_FAILS(aclrtSynchronizeStream(nullptr), ACL_ERROR_RT_AICORE_EXCEPTION,
+               "gm-bounds: SetValue writes bytes 128 to 132 of an allocation of 128 bytes (in "
+               "kernel StoreIndex, block 2)");
   EXPECT_OK(Chevrons(2, nullptr, out.GetPhyAddr()));
   EXPECT_OK(aclrtSynchronizeStream(nullptr));
   EXPECT_EQ(out.Values()[16], 11);
@@ -119,7 +125,8 @@ TEST(Launch, TheCpuRouteRunsAtOnceAndEndsTheProgramOnAFault) {
   auto* out = static_cast<int32_t*>(GmAlloc(128));
   ICPU_RUN_KF(StoreIndex, 2, out, 20);
   EXPECT_EQ(out[16], 21);
-  EXPECT_EXIT(ICPU_RUN_KF(StoreIndex, 3, out, 20), testing::ExitedWithCode(1), "grid_test.cc:[0-9]+: error: gm-bounds");
+  EXPECT_EXIT(ICPU_RUN_KF(StoreIndex, 3, out, 20), testing::ExitedWithCode(1),
+              "grid_test.cc:[0-9]+: error: gm-bounds");
   GmFree(out);
 }
 

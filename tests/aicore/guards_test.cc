@@ -14,27 +14,21 @@ TEST(GmBounds, Faults) {
       body(Filled(pipe, Floats(64)));
     };
   };
-  Finds(Kind::kGmBounds, "writes bytes 0 to 128 of an allocation of 80", 1, with([&](auto x) {
-    HERE DataCopy(gm, x, 32);
-  }));
+  Finds(Kind::kGmBounds, "writes bytes 0 to 128 of an allocation of 80", 1,
+        with([&](auto x) { HERE DataCopy(gm, x, 32); }));
   Finds(Kind::kGmBounds, "writes bytes 0 to 84", 1, with([&](auto x) {
-    HERE DataCopyPad(gm, x, DataCopyExtParams{1, 84, 0, 0, 0});
-  }));
+          HERE DataCopyPad(gm, x, DataCopyExtParams{1, 84, 0, 0, 0});
+        }));
   // Ascend's own samples round their last copy up, and count on aclrtMalloc to do the same.
-  Finds(Kind::kGmBounds, "writes 16 bytes past", 1, with([&](auto x) {
-    HERE DataCopy(gm, x, 24);
-  }), Severity::kWarning);
-  Finds(Kind::kGmBounds, "reads bytes 0 to 160", 1, with([&](auto x) {
-    HERE DataCopy(x, gm, 40);
-  }));
-  Finds(Kind::kGmBounds, "reads 48 bytes past", 1, with([&](auto x) {
-    HERE DataCopy(x, gm, 32);
-  }), Severity::kWarning);
+  Finds(Kind::kGmBounds, "writes 16 bytes past", 1, with([&](auto x) { HERE DataCopy(gm, x, 24); }),
+        Severity::kWarning);
+  Finds(Kind::kGmBounds, "reads bytes 0 to 160", 1,
+        with([&](auto x) { HERE DataCopy(x, gm, 40); }));
+  Finds(Kind::kGmBounds, "reads 48 bytes past", 1, with([&](auto x) { HERE DataCopy(x, gm, 32); }),
+        Severity::kWarning);
 
   GlobalTensor<float> other;
-  const auto read = [&] {
-    HERE other.GetValue(0);
-  };
+  const auto read = [&] { HERE other.GetValue(0); };
   Finds(Kind::kGmBounds, "null pointer", 1, read);
   float on_host = 0;
   other.SetGlobalBuffer(&on_host);
@@ -66,9 +60,7 @@ TEST(UbBounds, Faults) {
     const auto offsets = Filled(pipe, std::vector<uint32_t>{400});
     HERE Gather(x, x, offsets, 0, 1);
   });
-  Finds(Kind::kUbBounds, "no buffer", 1, [] {
-    HERE LocalTensor<float>().GetValue(0);
-  });
+  Finds(Kind::kUbBounds, "no buffer", 1, [] { HERE LocalTensor<float>().GetValue(0); });
 }
 
 TEST(UbBounds, ViewsAndCastsWithinABufferAreFine) {
@@ -105,7 +97,8 @@ TEST(UbCapacity, FaultsAndLookAlikes) {
   });
 }
 
-std::function<void()> WithQueue(void (*body)(TQue<TPosition::VECIN, 1>& queue, LocalTensor<float> held)) {
+std::function<void()> WithQueue(void (*body)(TQue<TPosition::VECIN, 1>& queue,
+                                             LocalTensor<float> held)) {
   return [body] {
     TPipe pipe;
     TQue<TPosition::VECIN, 1> queue;
@@ -117,25 +110,23 @@ std::function<void()> WithQueue(void (*body)(TQue<TPosition::VECIN, 1>& queue, L
 TEST(Queue, FaultsAndLookAlikes) {
   using In = TQue<TPosition::VECIN, 1>;
   using Tensor = LocalTensor<float>;
-  Finds(Kind::kQueue, "empty", 1, WithQueue([](In& queue, Tensor) {
-    HERE queue.DeQue<float>();
-  }));
-  Finds(Kind::kQueue, "none of the queue's 2 buffers", 1, WithQueue([](In& queue, Tensor) {
-    queue.AllocTensor<float>();
-    HERE queue.AllocTensor<float>();
-  }));
+  Finds(Kind::kQueue, "empty", 1, WithQueue([](In& queue, Tensor) { HERE queue.DeQue<float>(); }));
+  Finds(Kind::kQueue, "no free buffer; the queue has 2", 1, WithQueue([](In& queue, Tensor) {
+          queue.AllocTensor<float>();
+          HERE queue.AllocTensor<float>();
+        }));
   Finds(Kind::kQueue, "depth of 1", 1, WithQueue([](In& queue, Tensor x) {
-    queue.EnQue(queue.AllocTensor<float>());
-    HERE queue.EnQue(x);
-  }));
+          queue.EnQue(queue.AllocTensor<float>());
+          HERE queue.EnQue(x);
+        }));
   Finds(Kind::kQueue, "already free", 1, WithQueue([](In& queue, Tensor x) {
-    queue.FreeTensor(x);
-    HERE queue.FreeTensor(x);
-  }));
+          queue.FreeTensor(x);
+          HERE queue.FreeTensor(x);
+        }));
   Finds(Kind::kQueue, "after FreeTensor", 1, WithQueue([](In& queue, Tensor x) {
-    queue.FreeTensor(x);
-    HERE Duplicate(x, 0, 8);
-  }));
+          queue.FreeTensor(x);
+          HERE Duplicate(x, 0, 8);
+        }));
   OnCore(WithQueue([](In& queue, Tensor x) { queue.EnQue(x); }));  // and never freed
 }
 
@@ -147,13 +138,9 @@ TEST(Deadlock, Faults) {
   Finds(Kind::kDeadlock, "only 3 of them", 4, [] {
     if (GetBlockIdx() != 2) HERE SyncAll();
   });
-  Finds(Kind::kDeadlock, "runs only 48 at once", 49, [] {
-    HERE SyncAll();
-  });
+  Finds(Kind::kDeadlock, "runs only 48 at once", 49, [] { HERE SyncAll(); });
   const Gm<int32_t> flags(8);
-  Finds(Kind::kDeadlock, "no IBSet", 2, [&] {
-    HERE IBWait(flags, {}, 1 - GetBlockIdx(), 0);
-  });
+  Finds(Kind::kDeadlock, "no IBSet", 2, [&] { HERE IBWait(flags, {}, 1 - GetBlockIdx(), 0); });
   Finds(Kind::kDeadlock, "polled", 2, [&] {
     while (HERE flags.GetValue(0) == 0) continue;
   });
@@ -183,7 +170,9 @@ TEST(Guards, WildArgumentsNeverGetOut) {
   std::mt19937_64 random(1);
   int64_t stopped = 0;
   for (int round = 0; round < 3000; ++round) {
-    const auto any = [&] { return static_cast<int64_t>(random() % 4 == 0 ? random() >> random() % 64 : random() % 9); };
+    const auto any = [&] {
+      return static_cast<int64_t>(random() % 4 == 0 ? random() >> random() % 64 : random() % 9);
+    };
     const auto near = [&] { return random() % 4 == 0 ? (random() | 1ULL << 50) : random() % 40; };
     stopped += std::ssize(RunBlocks(1, [&] {
       TPipe pipe;
@@ -192,16 +181,28 @@ TEST(Guards, WildArgumentsNeverGetOut) {
       uint64_t kept = 0;
       const uint32_t shapes[] = {static_cast<uint32_t>(any()), static_cast<uint32_t>(any()), 1};
       switch (round % 10) {
-        case 0: return Add(x, y, x, any(), any(), {any(), any(), any(), any(), any(), any()});
-        case 1: return DataCopy(gm[near()], x, {any(), any(), any(), any()});
-        case 2: return DataCopyPad(x, gm[near()], DataCopyExtParams{any(), any(), any(), any(), 0}, {true, any(), any(), 0});
-        case 3: return Cast(x.ReinterpretCast<half>(), y, RoundMode::CAST_ODD, any(), any(), {any(), any(), any(), any()});
-        case 4: return Select(x, y, x, y, static_cast<SELMODE>(any() % 3), any(), any(), {});
-        case 5: return Compare(x, y, y, CMPMODE::LT, any());
-        case 6: return GatherMask(x, y, y, true, any(), {any(), any(), any(), any()}, kept);
-        case 7: return WholeReduceMax(x, y, any(), any(), any(), any(), any());
-        case 8: return Broadcast<float, 2, 1>(x, y, shapes, std::array{shapes[0], 1U}.data());
-        default: return Gather(x, y, y.ReinterpretCast<uint32_t>(), any(), any());
+        case 0:
+          return Add(x, y, x, any(), any(), {any(), any(), any(), any(), any(), any()});
+        case 1:
+          return DataCopy(gm[near()], x, {any(), any(), any(), any()});
+        case 2:
+          return DataCopyPad(x, gm[near()], DataCopyExtParams{any(), any(), any(), any(), 0},
+                             {true, any(), any(), 0});
+        case 3:
+          return Cast(x.ReinterpretCast<half>(), y, RoundMode::CAST_ODD, any(), any(),
+                      {any(), any(), any(), any()});
+        case 4:
+          return Select(x, y, x, y, static_cast<SELMODE>(any() % 3), any(), any(), {});
+        case 5:
+          return Compare(x, y, y, CMPMODE::LT, any());
+        case 6:
+          return GatherMask(x, y, y, true, any(), {any(), any(), any(), any()}, kept);
+        case 7:
+          return WholeReduceMax(x, y, any(), any(), any(), any(), any());
+        case 8:
+          return Broadcast<float, 2, 1>(x, y, shapes, std::array{shapes[0], 1U}.data());
+        default:
+          return Gather(x, y, y.ReinterpretCast<uint32_t>(), any(), any());
       }
     }));
   }

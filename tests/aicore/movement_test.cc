@@ -31,7 +31,8 @@ TEST(Copy, PaddedRowsStepByWholeBlocks) {
   OnCore([&] {
     TPipe pipe;
     const auto x = Scratch<int32_t>(pipe, 16);
-    DataCopyPad(x, in, DataCopyExtParams{2, 12, 8, 0, 0}, DataCopyPadExtParams<int32_t>{true, 1, 2, 99});
+    DataCopyPad(x, in, DataCopyExtParams{2, 12, 8, 0, 0},
+                DataCopyPadExtParams<int32_t>{true, 1, 2, 99});
     EXPECT_EQ(Front(x, 6), (Ints{99, 1, 2, 3, 99, 99}));
     EXPECT_EQ(Front(x[8], 6), (Ints{99, 6, 7, 8, 99, 99}));
     DataCopyPad(out, x, DataCopyParams{2, 16, 0, 4});
@@ -61,8 +62,9 @@ TEST(Select, ComparisonsGiveOneBitEachLowestFirst) {
       TPipe pipe;
       const auto x = Filled(pipe, Floats{1, 2, 3, NAN, 2, 1, 3, 3, 1, 2});
       const auto bits = Scratch<uint8_t>(pipe, 32);
-      const std::pair<CMPMODE, Bytes> cases[] = {{CMPMODE::LT, {0x21, 1}}, {CMPMODE::GT, {0xC4, 0}}, {CMPMODE::EQ, {0x12, 2}},
-                                                 {CMPMODE::LE, {0x33, 3}}, {CMPMODE::GE, {0xD6, 2}}, {CMPMODE::NE, {0xED, 1}}};
+      const std::pair<CMPMODE, Bytes> cases[] = {
+          {CMPMODE::LT, {0x21, 1}}, {CMPMODE::GT, {0xC4, 0}}, {CMPMODE::EQ, {0x12, 2}},
+          {CMPMODE::LE, {0x33, 3}}, {CMPMODE::GE, {0xD6, 2}}, {CMPMODE::NE, {0xED, 1}}};
       for (const auto& [mode, wanted] : cases) {
         CompareScalar(bits, x, 2, mode, 10);
         EXPECT_EQ(Front(bits, 2), wanted);

@@ -19,7 +19,11 @@ namespace foothill::test {
 using namespace AscendC;  // NOLINT(google-build-using-namespace): as kernels do
 
 inline std::vector<Finding> RunBlocks(int64_t blocks, const std::function<void()>& body) {
-  return checks::Inspect({.name = "test", .launched = {}, .soc = CurrentSettings().soc, .blocks = blocks, .body = body,
+  return checks::Inspect({.name = "test",
+                          .launched = {},
+                          .soc = CurrentSettings().soc,
+                          .blocks = blocks,
+                          .body = body,
                           .patience = std::chrono::milliseconds(20)});
 }
 
@@ -30,7 +34,9 @@ inline std::string Reports(const std::vector<Finding>& findings) {
 }
 
 // For a kernel that is right: every check must stay silent.
-inline void OnCores(int64_t blocks, const std::function<void()>& body) { EXPECT_EQ(Reports(RunBlocks(blocks, body)), ""); }
+inline void OnCores(int64_t blocks, const std::function<void()>& body) {
+  EXPECT_EQ(Reports(RunBlocks(blocks, body)), "");
+}
 inline void OnCore(const std::function<void()>& body) { OnCores(1, body); }
 
 // Marks the line at which a finding is expected. It must fit on that line.
@@ -38,13 +44,17 @@ inline std::atomic<int> marked_line = 0;
 #define HERE (::foothill::test::marked_line = __LINE__),
 
 // There is one finding, at the marked line, and its report has those words.
-inline Finding Finds(Kind kind, std::string_view words, int64_t blocks, const std::function<void()>& body, Severity severity = Severity::kError) {
+inline Finding Finds(Kind kind, std::string_view words, int64_t blocks,
+                     const std::function<void()>& body, Severity severity = Severity::kError) {
   marked_line = -1;
   const std::vector<Finding> findings = RunBlocks(blocks, body);
   const std::string text = Reports(findings);
-  const bool is_right = findings.size() == 1 && findings[0].kind == kind && findings[0].severity == severity &&
-                        findings[0].where.line == marked_line && text.find(words) != std::string::npos;
-  EXPECT_TRUE(is_right) << "wanted " << FactsOf(kind).name << " at line " << marked_line << " with \"" << words << "\"; got:\n" << text;
+  const bool is_right = findings.size() == 1 && findings[0].kind == kind &&
+                        findings[0].severity == severity && findings[0].where.line == marked_line &&
+                        text.find(words) != std::string::npos;
+  EXPECT_TRUE(is_right) << "wanted " << FactsOf(kind).name << " at line " << marked_line
+                        << " with \"" << words << "\"; got:\n"
+                        << text;
   return findings.empty() ? Finding() : findings[0];
 }
 
@@ -57,7 +67,9 @@ class Gm : public GlobalTensor<T> {
   }
   explicit Gm(size_t count) : Gm(std::vector<T>(count)) {}
 
-  std::vector<T> Values() const { return {this->GetPhyAddr(), this->GetPhyAddr() + this->GetSize()}; }
+  std::vector<T> Values() const {
+    return {this->GetPhyAddr(), this->GetPhyAddr() + this->GetSize()};
+  }
 
  private:
   DeviceBytes memory_;

@@ -13,7 +13,8 @@
 namespace foothill::test {
 namespace {
 
-std::string Refusal(const char* type, const std::vector<TensorSpec>& inputs, const std::vector<Attribute>& attributes = {}) {
+std::string Refusal(const char* type, const std::vector<TensorSpec>& inputs,
+                    const std::vector<Attribute>& attributes = {}) {
   try {
     Tile(type, inputs, attributes);
   } catch (const std::runtime_error& error) {
@@ -26,7 +27,8 @@ TEST(Tiling, HardShrinkSplitsEvenlyAndUsesOnlyTheCoresItNeeds) {
   const WithSettings settings(OnSoc("Ascend950PR"));
   const auto split = [](int64_t total) {
     const Tiling tiling = Tile("HardShrink", {{ge::DT_FLOAT, {total}}});
-    return std::pair<int64_t, int64_t>(LoadAs<hard_shrink_op::TilingData>(tiling.data.data()).blockFactor, tiling.blocks);
+    return std::pair<int64_t, int64_t>(
+        LoadAs<hard_shrink_op::TilingData>(tiling.data.data()).blockFactor, tiling.blocks);
   };
   using Split = std::pair<int64_t, int64_t>;
   EXPECT_EQ(split(0), Split(0, 1));
@@ -44,9 +46,10 @@ TEST(Tiling, HardShrinkHasSixInstancesThatFillTheUb) {
     int64_t tile;  // 252,928 bytes over an element's share of the buffers, in whole repeats
     std::string instance;
   };
-  const Case cases[] = {{ge::DT_FLOAT, 1024, 12544, "4 0 0"},   {ge::DT_FLOAT, 1025, 8960, "4 1 0"},
-                        {ge::DT_FLOAT16, 1024, 24960, "2 0 0"}, {ge::DT_FLOAT16, 1025, 17792, "2 1 0"},
-                        {ge::DT_BF16, 1024, 12544, "2 0 1"},    {ge::DT_BF16, 1025, 10432, "2 1 1"}};
+  const Case cases[] = {
+      {ge::DT_FLOAT, 1024, 12544, "4 0 0"},   {ge::DT_FLOAT, 1025, 8960, "4 1 0"},
+      {ge::DT_FLOAT16, 1024, 24960, "2 0 0"}, {ge::DT_FLOAT16, 1025, 17792, "2 1 0"},
+      {ge::DT_BF16, 1024, 12544, "2 0 1"},    {ge::DT_BF16, 1025, 10432, "2 1 1"}};
   for (const Case& each : cases) {
     const Tiling tiling = Tile("HardShrink", {{each.dtype, {1, each.total}}});
     const auto data = LoadAs<hard_shrink_op::TilingData>(tiling.data.data());
@@ -57,7 +60,10 @@ TEST(Tiling, HardShrinkHasSixInstancesThatFillTheUb) {
     using hard_shrink_op::kFoothillTplDeclared;
     using hard_shrink_op::kFoothillTplSelected;
     std::string chosen;
-    FOOTHILL_WITH_INSTANCE(tiling.key, [&]<class I>(I) { chosen += fmt::format("{} {} {}", sizeof(typename I::template Type<0>), I::Value(1), I::Value(2)); });
+    FOOTHILL_WITH_INSTANCE(tiling.key, [&]<class I>(I) {
+      chosen +=
+          fmt::format("{} {} {}", sizeof(typename I::template Type<0>), I::Value(1), I::Value(2));
+    });
     EXPECT_EQ(chosen, each.instance);
   }
 }
@@ -66,7 +72,8 @@ TEST(Tiling, HardShrinkWarnsOfALambdaThatIsNotFinite) {
   for (const float lambda : {NAN, -INFINITY, 1e30F}) {
     testing::internal::CaptureStderr();
     Tile("HardShrink", {{ge::DT_FLOAT, {4}}}, {{"lambd", lambda}});
-    EXPECT_EQ(testing::internal::GetCapturedStderr().find("all zeros") != std::string::npos, !std::isfinite(lambda));
+    EXPECT_EQ(testing::internal::GetCapturedStderr().find("all zeros") != std::string::npos,
+              !std::isfinite(lambda));
   }
 }
 
@@ -91,8 +98,11 @@ TEST(Tiling, SwishGivesEachCoreSixteenKilobytesInWholeCacheLines) {
 TEST(Tiling, TheSupportTablesHold) {
   for (const Soc& soc : Socs()) {
     const WithSettings settings(OnSoc(soc.name));
-    EXPECT_EQ(Refusal("HardShrink", {{ge::DT_FLOAT, {4}}}).empty(), soc.name.starts_with("Ascend950")) << soc.name;
-    EXPECT_EQ(Refusal("SwishV2", {{ge::DT_FLOAT, {4}}}).empty(), soc.name != "Ascend310B1") << soc.name;
+    EXPECT_EQ(Refusal("HardShrink", {{ge::DT_FLOAT, {4}}}).empty(),
+              soc.name.starts_with("Ascend950"))
+        << soc.name;
+    EXPECT_EQ(Refusal("SwishV2", {{ge::DT_FLOAT, {4}}}).empty(), soc.name != "Ascend310B1")
+        << soc.name;
   }
 }
 
@@ -104,12 +114,14 @@ class Repeat : public ops::OpDef {
     Output("y").DataType({ge::DT_FLOAT, ge::DT_INT32});
     Attr("times").AttrType(ops::REQUIRED).Int();
     SetInferShape([](gert::InferShapeContext* context) {
-      *context->GetOutputShape(0) = {*context->GetAttrs()->GetInt(0), context->GetInputShape(0)->GetShapeSize()};
+      *context->GetOutputShape(0) = {*context->GetAttrs()->GetInt(0),
+                                     context->GetInputShape(0)->GetShapeSize()};
       return ge::GRAPH_SUCCESS;
     });
     AICore().SetTiling([](gert::TilingContext* context) {
       context->SetTilingKey(context->GetOptionalInputTensor(1) == nullptr ? 1 : 2);
-      return context->SetBlockDim(static_cast<uint32_t>(context->GetOutputShape(0)->GetStorageShape()[0]));
+      return context->SetBlockDim(
+          static_cast<uint32_t>(context->GetOutputShape(0)->GetStorageShape()[0]));
     });
   }
 };
@@ -131,14 +143,16 @@ TEST(Tiling, AUsersDefinitionIsHeldToWhatItSays) {
       {Refusal("Repeat", {x, {ge::DT_FLOAT, {}}}, {{"times", 1}}), "(int8, fp32)"},
       {Refusal("Repeat", {{ge::DT_INT8, {-1}}, {}}, {{"times", 1}}), "negative"},
       {Refusal("Repeat", {x, {}}, {{"times", 0}}), "set 0 blocks"}};
-  for (const auto& [refusal, words] : refusals) EXPECT_NE(refusal.find(words), std::string::npos) << refusal;
+  for (const auto& [refusal, words] : refusals)
+    EXPECT_NE(refusal.find(words), std::string::npos) << refusal;
 }
 
 // Both engines pass the same tests, so this one shows that they are two.
 TEST(Engine, AicoreRunsTheKernelAndAsksForItsWorkspace) {
   const WithSettings settings({.threads = 2, .engine = Engine::kAicore});
   const Activation silu{&kSwish, std::nullopt};
-  EXPECT_EQ(LoadAs<float>(silu.Map(ACL_FLOAT, ElementsOf(ACL_FLOAT, {-89})).data()), 0) << "its exp overflows";
+  EXPECT_EQ(LoadAs<float>(silu.Map(ACL_FLOAT, ElementsOf(ACL_FLOAT, {-89})).data()), 0)
+      << "its exp overflows";
   const Gm<float> x(8);
   const TensorHandle self = MakeTensor(x.GetPhyAddr(), ACL_FLOAT, {4}, {2});
   uint64_t bytes = 0;

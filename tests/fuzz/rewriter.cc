@@ -15,7 +15,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   AddStubs(tokens);
   RewriteChevrons(tokens);
   const std::string edited = tokens.Edited();
-  if (std::ranges::count(edited, '\n') != std::ranges::count(text, '\n') || (!tokens.IsEdited() && edited != text)) std::abort();
+  if (std::ranges::count(edited, '\n') != std::ranges::count(text, '\n') ||
+      (!tokens.IsEdited() && edited != text))
+    std::abort();
 
   std::istringstream words{std::string(text)};
   try {

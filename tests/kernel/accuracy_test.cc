@@ -47,7 +47,9 @@ void ExpectAccurate(const Activation& activation, aclDataType dtype, const Bytes
         // There exp overflows in Ascend's sequence, which gives x * 0.
         const float x = LoadElement(&input[i * size], dtype);
         const bool overflows = activation.op == &kSwish && *activation.scalar * x < -88.7F;
-        if (IsWithinTolerance(result, exact[i], dtype) || (overflows && UlpError(result, x * 0, dtype) == 0)) continue;
+        if (IsWithinTolerance(result, exact[i], dtype) ||
+            (overflows && UlpError(result, x * 0, dtype) == 0))
+          continue;
       }
       FAIL() << activation.op->name << " in " << NameOf(dtype) << " with "
              << activation.scalar.value_or(kNan) << ": " << LoadElement(&input[i * size], dtype)

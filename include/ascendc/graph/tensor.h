@@ -47,7 +47,8 @@ class Shape {
   }
 
   bool operator==(const Shape& other) const {
-    return rank_ == other.rank_ && __builtin_memcmp(dims_, other.dims_, rank_ * sizeof(int64_t)) == 0;
+    return rank_ == other.rank_ &&
+           __builtin_memcmp(dims_, other.dims_, rank_ * sizeof(int64_t)) == 0;
   }
   bool operator!=(const Shape& other) const { return !(*this == other); }
 

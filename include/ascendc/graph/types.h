@@ -41,11 +41,25 @@ enum Format {
 // In bytes; -1 for DT_UNDEFINED.
 constexpr int GetSizeByDataType(DataType type) {
   switch (type) {
-    case DT_INT8: case DT_UINT8: case DT_BOOL: return 1;
-    case DT_FLOAT16: case DT_BF16: case DT_INT16: case DT_UINT16: return 2;
-    case DT_FLOAT: case DT_INT32: case DT_UINT32: return 4;
-    case DT_DOUBLE: case DT_INT64: case DT_UINT64: return 8;
-    default: return -1;
+    case DT_INT8:
+    case DT_UINT8:
+    case DT_BOOL:
+      return 1;
+    case DT_FLOAT16:
+    case DT_BF16:
+    case DT_INT16:
+    case DT_UINT16:
+      return 2;
+    case DT_FLOAT:
+    case DT_INT32:
+    case DT_UINT32:
+      return 4;
+    case DT_DOUBLE:
+    case DT_INT64:
+    case DT_UINT64:
+      return 8;
+    default:
+      return -1;
   }
 }
 

@@ -5,16 +5,18 @@
 
 namespace AscendC {
 
-#define FOOTHILL_UNARY(NAME, OP) \
-  template <class T> \
-  void NAME(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count, isa::Site site = isa::Here()) { \
-    isa::Vector({#NAME, site}, isa::Op::OP, dst.operand(), src.operand(), {}, isa::Count(count)); \
-  } \
-  template <class T, bool kSetMask = true> \
+#define FOOTHILL_UNARY(NAME, OP)                                                                   \
+  template <class T>                                                                               \
+  void NAME(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count,                   \
+            isa::Site site = isa::Here()) {                                                        \
+    isa::Vector({#NAME, site}, isa::Op::OP, dst.operand(), src.operand(), {}, isa::Count(count));  \
+  }                                                                                                \
+  template <class T, bool kSetMask = true>                                                         \
   void NAME(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa::Mask mask, int64_t repeats, \
-            const UnaryRepeatParams& params, isa::Site site = isa::Here()) { \
+            const UnaryRepeatParams& params, isa::Site site = isa::Here()) {                       \
     isa::Vector({#NAME, site}, isa::Op::OP, dst.operand(params.dstBlkStride, params.dstRepStride), \
-                src.operand(params.srcBlkStride, params.srcRepStride), {}, mask.Repeated(repeats, kSetMask)); \
+                src.operand(params.srcBlkStride, params.srcRepStride), {},                         \
+                mask.Repeated(repeats, kSetMask));                                                 \
   }
 FOOTHILL_UNARY(Abs, kAbs)
 FOOTHILL_UNARY(Exp, kExp)
@@ -27,18 +29,21 @@ FOOTHILL_UNARY(Sqrt, kSqrt)
 #undef FOOTHILL_UNARY
 
 // SRC is the sources' type: T, or U where half may accumulate into float.
-#define FOOTHILL_BINARY(NAME, OP, SRC, ...) \
-  template <__VA_ARGS__> \
+#define FOOTHILL_BINARY(NAME, OP, SRC, ...)                                                        \
+  template <__VA_ARGS__>                                                                           \
   void NAME(const LocalTensor<T>& dst, const LocalTensor<SRC>& src0, const LocalTensor<SRC>& src1, \
-            int64_t count, isa::Site site = isa::Here()) { \
-    isa::Vector({#NAME, site}, isa::Op::OP, dst.operand(), src0.operand(), src1.operand(), isa::Count(count)); \
-  } \
-  template <__VA_ARGS__, bool kSetMask = true> \
+            int64_t count, isa::Site site = isa::Here()) {                                         \
+    isa::Vector({#NAME, site}, isa::Op::OP, dst.operand(), src0.operand(), src1.operand(),         \
+                isa::Count(count));                                                                \
+  }                                                                                                \
+  template <__VA_ARGS__, bool kSetMask = true>                                                     \
   void NAME(const LocalTensor<T>& dst, const LocalTensor<SRC>& src0, const LocalTensor<SRC>& src1, \
-            isa::Mask mask, int64_t repeats, const BinaryRepeatParams& params, isa::Site site = isa::Here()) { \
+            isa::Mask mask, int64_t repeats, const BinaryRepeatParams& params,                     \
+            isa::Site site = isa::Here()) {                                                        \
     isa::Vector({#NAME, site}, isa::Op::OP, dst.operand(params.dstBlkStride, params.dstRepStride), \
-                src0.operand(params.src0BlkStride, params.src0RepStride), \
-                src1.operand(params.src1BlkStride, params.src1RepStride), mask.Repeated(repeats, kSetMask)); \
+                src0.operand(params.src0BlkStride, params.src0RepStride),                          \
+                src1.operand(params.src1BlkStride, params.src1RepStride),                          \
+                mask.Repeated(repeats, kSetMask));                                                 \
   }
 FOOTHILL_BINARY(Add, kAdd, T, class T)
 FOOTHILL_BINARY(AddRelu, kAddRelu, T, class T)
@@ -55,18 +60,20 @@ FOOTHILL_BINARY(Sub, kSub, T, class T)
 FOOTHILL_BINARY(SubRelu, kSubRelu, T, class T)
 #undef FOOTHILL_BINARY
 
-#define FOOTHILL_WITH_SCALAR(NAME, OP, SRC, ...) \
-  template <__VA_ARGS__, bool kSetMask = true> \
-  void NAME(const LocalTensor<T>& dst, const LocalTensor<SRC>& src, isa::Same<SRC> scalar, int64_t count, \
-            isa::Site site = isa::Here()) { \
-    isa::Vector({#NAME, site}, isa::Op::OP, dst.operand(), src.operand(), isa::ScalarOperand(scalar), isa::Count(count)); \
-  } \
-  template <__VA_ARGS__, bool kSetMask = true> \
-  void NAME(const LocalTensor<T>& dst, const LocalTensor<SRC>& src, isa::Same<SRC> scalar, isa::Mask mask, \
-            int64_t repeats, const UnaryRepeatParams& params, isa::Site site = isa::Here()) { \
+#define FOOTHILL_WITH_SCALAR(NAME, OP, SRC, ...)                                                   \
+  template <__VA_ARGS__, bool kSetMask = true>                                                     \
+  void NAME(const LocalTensor<T>& dst, const LocalTensor<SRC>& src, isa::Same<SRC> scalar,         \
+            int64_t count, isa::Site site = isa::Here()) {                                         \
+    isa::Vector({#NAME, site}, isa::Op::OP, dst.operand(), src.operand(),                          \
+                isa::ScalarOperand(scalar), isa::Count(count));                                    \
+  }                                                                                                \
+  template <__VA_ARGS__, bool kSetMask = true>                                                     \
+  void NAME(const LocalTensor<T>& dst, const LocalTensor<SRC>& src, isa::Same<SRC> scalar,         \
+            isa::Mask mask, int64_t repeats, const UnaryRepeatParams& params,                      \
+            isa::Site site = isa::Here()) {                                                        \
     isa::Vector({#NAME, site}, isa::Op::OP, dst.operand(params.dstBlkStride, params.dstRepStride), \
                 src.operand(params.srcBlkStride, params.srcRepStride), isa::ScalarOperand(scalar), \
-                mask.Repeated(repeats, kSetMask)); \
+                mask.Repeated(repeats, kSetMask));                                                 \
   }
 FOOTHILL_WITH_SCALAR(Adds, kAdd, T, class T)
 FOOTHILL_WITH_SCALAR(Axpy, kMulAddDst, U, class T, class U)
@@ -79,8 +86,10 @@ FOOTHILL_WITH_SCALAR(ShiftRight, kShiftRight, T, class T)
 #undef FOOTHILL_WITH_SCALAR
 
 template <class T>
-void Duplicate(const LocalTensor<T>& dst, isa::Same<T> value, int64_t count, isa::Site site = isa::Here()) {
-  isa::Vector({"Duplicate", site}, isa::Op::kCopy, dst.operand(), isa::ScalarOperand(value), {}, isa::Count(count));
+void Duplicate(const LocalTensor<T>& dst, isa::Same<T> value, int64_t count,
+               isa::Site site = isa::Here()) {
+  isa::Vector({"Duplicate", site}, isa::Op::kCopy, dst.operand(), isa::ScalarOperand(value), {},
+              isa::Count(count));
 }
 
 template <class T, bool kSetMask = true>
@@ -95,7 +104,10 @@ struct CopyRepeatParams {
 
   CopyRepeatParams() = default;
   CopyRepeatParams(Field dst_block, Field src_block, Field dst_repeat, Field src_repeat)
-      : dstStride(dst_block.value), srcStride(src_block.value), dstRepeatSize(dst_repeat.value), srcRepeatSize(src_repeat.value) {}
+      : dstStride(dst_block.value),
+        srcStride(src_block.value),
+        dstRepeatSize(dst_repeat.value),
+        srcRepeatSize(src_repeat.value) {}
 
   uint16_t dstStride = 1;
   uint16_t srcStride = 1;
@@ -107,39 +119,57 @@ template <class T, bool kSetMask = true>
 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa::Mask mask, int64_t repeats,
           const CopyRepeatParams& params, isa::Site site = isa::Here()) {
   isa::Vector({"Copy", site}, isa::Op::kCopy, dst.operand(params.dstStride, params.dstRepeatSize),
-              src.operand(params.srcStride, params.srcRepeatSize), {}, mask.Repeated(repeats, kSetMask));
+              src.operand(params.srcStride, params.srcRepeatSize), {},
+              mask.Repeated(repeats, kSetMask));
 }
 
 template <class T>
-void ArithProgression(const LocalTensor<T>& dst, isa::Same<T> first, isa::Same<T> step, int64_t count, isa::Site site = isa::Here()) {
-  isa::Ramp({"ArithProgression", site}, dst.operand(), isa::BitsOf(first), isa::BitsOf(step), isa::Count(count));
+void ArithProgression(const LocalTensor<T>& dst, isa::Same<T> first, isa::Same<T> step,
+                      int64_t count, isa::Site site = isa::Here()) {
+  isa::Ramp({"ArithProgression", site}, dst.operand(), isa::BitsOf(first), isa::BitsOf(step),
+            isa::Count(count));
 }
 
 template <class T>
-void CreateVecIndex(const LocalTensor<T>& dst, isa::Same<T> first, int64_t count, isa::Site site = isa::Here()) {
-  isa::Ramp({"CreateVecIndex", site}, dst.operand(), isa::BitsOf(first), isa::BitsOf(T(1)), isa::Count(count));
+void CreateVecIndex(const LocalTensor<T>& dst, isa::Same<T> first, int64_t count,
+                    isa::Site site = isa::Here()) {
+  isa::Ramp({"CreateVecIndex", site}, dst.operand(), isa::BitsOf(first), isa::BitsOf(T(1)),
+            isa::Count(count));
 }
 
 // Numbered like isa::Rounding.
-enum class RoundMode : uint8_t { CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD };
+enum class RoundMode : uint8_t {
+  CAST_NONE,
+  CAST_RINT,
+  CAST_FLOOR,
+  CAST_CEIL,
+  CAST_ROUND,
+  CAST_TRUNC,
+  CAST_ODD
+};
 
 template <class T, class U>
-void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, int64_t count, isa::Site site = isa::Here()) {
-  isa::Cast({"Cast", site}, static_cast<isa::Rounding>(mode), dst.operand(), src.operand(), isa::Count(count));
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, int64_t count,
+          isa::Site site = isa::Here()) {
+  isa::Cast({"Cast", site}, static_cast<isa::Rounding>(mode), dst.operand(), src.operand(),
+            isa::Count(count));
 }
 
 // A repeat is 256 bytes of the wider type.
 template <class T, class U, bool kSetMask = true>
-void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, isa::Mask mask, int64_t repeats,
-          const UnaryRepeatParams& params, isa::Site site = isa::Here()) {
-  isa::Cast({"Cast", site}, static_cast<isa::Rounding>(mode), dst.operand(params.dstBlkStride, params.dstRepStride),
-            src.operand(params.srcBlkStride, params.srcRepStride), mask.Repeated(repeats, kSetMask));
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, isa::Mask mask,
+          int64_t repeats, const UnaryRepeatParams& params, isa::Site site = isa::Here()) {
+  isa::Cast({"Cast", site}, static_cast<isa::Rounding>(mode),
+            dst.operand(params.dstBlkStride, params.dstRepStride),
+            src.operand(params.srcBlkStride, params.srcRepStride),
+            mask.Repeated(repeats, kSetMask));
 }
 
 template <class From, class To, RoundMode kMode>
 To ScalarCast(From value, isa::Site site = isa::Here()) {
   return isa::FromBits<To>(isa::CastScalar({"ScalarCast", site}, static_cast<isa::Rounding>(kMode),
-                                           isa::kElement<To>, isa::kElement<From>, isa::BitsOf(value)));
+                                           isa::kElement<To>, isa::kElement<From>,
+                                           isa::BitsOf(value)));
 }
 
 }  // namespace AscendC

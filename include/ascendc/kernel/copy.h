@@ -11,7 +11,10 @@ struct DataCopyParams {
 
   DataCopyParams() = default;
   DataCopyParams(Field count, Field length, Field src_gap, Field dst_gap)
-      : blockCount(count.value), blockLen(length.value), srcStride(src_gap.value), dstStride(dst_gap.value) {}
+      : blockCount(count.value),
+        blockLen(length.value),
+        srcStride(src_gap.value),
+        dstStride(dst_gap.value) {}
 
   uint16_t blockCount = 1;
   uint16_t blockLen = 0;
@@ -24,8 +27,13 @@ struct DataCopyExtParams {
   using Field = isa::Field<uint32_t>;
 
   DataCopyExtParams() = default;
-  DataCopyExtParams(isa::Field<uint16_t> count, Field length, Field src_gap, Field dst_gap, Field reserved)
-      : blockCount(count.value), blockLen(length.value), srcStride(src_gap.value), dstStride(dst_gap.value), rsv(reserved.value) {}
+  DataCopyExtParams(isa::Field<uint16_t> count, Field length, Field src_gap, Field dst_gap,
+                    Field reserved)
+      : blockCount(count.value),
+        blockLen(length.value),
+        srcStride(src_gap.value),
+        dstStride(dst_gap.value),
+        rsv(reserved.value) {}
 
   uint16_t blockCount = 1;
   uint32_t blockLen = 0;
@@ -38,8 +46,12 @@ struct DataCopyExtParams {
 template <class T>
 struct DataCopyPadExtParams {
   DataCopyPadExtParams() = default;
-  DataCopyPadExtParams(isa::Field<bool> has_value, isa::Field<uint8_t> left, isa::Field<uint8_t> right, isa::Field<T> value)
-      : isPad(has_value.value), leftPadding(left.value), rightPadding(right.value), paddingValue(value.value) {}
+  DataCopyPadExtParams(isa::Field<bool> has_value, isa::Field<uint8_t> left,
+                       isa::Field<uint8_t> right, isa::Field<T> value)
+      : isPad(has_value.value),
+        leftPadding(left.value),
+        rightPadding(right.value),
+        paddingValue(value.value) {}
 
   bool isPad = false;
   uint8_t leftPadding = 0;
@@ -59,36 +71,43 @@ enum class PaddingMode : uint8_t { Normal, Compact };
 namespace foothill::isa {
 
 inline void CopyElements(const Endpoint& to, const Endpoint& from, int64_t count, Site site) {
-  Copy({"DataCopy", site}, {to, from, Transfer::Rows::kWholeBlocks, 1, count, to.local.element.bytes});
+  Copy({"DataCopy", site},
+       {to, from, Transfer::Rows::kWholeBlocks, 1, count, to.local.element.bytes});
 }
 
-inline void CopyBlocks(const Endpoint& to, const Endpoint& from, const AscendC::DataCopyParams& params, Site site) {
-  Copy({"DataCopy", site}, {to, from, Transfer::Rows::kWholeBlocks, params.blockCount, params.blockLen, 32,
-                            params.dstStride * 32, params.srcStride * 32});
+inline void CopyBlocks(const Endpoint& to, const Endpoint& from,
+                       const AscendC::DataCopyParams& params, Site site) {
+  Copy({"DataCopy", site}, {to, from, Transfer::Rows::kWholeBlocks, params.blockCount,
+                            params.blockLen, 32, params.dstStride * 32, params.srcStride * 32});
 }
 
 template <class Params, class Value>
-void CopyBytes(const Endpoint& to, const Endpoint& from, AscendC::PaddingMode mode, const Params& params,
-               const AscendC::DataCopyPadExtParams<Value>& padding, Site site) {
-  const auto layout = mode == AscendC::PaddingMode::Compact ? Transfer::Rows::kCompact : Transfer::Rows::kPadded;
+void CopyBytes(const Endpoint& to, const Endpoint& from, AscendC::PaddingMode mode,
+               const Params& params, const AscendC::DataCopyPadExtParams<Value>& padding,
+               Site site) {
+  const auto layout =
+      mode == AscendC::PaddingMode::Compact ? Transfer::Rows::kCompact : Transfer::Rows::kPadded;
   Copy({"DataCopyPad", site},
        {to, from, layout, params.blockCount, params.blockLen, 1,
-        int64_t{params.dstStride} * (to.is_global ? 1 : 32), int64_t{params.srcStride} * (from.is_global ? 1 : 32),
-        padding.leftPadding, padding.rightPadding, padding.isPad, BitsOf(padding.paddingValue)});
+        int64_t{params.dstStride} * (to.is_global ? 1 : 32),
+        int64_t{params.srcStride} * (from.is_global ? 1 : 32), padding.leftPadding,
+        padding.rightPadding, padding.isPad, BitsOf(padding.paddingValue)});
 }
 
 }  // namespace foothill::isa
 
 namespace AscendC {
 
-#define FOOTHILL_DATA_COPY(TO, FROM) \
-  template <class T> \
-  void DataCopy(const TO<T>& dst, const FROM<T>& src, int64_t count, isa::Site site = isa::Here()) { \
-    isa::CopyElements(dst.endpoint(), src.endpoint(), count, site); \
-  } \
-  template <class T> \
-  void DataCopy(const TO<T>& dst, const FROM<T>& src, const DataCopyParams& params, isa::Site site = isa::Here()) { \
-    isa::CopyBlocks(dst.endpoint(), src.endpoint(), params, site); \
+#define FOOTHILL_DATA_COPY(TO, FROM)                                                \
+  template <class T>                                                                \
+  void DataCopy(const TO<T>& dst, const FROM<T>& src, int64_t count,                \
+                isa::Site site = isa::Here()) {                                     \
+    isa::CopyElements(dst.endpoint(), src.endpoint(), count, site);                 \
+  }                                                                                 \
+  template <class T>                                                                \
+  void DataCopy(const TO<T>& dst, const FROM<T>& src, const DataCopyParams& params, \
+                isa::Site site = isa::Here()) {                                     \
+    isa::CopyBlocks(dst.endpoint(), src.endpoint(), params, site);                  \
   }
 FOOTHILL_DATA_COPY(LocalTensor, GlobalTensor)
 FOOTHILL_DATA_COPY(GlobalTensor, LocalTensor)
@@ -96,39 +115,46 @@ FOOTHILL_DATA_COPY(LocalTensor, LocalTensor)
 #undef FOOTHILL_DATA_COPY
 
 template <class T, PaddingMode kMode = PaddingMode::Normal, class Value = T>
-void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
-                 const DataCopyPadExtParams<Value>& padding, isa::Site site = isa::Here()) {
+void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
+                 const DataCopyExtParams& params, const DataCopyPadExtParams<Value>& padding,
+                 isa::Site site = isa::Here()) {
   isa::CopyBytes(dst.endpoint(), src.endpoint(), kMode, params, padding, site);
 }
 
 template <class T, PaddingMode kMode = PaddingMode::Normal>
-void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
-                 const DataCopyPadParams& padding, isa::Site site = isa::Here()) {
+void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
+                 const DataCopyParams& params, const DataCopyPadParams& padding,
+                 isa::Site site = isa::Here()) {
   isa::CopyBytes(dst.endpoint(), src.endpoint(), kMode, params, padding, site);
 }
 
 template <class T, PaddingMode kMode = PaddingMode::Normal>
-void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params, isa::Site site = isa::Here()) {
+void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
+                 const DataCopyExtParams& params, isa::Site site = isa::Here()) {
   isa::CopyBytes(dst.endpoint(), src.endpoint(), kMode, params, DataCopyPadParams(), site);
 }
 
 template <class T, PaddingMode kMode = PaddingMode::Normal>
-void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params, isa::Site site = isa::Here()) {
+void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
+                 const DataCopyParams& params, isa::Site site = isa::Here()) {
   isa::CopyBytes(dst.endpoint(), src.endpoint(), kMode, params, DataCopyPadParams(), site);
 }
 
 template <class T>
-void Fill(const GlobalTensor<T>& dst, int64_t count, isa::Same<T> value, isa::Site site = isa::Here()) {
+void Fill(const GlobalTensor<T>& dst, int64_t count, isa::Same<T> value,
+          isa::Site site = isa::Here()) {
   isa::FillGlobal({"Fill", site}, dst.endpoint(), count, isa::BitsOf(value));
 }
 
 template <class T>
-void InitGlobalMemory(const GlobalTensor<T>& dst, int64_t count, isa::Same<T> value, isa::Site site = isa::Here()) {
+void InitGlobalMemory(const GlobalTensor<T>& dst, int64_t count, isa::Same<T> value,
+                      isa::Site site = isa::Here()) {
   isa::FillGlobal({"InitGlobalMemory", site}, dst.endpoint(), count, isa::BitsOf(value));
 }
 
 template <class T>
-void InitOutput(const GlobalTensor<T>& dst, int64_t count, isa::Same<T> value = 0, isa::Site site = isa::Here()) {
+void InitOutput(const GlobalTensor<T>& dst, int64_t count, isa::Same<T> value = 0,
+                isa::Site site = isa::Here()) {
   isa::FillGlobal({"InitOutput", site}, dst.endpoint(), count, isa::BitsOf(value));
 }
 

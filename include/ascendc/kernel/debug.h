@@ -37,7 +37,8 @@ auto Promoted(T value) {
 
 // Lets a variadic function take its caller's line.
 struct Format {
-  Format(const char* format, Site caller = Here()) : text(format), site(caller) {}  // NOLINT(google-explicit-constructor)
+  Format(const char* format, Site caller = Here())
+      : text(format), site(caller) {}  // NOLINT(google-explicit-constructor)
 
   const char* text;
   Site site;
@@ -54,7 +55,8 @@ int PrintFormatted(Format format, const Args&... args) {
 }
 
 template <class... Args>
-[[noreturn]] void FailWith(Site site, const char* condition, const char* format, const Args&... args) {
+[[noreturn]] void FailWith(Site site, const char* condition, const char* format,
+                           const Args&... args) {
   const Printed printed[] = {Printable(args)..., {}};
   FailAssertion({"assert", site}, condition, {format, printed, sizeof...(Args)});
 }
@@ -87,21 +89,28 @@ struct ShapeInfo {
 };
 
 template <class T, template <class> class Tensor>
-void DumpTensor(const Tensor<T>& tensor, uint32_t tag, int64_t count, const ShapeInfo& shape = {}, isa::Site site = isa::Here()) {
-  isa::Dump({"DumpTensor", site}, tensor.endpoint(), tag, count, shape.shapeDim == 0 ? 0 : shape.shape[shape.shapeDim - 1]);
+void DumpTensor(const Tensor<T>& tensor, uint32_t tag, int64_t count, const ShapeInfo& shape = {},
+                isa::Site site = isa::Here()) {
+  isa::Dump({"DumpTensor", site}, tensor.endpoint(), tag, count,
+            shape.shapeDim == 0 ? 0 : shape.shape[shape.shapeDim - 1]);
 }
 
 template <class T, template <class> class Tensor>
-void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t tag, uint32_t offset, int64_t count, isa::Site site = isa::Here()) {
+void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t tag, uint32_t offset, int64_t count,
+                     isa::Site site = isa::Here()) {
   DumpTensor(tensor[offset], tag, count, {}, site);
 }
 
-[[noreturn]] inline void Trap(isa::Site site = isa::Here()) { isa::FailWith(site, nullptr, "Trap was called"); }
+[[noreturn]] inline void Trap(isa::Site site = isa::Here()) {
+  isa::FailWith(site, nullptr, "Trap was called");
+}
 
 // The assertion macros expand to this, so that `AscendC::assert(...)` works too.
 template <class Condition, class... Args>
-constexpr void FoothillAssert(isa::Site site, const char* text, const Condition& condition, const char* format = "", const Args&... args) {
-  if (!static_cast<bool>(condition)) isa::FailWith(site, *format == '\0' ? text : nullptr, format, args...);
+constexpr void FoothillAssert(isa::Site site, const char* text, const Condition& condition,
+                              const char* format = "", const Args&... args) {
+  if (!static_cast<bool>(condition))
+    isa::FailWith(site, *format == '\0' ? text : nullptr, format, args...);
 }
 constexpr void FoothillAssert() {}
 
@@ -123,12 +132,12 @@ enum KernelLogLevel { KERNEL_DEBUG, KERNEL_INFO, KERNEL_WARN, KERNEL_ERROR };
 #define ASSERT(...) FoothillAssert(::foothill::isa::Here(), #__VA_ARGS__, __VA_ARGS__)
 #define ascendc_assert(...) ASSERT(__VA_ARGS__)
 
-#define ASCENDC_ASSERT(condition, ...) \
-  do { \
-    if (!(condition)) { \
-      __VA_ARGS__; \
+#define ASCENDC_ASSERT(condition, ...)                                    \
+  do {                                                                    \
+    if (!(condition)) {                                                   \
+      __VA_ARGS__;                                                        \
       ::foothill::isa::FailWith(::foothill::isa::Here(), #condition, ""); \
-    } \
+    }                                                                     \
   } while (false)
 
 // Ascend's assert may take a message, and stops the launch, not the program.

@@ -66,13 +66,21 @@ class ShortFloat {
 
 // Two of a kind give that kind. Any other mix goes through float.
 template <int kBits>
-constexpr ShortFloat<kBits> operator+(ShortFloat<kBits> a, ShortFloat<kBits> b) { return a += b; }
+constexpr ShortFloat<kBits> operator+(ShortFloat<kBits> a, ShortFloat<kBits> b) {
+  return a += b;
+}
 template <int kBits>
-constexpr ShortFloat<kBits> operator-(ShortFloat<kBits> a, ShortFloat<kBits> b) { return a -= b; }
+constexpr ShortFloat<kBits> operator-(ShortFloat<kBits> a, ShortFloat<kBits> b) {
+  return a -= b;
+}
 template <int kBits>
-constexpr ShortFloat<kBits> operator*(ShortFloat<kBits> a, ShortFloat<kBits> b) { return a *= b; }
+constexpr ShortFloat<kBits> operator*(ShortFloat<kBits> a, ShortFloat<kBits> b) {
+  return a *= b;
+}
 template <int kBits>
-constexpr ShortFloat<kBits> operator/(ShortFloat<kBits> a, ShortFloat<kBits> b) { return a /= b; }
+constexpr ShortFloat<kBits> operator/(ShortFloat<kBits> a, ShortFloat<kBits> b) {
+  return a /= b;
+}
 
 template <class T>
 inline constexpr bool kIsShortFloat =

@@ -1,6 +1,6 @@
-// What the kernel headers ask of libfoothill. The headers only describe instructions and the library
-// carries them out, so kernels compile quickly and run at full speed even at -O0.
-// Kernels do not use these names, and they may change between versions.
+// What the kernel headers ask of libfoothill. The headers only describe instructions and the
+// library carries them out, so kernels compile quickly and run at full speed even at -O0. Kernels
+// do not use these names, and they may change between versions.
 #pragma once
 
 #include <cstddef>
@@ -183,16 +183,52 @@ struct Operand {
 
 enum class Op : uint8_t {
   // Of bits, whatever the type.
-  kCopy, kAnd, kOr, kXor, kNot,
+  kCopy,
+  kAnd,
+  kOr,
+  kXor,
+  kNot,
   // Of floats and integers. The last three also read the destination.
-  kAdd, kSub, kMul, kDiv, kMax, kMin, kAbs, kRelu, kAddRelu, kSubRelu,
-  kMulAddDst, kFusedMulAdd, kFusedMulAddRelu,
+  kAdd,
+  kSub,
+  kMul,
+  kDiv,
+  kMax,
+  kMin,
+  kAbs,
+  kRelu,
+  kAddRelu,
+  kSubRelu,
+  kMulAddDst,
+  kFusedMulAdd,
+  kFusedMulAddRelu,
   // Of integers.
-  kShiftLeft, kShiftRight,
+  kShiftLeft,
+  kShiftRight,
   // Of floats.
-  kLeakyRelu, kExp, kLn, kSqrt, kRsqrt, kReciprocal, kFloor, kCeil, kRint, kTrunc,
+  kLeakyRelu,
+  kExp,
+  kLn,
+  kSqrt,
+  kRsqrt,
+  kReciprocal,
+  kFloor,
+  kCeil,
+  kRint,
+  kTrunc,
   // Of floats, through the C library.
-  kSin, kCos, kTan, kAtan, kTanh, kErf, kSigmoid, kLog2, kLog10, kSign, kPower, kFmod,
+  kSin,
+  kCos,
+  kTan,
+  kAtan,
+  kTanh,
+  kErf,
+  kSigmoid,
+  kLog2,
+  kLog10,
+  kSign,
+  kPower,
+  kFmod,
 };
 
 enum class Rounding : uint8_t { kNone, kRint, kFloor, kCeil, kRound, kTrunc, kOdd };
@@ -280,7 +316,8 @@ struct Message {
 int Print(const Call& call, const Message& message);
 [[noreturn]] void FailAssertion(const Call& call, const char* condition, const Message& message);
 
-void Dump(const Call& call, const Endpoint& tensor, uint32_t tag, int64_t count, int64_t row_length);
+void Dump(const Call& call, const Endpoint& tensor, uint32_t tag, int64_t count,
+          int64_t row_length);
 
 // Stops the launch over an argument that the headers can tell is wrong.
 [[noreturn]] void Refuse(const Call& call, const char* reason);

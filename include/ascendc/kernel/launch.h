@@ -51,7 +51,8 @@ void SetCpuTilingKey(uint64_t key);
 
 template <class Function, class... Args>
 int LaunchWith(const Target& target, Function function, Args... args) {
-  static_assert(((std::is_trivially_copy_constructible_v<Args> && std::is_trivially_destructible_v<Args>)&&...),
+  static_assert(((std::is_trivially_copy_constructible_v<Args> &&
+                  std::is_trivially_destructible_v<Args>)&&...),
                 "a kernel's arguments are copied as bytes, so they must be plain data");
   auto body = [=]() mutable { function(args...); };
   using Body = decltype(body);
@@ -169,10 +170,14 @@ struct Packed<kEntry, void (*)(Parameters...)> {
 
   template <size_t... kIndex>
   static void Unpack([[maybe_unused]] const char* bytes, std::index_sequence<kIndex...> /*all*/) {
-    [](std::decay_t<Parameters>... args) { kEntry(args...); }(ReadArgument<std::decay_t<Parameters>>(bytes + Offset(kIndex))...);
+    [](std::decay_t<Parameters>... args) {
+      kEntry(args...);
+    }(ReadArgument<std::decay_t<Parameters>>(bytes + Offset(kIndex))...);
   }
 
-  static void Run(const void* bytes) { Unpack(static_cast<const char*>(bytes), std::make_index_sequence<kCount>()); }
+  static void Run(const void* bytes) {
+    Unpack(static_cast<const char*>(bytes), std::make_index_sequence<kCount>());
+  }
 
   static constexpr BinaryEntry Entry(const char* name, const char* soc, Site site = Here()) {
     return {{name, site}, soc, Run, kSizes, kCount};

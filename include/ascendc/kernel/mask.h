@@ -10,7 +10,10 @@ struct UnaryRepeatParams {
   UnaryRepeatParams() = default;
   UnaryRepeatParams(isa::Field<uint16_t> dst_block, isa::Field<uint16_t> src_block,
                     isa::Field<uint8_t> dst_repeat, isa::Field<uint8_t> src_repeat)
-      : dstBlkStride(dst_block.value), srcBlkStride(src_block.value), dstRepStride(dst_repeat.value), srcRepStride(src_repeat.value) {}
+      : dstBlkStride(dst_block.value),
+        srcBlkStride(src_block.value),
+        dstRepStride(dst_repeat.value),
+        srcRepStride(src_repeat.value) {}
 
   uint16_t dstBlkStride = 1;
   uint16_t srcBlkStride = 1;
@@ -22,9 +25,14 @@ struct BinaryRepeatParams {
   using Field = isa::Field<uint8_t>;
 
   BinaryRepeatParams() = default;
-  BinaryRepeatParams(Field dst_block, Field src0_block, Field src1_block, Field dst_repeat, Field src0_repeat, Field src1_repeat)
-      : dstBlkStride(dst_block.value), src0BlkStride(src0_block.value), src1BlkStride(src1_block.value),
-        dstRepStride(dst_repeat.value), src0RepStride(src0_repeat.value), src1RepStride(src1_repeat.value) {}
+  BinaryRepeatParams(Field dst_block, Field src0_block, Field src1_block, Field dst_repeat,
+                     Field src0_repeat, Field src1_repeat)
+      : dstBlkStride(dst_block.value),
+        src0BlkStride(src0_block.value),
+        src1BlkStride(src1_block.value),
+        dstRepStride(dst_repeat.value),
+        src0RepStride(src0_repeat.value),
+        src1RepStride(src1_repeat.value) {}
 
   uint8_t dstBlkStride = 1;
   uint8_t src0BlkStride = 1;
@@ -51,7 +59,11 @@ inline void ResetMask(isa::Site site = isa::Here()) {
 }
 
 // Until SetMaskNorm, the mask is a count of all elements, and the repeats follow from it.
-inline void SetMaskCount(isa::Site site = isa::Here()) { isa::SetMaskCounts({"SetMaskCount", site}, true); }
-inline void SetMaskNorm(isa::Site site = isa::Here()) { isa::SetMaskCounts({"SetMaskNorm", site}, false); }
+inline void SetMaskCount(isa::Site site = isa::Here()) {
+  isa::SetMaskCounts({"SetMaskCount", site}, true);
+}
+inline void SetMaskNorm(isa::Site site = isa::Here()) {
+  isa::SetMaskCounts({"SetMaskNorm", site}, false);
+}
 
 }  // namespace AscendC

@@ -80,7 +80,9 @@ class TQueBind {
     return static_cast<int32_t>(isa::QueueState({"GetTensorCountInQue", site}, queue_).queued);
   }
   bool HasTensorInQue(isa::Site site = isa::Here()) const { return GetTensorCountInQue(site) > 0; }
-  bool VacantInQue(isa::Site site = isa::Here()) const { return GetTensorCountInQue(site) < kDepth; }
+  bool VacantInQue(isa::Site site = isa::Here()) const {
+    return GetTensorCountInQue(site) < kDepth;
+  }
   bool HasIdleBuffer(isa::Site site = isa::Here()) const {
     return isa::QueueState({"HasIdleBuffer", site}, queue_).idle > 0;
   }

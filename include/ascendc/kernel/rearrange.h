@@ -8,22 +8,28 @@ namespace AscendC {
 
 // The offsets and the base are in bytes.
 template <class T>
-void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
-            uint32_t base, int64_t count, isa::Site site = isa::Here()) {
-  isa::Gather({"Gather", site}, dst.operand(), src.local(), offsets.local(), base, isa::Count(count));
+void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+            const LocalTensor<uint32_t>& offsets, uint32_t base, int64_t count,
+            isa::Site site = isa::Here()) {
+  isa::Gather({"Gather", site}, dst.operand(), src.local(), offsets.local(), base,
+              isa::Count(count));
 }
 
 template <class T>
-void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
-            uint32_t base, isa::Mask mask, int64_t repeats, uint16_t dst_repeat_stride, isa::Site site = isa::Here()) {
-  isa::Gather({"Gather", site}, dst.operand(1, dst_repeat_stride), src.local(), offsets.local(), base, mask.Repeated(repeats));
+void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+            const LocalTensor<uint32_t>& offsets, uint32_t base, isa::Mask mask, int64_t repeats,
+            uint16_t dst_repeat_stride, isa::Site site = isa::Here()) {
+  isa::Gather({"Gather", site}, dst.operand(1, dst_repeat_stride), src.local(), offsets.local(),
+              base, mask.Repeated(repeats));
 }
 
 struct GatherMaskParams {
   GatherMaskParams() = default;
-  GatherMaskParams(isa::Field<uint8_t> src_block, isa::Field<uint16_t> repeats, isa::Field<uint16_t> src_repeat,
-                   isa::Field<uint8_t> pattern_repeat)
-      : src0BlockStride(src_block.value), repeatTimes(repeats.value), src0RepeatStride(src_repeat.value),
+  GatherMaskParams(isa::Field<uint8_t> src_block, isa::Field<uint16_t> repeats,
+                   isa::Field<uint16_t> src_repeat, isa::Field<uint8_t> pattern_repeat)
+      : src0BlockStride(src_block.value),
+        repeatTimes(repeats.value),
+        src0RepeatStride(src_repeat.value),
         src1RepeatStride(pattern_repeat.value) {}
 
   uint8_t src0BlockStride = 1;
@@ -34,23 +40,29 @@ struct GatherMaskParams {
 
 // Packs the elements whose bits are set. If `counted`, each repeat takes `mask` elements.
 template <class T, class U>
-void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& pattern, bool counted,
-                uint32_t mask, const GatherMaskParams& params, uint64_t& kept, isa::Site site = isa::Here()) {
-  kept = isa::Pack({"GatherMask", site}, dst.local(), src.operand(params.src0BlockStride, params.src0RepeatStride),
-                   {pattern.operand(1, params.src1RepeatStride), counted, mask, params.repeatTimes});
+void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& pattern,
+                bool counted, uint32_t mask, const GatherMaskParams& params, uint64_t& kept,
+                isa::Site site = isa::Here()) {
+  kept =
+      isa::Pack({"GatherMask", site}, dst.local(),
+                src.operand(params.src0BlockStride, params.src0RepeatStride),
+                {pattern.operand(1, params.src1RepeatStride), counted, mask, params.repeatTimes});
 }
 
 // Patterns 1 and 2 keep one of every two elements, 3 to 6 one of every four, and 7 keeps all.
 template <class T>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pattern, bool counted,
-                uint32_t mask, const GatherMaskParams& params, uint64_t& kept, isa::Site site = isa::Here()) {
-  kept = isa::Pack({"GatherMask", site}, dst.local(), src.operand(params.src0BlockStride, params.src0RepeatStride),
+                uint32_t mask, const GatherMaskParams& params, uint64_t& kept,
+                isa::Site site = isa::Here()) {
+  kept = isa::Pack({"GatherMask", site}, dst.local(),
+                   src.operand(params.src0BlockStride, params.src0RepeatStride),
                    {isa::ScalarOperand(pattern), counted, mask, params.repeatTimes});
 }
 
 struct BrcbRepeatParams {
   BrcbRepeatParams() = default;
-  BrcbRepeatParams(isa::Field<uint16_t> block, isa::Field<uint16_t> repeat) : dstBlkStride(block.value), dstRepStride(repeat.value) {}
+  BrcbRepeatParams(isa::Field<uint16_t> block, isa::Field<uint16_t> repeat)
+      : dstBlkStride(block.value), dstRepStride(repeat.value) {}
 
   uint16_t dstBlkStride = 1;
   uint16_t dstRepStride = 8;
@@ -58,15 +70,18 @@ struct BrcbRepeatParams {
 
 // Each repeat takes 8 elements, and fills a block with each.
 template <class T>
-void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats, const BrcbRepeatParams& params,
-          isa::Site site = isa::Here()) {
-  isa::SpreadToBlocks({"Brcb", site}, dst.operand(params.dstBlkStride, params.dstRepStride), src.local(), repeats);
+void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats,
+          const BrcbRepeatParams& params, isa::Site site = isa::Here()) {
+  isa::SpreadToBlocks({"Brcb", site}, dst.operand(params.dstBlkStride, params.dstRepStride),
+                      src.local(), repeats);
 }
 
 template <class T, int32_t kRank, int32_t kAxis, bool kReuseSource = false>
-void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dst_shape, const uint32_t* src_shape,
-               const LocalTensor<uint8_t>& /*scratch*/, isa::Site site = isa::Here()) {
-  static_assert((kRank == 1 || kRank == 2) && kAxis >= 0 && kAxis < kRank, "Broadcast takes one or two dimensions");
+void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dst_shape,
+               const uint32_t* src_shape, const LocalTensor<uint8_t>& /*scratch*/,
+               isa::Site site = isa::Here()) {
+  static_assert((kRank == 1 || kRank == 2) && kAxis >= 0 && kAxis < kRank,
+                "Broadcast takes one or two dimensions");
   const isa::Call call = {"Broadcast", site};
   if (kRank == 2 && src_shape[kRank - 1 - kAxis] != dst_shape[kRank - 1 - kAxis]) {
     isa::Refuse(call, "the two shapes may differ only along the axis");
@@ -75,20 +90,22 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint3
     isa::Refuse(call, "along the axis, the source's size must be 1");
   }
   const int64_t width = src_shape[kRank - 1];
-  isa::Rows rows = {kRank == 2 ? dst_shape[0] : 1, kRank == 2 && src_shape[0] == 1 ? 0 : width, width};
+  isa::Rows rows = {kRank == 2 ? dst_shape[0] : 1, kRank == 2 && src_shape[0] == 1 ? 0 : width,
+                    width};
   rows.copies = width == 1 ? dst_shape[kRank - 1] : 1;
   isa::Reshape(call, dst.local(), src.local(), rows);
 }
 
 template <class T, int32_t kRank, int32_t kAxis, bool kReuseSource = false>
-void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dst_shape, const uint32_t* src_shape,
-               isa::Site site = isa::Here()) {
+void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dst_shape,
+               const uint32_t* src_shape, isa::Site site = isa::Here()) {
   Broadcast<T, kRank, kAxis>(dst, src, dst_shape, src_shape, {}, site);
 }
 
 template <class T, int32_t kRank, int32_t kAxis, bool kReuseSource = false>
-void BroadCast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dst_shape, const uint32_t* src_shape,
-               const LocalTensor<uint8_t>& scratch = {}, isa::Site site = isa::Here()) {
+void BroadCast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dst_shape,
+               const uint32_t* src_shape, const LocalTensor<uint8_t>& scratch = {},
+               isa::Site site = isa::Here()) {
   Broadcast<T, kRank, kAxis>(dst, src, dst_shape, src_shape, scratch, site);
 }
 
@@ -104,23 +121,24 @@ struct PadParams {
 
 struct UnPadParams {
   UnPadParams() = default;
-  UnPadParams(isa::Field<uint16_t> left, isa::Field<uint16_t> right) : leftPad(left.value), rightPad(right.value) {}
+  UnPadParams(isa::Field<uint16_t> left, isa::Field<uint16_t> right)
+      : leftPad(left.value), rightPad(right.value) {}
 
   uint16_t leftPad = 0;
   uint16_t rightPad = 0;
 };
 
 template <class T>
-void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& params, const PadTiling& tiling,
-         isa::Site site = isa::Here()) {
+void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& params,
+         const PadTiling& tiling, isa::Site site = isa::Here()) {
   isa::Reshape({"Pad", site}, dst.local(), src.local(),
-               {tiling.srcHeight, tiling.srcWidth, tiling.srcOriWidth, params.leftPad, params.rightPad,
-                isa::BitsOf(static_cast<T>(params.padValue))});
+               {tiling.srcHeight, tiling.srcWidth, tiling.srcOriWidth, params.leftPad,
+                params.rightPad, isa::BitsOf(static_cast<T>(params.padValue))});
 }
 
 template <class T>
-void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadParams& params, const UnPadTiling& tiling,
-           isa::Site site = isa::Here()) {
+void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadParams& params,
+           const UnPadTiling& tiling, isa::Site site = isa::Here()) {
   if (params.leftPad != 0) isa::Refuse({"UnPad", site}, "leftPad must be 0");
   isa::Reshape({"UnPad", site}, dst.local(), src.local(),
                {tiling.srcHeight, tiling.srcWidth, int64_t{tiling.srcWidth} - params.rightPad});

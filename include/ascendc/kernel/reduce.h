@@ -6,15 +6,16 @@
 namespace AscendC {
 
 template <class T, bool kSetMask = true>
-void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& scratch, int64_t count,
-               isa::Site site = isa::Here()) {
-  isa::Reduce({"ReduceSum", site}, {isa::Op::kAdd, isa::Reduction::Scope::kAll}, dst.local(), src.operand(),
-              &scratch.local(), isa::Count(count));
+void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& scratch,
+               int64_t count, isa::Site site = isa::Here()) {
+  isa::Reduce({"ReduceSum", site}, {isa::Op::kAdd, isa::Reduction::Scope::kAll}, dst.local(),
+              src.operand(), &scratch.local(), isa::Count(count));
 }
 
 template <class T>
-void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& scratch, isa::Mask mask,
-               int64_t repeats, int32_t src_repeat_stride, isa::Site site = isa::Here()) {
+void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& scratch,
+               isa::Mask mask, int64_t repeats, int32_t src_repeat_stride,
+               isa::Site site = isa::Here()) {
   isa::Reduce({"ReduceSum", site}, {isa::Op::kAdd, isa::Reduction::Scope::kAll}, dst.local(),
               src.operand(1, src_repeat_stride), &scratch.local(), mask.Repeated(repeats));
 }
@@ -26,56 +27,75 @@ T GetAccVal(isa::Site site = isa::Here()) {
 }
 
 // The value goes to dst[0], and the index of its first occurrence to dst[1].
-#define FOOTHILL_REDUCE_EXTREME(NAME, OP) \
-  template <class T> \
-  void NAME(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& scratch, int64_t count, \
-            bool with_index = false, isa::Site site = isa::Here()) { \
-    isa::Reduce({#NAME, site}, {isa::Op::OP, isa::Reduction::Scope::kAll, static_cast<isa::Reduction::Result>(with_index)}, \
-                dst.local(), src.operand(), &scratch.local(), isa::Count(count)); \
-  } \
-  template <class T> \
-  void NAME(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& scratch, isa::Mask mask, \
-            int64_t repeats, int32_t src_repeat_stride, bool with_index = false, isa::Site site = isa::Here()) { \
-    isa::Reduce({#NAME, site}, {isa::Op::OP, isa::Reduction::Scope::kAll, static_cast<isa::Reduction::Result>(with_index)}, \
-                dst.local(), src.operand(1, src_repeat_stride), &scratch.local(), mask.Repeated(repeats)); \
+#define FOOTHILL_REDUCE_EXTREME(NAME, OP)                                                        \
+  template <class T>                                                                             \
+  void NAME(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& scratch, \
+            int64_t count, bool with_index = false, isa::Site site = isa::Here()) {              \
+    isa::Reduce({#NAME, site},                                                                   \
+                {isa::Op::OP, isa::Reduction::Scope::kAll,                                       \
+                 static_cast<isa::Reduction::Result>(with_index)},                               \
+                dst.local(), src.operand(), &scratch.local(), isa::Count(count));                \
+  }                                                                                              \
+  template <class T>                                                                             \
+  void NAME(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& scratch, \
+            isa::Mask mask, int64_t repeats, int32_t src_repeat_stride, bool with_index = false, \
+            isa::Site site = isa::Here()) {                                                      \
+    isa::Reduce({#NAME, site},                                                                   \
+                {isa::Op::OP, isa::Reduction::Scope::kAll,                                       \
+                 static_cast<isa::Reduction::Result>(with_index)},                               \
+                dst.local(), src.operand(1, src_repeat_stride), &scratch.local(),                \
+                mask.Repeated(repeats));                                                         \
   }
 FOOTHILL_REDUCE_EXTREME(ReduceMax, kMax)
 FOOTHILL_REDUCE_EXTREME(ReduceMin, kMin)
 #undef FOOTHILL_REDUCE_EXTREME
 
 // Numbered like isa::Reduction::Result.
-enum class ReduceOrder : uint8_t { ORDER_ONLY_VALUE, ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_INDEX };
+enum class ReduceOrder : uint8_t {
+  ORDER_ONLY_VALUE,
+  ORDER_VALUE_INDEX,
+  ORDER_INDEX_VALUE,
+  ORDER_ONLY_INDEX
+};
 
 // One result for each repeat. The mask comes before the repeats here, and after them below.
 template <class T, bool kSetMask = true>
-void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa::Mask mask, int64_t repeats,
-                    int32_t dst_repeat_stride, int32_t src_block_stride, int32_t src_repeat_stride, isa::Site site = isa::Here()) {
+void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa::Mask mask,
+                    int64_t repeats, int32_t dst_repeat_stride, int32_t src_block_stride,
+                    int32_t src_repeat_stride, isa::Site site = isa::Here()) {
   isa::Reduce({"WholeReduceSum", site},
-              {isa::Op::kAdd, isa::Reduction::Scope::kRepeat, isa::Reduction::Result::kValue, dst_repeat_stride},
-              dst.local(), src.operand(src_block_stride, src_repeat_stride), nullptr, mask.Repeated(repeats, kSetMask));
+              {isa::Op::kAdd, isa::Reduction::Scope::kRepeat, isa::Reduction::Result::kValue,
+               dst_repeat_stride},
+              dst.local(), src.operand(src_block_stride, src_repeat_stride), nullptr,
+              mask.Repeated(repeats, kSetMask));
 }
 
-#define FOOTHILL_WHOLE_EXTREME(NAME, OP) \
-  template <class T, bool kSetMask = true> \
+#define FOOTHILL_WHOLE_EXTREME(NAME, OP)                                                           \
+  template <class T, bool kSetMask = true>                                                         \
   void NAME(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa::Mask mask, int64_t repeats, \
-            int32_t dst_repeat_stride, int32_t src_block_stride, int32_t src_repeat_stride, \
-            ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, isa::Site site = isa::Here()) { \
-    isa::Reduce({#NAME, site}, \
-                {isa::Op::OP, isa::Reduction::Scope::kRepeat, static_cast<isa::Reduction::Result>(order), dst_repeat_stride}, \
-                dst.local(), src.operand(src_block_stride, src_repeat_stride), nullptr, mask.Repeated(repeats, kSetMask)); \
+            int32_t dst_repeat_stride, int32_t src_block_stride, int32_t src_repeat_stride,        \
+            ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, isa::Site site = isa::Here()) {    \
+    isa::Reduce({#NAME, site},                                                                     \
+                {isa::Op::OP, isa::Reduction::Scope::kRepeat,                                      \
+                 static_cast<isa::Reduction::Result>(order), dst_repeat_stride},                   \
+                dst.local(), src.operand(src_block_stride, src_repeat_stride), nullptr,            \
+                mask.Repeated(repeats, kSetMask));                                                 \
   }
 FOOTHILL_WHOLE_EXTREME(WholeReduceMax, kMax)
 FOOTHILL_WHOLE_EXTREME(WholeReduceMin, kMin)
 #undef FOOTHILL_WHOLE_EXTREME
 
 // One result for each block, or each pair. One that is wholly masked out is not written.
-#define FOOTHILL_REDUCE_GROUPS(NAME, OP, SCOPE) \
-  template <class T, bool kSetMask = true> \
+#define FOOTHILL_REDUCE_GROUPS(NAME, OP, SCOPE)                                                    \
+  template <class T, bool kSetMask = true>                                                         \
   void NAME(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats, isa::Mask mask, \
-            int32_t dst_repeat_stride, int32_t src_block_stride, int32_t src_repeat_stride, isa::Site site = isa::Here()) { \
-    isa::Reduce({#NAME, site}, \
-                {isa::Op::OP, isa::Reduction::Scope::SCOPE, isa::Reduction::Result::kValue, dst_repeat_stride}, \
-                dst.local(), src.operand(src_block_stride, src_repeat_stride), nullptr, mask.Repeated(repeats, kSetMask)); \
+            int32_t dst_repeat_stride, int32_t src_block_stride, int32_t src_repeat_stride,        \
+            isa::Site site = isa::Here()) {                                                        \
+    isa::Reduce({#NAME, site},                                                                     \
+                {isa::Op::OP, isa::Reduction::Scope::SCOPE, isa::Reduction::Result::kValue,        \
+                 dst_repeat_stride},                                                               \
+                dst.local(), src.operand(src_block_stride, src_repeat_stride), nullptr,            \
+                mask.Repeated(repeats, kSetMask));                                                 \
   }
 FOOTHILL_REDUCE_GROUPS(BlockReduceMax, kMax, kBlock)
 FOOTHILL_REDUCE_GROUPS(BlockReduceMin, kMin, kBlock)

@@ -6,7 +6,9 @@
 namespace AscendC {
 
 // A divisor of 0 gives 0.
-constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return b == 0 ? 0 : a / b + (a % b == 0 ? 0 : 1); }
+constexpr uint32_t DivCeil(uint32_t a, uint32_t b) {
+  return b == 0 ? 0 : a / b + (a % b == 0 ? 0 : 1);
+}
 constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
 constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
 constexpr int32_t CeilDivision(int32_t a, int32_t b) {
@@ -57,5 +59,7 @@ constexpr auto(max)(const A& a, const B& b, const None&... /*none*/)
   return (AscendC::Std::max)(a, b);
 }
 
-constexpr uint64_t sbitset0(uint64_t word, int64_t bit) { return word & ~(uint64_t{1} << (bit & 63)); }
+constexpr uint64_t sbitset0(uint64_t word, int64_t bit) {
+  return word & ~(uint64_t{1} << (bit & 63));
+}
 constexpr uint64_t sbitset1(uint64_t word, int64_t bit) { return word | uint64_t{1} << (bit & 63); }

@@ -3,12 +3,14 @@
 
 #include "ascendc/kernel/tensor.h"
 
-inline void set_flag(pipe_t from, pipe_t to, int64_t id, foothill::isa::Site site = foothill::isa::Here()) {
+inline void set_flag(pipe_t from, pipe_t to, int64_t id,
+                     foothill::isa::Site site = foothill::isa::Here()) {
   foothill::isa::SetFlag({"SetFlag", site}, static_cast<foothill::isa::Pipe>(from),
                          static_cast<foothill::isa::Pipe>(to), id);
 }
 
-inline void wait_flag(pipe_t from, pipe_t to, int64_t id, foothill::isa::Site site = foothill::isa::Here()) {
+inline void wait_flag(pipe_t from, pipe_t to, int64_t id,
+                      foothill::isa::Site site = foothill::isa::Here()) {
   foothill::isa::WaitFlag({"WaitFlag", site}, static_cast<foothill::isa::Pipe>(from),
                           static_cast<foothill::isa::Pipe>(to), id);
 }
@@ -40,10 +42,19 @@ constexpr int64_t GetSubBlockIdx() { return 0; }
 
 #define FOOTHILL_EVENT(FROM, TO) FROM##_##TO = 8 * static_cast<int>(PIPE_##FROM) + PIPE_##TO
 enum class HardEvent : uint8_t {
-  FOOTHILL_EVENT(S, V), FOOTHILL_EVENT(S, MTE2), FOOTHILL_EVENT(S, MTE3),
-  FOOTHILL_EVENT(V, S), FOOTHILL_EVENT(V, V), FOOTHILL_EVENT(V, MTE2), FOOTHILL_EVENT(V, MTE3),
-  FOOTHILL_EVENT(MTE2, S), FOOTHILL_EVENT(MTE2, V), FOOTHILL_EVENT(MTE2, MTE3),
-  FOOTHILL_EVENT(MTE3, S), FOOTHILL_EVENT(MTE3, V), FOOTHILL_EVENT(MTE3, MTE2),
+  FOOTHILL_EVENT(S, V),
+  FOOTHILL_EVENT(S, MTE2),
+  FOOTHILL_EVENT(S, MTE3),
+  FOOTHILL_EVENT(V, S),
+  FOOTHILL_EVENT(V, V),
+  FOOTHILL_EVENT(V, MTE2),
+  FOOTHILL_EVENT(V, MTE3),
+  FOOTHILL_EVENT(MTE2, S),
+  FOOTHILL_EVENT(MTE2, V),
+  FOOTHILL_EVENT(MTE2, MTE3),
+  FOOTHILL_EVENT(MTE3, S),
+  FOOTHILL_EVENT(MTE3, V),
+  FOOTHILL_EVENT(MTE3, MTE2),
 };
 #undef FOOTHILL_EVENT
 
@@ -86,8 +97,8 @@ void SyncAll(const GlobalTensor<int32_t>& /*global*/, const LocalTensor<int32_t>
 }
 
 template <bool kVectorOnly = true>
-void IBSet(const GlobalTensor<int32_t>& global, const LocalTensor<int32_t>& /*local*/, int64_t block,
-           int64_t event, isa::Site site = isa::Here()) {
+void IBSet(const GlobalTensor<int32_t>& global, const LocalTensor<int32_t>& /*local*/,
+           int64_t block, int64_t event, isa::Site site = isa::Here()) {
   isa::SignalBlock({"IBSet", site}, global.GetPhyAddr(), block, event);
 }
 

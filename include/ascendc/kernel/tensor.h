@@ -8,7 +8,20 @@ namespace AscendC {
 
 // Those from A1 on belong to the cube unit.
 enum class TPosition : uint8_t {
-  GM, VECIN, VECOUT, VECCALC, LCM = VECCALC, A1, A2, B1, B2, C1, C2, CO1, CO2, TSCM,
+  GM,
+  VECIN,
+  VECOUT,
+  VECCALC,
+  LCM = VECCALC,
+  A1,
+  A2,
+  B1,
+  B2,
+  C1,
+  C2,
+  CO1,
+  CO2,
+  TSCM,
 };
 using QuePosition = TPosition;
 

@@ -19,13 +19,16 @@ Tiling LoadTiling(const void* address, Site site = Here()) {
   [[maybe_unused]] auto name = ::foothill::isa::LoadTiling<Tiling>(address)
 
 // The struct is the one that REGISTER_TILING_DEFAULT, or -DFOOTHILL_TILING_DATA=NAME, gives.
-#define GET_TILING_DATA(name, address) GET_TILING_DATA_WITH_STRUCT(FOOTHILL_TILING_DATA, name, address)
+#define GET_TILING_DATA(name, address) \
+  GET_TILING_DATA_WITH_STRUCT(FOOTHILL_TILING_DATA, name, address)
 #define REGISTER_TILING_DEFAULT(...) using FOOTHILL_TILING_DATA [[maybe_unused]] = __VA_ARGS__
 
 // Ascend's build sizes the tiling buffer by this. Here the host's own size counts.
 #define REGISTER_TILING_FOR_TILINGKEY(condition, ...) static_assert(sizeof(__VA_ARGS__) > 0)
 
-#define TILING_KEY_IS(key) (::foothill::isa::TilingKey({"TILING_KEY_IS", ::foothill::isa::Here()}) == static_cast<uint64_t>(key))
+#define TILING_KEY_IS(key)                                                   \
+  (::foothill::isa::TilingKey({"TILING_KEY_IS", ::foothill::isa::Here()}) == \
+   static_cast<uint64_t>(key))
 
 namespace AscendC {
 
@@ -33,7 +36,9 @@ inline void SetSysWorkspace(GM_ADDR workspace) {
   if (isa::InKernel()) isa::Self()->system_workspace = workspace;
 }
 
-inline GM_ADDR GetSysWorkSpacePtr() { return isa::InKernel() ? isa::Self()->system_workspace : nullptr; }
+inline GM_ADDR GetSysWorkSpacePtr() {
+  return isa::InKernel() ? isa::Self()->system_workspace : nullptr;
+}
 
 // What follows the part that GetLibApiWorkSpaceSize reserves.
 inline GM_ADDR GetUserWorkspace(GM_ADDR workspace) {

@@ -94,7 +94,10 @@ class OpAICoreConfig {
   OpAICoreConfig& DynamicShapeSupportFlag(bool /*flag*/) { return *this; }
   OpAICoreConfig& NeedCheckSupportFlag(bool /*flag*/) { return *this; }
   OpAICoreConfig& PrecisionReduceFlag(bool /*flag*/) { return *this; }
-  OpAICoreConfig& ExtendCfgInfo(const foothill::isa::Name& /*key*/, const foothill::isa::Name& /*value*/) { return *this; }
+  OpAICoreConfig& ExtendCfgInfo(const foothill::isa::Name& /*key*/,
+                                const foothill::isa::Name& /*value*/) {
+    return *this;
+  }
 };
 
 struct OpAICoreDef {
@@ -127,9 +130,15 @@ class OpDef {
 
   explicit OpDef(const char* type) { contents_.type = type; }
 
-  OpParamDef& Input(const foothill::isa::Name& name) { return foothill::isa::Named(contents_.inputs, name); }
-  OpParamDef& Output(const foothill::isa::Name& name) { return foothill::isa::Named(contents_.outputs, name); }
-  OpAttrDef& Attr(const foothill::isa::Name& name) { return foothill::isa::Named(contents_.attributes, name); }
+  OpParamDef& Input(const foothill::isa::Name& name) {
+    return foothill::isa::Named(contents_.inputs, name);
+  }
+  OpParamDef& Output(const foothill::isa::Name& name) {
+    return foothill::isa::Named(contents_.outputs, name);
+  }
+  OpAttrDef& Attr(const foothill::isa::Name& name) {
+    return foothill::isa::Named(contents_.attributes, name);
+  }
   OpAICoreDef& AICore() { return contents_.core; }
 
   OpDef& SetInferShape(ge::graphStatus (*function)(gert::InferShapeContext*)) {

@@ -15,7 +15,9 @@ void ForgetOperator(Definer define) noexcept;
 
 class Registration {
  public:
-  Registration(const char* type, Definer define) noexcept : define_(define) { RegisterOperator(type, define); }
+  Registration(const char* type, Definer define) noexcept : define_(define) {
+    RegisterOperator(type, define);
+  }
   ~Registration() { ForgetOperator(define_); }
   Registration(const Registration&) = delete;
   Registration& operator=(const Registration&) = delete;
@@ -26,6 +28,6 @@ class Registration {
 
 }  // namespace foothill::isa
 
-#define OP_ADD(Operator) \
+#define OP_ADD(Operator)                                               \
   static const ::foothill::isa::Registration kFoothillAdded##Operator( \
       #Operator, []() -> ::ops::OpDef::Contents { return Operator(#Operator).contents(); })

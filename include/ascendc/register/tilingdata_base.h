@@ -24,14 +24,16 @@ struct TilingMethods {
 #define BEGIN_TILING_DATA_DEF(Name) struct Name : ::foothill::isa::TilingMethods<Name> {
 #define END_TILING_DATA_DEF }
 
-#define TILING_DATA_FIELD_DEF(Type, name) \
+#define TILING_DATA_FIELD_DEF(Type, name)                         \
   void set_##name(Type foothill_value) { name = foothill_value; } \
-  Type get_##name() const { return name; } \
+  Type get_##name() const { return name; }                        \
   Type name{};
 
-#define TILING_DATA_FIELD_DEF_ARR(Type, count, name) \
-  void set_##name(const Type* foothill_values) { std::memmove(name, foothill_values, sizeof name); } \
-  Type* get_##name() { return name; } \
+#define TILING_DATA_FIELD_DEF_ARR(Type, count, name)  \
+  void set_##name(const Type* foothill_values) {      \
+    std::memmove(name, foothill_values, sizeof name); \
+  }                                                   \
+  Type* get_##name() { return name; }                 \
   Type name[count]{};
 
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name) Type name{};

@@ -23,23 +23,26 @@ END_TILING_DATA_DEF;
 namespace AscendC {
 
 // One repeat: kernels size a buffer by these, and an empty one is no buffer.
-inline void GetPadMaxMinTmpSize(const ge::Shape& /*shape*/, uint32_t /*element_bytes*/, uint32_t& most, uint32_t& least) {
+inline void GetPadMaxMinTmpSize(const ge::Shape& /*shape*/, uint32_t /*element_bytes*/,
+                                uint32_t& most, uint32_t& least) {
   most = least = 256;
 }
 
-inline void GetUnPadMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/, const ge::Shape& shape,
-                                  uint32_t element_bytes, uint32_t& most, uint32_t& least) {
+inline void GetUnPadMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/,
+                                  const ge::Shape& shape, uint32_t element_bytes, uint32_t& most,
+                                  uint32_t& least) {
   GetPadMaxMinTmpSize(shape, element_bytes, most, least);
 }
 
-inline void PadTilingFunc(const ge::Shape& shape, const ge::Shape& used, uint32_t /*scratch_bytes*/, uint32_t /*element_bytes*/,
-                          optiling::PadTiling& tiling) {
+inline void PadTilingFunc(const ge::Shape& shape, const ge::Shape& used, uint32_t /*scratch_bytes*/,
+                          uint32_t /*element_bytes*/, optiling::PadTiling& tiling) {
   tiling.set_srcHeight(static_cast<uint32_t>(shape.GetDim(0)));
   tiling.set_srcWidth(static_cast<uint32_t>(shape.GetDim(1)));
   tiling.set_srcOriWidth(static_cast<uint32_t>(used.GetDim(1)));
 }
 
-inline void UnPadTilingFunc(const ge::Shape& shape, uint32_t /*scratch_bytes*/, uint32_t /*element_bytes*/, optiling::UnPadTiling& tiling) {
+inline void UnPadTilingFunc(const ge::Shape& shape, uint32_t /*scratch_bytes*/,
+                            uint32_t /*element_bytes*/, optiling::UnPadTiling& tiling) {
   tiling.set_srcHeight(static_cast<uint32_t>(shape.GetDim(0)));
   tiling.set_srcWidth(static_cast<uint32_t>(shape.GetDim(1)));
 }

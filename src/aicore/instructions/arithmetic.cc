@@ -11,26 +11,32 @@ using aicore::Run;
 using aicore::Walk;
 
 void RequireCastable(Rounding rounding, Element to, Element from) {
-  aicore::RequireWithin("the rounding mode", static_cast<int64_t>(rounding), 0, static_cast<int64_t>(Rounding::kOdd));
+  aicore::RequireWithin("the rounding mode", static_cast<int64_t>(rounding), 0,
+                        static_cast<int64_t>(Rounding::kOdd));
   for (const Element element : {to, from}) {
-    if (!aicore::IsFloat(element) && !aicore::IsInteger(element)) aicore::Stop(Kind::kUnsupportedType, "cannot work on {}", aicore::NameOf(element));
+    if (!aicore::IsFloat(element) && !aicore::IsInteger(element))
+      aicore::Stop(Kind::kUnsupportedType, "cannot work on {}", aicore::NameOf(element));
   }
 }
 
-Input InputOf(const uint64_t& bits, Element element) { return {reinterpret_cast<const uint8_t*>(&bits), element, true}; }
+Input InputOf(const uint64_t& bits, Element element) {
+  return {reinterpret_cast<const uint8_t*>(&bits), element, true};
+}
 
 // first + index * step, for the indices of one run. 16-bit floats are worked out as floats.
 void WriteRamp(Element element, uint8_t* out, uint64_t first, uint64_t step, const Run& run) {
   const Element working = aicore::IsFloat(element) ? Element{Type::kFloat, 4} : element;
   for (uint64_t* scalar : {&first, &step}) {
     const uint64_t given = *scalar;
-    aicore::Convert(Rounding::kNone, working, reinterpret_cast<uint8_t*>(scalar), {reinterpret_cast<const uint8_t*>(&given), element}, 1);
+    aicore::Convert(Rounding::kNone, working, reinterpret_cast<uint8_t*>(scalar),
+                    {reinterpret_cast<const uint8_t*>(&given), element}, 1);
   }
   std::vector<int32_t> indices(static_cast<size_t>(run.count));
   for (size_t i = 0; i < indices.size(); ++i) indices[i] = static_cast<int32_t>(run.index + i);
   std::vector<uint8_t> values(indices.size() * working.bytes);
   const Input all{values.data(), working};
-  aicore::Convert(Rounding::kNone, working, values.data(), {reinterpret_cast<const uint8_t*>(indices.data()), {Type::kInt32, 4}}, run.count);
+  aicore::Convert(Rounding::kNone, working, values.data(),
+                  {reinterpret_cast<const uint8_t*>(indices.data()), {Type::kInt32, 4}}, run.count);
   aicore::Compute(Op::kMul, working, values.data(), all, InputOf(step, working), run.count);
   aicore::Compute(Op::kAdd, working, values.data(), all, InputOf(first, working), run.count);
   aicore::Convert(Rounding::kNone, element, out, all, run.count);
@@ -46,23 +52,28 @@ void SetMaskCounts(const Call& call, bool counts) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) { core.state().mask_counts = counts; });
 }
 
-void Vector(const Call& call, Op op, const Operand& dst, const Operand& a, const Operand& b, const Lanes& lanes) {
+void Vector(const Call& call, Op op, const Operand& dst, const Operand& a, const Operand& b,
+            const Lanes& lanes) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     const Element element = a.local.element;
     if (!aicore::CanCompute(op, dst.local.element, element)) {
       const bool is_gap = op == Op::kPower && aicore::IsInteger(element);
-      aicore::Stop(is_gap ? Kind::kNotSupported : Kind::kUnsupportedType, "cannot work on {}", aicore::NameOf(element));
+      aicore::Stop(is_gap ? Kind::kNotSupported : Kind::kUnsupportedType, "cannot work on {}",
+                   aicore::NameOf(element));
     }
     const Walk walk(core, lanes, {&dst, &a, &b});
     MapLanes(core, walk, dst, a, b, [&](const Run& run, uint8_t* out, Input x, Input y) {
-      AnnounceFlow(core, walk, run, dst, {&a, &b, aicore::ReadsDestination(op) ? &dst : nullptr}, aicore::IsBitwise(op));
+      AnnounceFlow(core, walk, run, dst, {&a, &b, aicore::ReadsDestination(op) ? &dst : nullptr},
+                   aicore::IsBitwise(op));
       aicore::Compute(op, dst.local.element, out, x, y, run.count);
     });
-    walk.Announce(aicore::IsBitwise(op) ? Computed::Work::kMove : Computed::Work::kArithmetic, element);
+    walk.Announce(aicore::IsBitwise(op) ? Computed::Work::kMove : Computed::Work::kArithmetic,
+                  element);
   });
 }
 
-void Cast(const Call& call, Rounding rounding, const Operand& dst, const Operand& src, const Lanes& lanes) {
+void Cast(const Call& call, Rounding rounding, const Operand& dst, const Operand& src,
+          const Lanes& lanes) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     RequireCastable(rounding, dst.local.element, src.local.element);
     const Walk walk(core, lanes, {&dst, &src});
@@ -70,7 +81,9 @@ void Cast(const Call& call, Rounding rounding, const Operand& dst, const Operand
       AnnounceFlow(core, walk, run, dst, {&src});
       aicore::Convert(rounding, dst.local.element, out, x, run.count);
     });
-    walk.Announce(Computed::Work::kCast, dst.local.element.type == Type::kBfloat16 ? dst.local.element : src.local.element);
+    walk.Announce(Computed::Work::kCast, dst.local.element.type == Type::kBfloat16
+                                             ? dst.local.element
+                                             : src.local.element);
   });
 }
 
@@ -88,10 +101,11 @@ void Ramp(const Call& call, const Operand& dst, uint64_t first, uint64_t step, c
     const Element element = dst.local.element;
     RequireCastable(Rounding::kNone, element, element);
     const Walk walk(core, lanes, {&dst});
-    MapLanes(core, walk, dst, {}, {}, [&](const Run& run, uint8_t* out, Input /*none*/, Input /*none*/) {
-      AnnounceFlow(core, walk, run, dst, {});
-      WriteRamp(element, out, first, step, run);
-    });
+    MapLanes(core, walk, dst, {}, {},
+             [&](const Run& run, uint8_t* out, Input /*none*/, Input /*none*/) {
+               AnnounceFlow(core, walk, run, dst, {});
+               WriteRamp(element, out, first, step, run);
+             });
     walk.Announce(Computed::Work::kArithmetic, element);
   });
 }

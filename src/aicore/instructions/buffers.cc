@@ -20,11 +20,15 @@ int64_t FilledToken(int32_t buffer) { return int64_t{-2} * buffer; }
 int64_t FreedToken(int32_t buffer) { return FilledToken(buffer) + 1; }
 
 Pipe Producer(const aicore::Queue& queue) {
-  return queue.shape.route == Route::kIn ? Pipe::kMte2 : queue.shape.route == Route::kOut ? Pipe::kVector : Pipe::kAll;
+  return queue.shape.route == Route::kIn    ? Pipe::kMte2
+         : queue.shape.route == Route::kOut ? Pipe::kVector
+                                            : Pipe::kAll;
 }
 
 Pipe Consumer(const aicore::Queue& queue) {
-  return queue.shape.route == Route::kIn ? Pipe::kVector : queue.shape.route == Route::kOut ? Pipe::kMte3 : Pipe::kAll;
+  return queue.shape.route == Route::kIn    ? Pipe::kVector
+         : queue.shape.route == Route::kOut ? Pipe::kMte3
+                                            : Pipe::kAll;
 }
 
 void Change(Core& core, int32_t id, State state) {
@@ -33,27 +37,34 @@ void Change(Core& core, int32_t id, State state) {
   buffer.changed = core.call().site;
 }
 
-Note LastChange(const Buffer& buffer, std::string text) { return {aicore::LocationOf(buffer.changed), std::move(text)}; }
+Note LastChange(const Buffer& buffer, std::string text) {
+  return {aicore::LocationOf(buffer.changed), std::move(text)};
+}
 
 void RequireHeld(Core& core, int32_t queue, const Local& tensor) {
   core.ub().QueueAt(queue);
   if (tensor.buffer == 0) aicore::Stop(Kind::kQueue, "was given a tensor that has no buffer");
   const Buffer& buffer = core.ub().BufferAt(tensor.buffer);
   if (buffer.queue != queue) {
-    throw Fault{Kind::kQueue, "was given a tensor that is not this queue's", Note{aicore::LocationOf(buffer.made), "its buffer was made here"}};
+    throw Fault{Kind::kQueue, "was given a tensor that is not this queue's",
+                Note{aicore::LocationOf(buffer.made), "its buffer was made here"}};
   }
   if (buffer.state == State::kFree) {
-    throw Fault{Kind::kQueue, "was given a tensor that is already free", LastChange(buffer, "it was freed here")};
+    throw Fault{Kind::kQueue, "was given a tensor that is already free",
+                LastChange(buffer, "it was freed here")};
   }
   if (buffer.state == State::kQueued) {
-    throw Fault{Kind::kQueue, "was given a tensor that is still in the queue", LastChange(buffer, "it went in here, and no DeQue took it out")};
+    throw Fault{Kind::kQueue, "was given a tensor that is still in the queue",
+                LastChange(buffer, "it went in here, and no DeQue took it out")};
   }
 }
 
 }  // namespace
 
-int32_t MakePool(const Call& call, const void* owner, int32_t parent, int64_t bytes, int32_t share) {
-  return Core::Execute(call, Pipe::kScalar, [&](Core& core) { return core.ub().MakePool(owner, parent, bytes, share); });
+int32_t MakePool(const Call& call, const void* owner, int32_t parent, int64_t bytes,
+                 int32_t share) {
+  return Core::Execute(call, Pipe::kScalar,
+                       [&](Core& core) { return core.ub().MakePool(owner, parent, bytes, share); });
 }
 
 void ResetPool(const Call& call, int32_t pool) {
@@ -64,7 +75,9 @@ void ResetPool(const Call& call, int32_t pool) {
 }
 
 Span MakeBuffer(const Call& call, int32_t pool, int64_t bytes) {
-  return Core::Execute(call, Pipe::kScalar, [&](Core& core) { return core.ub().SpanOf(core.ub().MakeBuffer(pool, bytes, call.site)); });
+  return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
+    return core.ub().SpanOf(core.ub().MakeBuffer(pool, bytes, call.site));
+  });
 }
 
 Span PlaceBuffer(const Call& call, int64_t address, int64_t count, Element element) {
@@ -76,7 +89,9 @@ Span PlaceBuffer(const Call& call, int64_t address, int64_t count, Element eleme
 }
 
 int32_t MakeQueue(const Call& call, const void* owner, int32_t pool, const QueueShape& shape) {
-  return Core::Execute(call, Pipe::kScalar, [&](Core& core) { return core.ub().MakeQueue(owner, pool, shape, call.site); });
+  return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
+    return core.ub().MakeQueue(owner, pool, shape, call.site);
+  });
 }
 
 Span QueueAllocate(const Call& call, int32_t queue) {
@@ -89,8 +104,10 @@ Span QueueAllocate(const Call& call, int32_t queue) {
       core.events().Announce(aicore::PipeWaited{Producer(from), FreedToken(id)});
       return core.ub().SpanOf(id);
     }
-    throw Fault{Kind::kQueue, fmt::format("finds none of the queue's {} buffers free", from.buffers.size()),
-                LastChange(core.ub().BufferAt(from.buffers[from.next % from.buffers.size()]), "one was last handled here, and never freed"),
+    throw Fault{Kind::kQueue,
+                fmt::format("finds no free buffer; the queue has {}", from.buffers.size()),
+                LastChange(core.ub().BufferAt(from.buffers[from.next % from.buffers.size()]),
+                           "one was last handled here, and never freed"),
                 "call FreeTensor after each tensor's last use, or give InitBuffer more buffers"};
   });
 }
@@ -100,7 +117,9 @@ void QueuePush(const Call& call, int32_t queue, const Local& tensor) {
     RequireHeld(core, queue, tensor);
     aicore::Queue& into = core.ub().QueueAt(queue);
     if (std::ssize(into.waiting) >= into.shape.depth) {
-      throw Fault{Kind::kQueue, fmt::format("goes past the queue's depth of {}", into.shape.depth), {},
+      throw Fault{Kind::kQueue,
+                  fmt::format("goes past the queue's depth of {}", into.shape.depth),
+                  {},
                   "DeQue first, or raise the depth in the TQue's template arguments"};
     }
     into.waiting.push_back(tensor.buffer);
@@ -112,7 +131,11 @@ void QueuePush(const Call& call, int32_t queue, const Local& tensor) {
 Span QueuePop(const Call& call, int32_t queue) {
   return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     aicore::Queue& from = core.ub().QueueAt(queue);
-    if (from.waiting.empty()) throw Fault{Kind::kQueue, "finds the queue empty", {}, "each DeQue needs an EnQue on the same queue before it"};
+    if (from.waiting.empty())
+      throw Fault{Kind::kQueue,
+                  "finds the queue empty",
+                  {},
+                  "each DeQue needs an EnQue on the same queue before it"};
     const int32_t id = from.waiting.front();
     from.waiting.pop_front();
     Change(core, id, State::kHeld);
@@ -125,24 +148,29 @@ void QueueFree(const Call& call, int32_t queue, const Local& tensor) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     RequireHeld(core, queue, tensor);
     Change(core, tensor.buffer, State::kFree);
-    core.events().Announce(aicore::PipeSignalled{Consumer(core.ub().QueueAt(queue)), FreedToken(tensor.buffer)});
+    core.events().Announce(
+        aicore::PipeSignalled{Consumer(core.ub().QueueAt(queue)), FreedToken(tensor.buffer)});
   });
 }
 
 QueueCounts QueueState(const Call& call, int32_t queue) {
   return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     const aicore::Queue& of = core.ub().QueueAt(queue);
-    return QueueCounts{std::ssize(of.waiting),
-                       std::ranges::count_if(of.buffers, [&](int32_t id) { return core.ub().BufferAt(id).state == State::kFree; })};
+    return QueueCounts{std::ssize(of.waiting), std::ranges::count_if(of.buffers, [&](int32_t id) {
+                         return core.ub().BufferAt(id).state == State::kFree;
+                       })};
   });
 }
 
 void NeedScratch(const Call& call) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     if (core.ub().Unused() >= kLeastScratch) return;
-    throw Fault{Kind::kUbCapacity,
-                fmt::format("needs at least {} bytes of scratch, but only {} of the UB's {} are left", kLeastScratch, core.ub().Unused(), core.ub().capacity()),
-                {}, "leave part of the UB unallocated, or pass a scratch tensor"};
+    throw Fault{
+        Kind::kUbCapacity,
+        fmt::format("needs at least {} bytes of scratch, but only {} of the UB's {} are left",
+                    kLeastScratch, core.ub().Unused(), core.ub().capacity()),
+        {},
+        "leave part of the UB unallocated, or pass a scratch tensor"};
   });
 }
 

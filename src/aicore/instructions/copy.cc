@@ -17,13 +17,17 @@ using Layout = Transfer::Rows;
 
 // As integers, since the address may be wild.
 const void* Past(const void* address, int64_t bytes) {
-  return reinterpret_cast<const void*>(AddressOf(address) + static_cast<uintptr_t>(bytes));  // NOLINT(performance-no-int-to-ptr)
+  return reinterpret_cast<const void*>(
+      AddressOf(address) + static_cast<uintptr_t>(bytes));  // NOLINT(performance-no-int-to-ptr)
 }
 
-Op OpOf(Atomic atomic) { return atomic == Atomic::kAdd ? Op::kAdd : atomic == Atomic::kMax ? Op::kMax : Op::kMin; }
+Op OpOf(Atomic atomic) {
+  return atomic == Atomic::kAdd ? Op::kAdd : atomic == Atomic::kMax ? Op::kMax : Op::kMin;
+}
 
 void Spread(uint8_t* to, Element element, uint64_t value, int64_t count) {
-  aicore::Compute(Op::kCopy, element, to, {reinterpret_cast<const uint8_t*>(&value), element, true}, {}, count);
+  aicore::Compute(Op::kCopy, element, to, {reinterpret_cast<const uint8_t*>(&value), element, true},
+                  {}, count);
 }
 
 struct Geometry {
@@ -42,12 +46,20 @@ Geometry GeometryOf(const Transfer& transfer, int64_t row_bytes) {
   RequireWithin("the bytes of left padding", before, 0, kBlockBytes);
   RequireWithin("the bytes of right padding", after, 0, kBlockBytes);
   if (transfer.layout == Layout::kCompact) {
-    return {transfer.rows, row_bytes, row_bytes + (transfer.to.is_global ? transfer.to_gap : 0),
-            row_bytes + (transfer.from.is_global ? transfer.from_gap : 0), 0, 0};
+    return {transfer.rows,
+            row_bytes,
+            row_bytes + (transfer.to.is_global ? transfer.to_gap : 0),
+            row_bytes + (transfer.from.is_global ? transfer.from_gap : 0),
+            0,
+            0};
   }
   const int64_t in_ub = RoundUp(before + row_bytes + after, kBlockBytes);
-  const Geometry geometry{transfer.rows, row_bytes, (transfer.to.is_global ? row_bytes : in_ub) + transfer.to_gap,
-                          (transfer.from.is_global ? row_bytes : in_ub) + transfer.from_gap, before, in_ub - before - row_bytes};
+  const Geometry geometry{transfer.rows,
+                          row_bytes,
+                          (transfer.to.is_global ? row_bytes : in_ub) + transfer.to_gap,
+                          (transfer.from.is_global ? row_bytes : in_ub) + transfer.from_gap,
+                          before,
+                          in_ub - before - row_bytes};
   if (geometry.to_pitch != row_bytes || geometry.from_pitch != row_bytes) return geometry;
   return {1, transfer.rows * row_bytes, 0, 0, 0, 0};
 }
@@ -80,30 +92,37 @@ void CopyOut(Core& core, const Transfer& transfer, const Geometry& geometry) {
   const bool whole_blocks = transfer.layout == Layout::kWholeBlocks;
   core.NoteGmWrite();
   for (int64_t row = 0; row < geometry.rows; ++row) {
-    const uint8_t* from = core.ub().Touch(transfer.from.local, row * geometry.from_pitch, geometry.row_bytes, Access::kRead);
+    const uint8_t* from = core.ub().Touch(transfer.from.local, row * geometry.from_pitch,
+                                          geometry.row_bytes, Access::kRead);
     const void* to = Past(transfer.to.global, row * geometry.to_pitch);
     if (state.atomic == Atomic::kNone) {
       core.gm().Write(to, from, geometry.row_bytes, whole_blocks);
     } else {
-      core.gm().Combine(to, from, geometry.row_bytes, whole_blocks, OpOf(state.atomic), state.atomic_element);
+      core.gm().Combine(to, from, geometry.row_bytes, whole_blocks, OpOf(state.atomic),
+                        state.atomic_element);
     }
   }
 }
 
 void CopyWithin(Core& core, const Transfer& transfer, const Geometry& geometry) {
   for (int64_t row = 0; row < geometry.rows; ++row) {
-    const uint8_t* from = core.ub().Touch(transfer.from.local, row * geometry.from_pitch, geometry.row_bytes, Access::kRead);
-    uint8_t* to = core.ub().Touch(transfer.to.local, row * geometry.to_pitch, geometry.row_bytes, Access::kWrite);
+    const uint8_t* from = core.ub().Touch(transfer.from.local, row * geometry.from_pitch,
+                                          geometry.row_bytes, Access::kRead);
+    uint8_t* to = core.ub().Touch(transfer.to.local, row * geometry.to_pitch, geometry.row_bytes,
+                                  Access::kWrite);
     std::memmove(to, from, static_cast<size_t>(geometry.row_bytes));
     const aicore::Track source{transfer.from.local.address + row * geometry.from_pitch};
-    core.events().Announce(aicore::Flowed{{transfer.to.local.address + row * geometry.to_pitch}, {&source, 1}, geometry.row_bytes});
+    core.events().Announce(aicore::Flowed{
+        {transfer.to.local.address + row * geometry.to_pitch}, {&source, 1}, geometry.row_bytes});
   }
 }
 
 }  // namespace
 
 void Copy(const Call& call, const Transfer& transfer) {
-  const Pipe pipe = transfer.from.is_global ? Pipe::kMte2 : transfer.to.is_global ? Pipe::kMte3 : Pipe::kVector;
+  const Pipe pipe = transfer.from.is_global ? Pipe::kMte2
+                    : transfer.to.is_global ? Pipe::kMte3
+                                            : Pipe::kVector;
   Core::Execute(call, pipe, [&](Core& core) {
     RequireWithin("the count", transfer.length, 0, aicore::kMostElements);
     const int64_t asked = transfer.length * transfer.unit_bytes;
@@ -128,14 +147,16 @@ void FillGlobal(const Call& call, const Endpoint& to, int64_t count, uint64_t va
     core.NoteGmWrite();
     core.events().Announce(aicore::Copied{1, count * element.bytes, 0});
     for (int64_t done = 0; done < count; done += most) {
-      core.gm().WriteExclusively(Past(to.global, done * element.bytes), chunk.data(), std::min(most, count - done) * element.bytes);
+      core.gm().WriteExclusively(Past(to.global, done * element.bytes), chunk.data(),
+                                 std::min(most, count - done) * element.bytes);
     }
   });
 }
 
 void SetAtomic(const Call& call, Atomic mode, Element element) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
-    if (!aicore::CanCompute(OpOf(mode), element, element)) aicore::Stop(Kind::kUnsupportedType, "cannot work on {}", aicore::NameOf(element));
+    if (!aicore::CanCompute(OpOf(mode), element, element))
+      aicore::Stop(Kind::kUnsupportedType, "cannot work on {}", aicore::NameOf(element));
     core.state().atomic = mode;
     core.state().atomic_element = element;
   });

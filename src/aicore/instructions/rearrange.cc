@@ -14,8 +14,10 @@ using aicore::RequireWithin;
 // Offsets are in bytes.
 class Mover {
  public:
-  Mover(Core& core, const Local& dst, const Local& src) : core_(core), dst_(dst), src_(src), bytes_(dst.element.bytes) {
-    if (bytes_ > 8 || kBlockBytes % bytes_ != 0) aicore::Stop(Kind::kUnsupportedType, "cannot work on {}", aicore::NameOf(dst.element));
+  Mover(Core& core, const Local& dst, const Local& src)
+      : core_(core), dst_(dst), src_(src), bytes_(dst.element.bytes) {
+    if (bytes_ > 8 || kBlockBytes % bytes_ != 0)
+      aicore::Stop(Kind::kUnsupportedType, "cannot work on {}", aicore::NameOf(dst.element));
     core.ub().Use(dst, Access::kWrite);
     core.ub().Use(src, Access::kRead);
   }
@@ -33,7 +35,9 @@ class Mover {
     Spread(to, core_.ub().Touch(src_, from, bytes_, Access::kRead), copies, {&source, 1});
   }
 
-  void Fill(int64_t to, const uint64_t& value, int64_t copies) { Spread(to, reinterpret_cast<const uint8_t*>(&value), copies, {}); }
+  void Fill(int64_t to, const uint64_t& value, int64_t copies) {
+    Spread(to, reinterpret_cast<const uint8_t*>(&value), copies, {});
+  }
 
   void Commit() {
     const uint8_t* from = held_.data();
@@ -42,7 +46,8 @@ class Mover {
       from += place.size();
     }
     const int64_t lanes = std::ssize(held_) / bytes_;
-    core_.events().Announce(aicore::Computed{aicore::Computed::Work::kMove, dst_.element, lanes, RoundUp(lanes, aicore::kRepeatBytes / bytes_)});
+    core_.events().Announce(aicore::Computed{aicore::Computed::Work::kMove, dst_.element, lanes,
+                                             RoundUp(lanes, aicore::kRepeatBytes / bytes_)});
   }
 
  private:
@@ -53,10 +58,13 @@ class Mover {
     return &held_[held_.size() - size];
   }
 
-  void Spread(int64_t to, const uint8_t* value, int64_t copies, std::span<const ByteRange> sources) {
+  void Spread(int64_t to, const uint8_t* value, int64_t copies,
+              std::span<const ByteRange> sources) {
     if (copies == 0) return;
-    aicore::Compute(Op::kCopy, dst_.element, Hold(to, copies), {value, dst_.element, true}, {}, copies);
-    core_.events().Announce(aicore::Folded{{dst_.address + to, dst_.address + to + copies * bytes_}, sources});
+    aicore::Compute(Op::kCopy, dst_.element, Hold(to, copies), {value, dst_.element, true}, {},
+                    copies);
+    core_.events().Announce(
+        aicore::Folded{{dst_.address + to, dst_.address + to + copies * bytes_}, sources});
   }
 
   Core& core_;
@@ -76,13 +84,15 @@ std::vector<uint8_t> PatternOf(Core& core, const Operand& pattern, int64_t repea
     return std::vector<uint8_t>(static_cast<size_t>(bytes), kBuiltIn[pattern.scalar - 1]);
   }
   core.ub().Use(pattern.local, Access::kRead);
-  const uint8_t* bits = core.ub().Touch(pattern.local, repeat * pattern.repeat_stride * kBlockBytes, bytes, Access::kRead);
+  const uint8_t* bits = core.ub().Touch(pattern.local, repeat * pattern.repeat_stride * kBlockBytes,
+                                        bytes, Access::kRead);
   return {bits, bits + bytes};
 }
 
 }  // namespace
 
-void Gather(const Call& call, const Operand& dst, const Local& src, const Local& offsets, int64_t base, const Lanes& lanes) {
+void Gather(const Call& call, const Operand& dst, const Local& src, const Local& offsets,
+            int64_t base, const Lanes& lanes) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     const aicore::Walk walk(core, lanes, {&dst});
     if (walk.empty()) return;
@@ -93,7 +103,10 @@ void Gather(const Call& call, const Operand& dst, const Local& src, const Local&
       const uint8_t* table = core.ub().Touch(offsets, 4 * run.index, 4 * run.count, Access::kRead);
       for (int64_t i = 0; i < run.count; ++i) {
         const int64_t from = base + LoadAs<uint32_t>(table + 4 * i);
-        if (from % bytes != 0) aicore::Stop(Kind::kBadArgument, "has {} as offset {}; offsets are in bytes, so they must be multiples of {}", from, run.index + i, bytes);
+        if (from % bytes != 0)
+          aicore::Stop(Kind::kBadArgument,
+                       "has {} as offset {}; offsets are in bytes, so they must be multiples of {}",
+                       from, run.index + i, bytes);
         mover.Move(walk.Offset(dst, run) + i * bytes, from, 1);
       }
     });
@@ -113,7 +126,8 @@ uint64_t Pack(const Call& call, const Local& dst, const Operand& src, const Pack
       const std::vector<uint8_t> bits = PatternOf(core, packing.pattern, repeat, lanes);
       for (int64_t lane = 0; lane < lanes; ++lane) {
         if ((bits[lane / 8] >> lane % 8 & 1) == 0) continue;
-        const int64_t block = repeat * src.repeat_stride + lane * bytes / kBlockBytes * src.block_stride;
+        const int64_t block =
+            repeat * src.repeat_stride + lane * bytes / kBlockBytes * src.block_stride;
         mover.Move(kept++ * bytes, block * kBlockBytes + lane * bytes % kBlockBytes, 1);
       }
     }
@@ -129,7 +143,8 @@ void SpreadToBlocks(const Call& call, const Operand& dst, const Local& src, int6
     const int64_t bytes = src.element.bytes;
     Mover mover(core, dst.local, src);
     for (int64_t i = 0; i < 8 * repeats; ++i) {
-      mover.Repeat((i / 8 * dst.repeat_stride + i % 8 * dst.block_stride) * kBlockBytes, i * bytes, kBlockBytes / bytes);
+      mover.Repeat((i / 8 * dst.repeat_stride + i % 8 * dst.block_stride) * kBlockBytes, i * bytes,
+                   kBlockBytes / bytes);
     }
     mover.Commit();
   });
@@ -148,7 +163,8 @@ void Reshape(const Call& call, const Local& dst, const Local& src, const Rows& r
       const int64_t from = row * rows.source_pitch * bytes;
       mover.Fill(row * width * bytes, rows.fill, rows.before);
       if (rows.copies == 1) mover.Move(to, from, rows.kept);
-      for (int64_t i = 0; rows.copies != 1 && i < rows.kept; ++i) mover.Repeat(to + i * rows.copies * bytes, from + i * bytes, rows.copies);
+      for (int64_t i = 0; rows.copies != 1 && i < rows.kept; ++i)
+        mover.Repeat(to + i * rows.copies * bytes, from + i * bytes, rows.copies);
       mover.Fill(to + middle * bytes, rows.fill, rows.after);
     }
     mover.Commit();

@@ -21,11 +21,17 @@ bool InKernel() { return Core::Current() != nullptr; }
 
 Registers* Self() { return InKernel() ? &Core::Current()->state().registers : nullptr; }
 
-int64_t BlockIndex(const Call& call) { return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.block(); }); }
+int64_t BlockIndex(const Call& call) {
+  return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.block(); });
+}
 
-int64_t BlockCount(const Call& call) { return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.kernel().blocks; }); }
+int64_t BlockCount(const Call& call) {
+  return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.kernel().blocks; });
+}
 
-uint64_t TilingKey(const Call& call) { return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.kernel().tiling_key; }); }
+uint64_t TilingKey(const Call& call) {
+  return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.kernel().tiling_key; });
+}
 
 void Load(const Call& call, const Endpoint& from, int64_t count, void* to) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
@@ -36,7 +42,8 @@ void Load(const Call& call, const Endpoint& from, int64_t count, void* to) {
 
 void LoadDescriptor(const Call& call, const void* from, int64_t bytes, void* to) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
-    const bool is_plain = core.kernel().on_cpu_route && from != nullptr && !core.gm().IsAllocated(from);
+    const bool is_plain =
+        core.kernel().on_cpu_route && from != nullptr && !core.gm().IsAllocated(from);
     std::memcpy(to, is_plain ? from : core.gm().Read(from, bytes), static_cast<size_t>(bytes));
   });
 }
@@ -48,7 +55,8 @@ void Store(const Call& call, const Endpoint& to, const void* value) {
       core.NoteGmWrite();
       return core.gm().Write(to.global, static_cast<const uint8_t*>(value), bytes);
     }
-    std::memcpy(core.ub().Touch(to.local, 0, bytes, Access::kWrite), value, static_cast<size_t>(bytes));
+    std::memcpy(core.ub().Touch(to.local, 0, bytes, Access::kWrite), value,
+                static_cast<size_t>(bytes));
     core.events().Announce(aicore::Folded{{to.local.address, to.local.address + bytes}, {}});
   });
 }
@@ -58,7 +66,9 @@ void* Reference(const Call& call, const Endpoint& element) {
   return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     const Local& local = element.local;
     auto* address = const_cast<uint8_t*>(Read(core, element, local.element.bytes));
-    if (!element.is_global) core.events().Announce(aicore::UbExposed{{local.address, local.address + local.element.bytes}});
+    if (!element.is_global)
+      core.events().Announce(
+          aicore::UbExposed{{local.address, local.address + local.element.bytes}});
     return address;
   });
 }

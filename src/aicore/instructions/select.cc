@@ -29,11 +29,14 @@ size_t BytesFor(int64_t bits) { return static_cast<size_t>(DivideUp<int64_t>(bit
 
 }  // namespace
 
-void Compare(const Call& call, Comparison comparison, const Local& bits, const Operand& a, const Operand& b, const Lanes& lanes) {
+void Compare(const Call& call, Comparison comparison, const Local& bits, const Operand& a,
+             const Operand& b, const Lanes& lanes) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     const Element element = a.local.element;
-    if (!aicore::CanCompute(Op::kSub, element, element)) aicore::Stop(Kind::kUnsupportedType, "cannot work on {}", aicore::NameOf(element));
-    aicore::RequireWithin("the mode", static_cast<int64_t>(comparison), 0, static_cast<int64_t>(Comparison::kNotEqual));
+    if (!aicore::CanCompute(Op::kSub, element, element))
+      aicore::Stop(Kind::kUnsupportedType, "cannot work on {}", aicore::NameOf(element));
+    aicore::RequireWithin("the mode", static_cast<int64_t>(comparison), 0,
+                          static_cast<int64_t>(Comparison::kNotEqual));
     const Walk walk(core, lanes, {&a, &b});
     if (walk.empty()) return;
     const bool two_tensors = b.kind == Operand::Kind::kTensor;
@@ -48,11 +51,13 @@ void Compare(const Call& call, Comparison comparison, const Local& bits, const O
       const Input x = walk.Read(a, run);
       const Input y = walk.Read(b, run);
       const Track sources[] = {walk.TrackOf(a, run), walk.TrackOf(b, run)};
-      core.events().Announce(aicore::Flowed{{bits.address, 1, run.index}, {sources, two_tensors ? 2U : 1U}, run.count});
+      core.events().Announce(aicore::Flowed{
+          {bits.address, 1, run.index}, {sources, two_tensors ? 2U : 1U}, run.count});
       ForEachAlignedPart(run.index, run.count, [&](int64_t done, int64_t count) {
         const int64_t bit = run.index + done;
         uint8_t one = 0;
-        aicore::CompareLanes(comparison, count == 1 ? &one : &results[bit / 8], Skipping(x, done), Skipping(y, done), count);
+        aicore::CompareLanes(comparison, count == 1 ? &one : &results[bit / 8], Skipping(x, done),
+                             Skipping(y, done), count);
         results[bit / 8] |= one << bit % 8;
       });
     });
@@ -61,26 +66,35 @@ void Compare(const Call& call, Comparison comparison, const Local& bits, const O
   });
 }
 
-void Select(const Call& call, const Operand& dst, const Local& bits, bool bits_repeat, const Operand& a, const Operand& b, const Lanes& lanes) {
+void Select(const Call& call, const Operand& dst, const Local& bits, bool bits_repeat,
+            const Operand& a, const Operand& b, const Lanes& lanes) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     const Walk walk(core, lanes, {&dst, &a, &b});
     if (walk.empty()) return;
     const int64_t period = bits_repeat ? std::min(walk.end(), walk.lanes_per_repeat()) : walk.end();
     core.ub().Use(bits, Access::kRead);
-    const uint8_t* given = core.ub().Touch(bits, 0, static_cast<int64_t>(BytesFor(period)), Access::kRead);
-    const std::vector<uint8_t> choice(given, given + BytesFor(period));  // dst may lie on top of them
+    const uint8_t* given =
+        core.ub().Touch(bits, 0, static_cast<int64_t>(BytesFor(period)), Access::kRead);
+    const std::vector<uint8_t> choice(given,
+                                      given + BytesFor(period));  // dst may lie on top of them
     MapLanes(core, walk, dst, a, b, [&](const Run& whole, uint8_t* out, Input x, Input y) {
       for (int64_t start = 0; start < whole.count; start += period) {
-        const Run run{whole.repeat, whole.lane, whole.index + start, std::min(period, whole.count - start)};
+        const Run run{whole.repeat, whole.lane, whole.index + start,
+                      std::min(period, whole.count - start)};
         const int64_t first_bit = run.index % period;
-        Track sources[] = {{bits.address, 1, first_bit}, walk.TrackOf(a, run), walk.TrackOf(b, run)};
-        for (size_t i = 1; i < 3; ++i) sources[i] = {sources[i].address, sources[i].lane_bits, 0, choice.data(), first_bit, i == 1};
-        core.events().Announce(aicore::Flowed{walk.TrackOf(dst, run), {sources, y.is_scalar ? 2U : 3U}, run.count});
+        Track sources[] = {
+            {bits.address, 1, first_bit}, walk.TrackOf(a, run), walk.TrackOf(b, run)};
+        for (size_t i = 1; i < 3; ++i)
+          sources[i] = {
+              sources[i].address, sources[i].lane_bits, 0, choice.data(), first_bit, i == 1};
+        core.events().Announce(
+            aicore::Flowed{walk.TrackOf(dst, run), {sources, y.is_scalar ? 2U : 3U}, run.count});
         ForEachAlignedPart(first_bit, run.count, [&](int64_t done, int64_t count) {
           const int64_t bit = first_bit + done;
           const auto one = static_cast<uint8_t>(choice[bit / 8] >> bit % 8);
-          aicore::SelectLanes(count == 1 ? &one : &choice[bit / 8], out + (start + done) * x.element.bytes,
-                              Skipping(x, start + done), Skipping(y, start + done), count);
+          aicore::SelectLanes(count == 1 ? &one : &choice[bit / 8],
+                              out + (start + done) * x.element.bytes, Skipping(x, start + done),
+                              Skipping(y, start + done), count);
         });
       }
     });

@@ -9,8 +9,11 @@ using aicore::Core;
 int64_t FlagOf(Pipe from, Pipe to, int64_t id) {
   aicore::RequireWithin("the event id", id, 0, aicore::kEventIds - 1);
   for (const Pipe pipe : {from, to}) {
-    if (pipe != Pipe::kScalar && pipe != Pipe::kVector && pipe != Pipe::kMte2 && pipe != Pipe::kMte3) {
-      aicore::Stop(Kind::kNotSupported, "names PIPE_{}; a vector core's flags join S, V, MTE2 and MTE3", aicore::NameOf(pipe));
+    if (pipe != Pipe::kScalar && pipe != Pipe::kVector && pipe != Pipe::kMte2 &&
+        pipe != Pipe::kMte3) {
+      aicore::Stop(Kind::kNotSupported,
+                   "names PIPE_{}; a vector core's flags join S, V, MTE2 and MTE3",
+                   aicore::NameOf(pipe));
     }
   }
   return (static_cast<int64_t>(from) * 8 + static_cast<int64_t>(to)) * aicore::kEventIds + id;
@@ -40,8 +43,12 @@ void WaitFlag(const Call& call, Pipe from, Pipe to, int64_t id) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     const int64_t flag = FlagOf(from, to, id);
     if (core.state().flags[flag]-- == 0) {
-      throw aicore::Fault{Kind::kDeadlock, fmt::format("waits for {}_{} with id {}, which no SetFlag has set", aicore::NameOf(from), aicore::NameOf(to), id),
-                          {}, "each WaitFlag uses up one earlier SetFlag of the same event and id; set it once before a loop that starts by waiting"};
+      throw aicore::Fault{Kind::kDeadlock,
+                          fmt::format("waits for {}_{} with id {}, which no SetFlag has set",
+                                      aicore::NameOf(from), aicore::NameOf(to), id),
+                          {},
+                          "each WaitFlag uses up one earlier SetFlag of the same event and id; set "
+                          "it once before a loop that starts by waiting"};
     }
     core.events().Announce(aicore::PipeWaited{to, flag});
   });

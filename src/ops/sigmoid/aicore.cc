@@ -2,4 +2,6 @@
 #include "ops/sigmoid/op_kernel/sigmoid.h"
 
 constinit const foothill::AicoreKernel foothill::kAicoreSigmoid = {
-    "Sigmoid", nullptr, [](uint64_t /*key*/, std::span<uint8_t* const> at) { sigmoid_op::sigmoid(at[0], at[1], at[2], at[3]); }};
+    "Sigmoid", nullptr, [](uint64_t /*key*/, std::span<uint8_t* const> at) {
+      sigmoid_op::sigmoid(at[0], at[1], at[2], at[3]);
+    }};

@@ -14,4 +14,5 @@ void Enter(uint64_t key, std::span<uint8_t* const> at) {
 }  // namespace
 }  // namespace swish_op
 
-constinit const foothill::AicoreKernel foothill::kAicoreSwish = {"SwishV2", "scale", swish_op::Enter};
+constinit const foothill::AicoreKernel foothill::kAicoreSwish = {"SwishV2", "scale",
+                                                                 swish_op::Enter};

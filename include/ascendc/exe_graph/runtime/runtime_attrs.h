@@ -13,7 +13,8 @@ class ContinuousVector {
   ContinuousVector() = default;
 
   template <class T>
-  ContinuousVector(const T* values, size_t count) : count_(count), words_(count * sizeof(T) / 8 + 1) {
+  ContinuousVector(const T* values, size_t count)
+      : count_(count), words_(count * sizeof(T) / 8 + 1) {
     if (count > 0) std::memcpy(words_.data(), values, count * sizeof(T));
   }
 
@@ -54,8 +55,10 @@ class AttributeValue {
     }
   }
   AttributeValue(const char* text) : kind_(Kind::kString), values_(text, std::strlen(text)) {}
-  AttributeValue(const std::vector<int64_t>& list) : kind_(Kind::kListInt), values_(list.data(), list.size()) {}
-  AttributeValue(const std::vector<float>& list) : kind_(Kind::kListFloat), values_(list.data(), list.size()) {}
+  AttributeValue(const std::vector<int64_t>& list)
+      : kind_(Kind::kListInt), values_(list.data(), list.size()) {}
+  AttributeValue(const std::vector<float>& list)
+      : kind_(Kind::kListFloat), values_(list.data(), list.size()) {}
   // NOLINTEND(google-explicit-constructor)
 
   Kind kind() const { return kind_; }
@@ -91,8 +94,12 @@ struct RuntimeAttrs {
   const float* GetFloat(size_t index) const { return GetAttrPointer<float>(index); }
   const bool* GetBool(size_t index) const { return GetAttrPointer<bool>(index); }
   const char* GetStr(size_t index) const { return GetAttrPointer<char>(index); }
-  const TypedContinuousVector<int64_t>* GetListInt(size_t index) const { return GetAttrPointer<TypedContinuousVector<int64_t>>(index); }
-  const TypedContinuousVector<float>* GetListFloat(size_t index) const { return GetAttrPointer<TypedContinuousVector<float>>(index); }
+  const TypedContinuousVector<int64_t>* GetListInt(size_t index) const {
+    return GetAttrPointer<TypedContinuousVector<int64_t>>(index);
+  }
+  const TypedContinuousVector<float>* GetListFloat(size_t index) const {
+    return GetAttrPointer<TypedContinuousVector<float>>(index);
+  }
 
   std::vector<foothill::AttributeValue> values;
 };

@@ -19,7 +19,9 @@ struct StorageShape {
 struct Tensor : StorageShape {
   const StorageShape& GetShape() const { return *this; }
   int64_t GetShapeSize() const { return shape.GetShapeSize(); }
-  size_t GetSize() const { return static_cast<size_t>(GetShapeSize() * ge::GetSizeByDataType(dtype)); }
+  size_t GetSize() const {
+    return static_cast<size_t>(GetShapeSize() * ge::GetSizeByDataType(dtype));
+  }
   ge::DataType GetDataType() const { return dtype; }
   ge::Format GetOriginFormat() const { return ge::FORMAT_ND; }
   ge::Format GetStorageFormat() const { return ge::FORMAT_ND; }
@@ -70,7 +72,8 @@ class NodeContext {
   const gert::RuntimeAttrs* GetAttrs() const { return &node_->attributes; }
 
   const gert::Tensor* GetInputTensor(size_t index) const {
-    const bool present = index < node_->inputs.size() && node_->inputs[index].dtype != ge::DT_UNDEFINED;
+    const bool present =
+        index < node_->inputs.size() && node_->inputs[index].dtype != ge::DT_UNDEFINED;
     return present ? &node_->inputs[index] : nullptr;
   }
   const gert::Tensor* GetOptionalInputTensor(size_t index) const { return GetInputTensor(index); }
@@ -80,7 +83,9 @@ class NodeContext {
 
  protected:
   Node& node() const { return *node_; }
-  gert::Tensor* Output(size_t index) const { return index < node_->outputs.size() ? &node_->outputs[index] : nullptr; }
+  gert::Tensor* Output(size_t index) const {
+    return index < node_->outputs.size() ? &node_->outputs[index] : nullptr;
+  }
 
  private:
   Node* node_;
@@ -100,7 +105,9 @@ class InferShapeContext : public foothill::isa::NodeContext {
   }
   const Shape* GetRequiredInputShape(size_t index) const { return GetInputShape(index); }
   const Shape* GetOptionalInputShape(size_t index) const { return GetInputShape(index); }
-  Shape* GetOutputShape(size_t index) { return Output(index) == nullptr ? nullptr : &Output(index)->shape; }
+  Shape* GetOutputShape(size_t index) {
+    return Output(index) == nullptr ? nullptr : &Output(index)->shape;
+  }
 };
 
 class InferDataTypeContext : public foothill::isa::NodeContext {
@@ -119,7 +126,9 @@ class InferDataTypeContext : public foothill::isa::NodeContext {
   }
 
  private:
-  static ge::DataType DtypeOf(const Tensor* tensor) { return tensor == nullptr ? ge::DT_UNDEFINED : tensor->dtype; }
+  static ge::DataType DtypeOf(const Tensor* tensor) {
+    return tensor == nullptr ? ge::DT_UNDEFINED : tensor->dtype;
+  }
 };
 
 class TilingContext : public foothill::isa::NodeContext {

@@ -9,11 +9,26 @@
 
 // Numbered like ge::DataType.
 enum : uint32_t {
-  C_DT_FLOAT = 0, C_DT_FLOAT16 = 1, C_DT_INT8 = 2, C_DT_INT32 = 3, C_DT_UINT8 = 4, C_DT_INT16 = 6,
-  C_DT_UINT16 = 7, C_DT_UINT32 = 8, C_DT_INT64 = 9, C_DT_UINT64 = 10, C_DT_BOOL = 12, C_DT_BF16 = 27,
+  C_DT_FLOAT = 0,
+  C_DT_FLOAT16 = 1,
+  C_DT_INT8 = 2,
+  C_DT_INT32 = 3,
+  C_DT_UINT8 = 4,
+  C_DT_INT16 = 6,
+  C_DT_UINT16 = 7,
+  C_DT_UINT32 = 8,
+  C_DT_INT64 = 9,
+  C_DT_UINT64 = 10,
+  C_DT_BOOL = 12,
+  C_DT_BF16 = 27,
 };
 
-enum : uint32_t { ASCENDC_TPL_1_BW = 1, ASCENDC_TPL_2_BW = 2, ASCENDC_TPL_4_BW = 4, ASCENDC_TPL_8_BW = 8 };
+enum : uint32_t {
+  ASCENDC_TPL_1_BW = 1,
+  ASCENDC_TPL_2_BW = 2,
+  ASCENDC_TPL_4_BW = 4,
+  ASCENDC_TPL_8_BW = 8
+};
 
 // RANGE and MIX start with a number of ranges and their inclusive ends; MIX then lists more values.
 enum : uint32_t { ASCENDC_TPL_UI_RANGE, ASCENDC_TPL_UI_LIST, ASCENDC_TPL_UI_MIX };
@@ -41,7 +56,9 @@ struct Argument {
     for (; next != numbers.end(); ++next) ranges[range_count++] = {*next, *next};
   }
 
-  constexpr bool IsNamed(const char* other) const { return name != nullptr && __builtin_strcmp(name, other) == 0; }
+  constexpr bool IsNamed(const char* other) const {
+    return name != nullptr && __builtin_strcmp(name, other) == 0;
+  }
 
   constexpr uint64_t Count() const {
     uint64_t count = 0;
@@ -59,7 +76,8 @@ struct Argument {
   constexpr uint64_t PlaceOf(uint64_t value) const {
     uint64_t place = 0;
     for (size_t i = 0; i < range_count; ++i) {
-      if (value >= ranges[i].first && value <= ranges[i].last) return place + value - ranges[i].first;
+      if (value >= ranges[i].first && value <= ranges[i].last)
+        return place + value - ranges[i].first;
       place += ranges[i].last - ranges[i].first + 1;
     }
     return place;
@@ -89,7 +107,8 @@ struct Arguments {
     for (size_t i = 0; i < count; shift += each[i++].bits) {
       const uint64_t place = each[i].PlaceOf(values[i]);
       const uint64_t code = each[i].by_place ? place : values[i];
-      if (place == each[i].Count() || shift + each[i].bits > 63 || code >> each[i].bits != 0) return INVALID_TILING_KEY;
+      if (place == each[i].Count() || shift + each[i].bits > 63 || code >> each[i].bits != 0)
+        return INVALID_TILING_KEY;
       key |= code << shift;
     }
     return key;
@@ -107,14 +126,16 @@ struct Arguments {
 
 }  // namespace foothill::tpl
 
-#define FOOTHILL_TPL_LIST(name, bits, ...) ::foothill::tpl::Argument(#name, bits, false, ASCENDC_TPL_UI_LIST, {__VA_ARGS__})
+#define FOOTHILL_TPL_LIST(name, bits, ...) \
+  ::foothill::tpl::Argument(#name, bits, false, ASCENDC_TPL_UI_LIST, {__VA_ARGS__})
 
 // A DATATYPE reaches the kernel as a type; all the others as numbers.
 #define ASCENDC_TPL_DATATYPE_DECL(name, ...) FOOTHILL_TPL_LIST(name, 8, __VA_ARGS__)
 #define ASCENDC_TPL_DTYPE_DECL(name, ...) FOOTHILL_TPL_LIST(name, 8, __VA_ARGS__)
 #define ASCENDC_TPL_FORMAT_DECL(name, ...) FOOTHILL_TPL_LIST(name, 8, __VA_ARGS__)
 #define ASCENDC_TPL_BOOL_DECL(name, ...) FOOTHILL_TPL_LIST(name, 1, __VA_ARGS__)
-#define ASCENDC_TPL_UINT_DECL(name, bits, form, ...) ::foothill::tpl::Argument(#name, bits, true, form, {__VA_ARGS__})
+#define ASCENDC_TPL_UINT_DECL(name, bits, form, ...) \
+  ::foothill::tpl::Argument(#name, bits, true, form, {__VA_ARGS__})
 
 #define ASCENDC_TPL_DATATYPE_SEL(name, ...) ASCENDC_TPL_DATATYPE_DECL(name, __VA_ARGS__)
 #define ASCENDC_TPL_DTYPE_SEL(name, ...) ASCENDC_TPL_DTYPE_DECL(name, __VA_ARGS__)
@@ -123,9 +144,13 @@ struct Arguments {
 #define ASCENDC_TPL_UINT_SEL(name, form, ...) ASCENDC_TPL_UINT_DECL(name, 0, form, __VA_ARGS__)
 #define ASCENDC_TPL_TILING_STRUCT_SEL(...) ::foothill::tpl::Argument()
 
-#define ASCENDC_TPL_ARGS_DECL(Operator, ...) [[maybe_unused]] static constexpr ::foothill::tpl::Arguments kFoothillTplDeclared{__VA_ARGS__}
-#define ASCENDC_TPL_ARGS_SEL(...) ::foothill::tpl::Arguments{__VA_ARGS__}
-#define ASCENDC_TPL_SEL(...) [[maybe_unused]] static constexpr ::foothill::tpl::Arguments kFoothillTplSelected[] = {__VA_ARGS__}
+#define ASCENDC_TPL_ARGS_DECL(Operator, ...) \
+  [[maybe_unused]] static constexpr ::foothill::tpl::Arguments kFoothillTplDeclared { __VA_ARGS__ }
+#define ASCENDC_TPL_ARGS_SEL(...) \
+  ::foothill::tpl::Arguments { __VA_ARGS__ }
+#define ASCENDC_TPL_SEL(...)                                                              \
+  [[maybe_unused]] static constexpr ::foothill::tpl::Arguments kFoothillTplSelected[] = { \
+      __VA_ARGS__}
 
 #define GET_TPL_TILING_KEY(...) kFoothillTplDeclared.KeyOf(__VA_ARGS__)
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))

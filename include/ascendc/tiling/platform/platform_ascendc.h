@@ -6,7 +6,15 @@
 namespace platform_ascendc {
 
 enum class CoreMemType : uint8_t { L0_A, L0_B, L0_C, L1, L2, UB, HBM };
-enum class SocVersion : uint8_t { ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND910_93, ASCEND950, RESERVED_VERSION };
+enum class SocVersion : uint8_t {
+  ASCEND910,
+  ASCEND910B,
+  ASCEND310P,
+  ASCEND310B,
+  ASCEND910_93,
+  ASCEND950,
+  RESERVED_VERSION
+};
 
 }  // namespace platform_ascendc
 
@@ -25,7 +33,8 @@ namespace platform_ascendc {
 
 class PlatformAscendC {
  public:
-  explicit PlatformAscendC(const fe::PlatFormInfos* facts) : facts_(facts == nullptr ? fe::PlatFormInfos() : *facts) {}
+  explicit PlatformAscendC(const fe::PlatFormInfos* facts)
+      : facts_(facts == nullptr ? fe::PlatFormInfos() : *facts) {}
 
   SocVersion GetSocVersion() const { return facts_.version; }
   uint32_t GetCoreNum() const { return facts_.vector_cores; }
@@ -49,23 +58,26 @@ namespace foothill::isa {
 inline constexpr uint32_t kSystemWorkspaceBytes = 16 << 20;
 
 // Null for a name that is no product's. FOOTHILL_SOC, if set, takes the name's place.
-__attribute__((visibility("default"))) platform_ascendc::PlatformAscendC* FindPlatform(const char* name);
+__attribute__((visibility("default"))) platform_ascendc::PlatformAscendC* FindPlatform(
+    const char* name);
 
 }  // namespace foothill::isa
 
 namespace platform_ascendc {
 
-inline uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return foothill::isa::kSystemWorkspaceBytes; }
+inline uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const {
+  return foothill::isa::kSystemWorkspaceBytes;
+}
 
 class PlatformAscendCManager {
  public:
 #ifdef FOOTHILL_BUILD_SOC
-  static PlatformAscendC* GetInstance(const char* soc = FOOTHILL_BUILD_SOC) {
+  static PlatformAscendC* GetInstance(const char* soc = FOOTHILL_BUILD_SOC){
 #else
   static PlatformAscendC* GetInstance(const char* soc = nullptr) {
 #endif
-    return foothill::isa::FindPlatform(soc);
-  }
-};
+      return foothill::isa::FindPlatform(soc);
+}
+};  // namespace platform_ascendc
 
 }  // namespace platform_ascendc

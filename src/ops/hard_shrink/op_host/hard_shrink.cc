@@ -15,12 +15,13 @@ constexpr int64_t kRepeatBytes = 256;
 
 int64_t CeilDiv(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
-// An element is in each buffer of the two queues, in the two thresholds, in the first select's result
-// and, for bf16, in a widened copy. It also has one bit in the mask.
+// An element is in each buffer of the two queues, in the two thresholds, in the first select's
+// result and, for bf16, in a widened copy. It also has one bit in the mask.
 int64_t TileLength(int64_t ub_bytes, ge::DataType dtype, int64_t buffers) {
   const int64_t stored = ge::GetSizeByDataType(dtype);
   const int64_t compared = dtype == ge::DT_FLOAT16 ? 2 : 4;
-  const int64_t bits_each = 8 * (2 * buffers * stored + (dtype == ge::DT_BF16 ? 4 : 3) * compared) + 1;
+  const int64_t bits_each =
+      8 * (2 * buffers * stored + (dtype == ge::DT_BF16 ? 4 : 3) * compared) + 1;
   const int64_t lanes = kRepeatBytes / compared;
   return 8 * (ub_bytes - kReservedBytes) / bits_each / lanes * lanes;
 }
@@ -42,7 +43,8 @@ ge::graphStatus Tile(gert::TilingContext* context) {
   tiling.ubFactor = TileLength(static_cast<int64_t>(ub_bytes), dtype, buffer_mode + 1);
   tiling.lambd = *context->GetAttrs()->GetFloat(0);
   if (!std::isfinite(tiling.lambd)) {
-    std::fprintf(stderr, "HardShrink: warning: lambd is %g, so the output may be all zeros\n", tiling.lambd);
+    std::fprintf(stderr, "HardShrink: warning: lambd is %g, so the output may be all zeros\n",
+                 tiling.lambd);
   }
   return context->SetBlockDim(static_cast<uint32_t>(CeilDiv(total, tiling.blockFactor)));
 }
@@ -61,7 +63,9 @@ class HardShrink : public ops::OpDef {
     Output("out").ParamType(ops::REQUIRED).DataType(dtypes).Format(formats).AutoContiguous();
     Attr("lambd").AttrType(ops::OPTIONAL).Float(0.5F);
     SetInferShape(InferShape);
-    AICore().SetTiling(Tile).AddConfig("ascend950", ops::OpAICoreConfig().DynamicShapeSupportFlag(true).DynamicRankSupportFlag(true));
+    AICore().SetTiling(Tile).AddConfig(
+        "ascend950",
+        ops::OpAICoreConfig().DynamicShapeSupportFlag(true).DynamicRankSupportFlag(true));
   }
 };
 

@@ -53,7 +53,8 @@ class Kernel {
     inputs_.EnQue(x);
   }
 
-  __aicore__ void Shrink(const AscendC::LocalTensor<Compared>& y, const AscendC::LocalTensor<Compared>& x, int64_t count) {
+  __aicore__ void Shrink(const AscendC::LocalTensor<Compared>& y,
+                         const AscendC::LocalTensor<Compared>& x, int64_t count) {
     using AscendC::CMPMODE;
     using AscendC::SELMODE;
     const auto bits = bits_.Get<uint8_t>();
@@ -94,7 +95,8 @@ class Kernel {
 };
 
 template <class D_T, int BUFFER_MODE, int IS_BF16>
-__global__ __aicore__ void hard_shrink(GM_ADDR self, GM_ADDR out, GM_ADDR /*workspace*/, GM_ADDR tiling) {
+__global__ __aicore__ void hard_shrink(GM_ADDR self, GM_ADDR out, GM_ADDR /*workspace*/,
+                                       GM_ADDR tiling) {
   GET_TILING_DATA_WITH_STRUCT(TilingData, data, tiling);
   Kernel<D_T, BUFFER_MODE + 1, IS_BF16 == 1>().Run(self, out, data);
 }

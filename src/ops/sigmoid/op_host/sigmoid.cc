@@ -7,7 +7,7 @@
 namespace sigmoid_op {
 namespace {
 
-constexpr int64_t kBlockGrain = 2048;  // elements
+constexpr int64_t kBlockGrain = 2048;     // elements
 constexpr int64_t kBytesPerElement = 16;  // in all the kernel's buffers, for any dtype
 
 int64_t CeilDiv(int64_t a, int64_t b) { return (a + b - 1) / b; }
@@ -23,8 +23,10 @@ ge::graphStatus Tile(gert::TilingContext* context) {
   TilingData tiling;
   tiling.set_totalLength(total);
   tiling.set_blockLength(grains_per_block * kBlockGrain);
-  tiling.set_tileLength(std::min(tiling.get_blockLength(), static_cast<int64_t>(ub_bytes) / kBytesPerElement));
-  tiling.SaveToBuffer(context->GetRawTilingData()->GetData(), context->GetRawTilingData()->GetCapacity());
+  tiling.set_tileLength(
+      std::min(tiling.get_blockLength(), static_cast<int64_t>(ub_bytes) / kBytesPerElement));
+  tiling.SaveToBuffer(context->GetRawTilingData()->GetData(),
+                      context->GetRawTilingData()->GetCapacity());
   context->GetRawTilingData()->SetDataSize(tiling.GetDataSize());
   context->SetTilingKey(context->GetInputDesc(0)->GetDataType());
   return context->SetBlockDim(static_cast<uint32_t>(CeilDiv(grains, grains_per_block)));
@@ -44,7 +46,9 @@ class Sigmoid : public ops::OpDef {
     Output("y").ParamType(ops::REQUIRED).DataType(dtypes).Format(formats);
     SetInferShape(InferShape);
     AICore().SetTiling(Tile);
-    for (const char* family : {"ascend950", "ascend910_93", "ascend910b", "ascend310p", "ascend910", "ascend310b"}) AICore().AddConfig(family);
+    for (const char* family :
+         {"ascend950", "ascend910_93", "ascend910b", "ascend310p", "ascend910", "ascend310b"})
+      AICore().AddConfig(family);
   }
 };
 

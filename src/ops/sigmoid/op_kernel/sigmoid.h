@@ -35,7 +35,8 @@ class Kernel {
   static constexpr bool kIsFloat = sizeof(T) == sizeof(float);
 
   // Overwrites x.
-  __aicore__ static void Sigmoid(const AscendC::LocalTensor<float>& y, const AscendC::LocalTensor<float>& x, int64_t count) {
+  __aicore__ static void Sigmoid(const AscendC::LocalTensor<float>& y,
+                                 const AscendC::LocalTensor<float>& x, int64_t count) {
     AscendC::Muls(x, x, -1, count);
     AscendC::Exp(x, x, count);
     AscendC::Adds(x, x, 1, count);
@@ -78,7 +79,8 @@ class Kernel {
   AscendC::GlobalTensor<T> x_, y_;
 };
 
-inline __global__ __aicore__ void sigmoid(GM_ADDR x, GM_ADDR y, GM_ADDR /*workspace*/, GM_ADDR tiling) {
+inline __global__ __aicore__ void sigmoid(GM_ADDR x, GM_ADDR y, GM_ADDR /*workspace*/,
+                                          GM_ADDR tiling) {
   REGISTER_TILING_DEFAULT(TilingData);
   GET_TILING_DATA(data, tiling);
   if (TILING_KEY_IS(ge::DT_FLOAT)) Kernel<float>().Run(x, y, data);

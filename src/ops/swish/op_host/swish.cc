@@ -21,7 +21,8 @@ ge::graphStatus Tile(gert::TilingContext* context) {
   const ge::DataType dtype = context->GetInputDesc(0)->GetDataType();
   const int64_t size = ge::GetSizeByDataType(dtype);
   const int64_t total = context->GetInputShape(0)->GetStorageShape().GetShapeSize();
-  const int64_t cores = std::clamp<int64_t>(total / (kLeastBytesPerCore / size), 1, platform.GetCoreNumAiv());
+  const int64_t cores =
+      std::clamp<int64_t>(total / (kLeastBytesPerCore / size), 1, platform.GetCoreNumAiv());
   const int64_t line = kCacheLineBytes / size;
 
   TilingData& tiling = *context->GetTilingData<TilingData>();
@@ -29,7 +30,8 @@ ge::graphStatus Tile(gert::TilingContext* context) {
   tiling.formerNum = std::max<int64_t>(total - 1, 0) / tiling.formerLength;
   tiling.tailLength = total - tiling.formerNum * tiling.formerLength;
   // A sixteenth of the UB in bytes: in elements, the float kernel's six buffers would not fit.
-  tiling.tileLength = static_cast<int64_t>(ub_bytes) / kTilesPerUb / kBlockBytes * kBlockBytes / size;
+  tiling.tileLength =
+      static_cast<int64_t>(ub_bytes) / kTilesPerUb / kBlockBytes * kBlockBytes / size;
   tiling.scale = *context->GetAttrs()->GetFloat(0);
   ASCENDC_TPL_SEL_PARAM(context, dtype);
   context->GetWorkspaceSizes(1)[0] = platform.GetLibApiWorkSpaceSize();
@@ -51,7 +53,9 @@ class SwishV2 : public ops::OpDef {
     Attr("scale").AttrType(ops::OPTIONAL).Float(1);
     SetInferShape(InferShape);
     AICore().SetTiling(Tile);
-    for (const char* family : {"ascend950", "ascend910_93", "ascend910b", "ascend310p", "ascend910"}) AICore().AddConfig(family);
+    for (const char* family :
+         {"ascend950", "ascend910_93", "ascend910b", "ascend310p", "ascend910"})
+      AICore().AddConfig(family);
   }
 };
 

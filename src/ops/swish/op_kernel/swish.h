@@ -32,7 +32,8 @@ class KernelBase {
 
  protected:
   // Overwrites x. y may be x.
-  __aicore__ void Swish(const AscendC::LocalTensor<float>& y, const AscendC::LocalTensor<float>& x, int64_t count) {
+  __aicore__ void Swish(const AscendC::LocalTensor<float>& y, const AscendC::LocalTensor<float>& x,
+                        int64_t count) {
     const auto saved = saved_.Get<float>();
     const auto ones = ones_.Get<float>();
     AscendC::Adds(saved, x, 0, count);
@@ -84,7 +85,10 @@ class DirectKernel : public KernelBase<T, DirectKernel<T>> {
  public:
   __aicore__ void Init(AscendC::TPipe& /*pipe*/, int64_t /*tile*/) {}
 
-  __aicore__ void Apply(const AscendC::LocalTensor<T>& y, const AscendC::LocalTensor<T>& x, int64_t count) { this->Swish(y, x, count); }
+  __aicore__ void Apply(const AscendC::LocalTensor<T>& y, const AscendC::LocalTensor<T>& x,
+                        int64_t count) {
+    this->Swish(y, x, count);
+  }
 };
 
 template <class T>
@@ -94,7 +98,8 @@ class UpcastKernel : public KernelBase<T, UpcastKernel<T>> {
     pipe.InitBuffer(wide_, tile * sizeof(float));
   }
 
-  __aicore__ void Apply(const AscendC::LocalTensor<T>& y, const AscendC::LocalTensor<T>& x, int64_t count) {
+  __aicore__ void Apply(const AscendC::LocalTensor<T>& y, const AscendC::LocalTensor<T>& x,
+                        int64_t count) {
     const auto wide = wide_.Get<float>();
     AscendC::Cast(wide, x, AscendC::RoundMode::CAST_NONE, count);
     this->Swish(wide, wide, count);

@@ -1,0 +1,85 @@
+"""The virtual AI core: building and running a kernel, and what the checks cost."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from acl import Foothill
+from suites import ACTIVATION_DEVIATION, Libraries, Row
+from timing import median_seconds
+
+ROOT = Path(__file__).resolve().parent.parent
+SWISH_COUNTS = (1 << 24, 10 << 24)
+
+
+def run(*command: str | Path, **settings: str) -> str:
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("FOOTHILL_")} | settings
+    return subprocess.run(
+        command, check=True, stdout=subprocess.PIPE, text=True, env=environment
+    ).stdout
+
+
+def building(foothill: Path, work: Path) -> Iterator[Row]:
+    (work / "plain.cpp").write_text("#include <iostream>\n#include <vector>\nint main() {}\n")
+    example = ROOT / "examples/kernels/sigmoid.asc"
+    seconds = median_seconds(
+        {
+            "plain": lambda: run("c++", work / "plain.cpp", "-o", work / "plain"),
+            "cc": lambda: run(foothill, "cc", example, "-o", work / "sigmoid"),
+            "run": lambda: run(work / "sigmoid"),
+        },
+        rounds=11,
+    )
+    for key, what in (
+        ("plain", "`c++` of a file with only `<iostream>` and `<vector>`"),
+        ("cc", "`foothill cc` of the Sigmoid example"),
+        ("run", "that example, from start to exit"),
+    ):
+        yield {"work": what, "value": round(1000 * seconds[key], 1), "unit": "ms"}
+
+
+def swish_speed(libraries: Libraries) -> Iterator[Row]:
+    engines = {
+        "`native`": libraries.one_thread,
+        "`aicore`, checks off": Foothill(libraries.build, 1, engine="aicore", checks="off"),
+        "`aicore`, checks on": Foothill(libraries.build, 1, engine="aicore"),
+    }
+    x, out = libraries.normal(SWISH_COUNTS[-1], "fp32", ACTIVATION_DEVIATION)
+    for count in SWISH_COUNTS:
+        # To the other copies of the library these tensors are plain host memory, which they take.
+        runs = {
+            name: engine.operator("aclnnSwish", x[:count], None, out[:count])
+            for name, engine in engines.items()
+        }
+        for name, seconds in median_seconds(runs, rounds=11).items():
+            work = f"Swish, {count:,} fp32 elements, {name}"
+            yield {"work": work, "value": round(seconds / count * 1e9, 2), "unit": "ns each"}
+
+
+def memory(foothill: Path, work: Path) -> Iterator[Row]:
+    run(foothill, "cc", ROOT / "bench/footprint.asc", "-o", work / "footprint")
+
+    def row(what: str, mode: str, count: int, checks: str) -> Row:
+        peak = run(
+            work / "footprint", mode, str(count), FOOTHILL_ENGINE="aicore", FOOTHILL_CHECKS=checks
+        )
+        return {"work": f"peak memory: {what}", "value": round(int(peak) / 1024, 1), "unit": "MiB"}
+
+    for checks in ("off", "on"):
+        yield row(
+            f"Swish on two tensors of 64 MiB, checks {checks}", "swish", SWISH_COUNTS[0], checks
+        )
+    for blocks, checks in ((48, "off"), (65535, "off"), (65535, "on")):
+        yield row(
+            f"{blocks:,} blocks that each fill the UB, checks {checks}", "blocks", blocks, checks
+        )
+
+
+def virtual_core(libraries: Libraries) -> Iterator[Row]:
+    foothill = libraries.build / "bin/foothill"
+    with tempfile.TemporaryDirectory() as folder:
+        yield from building(foothill, Path(folder))
+        yield from swish_speed(libraries)
+        yield from memory(foothill, Path(folder))

@@ -1,0 +1,40 @@
+#!/bin/bash
+# The listings in the docs build, and print what the docs show.
+# usage: docs_test.sh FOOTHILL SOURCE_DIR
+# shellcheck disable=SC2016 # the backticks are Markdown's
+set -uo pipefail
+foothill=$1 source_dir=$2
+# shellcheck source=tests/expect.sh
+source "$source_dir/tests/expect.sh"
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work" || exit
+ulimit -c 0
+
+# listings LANGUAGE: the text of standard input's code blocks.
+listings() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" | grep -v '^```'; }
+
+# The tutorial's are one program, which it then breaks.
+listings cpp <"$source_dir/docs/tutorial.md" >scale.asc
+expect 0 '^$' "$foothill" cc -Wall -Wextra -Werror scale.asc -o scale
+expect 0 '0 wrong.*0 errors and 0 warnings' "$foothill" check -- ./scale
+sed -i 's/DataCopyPad(y_gm\[at\], y, row)/DataCopy(y_gm[at], y, count)/' scale.asc
+expect 0 '^$' "$foothill" cc scale.asc -o scale
+for page in README.md docs/tutorial.md; do
+  expect 0 '' diff <(./scale 2>&1 | head -4) <(listings text <"$source_dir/$page" | grep -A3 '^scale.asc:')
+done
+
+section() { sed -n "/^### $1\$/,/^#/p" "$source_dir/docs/checks.md"; }
+mapfile -t kinds < <(sed -n 's/^### //p' "$source_dir/docs/checks.md")
+expect 0 '' test "${#kinds[@]}" = 13
+for kind in "${kinds[@]}"; do
+  section "$kind" | listings cpp >"$kind.asc"
+  [[ $kind =~ host-access|missing-sync|leak ]] && side=host || side=kernel
+  printf 'if (chosen == "%s") {\n#include "%s.asc"\n}\n' "$kind" "$kind" >>"${side}_listings.inc"
+done
+cp "$source_dir/tests/programs/documented.asc" main.asc
+expect 0 '^$' "$foothill" cc main.asc -o main
+for kind in "${kinds[@]}"; do
+  expect 0 '' diff <("$foothill" check -- ./main "$kind" 2>&1 | sed '/^foothill check/,$d') <(section "$kind" | listings text)
+done
+exit "$failed"
