@@ -35,9 +35,8 @@ class ListTensorDesc {
   ListTensorDesc() = default;
 
   // The list says its own length.
-  ListTensorDesc(const void* list, uint32_t /*bytes*/ = 0, uint32_t /*tensors*/ = 0) {
-    Init(list);
-  }  // NOLINT(google-explicit-constructor)
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  ListTensorDesc(const void* list, uint32_t /*bytes*/ = 0, uint32_t /*tensors*/ = 0) { Init(list); }
   void Init(const void* list, uint32_t /*bytes*/ = 0, uint32_t /*tensors*/ = 0) {
     words_.SetGlobalBuffer(static_cast<const uint64_t*>(list));
   }
@@ -50,8 +49,8 @@ class ListTensorDesc {
   T* GetDataPtr(uint32_t index, isa::Site site = isa::Here()) const {
     if (index >= GetSize(site))
       isa::Refuse({"ListTensorDesc", site}, "the list has no such tensor");
-    return reinterpret_cast<T*>(
-        Word(Word(0, site) / 8 + index, site));  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return reinterpret_cast<T*>(Word(Word(0, site) / 8 + index, site));
   }
 
   template <class T>

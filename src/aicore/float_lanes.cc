@@ -89,7 +89,11 @@ struct FloatStep {
 };
 
 // Several vectors of doubles at once, as each is one long chain of dependent operations.
-constexpr size_t kPreciseVectors = HWY_TARGET == HWY_EMU128 ? 1 : 4;
+#if HWY_TARGET == HWY_EMU128
+constexpr size_t kPreciseVectors = 1;
+#else
+constexpr size_t kPreciseVectors = 4;
+#endif
 constexpr int64_t kPreciseLanes = kPreciseVectors * hn::MaxLanes(dd);
 
 template <bool kExp>

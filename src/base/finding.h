@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace foothill {
@@ -56,7 +57,9 @@ struct Location {
   std::string file;
   int line = 0;
 
-  auto operator<=>(const Location&) const = default;
+  bool operator<(const Location& other) const {
+    return std::tie(line, file) < std::tie(other.line, other.file);
+  }
 };
 
 // Another place that has a part in it, such as the other side of a race.
@@ -76,9 +79,7 @@ struct Finding {
   int64_t block = -1;
   int64_t count = 1;  // of times at this line
 
-  std::string_view Remedy() const {
-    return remedy.empty() ? FactsOf(kind).remedy : std::string_view(remedy);
-  }
+  std::string_view Remedy() const { return remedy.empty() ? FactsOf(kind).remedy : remedy; }
 };
 
 }  // namespace foothill

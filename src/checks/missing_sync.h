@@ -28,6 +28,8 @@ class Overtaken {
 
  private:
   struct Suspect {
+    explicit Suspect(const BlockingTouch& overtaking) : copy(overtaking) {}
+
     const BlockingTouch& copy;
     std::atomic<bool> reported = false;
   };

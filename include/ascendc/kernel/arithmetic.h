@@ -133,7 +133,7 @@ void ArithProgression(const LocalTensor<T>& dst, isa::Same<T> first, isa::Same<T
 template <class T>
 void CreateVecIndex(const LocalTensor<T>& dst, isa::Same<T> first, int64_t count,
                     isa::Site site = isa::Here()) {
-  isa::Ramp({"CreateVecIndex", site}, dst.operand(), isa::BitsOf(first), isa::BitsOf(T(1)),
+  isa::Ramp({"CreateVecIndex", site}, dst.operand(), isa::BitsOf(first), isa::BitsOf<T>(1),
             isa::Count(count));
 }
 

@@ -37,8 +37,8 @@ auto Promoted(T value) {
 
 // Lets a variadic function take its caller's line.
 struct Format {
-  Format(const char* format, Site caller = Here())
-      : text(format), site(caller) {}  // NOLINT(google-explicit-constructor)
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  Format(const char* format, Site caller = Here()) : text(format), site(caller) {}
 
   const char* text;
   Site site;

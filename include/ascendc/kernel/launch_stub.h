@@ -12,8 +12,8 @@ namespace foothill::isa {
 // Stands for a parameter of an enumeration type, which such a header cannot name.
 struct Enumerator {
   template <class Enumeration>
-  Enumerator(Enumeration given)
-      : value(static_cast<int64_t>(given)) {}  // NOLINT(google-explicit-constructor)
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  Enumerator(Enumeration given) : value(static_cast<int64_t>(given)) {}
 
   int64_t value;
 };

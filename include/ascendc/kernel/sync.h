@@ -40,7 +40,7 @@ constexpr int64_t GetTaskRation() { return 1; }
 constexpr int64_t GetSubBlockNum() { return 1; }
 constexpr int64_t GetSubBlockIdx() { return 0; }
 
-#define FOOTHILL_EVENT(FROM, TO) FROM##_##TO = 8 * static_cast<int>(PIPE_##FROM) + PIPE_##TO
+#define FOOTHILL_EVENT(FROM, TO) FROM##_##TO = (8 * static_cast<int>(PIPE_##FROM) + PIPE_##TO)
 enum class HardEvent : uint8_t {
   FOOTHILL_EVENT(S, V),
   FOOTHILL_EVENT(S, MTE2),

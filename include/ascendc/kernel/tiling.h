@@ -15,8 +15,10 @@ Tiling LoadTiling(const void* address, Site site = Here()) {
 
 }  // namespace foothill::isa
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define GET_TILING_DATA_WITH_STRUCT(Tiling, name, address) \
   [[maybe_unused]] auto name = ::foothill::isa::LoadTiling<Tiling>(address)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The struct is the one that REGISTER_TILING_DEFAULT, or -DFOOTHILL_TILING_DATA=NAME, gives.
 #define GET_TILING_DATA(name, address) \

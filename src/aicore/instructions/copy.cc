@@ -17,8 +17,8 @@ using Layout = Transfer::Rows;
 
 // As integers, since the address may be wild.
 const void* Past(const void* address, int64_t bytes) {
-  return reinterpret_cast<const void*>(
-      AddressOf(address) + static_cast<uintptr_t>(bytes));  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<const void*>(AddressOf(address) + static_cast<uintptr_t>(bytes));
 }
 
 Op OpOf(Atomic atomic) {

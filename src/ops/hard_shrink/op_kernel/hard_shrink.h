@@ -60,7 +60,7 @@ class Kernel {
     const auto bits = bits_.Get<uint8_t>();
     const auto above = above_.Get<Compared>();
     AscendC::Compare(bits, x, upper_.Get<Compared>(), CMPMODE::GT, count);
-    AscendC::Select(above, bits, x, Compared(0), SELMODE::VSEL_TENSOR_SCALAR_MODE, count);
+    AscendC::Select(above, bits, x, 0, SELMODE::VSEL_TENSOR_SCALAR_MODE, count);
     AscendC::Compare(bits, x, lower_.Get<Compared>(), CMPMODE::LT, count);
     AscendC::Select(y, bits, x, above, SELMODE::VSEL_TENSOR_TENSOR_MODE, count);
   }
