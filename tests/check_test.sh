@@ -27,6 +27,8 @@ for way in none none.event none.other-stream none.query; do
 done
 expect 0 '0 errors and 0 warnings' "$foothill" check -- ./faults none.aclnn
 expect 0 '0 errors and 0 warnings in 1 kernel' env FOOTHILL_ENGINE=aicore "$foothill" check -- ./faults none.aclnn
+expect 0 '0 errors and 0 warnings in 2 kernel' "$foothill" check -- ./faults none.pointer
+expect 1 'error: gm-bounds' "$foothill" check -- ./faults gm-bounds and-exit
 expect 7 '0 errors.*status 7' "$foothill" check -- ./faults none.status
 
 # Without the tool, the kernel's checks are on and the host's are off.

@@ -12,5 +12,6 @@ foreach(foothill_soc Ascend910 Ascend910A Ascend910B Ascend910ProA Ascend910ProB
     set_property(TARGET tikicpulib::${foothill_soc} APPEND PROPERTY
       INTERFACE_COMPILE_DEFINITIONS ASCENDC_CPU_DEBUG=1 __CCE_KT_TEST__=1)
     set_property(TARGET tikicpulib::${foothill_soc} PROPERTY INTERFACE_COMPILE_FEATURES cxx_std_17)
+    set_property(TARGET tikicpulib::${foothill_soc} PROPERTY INTERFACE_COMPILE_OPTIONS -Wno-unknown-pragmas)
   endif()
 endforeach()

@@ -11,7 +11,7 @@ namespace foothill::aicore {
 namespace {
 
 constexpr int64_t kReadsPerPoll = 4096;
-constexpr uintptr_t kMostPolledBytes = 4096;
+constexpr int64_t kLeastReturns = 4;
 
 constinit thread_local Core* current = nullptr;
 
@@ -90,11 +90,11 @@ void Core::Report(Severity severity, const Fault& fault) const {
                        step_);
 }
 
-void Core::NoteGmRead(const void* address, int64_t bytes) {
-  polling_.lowest = std::min(polling_.lowest, AddressOf(address));
-  polling_.highest = std::max(polling_.highest, AddressOf(address) + static_cast<uintptr_t>(bytes));
-  if (++polling_.reads < kReadsPerPoll) return;
-  const bool polls = polling_.highest - polling_.lowest <= kMostPolledBytes;
+void Core::NoteGmRead(const void* address) {
+  if (polling_.reads++ == 0) polling_.first = address;
+  polling_.returns += address == polling_.first ? 1 : 0;
+  if (polling_.reads < kReadsPerPoll) return;
+  const bool polls = polling_.returns >= kLeastReturns;
   if (polls) grid_.Poll(*this, polling_.progressed);
   polling_ = {.progressed = !polls};
 }

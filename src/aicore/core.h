@@ -50,8 +50,8 @@ class Core {
   // About the current instruction.
   void Report(Severity severity, const Fault& fault) const;
 
-  // A block that keeps reading the same few bytes may be waiting for another, so it gives way.
-  void NoteGmRead(const void* address, int64_t bytes);
+  // A block that keeps coming back to one address may be waiting for another, so it gives way.
+  void NoteGmRead(const void* address);
   void NoteGmWrite() { polling_.progressed = true; }
 
   // Runs an instruction of the current block. A fault leaves the kernel by longjmp, since an
@@ -63,6 +63,7 @@ class Core {
       core.call_ = call;
       core.pipe_ = pipe;
       ++core.step_;
+      core.polling_.progressed |= pipe == isa::Pipe::kVector;
       return body(core);
     } catch (...) {
       core.failure_ = std::current_exception();
@@ -72,8 +73,8 @@ class Core {
 
  private:
   struct Polling {
-    uintptr_t lowest = UINTPTR_MAX;
-    uintptr_t highest = 0;
+    const void* first = nullptr;
+    int64_t returns = 0;  // to that address
     int64_t reads = 0;
     bool progressed = true;
   };

@@ -104,6 +104,12 @@ struct PipeWaited {
 
 struct PipesDrained {};
 
+// By a queue of which it is not certain which pipes it orders: all are taken as done with these
+// bytes.
+struct UbHandedOver {
+  ByteRange range;
+};
+
 // All that blocks did before they released a token comes before all that follows acquiring it.
 struct BlockToken {
   int64_t channel;
@@ -121,6 +127,6 @@ struct BlockAcquired {
 
 using Events = Bus<BlockBegan, BlockEnded, BufferMade, OperandUsed, UbAccessed, UbExposed,
                    GmAccessed, GmWritten, Flowed, Folded, Computed, Copied, PipeSignalled,
-                   PipeWaited, PipesDrained, BlockReleased, BlockAcquired>;
+                   PipeWaited, PipesDrained, UbHandedOver, BlockReleased, BlockAcquired>;
 
 }  // namespace foothill::aicore

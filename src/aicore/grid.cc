@@ -6,6 +6,7 @@
 
 #include "aicore/core.h"
 #include "base/float_environment.h"
+#include "base/settings.h"
 #include "simd/parallel.h"
 
 namespace foothill::aicore {
@@ -204,7 +205,9 @@ void Grid::Poll(const Core& core, bool progressed) {
   const auto in_vain = std::ranges::count_if(last_polls_, [&](const auto& poll) {
     return poll.second > last_progress_ + kernel_.patience;
   });
-  if (!polling_is_stuck_ && !HasRoomToStart() && blocked + in_vain == std::ssize(live_)) {
+  const bool may_stop = any_stopped_ || CurrentSettings().Checks(Kind::kDeadlock);
+  if (may_stop && !polling_is_stuck_ && !HasRoomToStart() &&
+      blocked + in_vain == std::ssize(live_)) {
     polling_is_stuck_ = true;
     stuck_on_stopped_ = any_stopped_;
   }

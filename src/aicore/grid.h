@@ -34,8 +34,9 @@ struct Kernel {
   uint8_t* system_workspace = nullptr;
   std::vector<Region> regions{};  // what its arguments point into
   bool on_cpu_route = false;
-  // How long all blocks may poll GM, with nothing changing, before that is a deadlock.
-  std::chrono::milliseconds patience{5000};
+  // How long all blocks may poll GM, with no write or vector work, before that is a deadlock.
+  // It is long, since a finite scalar loop over a small table looks just the same.
+  std::chrono::milliseconds patience{30000};
 };
 
 class Grid {

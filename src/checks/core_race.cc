@@ -15,6 +15,11 @@ constexpr size_t kRecentRows = 16;
 // entries. Blocks that far apart cannot be under way together, and are taken as ordered.
 constexpr size_t kMostClockEntries = 256;
 
+// Accesses with no pattern take a record each. The blocks share this many for reads, and as many
+// for the rest; what comes after a block's share goes unchecked.
+constexpr int64_t kMostRows = int64_t{1} << 17;
+constexpr int64_t kLeastRowsEach = 64;
+
 BlockClock Joined(const BlockClock& a, const BlockClock& b) {
   if (a == nullptr || b == nullptr) return a == nullptr ? b : a;
   auto both = std::make_shared<std::map<int64_t, int64_t>>(*a);
@@ -44,6 +49,7 @@ void CoreRace::Begin(const Stretch& stretch) {
 void CoreRace::On(const aicore::BlockBegan& /*event*/) {
   const std::lock_guard lock(shared_.mutex_);
   Begin({core_.block()});
+  room_.fill(std::max(kMostRows / core_.kernel().blocks, kLeastRowsEach));
 }
 
 void CoreRace::On(const aicore::BlockEnded& /*event*/) {
@@ -58,8 +64,9 @@ void CoreRace::On(const aicore::BlockReleased& event) {
   if (!event.token.everyone) {
     const auto own = std::make_shared<std::map<int64_t, int64_t>>();
     (*own)[stretch_->block] = stretch_->number + 1;
-    BlockClock& released = shared_.released_[{event.token.channel, event.token.sequence}];
-    released = Joined(released, Joined(stretch_->after, own));
+    Stretch& released = shared_.released_[{event.token.channel, event.token.sequence}];
+    released.after = Joined(released.after, Joined(stretch_->after, own));
+    released.phase = std::max(released.phase, stretch_->phase);
   }
   Begin({stretch_->block, stretch_->number + 1, stretch_->phase, stretch_->after});
 }
@@ -68,9 +75,11 @@ void CoreRace::On(const aicore::BlockAcquired& event) {
   const std::lock_guard lock(shared_.mutex_);
   Stretch next{stretch_->block, stretch_->number + 1,
                stretch_->phase + (event.token.everyone ? 1 : 0)};
-  if (!event.token.everyone)
-    next.after =
-        Joined(stretch_->after, shared_.released_[{event.token.channel, event.token.sequence}]);
+  if (!event.token.everyone) {
+    const Stretch& released = shared_.released_[{event.token.channel, event.token.sequence}];
+    next.after = Joined(stretch_->after, released.after);
+    next.phase = std::max(next.phase, released.phase);
+  }
   if (next.after != nullptr && next.after->size() > kMostClockEntries) {
     next.after = nullptr;
     ++next.phase;
@@ -94,7 +103,7 @@ void CoreRace::NoteValues(const aicore::GmAccessed& write) {
   shared_.written_.Assign(range, true);
 }
 
-void CoreRace::Add(const GmRows& row) {
+bool CoreRace::Add(const GmRows& row) {
   for (size_t back = 1; back <= std::min(rows_.size(), kRecentRows); ++back) {
     GmRows& rows = rows_[rows_.size() - back];
     if (rows.call.site.line != row.call.site.line || rows.call.site.file != row.call.site.file ||
@@ -102,10 +111,12 @@ void CoreRace::Add(const GmRows& row) {
         rows.allocation != row.allocation || rows.stretch != row.stretch) {
       continue;
     }
-    if (Extend(rows, row)) return;
+    if (Extend(rows, row)) return true;
     break;
   }
+  if (room_[row.how == aicore::GmAccessed::How::kRead ? 0 : 1]-- <= 0) return false;
   rows_.push_back(row);
+  return true;
 }
 
 void CoreRace::On(const aicore::GmAccessed& access) {
@@ -116,10 +127,11 @@ void CoreRace::On(const aicore::GmAccessed& access) {
     while (part.begin < part.end && access.incoming[part.end - 1] == 0) --part.end;
   }
   if (part.begin == part.end) return;
-  Add({static_cast<int64_t>(AddressOf(access.address)) + part.begin, part.end - part.begin, 0, 1,
-       static_cast<int64_t>(access.region.begin), stretch_, core_.call(), access.how,
-       core_.pipe() == isa::Pipe::kScalar});
-  if (access.how == aicore::GmAccessed::How::kWrite) NoteValues(access);
+  const bool is_traced =
+      Add({static_cast<int64_t>(AddressOf(access.address)) + part.begin, part.end - part.begin, 0,
+           1, static_cast<int64_t>(access.region.begin), stretch_, core_.call(), access.how,
+           core_.pipe() == isa::Pipe::kScalar});
+  if (is_traced && access.how == aicore::GmAccessed::How::kWrite) NoteValues(access);
 }
 
 void CoreRace::On(const aicore::GmWritten& /*event*/) {

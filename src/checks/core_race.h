@@ -22,8 +22,8 @@ class CoreRace {
     std::mutex mutex_;  // held from before a write to after it
     GmTrace trace_;
     int64_t phase_ = 0;
-    RangeMap<bool> written_;                                      // in that phase
-    std::map<std::pair<int64_t, int64_t>, BlockClock> released_;  // by channel and sequence
+    RangeMap<bool> written_;                                   // in that phase
+    std::map<std::pair<int64_t, int64_t>, Stretch> released_;  // by channel and sequence
   };
 
   CoreRace(aicore::Core& core, Shared& shared)
@@ -39,13 +39,14 @@ class CoreRace {
  private:
   void Begin(const Stretch& stretch);
   void NoteValues(const aicore::GmAccessed& write);
-  void Add(const GmRows& row);
+  bool Add(const GmRows& row);
 
   aicore::Core& core_;
   Shared& shared_;
   std::unique_lock<std::mutex> writing_;
   const Stretch* stretch_ = nullptr;
   std::vector<GmRows> rows_;
+  std::array<int64_t, 2> room_{};  // for more of this block's rows: of reads, and of the rest
 };
 
 }  // namespace foothill::checks

@@ -5,7 +5,9 @@
 
 #include <csignal>
 #include <map>
+#include <utility>
 
+#include "aicore/core.h"
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/journal.h"
@@ -63,7 +65,7 @@ class HostAccess {
   }
 
   void Protect(const Entry& entry) const {
-    const bool open = entry.second.users + kernels_ > 0;
+    const bool open = entry.second.users > 0 || all_open_;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     if (mprotect(reinterpret_cast<void*>(entry.first), entry.second.padded_size,
                  open ? PROT_READ | PROT_WRITE : PROT_NONE) != 0 &&
@@ -73,19 +75,34 @@ class HostAccess {
     }
   }
 
-  // A user's kernel may follow a pointer to any allocation.
+  void OpenAll(bool open) {
+    if (std::exchange(all_open_, open) == open) return;
+    for (const Entry& entry : allocations_) Protect(entry);
+  }
+
+  // A user's kernel may follow a pointer to any allocation. If there are many, they are opened only
+  // once it does, which needs our signal handler to be still in place.
   void Admit(const std::vector<Touch>& touches, bool is_kernel, int change) {
+    constexpr size_t kFewAllocations = 64;
     const std::lock_guard lock(locks::listeners);
-    if (is_kernel) {
-      kernels_ += change;
-      for (const Entry& entry : allocations_) Protect(entry);
-    }
+    kernels_ += is_kernel ? change : 0;
+    if (kernels_ == 0 || allocations_.size() <= kFewAllocations) OpenAll(kernels_ > 0);
     for (const Touch& touch : touches) {
       Entry* entry = EntryAt(AddressOf(touch.view.storage));
       if (entry == nullptr) continue;
       entry->second.users += change;
       Protect(*entry);
     }
+  }
+
+  // False unless a kernel's access may now succeed.
+  bool OpenForKernel(uintptr_t address) {
+    if (aicore::Core::Current() == nullptr) return false;
+    const std::lock_guard lock(locks::listeners);
+    if (kernels_ == 0 || EntryAt(address) == nullptr) return false;
+    OpenAll(true);
+    Protect(*EntryAt(address));  // it may have been closed again by being freed
+    return true;
   }
 
   void Wrap(Task& task) {
@@ -127,6 +144,7 @@ class HostAccess {
 
   // On return the instruction faults again, and the program ends as it would beside an NPU.
   static void OnSignal(int signal, siginfo_t* info, void* context) {
+    if (info->si_code == SEGV_ACCERR && instance_->OpenForKernel(AddressOf(info->si_addr))) return;
     sigaction(signal, &instance_->previous_, nullptr);
     if (info->si_code <= 0) raise(signal);  // sent by someone, so it would not come again
     if (info->si_code == SEGV_ACCERR)
@@ -138,6 +156,7 @@ class HostAccess {
   struct sigaction previous_ {};
   std::map<uintptr_t, Allocation> allocations_;
   int kernels_ = 0;
+  bool all_open_ = false;
 };
 
 [[maybe_unused]] const bool kClosesMemory =

@@ -17,8 +17,9 @@ namespace {
 struct Queued {
   std::string_view name;
   std::vector<Touch> touches;
+  bool is_users_kernel;
   Callers callers;
-  std::weak_ptr<Stream> stream;  // set for a user's kernel
+  bool has_started = false;
   std::vector<BlockingTouch> overtaken_by{};
 };
 
@@ -32,73 +33,94 @@ Finding Overtaking(const BlockingTouch& copy, std::string_view work, bool work_w
           .note = Note{{}, "it was queued here"}};
 }
 
+// All plain host memory counts as one.
+uintptr_t AllocationOf(const Touch& touch) {
+  return RegionAt(AddressOf(touch.view.storage)).value_or(Region()).begin;
+}
+
+// A program that never waits must still be told of its kernels' bugs.
+void RunKernelsAtExit() {
+  if (aicore::Core::Current() != nullptr) return;
+  try {
+    Stream::SynchronizeAll({});
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it has been reported
+  }
+}
+
 class MissingSync {
  public:
   void On(const TaskQueued& event) {
     if (!CurrentSettings().Checks(Kind::kMissingSync)) return;
     Stream::RunOnlyWhenAwaited();
     Task& task = event.task;
-    auto queued = std::make_shared<Queued>(Queued{task.name, task.touches, Callers::Capture(), {}});
-    if (task.is_users_kernel) queued->stream = event.stream.weak_from_this();
-    const std::lock_guard lock(locks::listeners);
-    task.work = [this, number = ++last_number_, queued, work = std::move(task.work)] {
-      std::unique_lock started(locks::listeners);
-      queued_.erase(number);
-      started.unlock();
+    const auto queued = std::make_shared<Queued>(
+        Queued{task.name, task.touches, task.is_users_kernel, Callers::Capture()});
+    if (task.is_users_kernel && !waits_at_exit_.exchange(true)) std::atexit(RunKernelsAtExit);
+    task.work = [queued, work = std::move(task.work)] {
+      std::unique_lock lock(locks::listeners);
+      queued->has_started = true;
+      lock.unlock();
       running_task = queued.get();
       const std::unique_ptr<const Queued*, void (*)(const Queued**)> reset(
           &running_task, [](const Queued** slot) { *slot = nullptr; });
       work();
     };
-    queued_[last_number_] = queued;
+    for (const Touch& touch : task.touches) {
+      const uintptr_t allocation = AllocationOf(touch);
+      const std::lock_guard lock(locks::listeners);
+      std::deque<std::weak_ptr<Queued>>& users = users_[allocation];
+      while (!users.empty() && users.front().expired()) users.pop_front();
+      if (users.empty() || users.back().lock() != queued) users.push_back(queued);
+    }
   }
 
   void On(const BlockingCall& event) {
-    std::optional<Callers> callers;
-    for (const std::shared_ptr<Queued>& work : StillQueued()) {
-      if (!callers) callers = Callers::Capture();
-      for (const Touch& touch : event.task.touches)
-        Compare({event.task.name, touch, *callers}, *work);
+    for (const Touch& touch : event.task.touches) {
+      for (const std::shared_ptr<Queued>& work : UsersOf(AllocationOf(touch))) {
+        if (Compare(event.task.name, touch, *work)) return;
+      }
     }
+  }
+
+  void On(const MemoryUnmapped& memory) {
+    const std::lock_guard lock(locks::listeners);
+    users_.erase(memory.address);
   }
 
  private:
-  std::vector<std::shared_ptr<Queued>> StillQueued() {
-    std::vector<std::shared_ptr<Queued>> alive;
+  std::vector<std::shared_ptr<Queued>> UsersOf(uintptr_t allocation) {
+    std::vector<std::shared_ptr<Queued>> waiting;
     const std::lock_guard lock(locks::listeners);
-    std::erase_if(queued_, [&](const auto& entry) {
-      if (auto work = entry.second.lock()) alive.push_back(std::move(work));
-      return entry.second.expired();  // dropped with its stream
+    std::erase_if(users_[allocation], [&](const std::weak_ptr<Queued>& user) {
+      if (auto work = user.lock(); work != nullptr && !work->has_started)
+        waiting.push_back(std::move(work));
+      return user.expired();
     });
-    return alive;
+    return waiting;
   }
 
-  void Compare(const BlockingTouch& copy, Queued& work) {
+  // Whether it has been reported.
+  static bool Compare(std::string_view function, const Touch& copy, Queued& work) {
     for (const Touch& touch : work.touches) {
-      if ((touch.writes || copy.touch.writes) && Overlap(touch.view, copy.touch.view)) {
-        return RecordOnHost(Overtaking(copy, work.name, touch.writes), copy.callers, work.callers);
+      if (!(touch.writes || copy.writes) || !Overlap(touch.view, copy.view)) continue;
+      const BlockingTouch blocking{function, copy, Callers::Capture()};
+      if (!work.is_users_kernel) {
+        RecordOnHost(Overtaking(blocking, work.name, touch.writes), blocking.callers, work.callers);
+        return true;
       }
+      const std::lock_guard lock(locks::listeners);
+      if (!work.has_started && work.overtaken_by.size() < kMostSuspects)
+        work.overtaken_by.push_back(blocking);
+      break;
     }
-    if (work.stream.expired()) return;
-    const std::lock_guard lock(locks::listeners);
-    const bool has_started = std::ranges::none_of(
-        queued_, [&](const auto& entry) { return entry.second.lock().get() == &work; });
-    if (!has_started) work.overtaken_by.push_back(copy);
-    if (std::exchange(instance_, this) == nullptr) std::atexit(RunOvertakenKernels);
+    return false;
   }
 
-  // A program that never waits at all must still be told.
-  static void RunOvertakenKernels() {
-    if (aicore::Core::Current() != nullptr) return;
-    for (const std::shared_ptr<Queued>& work : instance_->StillQueued()) {
-      const std::shared_ptr<Stream> stream = work->stream.lock();
-      if (stream != nullptr && !work->overtaken_by.empty()) stream->WaitFor(stream->Submitted());
-    }
-  }
+  // For one kernel. A loop that fills slices of one allocation would else take quadratic memory.
+  static constexpr size_t kMostSuspects = 16;
 
-  static inline MissingSync* instance_ = nullptr;
-  uint64_t last_number_ = 0;
-  std::map<uint64_t, std::weak_ptr<Queued>> queued_;
+  std::atomic<bool> waits_at_exit_ = false;
+  std::map<uintptr_t, std::deque<std::weak_ptr<Queued>>> users_;  // by allocation
 };
 
 [[maybe_unused]] const bool kDefersWork =
@@ -108,14 +130,7 @@ class MissingSync {
 
 Overtaken::Overtaken(const aicore::Kernel& kernel) : kernel_(kernel) {
   if (running_task == nullptr) return;
-  for (const BlockingTouch& copy : running_task->overtaken_by) {
-    const uintptr_t address = AddressOf(copy.touch.view.storage);
-    if (std::ranges::any_of(kernel.regions, [&](const Region& region) {
-          return address - region.begin < region.size;
-        })) {
-      suspects_.emplace_back(copy);
-    }
-  }
+  for (const BlockingTouch& copy : running_task->overtaken_by) suspects_.emplace_back(copy);
 }
 
 void Overtaken::On(const aicore::GmAccessed& access) {

@@ -56,6 +56,12 @@ void PipeRace::On(const aicore::PipeWaited& wait) {
 
 void PipeRace::On(const aicore::PipesDrained& /*event*/) { clocks_[kIssuer].fill(core_.step()); }
 
+void PipeRace::On(const aicore::UbHandedOver& event) {
+  for (auto& of_pipe : histories_) {
+    for (History& history : of_pipe) history.stamps.Erase(event.range);
+  }
+}
+
 void PipeRace::Compare(const aicore::UbAccessed& access, size_t other, aicore::Access earlier) {
   const size_t pipe = IndexOf(core_.pipe());
   const History& history = histories_[other][static_cast<size_t>(earlier)];

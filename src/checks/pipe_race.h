@@ -20,6 +20,7 @@ class PipeRace {
   void On(const aicore::PipeSignalled& signal);
   void On(const aicore::PipeWaited& wait);
   void On(const aicore::PipesDrained& event);
+  void On(const aicore::UbHandedOver& event);
 
  private:
   static constexpr std::array kPipes = {isa::Pipe::kScalar, isa::Pipe::kVector, isa::Pipe::kMte2,

@@ -36,7 +36,7 @@ void Profile::On(const aicore::UbAccessed& access) {
     return each.made.range.begin <= access.range.begin && access.range.end <= each.made.range.end;
   });
   if (buffer != buffers_.rend() && std::exchange(buffer->last_step, core_.step()) != core_.step())
-    ++buffer->copy_instructions;
+    ++buffer->copies[core_.pipe() == isa::Pipe::kMte2 ? 0 : 1];
 }
 
 void Profile::On(const aicore::GmAccessed& access) {
@@ -59,7 +59,7 @@ void Profile::On(const aicore::BlockEnded& /*event*/) {
   std::tuple<int64_t, int64_t, int64_t> rank{0, 0, -core_.block()};
   for (const Buffer& buffer : buffers_) {
     std::get<0>(rank) = std::max(std::get<0>(rank), buffer.made.range.end);
-    std::get<1>(rank) += buffer.copy_instructions;
+    std::get<1>(rank) += std::ranges::max(buffer.copies);
   }
   const std::lock_guard lock(shared_.mutex_);
   shared_.blocks_.resize(static_cast<size_t>(core_.kernel().blocks));
@@ -92,7 +92,7 @@ std::string Profile::Shared::Json(const aicore::Kernel& kernel) const {
         R"({{"file":{},"line":{},"address":{},"bytes":{},"buffers":{},"is_queue":{},"copies":{}}})",
         JsonString(buffer.site.file), buffer.site.line, buffer.made.range.begin,
         buffer.made.range.end - buffer.made.range.begin, buffer.made.copies, buffer.made.is_queue,
-        buffer.copy_instructions));
+        std::ranges::max(buffer.copies)));
   }
   json += R"(],"lines":[)";
   for (const auto& [line, counts] : lines_) {

@@ -27,7 +27,7 @@ class Profile {
   struct Buffer {
     aicore::BufferMade made;
     isa::Site site;
-    int64_t copy_instructions = 0;
+    std::array<int64_t, 2> copies{};  // instructions, in and out
     int64_t last_step = 0;
   };
 

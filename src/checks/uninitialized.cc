@@ -21,10 +21,19 @@ bool IsChosen(const aicore::Track& track, int64_t lane) {
 
 void Uninitialized::On(const aicore::BlockBegan& /*event*/) {
   unwritten_.Clear();
+  exposed_.Clear();
   unwritten_.Assign(BitsOf({0, core_.ub().capacity()}), {});
 }
 
-void Uninitialized::On(const aicore::UbExposed& event) { unwritten_.Erase(BitsOf(event.range)); }
+void Uninitialized::On(const aicore::UbExposed& event) {
+  unwritten_.Erase(BitsOf(event.range));
+  exposed_.Assign(BitsOf(event.range), true);
+}
+
+void Uninitialized::Spoil(ByteRange bits, const Origin& origin) {
+  unwritten_.Assign(bits, origin);
+  exposed_.ForEach(bits, [&](ByteRange part, bool /*value*/) { unwritten_.Erase(part); });
+}
 
 void Uninitialized::Collect(const aicore::Track& source, int64_t lanes) {
   const ByteRange all = BitsOf(source, {0, lanes});
@@ -44,8 +53,7 @@ void Uninitialized::On(const aicore::Flowed& flow) {
   spoiled_lanes_.clear();
   for (const aicore::Track& source : flow.from) Collect(source, flow.lanes);
   unwritten_.Erase(BitsOf(flow.to, {0, flow.lanes}));
-  for (const auto& [lanes, origin] : spoiled_lanes_)
-    unwritten_.Assign(BitsOf(flow.to, lanes), origin);
+  for (const auto& [lanes, origin] : spoiled_lanes_) Spoil(BitsOf(flow.to, lanes), origin);
 }
 
 void Uninitialized::On(const aicore::Folded& fold) {
@@ -55,7 +63,7 @@ void Uninitialized::On(const aicore::Folded& fold) {
       spoiled = PassedOn(origin);
     });
   }
-  spoiled ? unwritten_.Assign(BitsOf(fold.to), *spoiled) : unwritten_.Erase(BitsOf(fold.to));
+  spoiled ? Spoil(BitsOf(fold.to), *spoiled) : unwritten_.Erase(BitsOf(fold.to));
 }
 
 void Uninitialized::On(const aicore::UbAccessed& access) const {

@@ -32,10 +32,12 @@ class Uninitialized {
   Origin PassedOn(const Origin& origin) const {
     return origin.call.name != nullptr ? origin : Origin{core_.call()};
   }
+  void Spoil(ByteRange bits, const Origin& origin);
   void Collect(const aicore::Track& source, int64_t lanes);
 
   aicore::Core& core_;
   RangeMap<Origin> unwritten_;  // in bits
+  RangeMap<bool> exposed_;      // a pointer may write these at any time
   std::vector<std::pair<ByteRange, Origin>> spoiled_lanes_;
 };
 

@@ -86,8 +86,8 @@ class Driver {
     return all;
   }
 
-  // The user's own flags come later, and so count over these.
-  Command Start() const { return {line_.compiler, "-std=gnu++17", "-g"}; }
+  // The user's own flags come later, and so count over these. Kernels have `#pragma unroll`.
+  Command Start() const { return {line_.compiler, "-std=gnu++17", "-g", "-Wno-unknown-pragmas"}; }
 
   Command Includes() const {
     return {"-I", root_ / "include", "-I", root_ / "include/ascendc", "-I", Headers()};

@@ -11,6 +11,7 @@
 #include "base/report.h"
 #include "launch/run.h"
 #include "runtime/guard.h"
+#include "runtime/host_events.h"
 #include "runtime/stream_api.h"
 
 namespace foothill {
@@ -58,7 +59,13 @@ Task TaskFor(const isa::Target& target, const isa::Closure& closure) {
       .regions = RegionsIn(closure),
       .on_cpu_route = target.route == Way::kCpu};
   Task task{.name = kKernelTask, .work = {}, .is_users_kernel = true};
-  for (const Region& region : kernel.regions) task.bytes += static_cast<int64_t>(region.size);
+  for (const Region& region : kernel.regions) {
+    const auto size = static_cast<int64_t>(region.size);
+    task.bytes += size;
+    if (host_events.IsHeard<TaskQueued>())
+      task.touches.push_back(
+          {{LoadAs<uint8_t*>(&region.begin), 0, ACL_UINT8, 1, 1, {size}, {1}}, true});
+  }
   task.work = [kernel = std::move(kernel)] { RunAndReport(kernel); };
   return task;
 }

@@ -8,8 +8,6 @@
 
 namespace foothill {
 
-class Stream;
-
 // While this is heard, an allocation has whole pages to itself.
 struct MemoryMade {
   Place place;
@@ -39,7 +37,6 @@ struct HandleEnded {
 // A listener to these two may wrap the task's work.
 struct TaskQueued {
   Task& task;
-  Stream& stream;
 };
 
 struct BlockingCall {

@@ -85,7 +85,7 @@ Stream::Lock Stream::LockAndReviveWorkers() {
 }
 
 uint64_t Stream::Submit(Task task) {
-  host_events.Announce(TaskQueued{task, *this});
+  host_events.Announce(TaskQueued{task});
   return Add({std::move(task), nullptr, nullptr});
 }
 

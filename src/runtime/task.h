@@ -20,7 +20,7 @@ struct Task {
   int64_t bytes = 0;             // roughly what it touches: small tasks skip the worker thread
   bool borrows = false;          // memory that is not ACL's, and so cannot be kept alive
   std::vector<Touch> touches{};  // listed only while someone hears TaskQueued
-  bool is_users_kernel = false;  // so what it touches is known only once it runs
+  bool is_users_kernel = false;  // its touches are only the allocations that it was given
 };
 
 }  // namespace foothill

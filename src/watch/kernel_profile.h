@@ -23,7 +23,7 @@ struct BufferUse {
   int64_t bytes = 0;  // of all its buffers
   int64_t buffers = 0;
   bool is_queue = false;
-  int64_t copies = 0;  // between it and GM, in one block
+  int64_t copies = 0;  // in from GM or out to it, whichever is more, in one block
 };
 
 struct LineCounts {

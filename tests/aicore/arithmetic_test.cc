@@ -240,6 +240,17 @@ TEST(Cast, TheHeadersShortFloatsAgreeWithTheLibrarys) {
   EXPECT_EQ(static_cast<float>(half(2048) + half(1)), 2048);
 }
 
+TEST(Scalars, KeepTheirTypes) {
+  EXPECT_EQ(::abs(-0.75F), 0.75F);
+  EXPECT_EQ(::abs(int64_t{-5000000000}), 5000000000);
+  EXPECT_EQ(static_cast<float>(::sqrt(::abs(half(-6.25)))), 2.5F);
+  half h = 1.5;
+  EXPECT_EQ(::max(h++, 2.25F), 2.25F);
+  EXPECT_EQ(::max(h, 2.25F), 2.5F);
+  EXPECT_EQ(isa::BitsOf(std::numeric_limits<half>::lowest()), 0xFBFFU);
+  EXPECT_EQ(isa::BitsOf(std::numeric_limits<bfloat16_t>::max()), 0x7F7FU);
+}
+
 TEST(Cast, WidensInMaskForm) {
   OnCore([] {
     TPipe pipe;

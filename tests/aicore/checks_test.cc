@@ -79,6 +79,41 @@ TEST(Uninitialized, ExtraLanesThatAreDroppedAreFine) {
   }));
 }
 
+TEST(Uninitialized, AMaskOrAPointerCanClearIt) {
+  const Gm<int32_t> gm(16);
+  OnCore(WithTwo([&](LocalTensor<float> x, LocalTensor<float> y) {
+    const auto garbage = x.ReinterpretCast<int32_t>();
+    const auto result = y.ReinterpretCast<int32_t>();
+    Duplicate(result, 0, 8);
+    And(result, garbage, result, 8);
+    Order<HardEvent::V_MTE3>();
+    DataCopy(gm, result, 8);
+    auto* raw = isa::FromBits<int32_t*>(result.GetPhyAddr(8));
+    Adds(result[8], garbage, 1, 8);
+    std::fill_n(raw, 8, 0);
+    Order<HardEvent::V_MTE3>();
+    DataCopy(gm[8], result[8], 8);
+  }));
+}
+
+TEST(PipeRace, AnUnrelatedQueueHidesNothing) {
+  const Gm<float> gm(128);
+  Finds(Kind::kPipeRace, "V_MTE3", 1, [&] {
+    TPipe pipe;
+    TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> through;
+    TQue<TPosition::VECCALC, 1> own;
+    pipe.InitBuffer(through, 1, 32);
+    pipe.InitBuffer(own, 1, 32);
+    const auto x = Scratch<float>(pipe, 8);
+    Duplicate(x, 1, 8);
+    through.EnQue(through.AllocTensor<float>());
+    through.FreeTensor(through.DeQue<float>());
+    own.EnQue(own.AllocTensor<float>());
+    own.FreeTensor(own.DeQue<float>());
+    HERE DataCopy(gm, x, 8);
+  });
+}
+
 TEST(PipeRace, Faults) {
   const Gm<float> gm(128);
   const Finding found =

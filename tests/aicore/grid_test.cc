@@ -36,6 +36,16 @@ TEST(Grid, FlagsPassAValueDownTheBlocks) {
   EXPECT_EQ(value.Values()[0], 543210);
 }
 
+TEST(Grid, ALongChainOfFlagsIsOrdered) {
+  const Gm<int32_t> value(8);
+  OnCores(1000, [&] {
+    if (GetBlockIdx() > 0) IBWait(value, {}, GetBlockIdx() - 1, 0);
+    value.SetValue(0, value.GetValue(0) + 1);
+    IBSet(value, {}, GetBlockIdx(), 0);
+  });
+  EXPECT_EQ(value.Values()[0], 1000);
+}
+
 TEST(Grid, TheMostBlocksNeedACoreForEachThreadOnly) {
   std::mutex mutex;
   std::set<const void*> cores;
@@ -91,8 +101,8 @@ void StoreIndex(GM_ADDR out, int32_t base) {
 }
 
 int Chevrons(int64_t blocks, aclrtStream stream, const void* out) {
-  return isa::MakeTypedLaunch{isa::Chevrons("StoreIndex", nullptr, blocks, nullptr, stream)}(
-      StoreIndex)(out, 10);
+  return isa::MakeTypedLaunch<int>{isa::Chevrons("StoreIndex", nullptr, blocks, nullptr, stream),
+                                   0}(StoreIndex)(out, 10);
 }
 
 TEST(Launch, AFaultFailsTheNextSynchroniseOnce) {

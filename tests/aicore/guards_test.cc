@@ -11,7 +11,8 @@ TEST(GmBounds, Faults) {
   const auto with = [](auto body) {
     return [body] {
       TPipe pipe;
-      body(Filled(pipe, Floats(64)));
+      const auto x = Filled(pipe, Floats(64));  // apart, as a fault runs no destructors
+      body(x);
     };
   };
   Finds(Kind::kGmBounds, "writes bytes 0 to 128 of an allocation of 80", 1,
@@ -150,6 +151,28 @@ TEST(Deadlock, ABlockThatFailedIsTheOnlyNews) {
   Finds(Kind::kAssertion, "", 4, [] {
     HERE ASSERT(GetBlockIdx() != 1);
     SyncAll();
+  });
+}
+
+TEST(Deadlock, ALongLoopOverOneTableIsNoPolling) {
+  const Gm<float> table(8);
+  OnCore([&] {
+    TPipe pipe;
+    const auto x = Filled(pipe, Floats(64));
+    for (int i = 0; i < 200000; ++i) Muls(x, x, table.GetValue(0), 64);
+  });
+}
+
+TEST(Deadlock, BlocksThatPollFarApartGiveWay) {
+  const WithSettings settings(
+      {.threads = 1, .checks = ~(SetOf(Kind::kCoreRace) | SetOf(Kind::kDeadlock))});
+  const Gm<int32_t> flags(40 * 1024);
+  OnCores(40, [&] {
+    flags.SetValue(1024 * GetBlockIdx(), 1);
+    for (int seen = 0; seen < 40;) {
+      seen = 0;
+      for (int block = 0; block < 40; ++block) seen += flags.GetValue(1024 * block);
+    }
   });
 }
 

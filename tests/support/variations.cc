@@ -17,6 +17,9 @@ const Settings* innermost = &kOutermost;
 
 WithSettings::WithSettings(const Settings& settings)
     : settings_(settings), outer_(std::exchange(innermost, &settings_)) {
+#ifdef __SANITIZE_THREAD__
+  settings_.threads = 1;  // it cannot see how an uninstrumented oneTBB orders its tasks
+#endif
   if (ReadSettings().engine == Engine::kAicore) settings_.engine = Engine::kAicore;
   UseSettingsForTest(settings_);
 }

@@ -141,9 +141,6 @@ enum KernelLogLevel { KERNEL_DEBUG, KERNEL_INFO, KERNEL_WARN, KERNEL_ERROR };
   } while (false)
 
 // Ascend's assert may take a message, and stops the launch, not the program.
-#undef assert
-#ifdef NDEBUG
-#define assert(...) FoothillAssert()
-#else
-#define assert(...) ASSERT(__VA_ARGS__)
-#endif
+#define FOOTHILL_KERNEL_ASSERT(...) \
+  FoothillAssert(::foothill::isa::Here(), #__VA_ARGS__, __VA_ARGS__)
+#include "ascendc/assert.h"

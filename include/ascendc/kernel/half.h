@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 namespace foothill::isa {
@@ -36,6 +37,10 @@ class ShortFloat {
   constexpr ShortFloat& operator-=(float other) { return *this = Wide() - other; }
   constexpr ShortFloat& operator*=(float other) { return *this = Wide() * other; }
   constexpr ShortFloat& operator/=(float other) { return *this = Wide() / other; }
+  constexpr ShortFloat& operator++() { return *this += 1; }
+  constexpr ShortFloat& operator--() { return *this -= 1; }
+  constexpr ShortFloat operator++(int) { return Exchange(Wide() + 1); }
+  constexpr ShortFloat operator--(int) { return Exchange(Wide() - 1); }
 
  private:
   static constexpr int kFractionBits = 15 - kExponentBits;
@@ -43,6 +48,12 @@ class ShortFloat {
   static constexpr uint32_t kInfinity = (2U * kBias + 1) << kFractionBits;
 
   constexpr double Wide() const { return static_cast<float>(*this); }
+
+  constexpr ShortFloat Exchange(ShortFloat next) {
+    const ShortFloat old = *this;
+    *this = next;
+    return old;
+  }
 
   static constexpr uint16_t Round(double value) {
     const auto bits = __builtin_bit_cast(uint64_t, value);
@@ -87,6 +98,29 @@ inline constexpr bool kIsShortFloat =
     std::is_same_v<T, ShortFloat<5>> || std::is_same_v<T, ShortFloat<8>>;
 
 }  // namespace foothill::isa
+
+template <int kExponentBits>
+struct std::numeric_limits<foothill::isa::ShortFloat<kExponentBits>> : std::numeric_limits<float> {
+  using Short = foothill::isa::ShortFloat<kExponentBits>;
+  static constexpr bool kIsHalf = kExponentBits == 5;
+
+  static constexpr bool is_iec559 = kIsHalf;
+  static constexpr int digits = 16 - kExponentBits;
+  static constexpr int digits10 = kIsHalf ? 3 : 2;
+  static constexpr int max_digits10 = digits10 + 2;
+  static constexpr int min_exponent = kIsHalf ? -13 : -125;
+  static constexpr int max_exponent = kIsHalf ? 16 : 128;
+  static constexpr int min_exponent10 = kIsHalf ? -4 : -37;
+  static constexpr int max_exponent10 = kIsHalf ? 4 : 38;
+
+  static constexpr Short(min)() { return kIsHalf ? 0x1p-14 : 0x1p-126; }
+  static constexpr Short(max)() { return kIsHalf ? 65504 : 0x1.fep127; }
+  static constexpr Short lowest() { return -(max)(); }
+  static constexpr Short epsilon() { return kIsHalf ? 0x1p-10 : 0x1p-7; }
+  static constexpr Short denorm_min() { return kIsHalf ? 0x1p-24 : 0x1p-133; }
+  static constexpr Short infinity() { return __builtin_inf(); }
+  static constexpr Short quiet_NaN() { return __builtin_nan(""); }
+};
 
 using half = foothill::isa::ShortFloat<5>;
 using bfloat16_t = foothill::isa::ShortFloat<8>;

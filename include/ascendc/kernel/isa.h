@@ -82,7 +82,7 @@ Registers* Self();  // null outside a kernel
 
 // Buffers and queues. Pool 0 is the whole UB. `owner` is the object that the result belongs to.
 
-enum class Route : uint8_t { kIn, kOut, kAnyPipes };
+enum class Route : uint8_t { kIn, kOut, kThrough, kVectorOnly, kAnyPipes };
 
 struct QueueShape {
   Route route;

@@ -85,31 +85,52 @@ struct Ignored {
 template <class Parameter, class Plain = std::decay_t<Parameter>>
 using Given = std::conditional_t<std::is_pointer_v<Plain>, AnyPointer<Plain>, Plain>;
 
-template <class... Parameters>
+template <size_t kIndex, class First, class... Rest>
+struct Nth : Nth<kIndex - 1, Rest...> {};
+template <class First, class... Rest>
+struct Nth<0, First, Rest...> : Identity<std::decay_t<First>> {};
+
+template <class CallByName, class... Parameters>
 struct TypedLaunch {
   int operator()(Given<Parameters>... args) const {
     return LaunchWith(target, entry, static_cast<std::decay_t<Parameters>>(args)...);
   }
 
-  Target target;
-  void (*entry)(Parameters...);
-};
+  // Only a call by name gets the default arguments.
+  template <class... Args, std::enable_if_t<(sizeof...(Args) < sizeof...(Parameters)), int> = 0>
+  int operator()(Args... args) const {
+    return WithDefaults(std::index_sequence_for<Args...>(), args...);
+  }
 
-struct MakeTypedLaunch {
-  template <class... Parameters>
-  TypedLaunch<Parameters...> operator()(void (*entry)(Parameters...)) const {
-    return {target, entry};
+  template <size_t... kIndex>
+  int WithDefaults(std::index_sequence<kIndex...> /*given*/,
+                   Given<typename Nth<kIndex, Parameters...>::type>... args) const {
+    return LaunchWith(target, call,
+                      static_cast<typename Nth<kIndex, Parameters...>::type>(args)...);
   }
 
   Target target;
+  void (*entry)(Parameters...);
+  CallByName call;
+};
+
+template <class CallByName>
+struct MakeTypedLaunch {
+  template <class... Parameters>
+  TypedLaunch<CallByName, Parameters...> operator()(void (*entry)(Parameters...)) const {
+    return {target, entry, call};
+  }
+
+  Target target;
+  CallByName call;
 };
 
 // `with_entry` passes the kernel to its argument, which fails for an overloaded name or a template
 // still to be deduced. Then `call`, which calls it by name, serves instead.
 template <class WithEntry, class CallByName>
 auto Prepare(WithEntry with_entry, CallByName call, const Target& target) {
-  if constexpr (std::is_invocable_v<WithEntry, MakeTypedLaunch>) {
-    return with_entry(MakeTypedLaunch{target});
+  if constexpr (std::is_invocable_v<WithEntry, MakeTypedLaunch<CallByName>>) {
+    return with_entry(MakeTypedLaunch<CallByName>{target, call});
   } else {
     return [=](auto... args) { return LaunchWith(target, call, args...); };
   }

@@ -61,13 +61,16 @@ class TQueBind {
     return LocalTensor<T>(isa::QueuePop({"DeQue", site}, queue_));
   }
 
+  // With positions of their own, these are taken to order every pipe.
   template <TPosition kUserFrom, TPosition kUserTo, class T>
   bool EnQue(const LocalTensor<T>& tensor, isa::Site site = isa::Here()) {
+    pipe_barrier(PIPE_ALL, site);
     return EnQue(tensor, site);
   }
 
   template <TPosition kUserFrom, TPosition kUserTo, class T>
   LocalTensor<T> DeQue(isa::Site site = isa::Here()) {
+    pipe_barrier(PIPE_ALL, site);
     return DeQue<T>(site);
   }
 
@@ -91,9 +94,11 @@ class TQueBind {
   friend class isa::Pool;
 
   static constexpr isa::Route kRoute =
-      kFrom == TPosition::GM && kTo == TPosition::VECIN    ? isa::Route::kIn
-      : kFrom == TPosition::VECOUT && kTo == TPosition::GM ? isa::Route::kOut
-                                                           : isa::Route::kAnyPipes;
+      kFrom == TPosition::GM && kTo == TPosition::VECIN          ? isa::Route::kIn
+      : kFrom == TPosition::VECOUT && kTo == TPosition::GM       ? isa::Route::kOut
+      : kFrom == TPosition::VECIN && kTo == TPosition::VECOUT    ? isa::Route::kThrough
+      : kFrom == TPosition::VECCALC && kTo == TPosition::VECCALC ? isa::Route::kVectorOnly
+                                                                 : isa::Route::kAnyPipes;
 
   int32_t queue_ = 0;
 };

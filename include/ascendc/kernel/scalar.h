@@ -3,6 +3,21 @@
 
 #include "ascendc/kernel/describe.h"
 
+namespace foothill::isa {
+
+// A short float mixes with any other type as a float does.
+template <class T, class Other>
+using Widened = std::conditional_t<kIsShortFloat<T> && !std::is_same_v<T, Other>, float, T>;
+
+template <class A, class B>
+using Mixed = std::common_type_t<Widened<A, B>, Widened<B, A>>;
+
+template <class T>
+inline constexpr bool kIsReal =
+    std::is_same_v<T, float> || std::is_same_v<T, double> || kIsShortFloat<T>;
+
+}  // namespace foothill::isa
+
 namespace AscendC {
 
 // A divisor of 0 gives 0.
@@ -30,15 +45,17 @@ struct IsSameType : std::is_same<A, B> {};
 namespace Std {
 
 template <class A, class B>
-constexpr std::common_type_t<A, B>(min)(A a, B b) {
-  using Common = std::common_type_t<A, B>;
-  return static_cast<Common>(b) < static_cast<Common>(a) ? b : a;
+constexpr foothill::isa::Mixed<A, B>(min)(A a, B b) {
+  using Common = foothill::isa::Mixed<A, B>;
+  return static_cast<Common>(b) < static_cast<Common>(a) ? static_cast<Common>(b)
+                                                         : static_cast<Common>(a);
 }
 
 template <class A, class B>
-constexpr std::common_type_t<A, B>(max)(A a, B b) {
-  using Common = std::common_type_t<A, B>;
-  return static_cast<Common>(a) < static_cast<Common>(b) ? b : a;
+constexpr foothill::isa::Mixed<A, B>(max)(A a, B b) {
+  using Common = foothill::isa::Mixed<A, B>;
+  return static_cast<Common>(a) < static_cast<Common>(b) ? static_cast<Common>(b)
+                                                         : static_cast<Common>(a);
 }
 
 }  // namespace Std
@@ -49,14 +66,28 @@ constexpr std::common_type_t<A, B>(max)(A a, B b) {
 
 template <class A, class B, class... None>
 constexpr auto(min)(const A& a, const B& b, const None&... /*none*/)
-    -> std::enable_if_t<sizeof...(None) == 0, std::common_type_t<A, B>> {
+    -> std::enable_if_t<sizeof...(None) == 0, foothill::isa::Mixed<A, B>> {
   return (AscendC::Std::min)(a, b);
 }
 
 template <class A, class B, class... None>
 constexpr auto(max)(const A& a, const B& b, const None&... /*none*/)
-    -> std::enable_if_t<sizeof...(None) == 0, std::common_type_t<A, B>> {
+    -> std::enable_if_t<sizeof...(None) == 0, foothill::isa::Mixed<A, B>> {
   return (AscendC::Std::max)(a, b);
+}
+
+// Without these, the C library's abs would take a float and cut it to an int.
+template <class T, class... None>
+constexpr auto abs(T value, const None&... /*none*/)
+    -> std::enable_if_t<sizeof...(None) == 0 && (foothill::isa::kIsReal<T> || std::is_signed_v<T>),
+                        T> {
+  return value > 0 ? value : static_cast<T>(0 - value);
+}
+
+template <class T, class... None>
+auto sqrt(T value, const None&... /*none*/)
+    -> std::enable_if_t<sizeof...(None) == 0 && foothill::isa::kIsReal<T>, T> {
+  return static_cast<T>(__builtin_sqrt(value));
 }
 
 constexpr uint64_t sbitset0(uint64_t word, int64_t bit) {

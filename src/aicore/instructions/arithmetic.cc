@@ -23,6 +23,15 @@ Input InputOf(const uint64_t& bits, Element element) {
   return {reinterpret_cast<const uint8_t*>(&bits), element, true};
 }
 
+// Where one source's bit decides the result, the other's does not count.
+void AnnounceMaskedFlow(Core& core, const Walk& walk, const Run& run, Op op, const Operand& dst,
+                        const Operand& a, Input x, const Operand& b, Input y) {
+  const aicore::Track sources[] = {{walk.TrackOf(a, run).address, 1, 0, y.data, 0, op == Op::kAnd},
+                                   {walk.TrackOf(b, run).address, 1, 0, x.data, 0, op == Op::kAnd}};
+  core.events().Announce(aicore::Flowed{
+      {walk.TrackOf(dst, run).address, 1}, sources, 8 * run.count * x.element.bytes});
+}
+
 // first + index * step, for the indices of one run. 16-bit floats are worked out as floats.
 void WriteRamp(Element element, uint8_t* out, uint64_t first, uint64_t step, const Run& run) {
   const Element working = aicore::IsFloat(element) ? Element{Type::kFloat, 4} : element;
@@ -63,8 +72,12 @@ void Vector(const Call& call, Op op, const Operand& dst, const Operand& a, const
     }
     const Walk walk(core, lanes, {&dst, &a, &b});
     MapLanes(core, walk, dst, a, b, [&](const Run& run, uint8_t* out, Input x, Input y) {
-      AnnounceFlow(core, walk, run, dst, {&a, &b, aicore::ReadsDestination(op) ? &dst : nullptr},
-                   aicore::IsBitwise(op));
+      if (op == Op::kAnd || op == Op::kOr) {
+        AnnounceMaskedFlow(core, walk, run, op, dst, a, x, b, y);
+      } else {
+        AnnounceFlow(core, walk, run, dst, {&a, &b, aicore::ReadsDestination(op) ? &dst : nullptr},
+                     aicore::IsBitwise(op));
+      }
       aicore::Compute(op, dst.local.element, out, x, y, run.count);
     });
     walk.Announce(aicore::IsBitwise(op) ? Computed::Work::kMove : Computed::Work::kArithmetic,

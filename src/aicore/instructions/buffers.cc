@@ -19,22 +19,27 @@ constexpr int64_t kLeastScratch = aicore::kRepeatBytes;
 int64_t FilledToken(int32_t buffer) { return int64_t{-2} * buffer; }
 int64_t FreedToken(int32_t buffer) { return FilledToken(buffer) + 1; }
 
-Pipe Producer(const aicore::Queue& queue) {
-  return queue.shape.route == Route::kIn    ? Pipe::kMte2
-         : queue.shape.route == Route::kOut ? Pipe::kVector
-                                            : Pipe::kAll;
-}
+// By Route.
+constexpr std::pair<Pipe, Pipe> kEnds[] = {{Pipe::kMte2, Pipe::kVector},
+                                           {Pipe::kVector, Pipe::kMte3},
+                                           {Pipe::kMte2, Pipe::kMte3},
+                                           {Pipe::kVector, Pipe::kVector},
+                                           {Pipe::kAll, Pipe::kAll}};
 
+Pipe Producer(const aicore::Queue& queue) {
+  return kEnds[static_cast<size_t>(queue.shape.route)].first;
+}
 Pipe Consumer(const aicore::Queue& queue) {
-  return queue.shape.route == Route::kIn    ? Pipe::kVector
-         : queue.shape.route == Route::kOut ? Pipe::kMte3
-                                            : Pipe::kAll;
+  return kEnds[static_cast<size_t>(queue.shape.route)].second;
 }
 
 void Change(Core& core, int32_t id, State state) {
   Buffer& buffer = core.ub().BufferAt(id);
   buffer.state = state;
   buffer.changed = core.call().site;
+  const Route route = core.ub().QueueAt(buffer.queue).shape.route;
+  if (state != State::kHeld && route != Route::kIn && route != Route::kOut)
+    core.events().Announce(aicore::UbHandedOver{buffer.range});
 }
 
 Note LastChange(const Buffer& buffer, std::string text) {

@@ -69,7 +69,7 @@ void CopyIn(Core& core, const Transfer& transfer, const Geometry& geometry) {
   const int64_t bytes = geometry.before + geometry.row_bytes + geometry.after;
   for (int64_t row = 0; row < geometry.rows; ++row) {
     const void* address = Past(transfer.from.global, row * geometry.from_pitch);
-    core.NoteGmRead(address, geometry.row_bytes);
+    core.NoteGmRead(address);
     uint8_t* into = core.ub().Touch(to, row * geometry.to_pitch, bytes, Access::kWrite);
     const uint8_t* from = core.gm().Read(address, geometry.row_bytes);
     if (bytes > geometry.row_bytes) {

@@ -11,7 +11,7 @@ using aicore::Core;
 
 const uint8_t* Read(Core& core, const Endpoint& from, int64_t bytes) {
   if (!from.is_global) return core.ub().Touch(from.local, 0, bytes, Access::kRead);
-  core.NoteGmRead(from.global, bytes);
+  core.NoteGmRead(from.global);
   return core.gm().Read(from.global, bytes);
 }
 
