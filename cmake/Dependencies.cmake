@@ -15,6 +15,10 @@ set(TBB_TEST OFF)
 set(TBB_DISABLE_HWLOC_AUTOMATIC_SEARCH ON)
 set(TBBMALLOC_BUILD OFF)
 set(BUILD_GMOCK OFF)
+set(ZSTD_BUILD_PROGRAMS OFF)
+set(ZSTD_BUILD_SHARED OFF)
+set(ZSTD_BUILD_TESTS OFF)
+set(ZSTD_LEGACY_SUPPORT OFF)
 
 # foothill_require(PACKAGE LEAST_VERSION OWNER/REPOSITORY COMMIT)
 macro(foothill_require package version repository commit)
@@ -27,6 +31,7 @@ macro(foothill_require package version repository commit)
   endif()
 endmacro()
 
+# A fourth argument names the folder that has its CMake project, or is NONE.
 function(foothill_fetch package repository commit)
   message(STATUS "Building ${package} from source")
   # A SOURCE_SUBDIR that does not exist keeps FetchContent from adding the project itself, which
@@ -38,7 +43,10 @@ function(foothill_fetch package repository commit)
   if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.25)
     set(system SYSTEM)
   endif()
-  add_subdirectory(${${lower}_SOURCE_DIR} ${${lower}_BINARY_DIR} EXCLUDE_FROM_ALL ${system})
+  set(${lower}_SOURCE_DIR ${${lower}_SOURCE_DIR} PARENT_SCOPE)
+  if(NOT "${ARGN}" STREQUAL NONE)
+    add_subdirectory(${${lower}_SOURCE_DIR}/${ARGN} ${${lower}_BINARY_DIR} EXCLUDE_FROM_ALL ${system})
+  endif()
 endfunction()
 
 find_package(Threads REQUIRED)
@@ -47,6 +55,25 @@ foothill_require(TBB 2021.5 uxlfoundation/oneTBB 06ce6212da6710f4bb2d20a1904b018
 foothill_require(fmt 8.1 fmtlib/fmt 40626af88bd7df9a5fb80be7b25ac85b122d6c21)  # 11.2.0
 foothill_require(CLI11 2.1 CLIUtils/CLI11 4160d259d961cd393fd8d67590a8c7d210207348)  # 2.5.0
 foothill_require(nlohmann_json 3.10 nlohmann/json bc889afb4c5bf1c0d8ee29ef35eaaf4c8bef8a5d)  # 3.11.2
+# Not every system has CMake files for these two. xxHash is used as a header alone.
+add_library(foothill_packers INTERFACE)
+find_path(FOOTHILL_ZSTD_INCLUDE zstd.h)
+find_library(FOOTHILL_ZSTD_LIBRARY zstd)
+if(FOOTHILL_ZSTD_INCLUDE AND FOOTHILL_ZSTD_LIBRARY AND NOT FETCHCONTENT_SOURCE_DIR_ZSTD)
+  target_include_directories(foothill_packers SYSTEM INTERFACE ${FOOTHILL_ZSTD_INCLUDE})
+  target_link_libraries(foothill_packers INTERFACE ${FOOTHILL_ZSTD_LIBRARY})
+else()
+  foothill_fetch(zstd facebook/zstd 794ea1b0afca0f020f4e57b6732332231fb23c70 build/cmake)  # 1.5.6
+  target_include_directories(foothill_packers SYSTEM INTERFACE ${zstd_SOURCE_DIR}/lib)
+  target_link_libraries(foothill_packers INTERFACE libzstd_static)
+endif()
+find_path(FOOTHILL_XXHASH_INCLUDE xxhash.h)
+if(FOOTHILL_XXHASH_INCLUDE AND NOT FETCHCONTENT_SOURCE_DIR_XXHASH)
+  target_include_directories(foothill_packers SYSTEM INTERFACE ${FOOTHILL_XXHASH_INCLUDE})
+else()
+  foothill_fetch(xxHash Cyan4973/xxHash bbb27a5efb85b92a0486cf361a8635715a53f6ba NONE)  # 0.8.2
+  target_include_directories(foothill_packers SYSTEM INTERFACE ${xxhash_SOURCE_DIR})
+endif()
 if(FOOTHILL_TESTS)
   foothill_require(GTest 1.11 google/googletest 52eb8108c5bdec04579160ae17225d66034bd723)  # 1.17.0
 endif()

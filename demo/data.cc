@@ -61,12 +61,12 @@ MappedFile::~MappedFile() {
 }
 
 std::vector<Weights> WeightsIn(std::span<const uint8_t> file) {
-  const std::vector<StoredTensor> tensors = ParseSafetensors(file);
+  const std::vector<archive::Tensor> tensors = archive::ParseSafetensors(file);
   std::vector<Weights> all;
   for (const aclDataType dtype : kFloatDtypes) {
     Weights weights{dtype, {}};
-    for (const StoredTensor& tensor : tensors) {
-      if (tensor.dtype == dtype) weights.tensors.push_back(tensor.bytes);
+    for (const archive::Tensor& tensor : tensors) {
+      if (tensor.dtype == NameOf(dtype)) weights.tensors.push_back(file.subspan(tensor.offset, tensor.bytes));
     }
     if (weights.Count() > 0) all.push_back(weights);
   }

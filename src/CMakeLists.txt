@@ -4,7 +4,7 @@ file(GLOB operator_ascendc CONFIGURE_DEPENDS ops/*/aicore.cc ops/*/op_host/*.cc)
 
 add_library(foothill_internals INTERFACE)
 target_include_directories(foothill_internals INTERFACE . ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(foothill_internals INTERFACE foothill_highway fmt::fmt TBB::tbb Threads::Threads)
+target_link_libraries(foothill_internals INTERFACE foothill_highway foothill_packers fmt::fmt TBB::tbb Threads::Threads)
 
 # The command has its own copy of these, since the library exports only its public interface.
 add_library(foothill_base OBJECT)
@@ -18,12 +18,26 @@ target_link_libraries(foothill_base PUBLIC fmt::fmt)
 # Those listed first are each compiled once for every SIMD target.
 add_library(foothill_objects OBJECT
   simd/targets.cc codec/checksum.cc codec/decode_streams.cc codec/encode_streams.cc
-  codec/histogram.cc codec/uncoded.cc aicore/float_lanes.cc ${operator_kernels})
+  codec/byte_planes.cc codec/histogram.cc codec/uncoded.cc aicore/float_lanes.cc ${operator_kernels})
 foothill_unit(foothill_objects simd
   simd/loop_nest.cc simd/parallel.cc simd/result_table.cc simd/strided.cc simd/unary.cc)
 foothill_unit(foothill_objects codec
   codec/block.cc codec/hans_decode.cc codec/hans_encode.cc codec/hans_layout.cc
   codec/lookups.cc codec/stream_cursors.cc codec/table.cc)
+foothill_unit(foothill_objects archive
+  archive/chunk.cc archive/compress.cc archive/decompress.cc archive/floats.cc archive/format.cc
+  archive/input.cc archive/plane.cc archive/planner.cc archive/reader.cc archive/sampling.cc
+  archive/seekable.cc)
+foothill_unit(foothill_objects model_files
+  archive/checkpoint.cc archive/dtypes.cc archive/npy.cc archive/pickle.cc archive/safetensors.cc
+  archive/scanner.cc)
+target_sources(foothill_objects PRIVATE archive/hash.cc)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_library(foothill_hash_avx2 OBJECT archive/hash.cc)
+  target_link_libraries(foothill_hash_avx2 PRIVATE foothill_internals)
+  target_compile_options(foothill_hash_avx2 PRIVATE -mavx2 -DFOOTHILL_HASH_WITH_AVX2)
+  target_sources(foothill_objects INTERFACE $<TARGET_OBJECTS:foothill_hash_avx2>)
+endif()
 foothill_unit(foothill_objects runtime
   runtime/copy_api.cc runtime/descriptors.cc runtime/device.cc runtime/event_api.cc
   runtime/guard.cc runtime/library_api.cc runtime/memory.cc runtime/memory_api.cc runtime/pages.cc
@@ -45,7 +59,7 @@ foothill_unit(foothill_objects ops
   ops/validation.cc ${operator_definitions})
 foothill_unit(foothill_objects ascendc ${operator_ascendc})
 
-target_link_libraries(foothill_objects PUBLIC foothill_internals ${CMAKE_DL_LIBS})
+target_link_libraries(foothill_objects PUBLIC foothill_internals ${CMAKE_DL_LIBS} PRIVATE nlohmann_json::nlohmann_json)
 target_sources(foothill_objects INTERFACE $<TARGET_OBJECTS:foothill_base>)
 target_include_directories(foothill_objects PUBLIC ${PROJECT_SOURCE_DIR}/include/ascendc)
 target_compile_definitions(foothill_objects PRIVATE
@@ -64,9 +78,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 
 # Not part of the library: what the demo and the tests need beside it.
-add_library(foothill_tools STATIC EXCLUDE_FROM_ALL)
-foothill_unit(foothill_tools tools archive/safetensors.cc ops/accuracy.cc)
-target_link_libraries(foothill_tools PRIVATE foothill_internals nlohmann_json::nlohmann_json)
+add_library(foothill_tools STATIC EXCLUDE_FROM_ALL ops/accuracy.cc)
+target_link_libraries(foothill_tools PRIVATE foothill_internals)
 add_library(foothill_reference_decoder STATIC EXCLUDE_FROM_ALL codec/reference_decoder.cc)
 target_include_directories(foothill_reference_decoder PUBLIC .)
 
@@ -97,8 +110,14 @@ add_executable(foothill_cli)
 foothill_unit(foothill_cli watch
   watch/advice.cc watch/check.cc watch/kernel_profile.cc watch/picture.cc watch/profile.cc
   watch/symbols.cc watch/watched_run.cc)
-foothill_unit(foothill_cli cli cli/cc.cc cli/check.cc cli/info.cc cli/main.cc cli/profile.cc)
-target_link_libraries(foothill_cli PRIVATE foothill foothill_base foothill_compiler CLI11::CLI11 nlohmann_json::nlohmann_json)
+foothill_unit(foothill_cli files
+  system/input_file.cc system/output_file.cc system/unfinished.cc
+  files/convert.cc files/inspect.cc files/placement.cc files/progress.cc files/tree.cc)
+foothill_unit(foothill_cli cli
+  cli/cc.cc cli/check.cc cli/compress.cc cli/decompress.cc cli/info.cc cli/inspect.cc cli/main.cc
+  cli/profile.cc cli/verify.cc)
+target_link_libraries(foothill_cli PRIVATE foothill foothill_base foothill_compiler CLI11::CLI11
+  nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_definitions(foothill_cli PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and these libraries take long to optimise.
 target_compile_options(foothill_cli PRIVATE -O0)

@@ -1,83 +1,138 @@
 #include "archive/safetensors.h"
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "archive/dtypes.h"
+#include "archive/input.h"
 #include "base/bytes.h"
-#include "base/dtype.h"
 #include "base/error.h"
 #include "base/text.h"
 
-namespace foothill {
+namespace foothill::archive {
 namespace {
 
 using Json = nlohmann::json;
 
-aclDataType DtypeNamed(const std::string& name) {
-  if (name == "F32") return ACL_FLOAT;
-  if (name == "F16") return ACL_FLOAT16;
-  return name == "BF16" ? ACL_BF16 : ACL_DT_UNDEFINED;
-}
+// Takes the header's values as they come, since a tree of them would need ten times its size.
+class HeaderReader final : public Json::json_sax_t {
+ public:
+  explicit HeaderReader(uint64_t data_offset) : data_offset_(data_offset) {}
 
-std::vector<uint64_t> Numbers(const Json& entry, const char* field, const std::string& name) {
-  const auto list = entry.find(field);
-  if (list == entry.end() || !list->is_array() ||
-      !std::all_of(list->begin(), list->end(),
-                   [](const Json& item) { return item.is_number_unsigned(); })) {
-    FailDamaged("tensor {} needs a list of whole numbers as its {}", Quoted(name), field);
-  }
-  return list->get<std::vector<uint64_t>>();
-}
+  std::vector<Tensor> tensors;
 
-bool ShapeFills(const std::vector<uint64_t>& shape, aclDataType dtype, uint64_t bytes) {
-  if (std::ranges::count(shape, 0) != 0) return bytes == 0;
-  auto needed = static_cast<uint64_t>(SizeOf(dtype));
-  for (const uint64_t dim : shape) {
-    if (__builtin_mul_overflow(needed, dim, &needed)) return false;
+  bool key(std::string& text) override {
+    if (depth_ == 1) entry_ = {.name = std::move(text)};
+    if (depth_ == 2) field_ = std::move(text);
+    return true;
   }
-  return needed == bytes;
-}
 
-StoredTensor ReadEntry(const std::string& name, const Json& entry, std::span<const uint8_t> data) {
-  const auto dtype_name = entry.find("dtype");
-  if (dtype_name == entry.end() || !dtype_name->is_string())
-    FailDamaged("tensor {} has no dtype", Quoted(name));
-  const std::vector<uint64_t> offsets = Numbers(entry, "data_offsets", name);
-  if (offsets.size() != 2 || offsets[0] > offsets[1] || offsets[1] > data.size()) {
-    FailDamaged("tensor {} lies outside the file's {} bytes of data; is the file cut short?",
-                Quoted(name), data.size());
+  bool string(std::string& text) override {
+    if (depth_ == 2 && field_ == "dtype") entry_.dtype = std::move(text);
+    return OtherValue();
   }
-  StoredTensor tensor{name, DtypeNamed(dtype_name->get<std::string>()),
-                      data.subspan(offsets[0], offsets[1] - offsets[0])};
-  const std::vector<uint64_t> shape = Numbers(entry, "shape", name);
-  if (tensor.dtype != ACL_DT_UNDEFINED && !ShapeFills(shape, tensor.dtype, tensor.bytes.size())) {
-    FailDamaged("the shape of tensor {} does not match its {} bytes", Quoted(name),
-                tensor.bytes.size());
+
+  bool number_unsigned(uint64_t number) override {
+    if (depth_ != 3 || List() == nullptr || !*List()) return OtherValue();
+    if ((*List())->size() == kMostDimensions) FailDamaged("tensor {} has more than {} numbers as its {}", Quoted(entry_.name), kMostDimensions, field_);
+    (*List())->push_back(number);
+    return true;
   }
-  return tensor;
-}
+
+  bool start_object(size_t /*size*/) override {
+    if (depth_ > 1) OtherValue();
+    return ++depth_ > 0;
+  }
+
+  bool start_array(size_t /*size*/) override {
+    if (!OtherValue()) return false;
+    if (depth_ == 2 && List() != nullptr) List()->emplace();
+    return ++depth_ > 0;
+  }
+
+  bool end_object() override {
+    if (--depth_ == 1) AddEntry();
+    return true;
+  }
+
+  bool end_array() override { return --depth_ >= 0; }
+  bool null() override { return OtherValue(); }
+  bool boolean(bool /*value*/) override { return OtherValue(); }
+  bool number_integer(int64_t /*value*/) override { return OtherValue(); }
+  bool number_float(double /*value*/, const std::string& /*text*/) override { return OtherValue(); }
+  bool binary(Json::binary_t& /*value*/) override { return false; }
+  bool parse_error(size_t /*position*/, const std::string& /*token*/, const Json::exception& /*error*/) override { return false; }
+
+ private:
+  using Numbers = std::optional<std::vector<uint64_t>>;
+
+  struct Entry {
+    std::string name;
+    std::string dtype{};
+    Numbers shape{};
+    Numbers offsets{};
+  };
+
+  bool IsMetadata() const { return entry_.name == "__metadata__"; }
+
+  Numbers* List() { return IsMetadata() ? nullptr : field_ == "shape" ? &entry_.shape : field_ == "data_offsets" ? &entry_.offsets : nullptr; }
+
+  // Anything but an entry's object, or a whole number in one of its two lists.
+  bool OtherValue() {
+    if (depth_ == 1) AddEntry();
+    if (depth_ > 2 && List() != nullptr) List()->reset();
+    return depth_ > 0;
+  }
+
+  void AddEntry() {
+    if (IsMetadata()) return;
+    const auto name = [&] { return Quoted(entry_.name.substr(0, 200)); };
+    if (entry_.dtype.empty()) FailDamaged("tensor {} has no dtype", name());
+    if (!entry_.shape || !entry_.offsets) FailDamaged("tensor {} needs lists of whole numbers as its shape and data_offsets", name());
+    const std::vector<uint64_t>& offsets = *entry_.offsets;
+    if (offsets.size() != 2 || offsets[0] > offsets[1] || offsets[1] > kMostFileBytes) FailDamaged("tensor {} has impossible data_offsets", name());
+    const uint64_t bytes = offsets[1] - offsets[0];
+    const FileDtype* dtype = FindDtype(&FileDtype::in_safetensors, entry_.dtype);
+    if (dtype != nullptr && BytesOfShape(*entry_.shape, dtype->bytes) != bytes) FailDamaged("the shape of tensor {} does not match its {} bytes", name(), bytes);
+    tensors.push_back({std::move(entry_.name), dtype != nullptr ? std::string(dtype->name) : entry_.dtype, *entry_.shape, data_offset_ + offsets[0], bytes});
+  }
+
+  const uint64_t data_offset_;
+  int64_t depth_ = 0;
+  Entry entry_;
+  std::string field_;
+};
 
 }  // namespace
 
-std::vector<StoredTensor> ParseSafetensors(std::span<const uint8_t> file) {
-  if (file.size() < sizeof(uint64_t))
-    FailDamaged("not a safetensors file: it has only {} bytes", file.size());
-  const auto header_bytes = LoadAs<uint64_t>(file.data());
-  file = file.subspan(sizeof header_bytes);
-  if (header_bytes > std::min<uint64_t>(file.size(), kMaxSafetensorsHeaderBytes)) {
-    FailDamaged("not a safetensors file: it claims a header of {} bytes", header_bytes);
-  }
-  // The parser does not recurse, so the header's size is the only limit on its nesting.
-  const Json header = Json::parse(file.data(), file.data() + header_bytes, nullptr, false);
-  if (!header.is_object()) FailDamaged("not a safetensors file: its header is not a JSON object");
+bool StartsLikeSafetensors(Window& window) {
+  const Bytes start = window.Peek(0, 9);
+  return start.size() == 9 && start[8] == '{' && LoadAs<uint64_t>(start.data()) <= UINT32_MAX;
+}
 
-  std::vector<StoredTensor> tensors;
-  for (auto entry = header.begin(); entry != header.end(); ++entry) {
-    if (entry.key() != "__metadata__")
-      tensors.push_back(ReadEntry(entry.key(), *entry, file.subspan(header_bytes)));
+std::vector<Tensor> ReadSafetensorsHeader(Window& window) {
+  const Bytes start = window.Peek(0, sizeof(uint64_t));
+  if (start.size() < sizeof(uint64_t)) FailDamaged("not a safetensors file: it has only {} bytes", start.size());
+  const auto size = LoadAs<uint64_t>(start.data());
+  const Bytes text = size <= kMostDescriptionBytes ? window.Peek(sizeof size, size) : Bytes();
+  if (text.size() != size) {
+    FailDamaged("not a safetensors file: it claims a header of {} bytes, which is past its end or the limit of {} MiB", size, kMostDescriptionBytes >> 20);
   }
-  std::ranges::sort(tensors, {}, [](const StoredTensor& tensor) { return tensor.bytes.data(); });
+  HeaderReader reader(sizeof size + size);
+  // The parser does not recurse, so the header's size is the only limit on its nesting.
+  if (!Json::sax_parse(text.data(), text.data() + size, &reader)) FailDamaged("not a safetensors file: its header is not a JSON object");
+  std::ranges::stable_sort(reader.tensors, {}, [](const Tensor& tensor) { return std::pair(tensor.offset, tensor.bytes); });
+  return std::move(reader.tensors);
+}
+
+std::vector<Tensor> ParseSafetensors(Bytes file) {
+  Input input(file);
+  std::vector<Tensor> tensors = ReadSafetensorsHeader(input);
+  for (const Tensor& tensor : tensors) {
+    if (tensor.offset + tensor.bytes > file.size()) {
+      FailDamaged("tensor {} lies outside the file's {} bytes; is the file cut short?", Quoted(tensor.name), file.size());
+    }
+  }
   return tensors;
 }
 
-}  // namespace foothill
+}  // namespace foothill::archive

@@ -1,25 +1,15 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
-#include <string>
-#include <vector>
+#include "archive/scanner.h"
 
-#include "acl/acl_base.h"
+namespace foothill::archive {
 
-namespace foothill {
+bool StartsLikeSafetensors(Window& window);
 
-// The format's own limit.
-inline constexpr uint64_t kMaxSafetensorsHeaderBytes = 100'000'000;
+// In the order of their bytes, which may run past the file's end. Throws an Error that says what is wrong.
+std::vector<Tensor> ReadSafetensorsHeader(Window& window);
 
-struct StoredTensor {
-  std::string name;
-  aclDataType dtype = ACL_DT_UNDEFINED;  // for any but fp32, fp16 and bf16
-  std::span<const uint8_t> bytes;        // within the file; whole elements, if the dtype is known
-};
+// The same for a whole file, whose tensors must all lie within it.
+std::vector<Tensor> ParseSafetensors(Bytes file);
 
-// The tensors of a safetensors file, in the order of their bytes. Throws an Error that says what
-// is wrong with any other file.
-std::vector<StoredTensor> ParseSafetensors(std::span<const uint8_t> file);
-
-}  // namespace foothill
+}  // namespace foothill::archive

@@ -39,12 +39,18 @@ std::string Printable(std::string_view text) {
 
 std::string JsonString(std::string_view text) {
   std::string json = "\"";
-  for (const char c : Printable(text)) {
-    if (c == '"' || c == '\\' || c == '\t') json += '\\';
-    json += c == '\t' ? 't' : c;
+  while (!text.empty()) {
+    const auto first = static_cast<uint8_t>(text[0]);
+    const bool is_c1 = first == 0xC2 && text.size() > 1 && (text[1] & 0xE0) == 0x80;
+    const size_t length = first == '\t' ? 0 : PrintableLength(text);
+    if (first == '"' || first == '\\') json += '\\';
+    json += length > 0 ? text.substr(0, length) : fmt::format("\\u{:04x}", is_c1 ? static_cast<uint8_t>(text[1]) : first < 0x80 ? first : 0xFFFD);
+    text.remove_prefix(is_c1 ? 2 : std::max<size_t>(length, 1));
   }
   return json + '"';
 }
+
+std::string Counted(int64_t count, std::string_view noun) { return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s"); }
 
 std::string_view Trimmed(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n";

@@ -13,8 +13,11 @@ std::string Quoted(std::string_view text);
 // lines.
 std::string Printable(std::string_view text);
 
-// Printable text as a JSON string, in its quotes.
+// A JSON string, in its quotes, that is safe on a terminal too. Only broken UTF-8 is not kept exactly.
 std::string JsonString(std::string_view text);
+
+// As in "1 block" and "2 blocks".
+std::string Counted(int64_t count, std::string_view noun);
 
 // Without the white space at either end.
 std::string_view Trimmed(std::string_view text);

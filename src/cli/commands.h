@@ -23,6 +23,10 @@ inline const std::vector<std::string>& ProgramOf(const CLI::App& command,
 }
 
 void AddInfoCommand(CLI::App& app);
+void AddCompressCommand(CLI::App& app);
+void AddDecompressCommand(CLI::App& app);
+void AddVerifyCommand(CLI::App& app, Invocation& invocation);
+void AddInspectCommand(CLI::App& app);
 void AddCcCommand(CLI::App& app, Invocation& invocation);
 void AddCheckCommand(CLI::App& app, Invocation& invocation);
 void AddProfileCommand(CLI::App& app, Invocation& invocation);

@@ -28,6 +28,10 @@ int Run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   foothill::cli::Invocation invocation;
   foothill::cli::AddInfoCommand(app);
+  foothill::cli::AddCompressCommand(app);
+  foothill::cli::AddDecompressCommand(app);
+  foothill::cli::AddVerifyCommand(app, invocation);
+  foothill::cli::AddInspectCommand(app);
   foothill::cli::AddCcCommand(app, invocation);
   foothill::cli::AddCheckCommand(app, invocation);
   foothill::cli::AddProfileCommand(app, invocation);

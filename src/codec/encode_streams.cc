@@ -34,8 +34,14 @@ class StreamWriter {
         symbols[v] = Plane::Split(first + v * kVector * Plane::kElementBytes,
                                   rest + (row * kRow + v * kVector) * Plane::kRestBytes, stores);
       }
-      encoder.template Put<Plane::kElementBytes>(symbols, first + Plane::kRestBytes, states,
-                                                 cursors);
+      if constexpr (std::is_same_v<Plane, ExponentPlanes>) {
+        PrefetchLines<kRow>(rest + row * kRow, -kPrefetchDistance);
+        HWY_ALIGN uint8_t tops[kRow];
+        StoreVectors(symbols, tops, Stores::kCached);
+        encoder.template Put<1>(symbols, tops, states, cursors);
+      } else {
+        encoder.template Put<Plane::kElementBytes>(symbols, first + Plane::kRestBytes, states, cursors);
+      }
     }
     states_ = states;
     cursors_ = cursors;
@@ -43,7 +49,7 @@ class StreamWriter {
 
   void PutPartialRow(const uint8_t* elements, uint8_t* rest, size_t count, uint8_t padding) {
     uint8_t row[kRow * Plane::kElementBytes];
-    uint8_t row_rest[kRow * Plane::kRestBytes];
+    uint8_t row_rest[kRow * Plane::kElementBytes];
     std::memset(row, padding, sizeof row);
     std::memcpy(row, elements, count * Plane::kElementBytes);
     PutRows(row, row_rest, 1, Stores::kCached);
@@ -83,7 +89,9 @@ void Encode(const Encoder& encoder, const Source& source, uint8_t padding, Curso
 template <class Encoder>
 void EncodeAnySize(const Encoder& encoder, const Source& source, uint8_t padding,
                    Cursors& cursors) {
-  if (source.element_bytes == 2) {
+  if (source.element_bytes == 1) {
+    Encode<Planes<1>>(encoder, source, padding, cursors);
+  } else if (source.element_bytes == 2) {
     Encode<Planes<2>>(encoder, source, padding, cursors);
   } else {
     Encode<Planes<4>>(encoder, source, padding, cursors);
@@ -94,6 +102,7 @@ void EncodeAnySize(const Encoder& encoder, const Source& source, uint8_t padding
 
 void EncodeNarrow(const NarrowLookups& lookups, const Source& source, uint8_t padding,
                   Cursors& cursors) {
+  if (source.by_exponent) return Encode<ExponentPlanes>(NarrowEncoder(lookups), source, padding, cursors);
   EncodeAnySize(NarrowEncoder(lookups), source, padding, cursors);
 }
 

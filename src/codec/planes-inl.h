@@ -27,6 +27,16 @@ template <size_t kElementBytes>
 struct Planes;
 
 template <>
+struct Planes<1> {
+  static constexpr size_t kElementBytes = 1;
+  static constexpr size_t kRestBytes = 0;
+
+  static HWY_INLINE Bytes Split(const uint8_t* elements, uint8_t* /*rest*/, Stores /*stores*/) { return hn::LoadU(d8, elements); }
+
+  static HWY_INLINE void Merge(Bytes symbols, const uint8_t* /*rest*/, uint8_t* elements, Stores /*stores*/) { hn::StoreU(symbols, d8, elements); }
+};
+
+template <>
 struct Planes<2> {
   static constexpr size_t kElementBytes = 2;
   static constexpr size_t kRestBytes = 1;
@@ -44,7 +54,10 @@ struct Planes<2> {
 
   static FOOTHILL_STEP void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements,
                                   Stores stores) {
-    const Bytes low = hn::LoadU(d8, rest);
+    Interleave(hn::LoadU(d8, rest), symbols, elements, stores);
+  }
+
+  static FOOTHILL_STEP void Interleave(Bytes low, Bytes symbols, uint8_t* elements, Stores stores) {
     const Bytes lower = hn::InterleaveLower(d8, low, symbols);
     const Bytes upper = hn::InterleaveUpper(d8, low, symbols);
     if constexpr (kVector == 16) {
@@ -54,6 +67,32 @@ struct Planes<2> {
                               hn::ConcatUpperUpper(d8, upper, lower)},
                    elements, stores);
     }
+  }
+};
+
+HWY_INLINE void Exchange(Bytes bits, Bytes& a, Bytes& b) {
+  const Bytes difference = (a ^ b) & bits;
+  a = a ^ difference;
+  b = b ^ difference;
+}
+
+// bf16, with the sign and the exponent's lowest bit exchanged.
+struct ExponentPlanes {
+  static constexpr size_t kElementBytes = 2;
+  static constexpr size_t kRestBytes = 1;
+
+  static FOOTHILL_STEP Bytes Split(const uint8_t* elements, uint8_t* rest, Stores /*stores*/) {
+    Bytes low = hn::ConcatEven(d8, hn::LoadU(d8, elements + kVector), hn::LoadU(d8, elements));
+    Bytes symbols = Planes<2>::Symbols(elements);
+    Exchange(hn::Set(d8, 0x80), low, symbols);
+    hn::StoreU(low, d8, rest);
+    return symbols;
+  }
+
+  static FOOTHILL_STEP void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements, Stores /*stores*/) {
+    Bytes low = hn::LoadU(d8, rest);
+    Exchange(hn::Set(d8, 0x80), low, symbols);
+    Planes<2>::Interleave(low, symbols, elements, Stores::kCached);
   }
 };
 

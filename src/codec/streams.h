@@ -11,13 +11,15 @@
 
 namespace foothill::codec {
 
-// Up to kBlockElements elements of 2 or 4 bytes, and the place of all but their top bytes.
+// Elements of 1, 2 or 4 bytes, and the place of all but their top bytes. `by_exponent` is as in
+// ElementLayout, and only for the narrow coder on 2 bytes.
 struct Source {
   const uint8_t* elements = nullptr;
   uint8_t* rest = nullptr;
   size_t count = 0;
   size_t element_bytes = 0;
   Stores stores = Stores::kCached;
+  bool by_exponent = false;
 };
 
 struct Destination {
@@ -26,6 +28,7 @@ struct Destination {
   size_t count = 0;
   size_t element_bytes = 0;
   Stores stores = Stores::kCached;
+  bool by_exponent = false;
 };
 
 // What one stream may overwrite while it is encoded: its worst case, and a vector more.

@@ -112,4 +112,43 @@ void RunPipeline(int64_t count, size_t slots, const Pipeline& pipeline) {
   });
 }
 
+void RunOpenPipeline(size_t slots, const OpenPipeline& pipeline) {
+  if (slots == 1) {
+    for (const DefaultFloatEnvironment environment; pipeline.fetch(0); pipeline.emit(0)) pipeline.work(0);
+    return;
+  }
+  std::vector<std::exception_ptr> failures(slots);
+  std::atomic<bool> has_failed = false;
+  const auto attempt = [&](size_t slot, const auto& stage) {
+    try {
+      const DefaultFloatEnvironment environment;
+      if (failures[slot] == nullptr) stage(slot);
+    } catch (...) {
+      failures[slot] = std::current_exception();
+      has_failed = true;
+    }
+    return slot;
+  };
+  // Items end in order, and at most `slots` are in flight, so taking the slots in turn is safe.
+  size_t fetched = 0;
+  const auto fetch = [&](tbb::flow_control& control) {
+    bool has_item = !has_failed;
+    const size_t slot = fetched++ % slots;
+    if (has_item) attempt(slot, [&](size_t own) { has_item = pipeline.fetch(own); });
+    if (!has_item) control.stop();
+    return slot;
+  };
+  const auto work = [&](size_t slot) { return attempt(slot, pipeline.work); };
+  const auto emit = [&](size_t slot) {
+    if (failures[slot] != nullptr) std::rethrow_exception(failures[slot]);
+    pipeline.emit(slot);
+  };
+  Arena().execute([&] {
+    using tbb::filter_mode;
+    tbb::parallel_pipeline(slots, tbb::make_filter<void, size_t>(filter_mode::serial_in_order, fetch) &
+                                      tbb::make_filter<size_t, size_t>(filter_mode::parallel, work) &
+                                      tbb::make_filter<size_t, void>(filter_mode::serial_in_order, emit));
+  });
+}
+
 }  // namespace foothill

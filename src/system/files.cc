@@ -1,5 +1,9 @@
 #include "system/files.h"
 
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
@@ -7,18 +11,38 @@
 #include "base/text.h"
 
 namespace foothill {
-namespace {
 
-[[noreturn]] void FailOn(std::string_view verb, const std::filesystem::path& path) {
-  throw std::system_error(errno, std::generic_category(),
-                          "cannot " + std::string(verb) + " " + Quoted(path.native()));
+void FailOnFile(std::string_view verb, const std::filesystem::path& path) {
+  const int error = errno;
+  const std::string name = path != "-" ? Quoted(path.native()) : verb == "read" ? "standard input" : "standard output";
+  throw FileError(error, std::generic_category(), "cannot " + std::string(verb) + " " + name);
 }
 
-}  // namespace
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+bool AwaitRetry(int descriptor, bool writing) {
+  if (errno != EAGAIN) return errno == EINTR;
+  pollfd ready{descriptor, static_cast<int16_t>(writing ? POLLOUT : POLLIN), 0};
+  return poll(&ready, 1, -1) >= 0 || errno == EINTR;
+}
+
+void WidenPipe(int descriptor) { fcntl(descriptor, F_SETPIPE_SZ, 1 << 20); }
+
+bool IsWrittenInPlace(const std::filesystem::path& path) {
+  std::error_code unreadable;
+  return path == "/dev/stdout" || path.native().starts_with("/dev/fd/") || std::filesystem::is_other(path, unreadable);
+}
+
+std::filesystem::path TemporaryFolder() {
+  const char* chosen = std::getenv("TMPDIR");
+  return std::filesystem::absolute(chosen != nullptr && *chosen != '\0' ? chosen : "/tmp");
+}
 
 std::string ReadFile(const std::filesystem::path& path) {
   const std::ifstream file(path, std::ios::binary);
-  if (!file) FailOn("read", path);
+  if (!file) FailOnFile("read", path);
   std::ostringstream text;
   text << file.rdbuf();
   return std::move(text).str();
@@ -26,7 +50,7 @@ std::string ReadFile(const std::filesystem::path& path) {
 
 void WriteFile(const std::filesystem::path& path, std::string_view text) {
   std::ofstream file(path, std::ios::binary);
-  if (!(file << text << std::flush)) FailOn("write", path);
+  if (!(file << text << std::flush)) FailOnFile("write", path);
 }
 
 void UpdateFile(const std::filesystem::path& path, std::string_view text) {
@@ -34,11 +58,9 @@ void UpdateFile(const std::filesystem::path& path, std::string_view text) {
 }
 
 ScratchFolder::ScratchFolder() {
-  const char* chosen = std::getenv("TMPDIR");
-  const std::filesystem::path parent =
-      std::filesystem::absolute(chosen != nullptr && *chosen != '\0' ? chosen : "/tmp");
+  const std::filesystem::path parent = TemporaryFolder();
   std::string name = parent / "foothill-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) FailOn("make a folder in", parent);
+  if (mkdtemp(name.data()) == nullptr) FailOnFile("make a folder in", parent);
   path_ = name;
 }
 

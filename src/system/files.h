@@ -1,4 +1,4 @@
-// Whole files, for the command line. Failures are exceptions that name the path.
+// Files, for the command line. Failures are exceptions that name the path.
 #pragma once
 
 #include <filesystem>
@@ -6,6 +6,37 @@
 #include <string_view>
 
 namespace foothill {
+
+struct FileError : std::system_error {
+  using std::system_error::system_error;
+};
+
+// As in `cannot read "a": ` and errno's reason.
+[[noreturn]] void FailOnFile(std::string_view verb, const std::filesystem::path& path);
+
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  ~Descriptor();
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  int get() const { return number_; }
+
+ private:
+  int number_;
+};
+
+// After a failed read or write: whether it may be tried again. It waits if the file does not block.
+bool AwaitRetry(int descriptor, bool writing);
+
+// Lets a pipe hold a whole chunk. Anything else is left as it is.
+void WidenPipe(int descriptor);
+
+// A device, a pipe, or another name for a file that is open already, such as /dev/stdout.
+bool IsWrittenInPlace(const std::filesystem::path& path);
+
+std::filesystem::path TemporaryFolder();
 
 std::string ReadFile(const std::filesystem::path& path);
 void WriteFile(const std::filesystem::path& path, std::string_view text);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "watch/kernel_profile.h"
 
 namespace foothill::watch {

@@ -60,8 +60,4 @@ void WriteJson(const std::string& path, const std::vector<std::string>& command,
   WriteFile(path, all.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
-std::string Counted(int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace foothill::watch

@@ -25,7 +25,5 @@ Outcome RunWatched(const std::vector<std::string>& command, const char* journal_
 void WriteJson(const std::string& path, const std::vector<std::string>& command,
                const Outcome& outcome, const Json& results);
 
-// As in "1 block" and "2 blocks".
-std::string Counted(int64_t count, std::string_view noun);
 
 }  // namespace foothill::watch

@@ -1,0 +1,159 @@
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <system_error>
+
+#include "archive/dtypes.h"
+#include "archive/seekable.h"
+#include "base/error.h"
+#include "base/text.h"
+
+namespace foothill::archive {
+namespace {
+
+SeekableArchive OpenFile(const std::string& path) {
+  const std::shared_ptr<int> file(new int(-1), [](const int* descriptor) {
+    if (*descriptor >= 0) close(*descriptor);
+    delete descriptor;
+  });
+  *file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  struct stat facts {};
+  if (*file < 0 || fstat(*file, &facts) != 0) throw std::system_error(errno, std::generic_category(), "cannot open it");
+  if (!S_ISREG(facts.st_mode)) FailInvalid("it is not a regular file");
+  const auto read_at = [file](uint64_t offset, std::span<uint8_t> bytes) {
+    for (size_t done = 0; done < bytes.size();) {
+      const ssize_t more = pread(*file, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+      if (more < 0 && errno != EINTR) throw std::system_error(errno, std::generic_category(), "cannot read it");
+      if (more == 0) FailDamaged("it was cut short at byte {} while it was open", offset + done);
+      done += static_cast<size_t>(std::max<ssize_t>(more, 0));
+    }
+  };
+  return {read_at, static_cast<uint64_t>(facts.st_size)};
+}
+
+// Tells an archive's damage, which must be refused, from the original's, which was kept as it was.
+class WatchedWindow final : public Window {
+ public:
+  explicit WatchedWindow(Window& window) : window_(window) {}
+
+  Bytes Peek(uint64_t offset, size_t size) override {
+    has_failed = true;
+    const Bytes bytes = window_.Peek(offset, size);
+    has_failed = false;
+    return bytes;
+  }
+
+  bool has_failed = false;
+
+ private:
+  Window& window_;
+};
+
+std::map<int, uint64_t> CountExponents(const FileDtype& dtype, Bytes elements) {
+  const int bits = static_cast<int>(8 * dtype.bytes);
+  const int fraction_bits = std::max(bits - 1 - dtype.exponent_bits, 0);
+  const uint64_t highest = (uint64_t{1} << dtype.exponent_bits) - 1;
+  std::vector<uint64_t> counts(highest + 1);
+  for (size_t at = 0; at + dtype.bytes <= elements.size(); at += dtype.bytes) {
+    uint64_t element = 0;
+    std::memcpy(&element, &elements[at], dtype.bytes);
+    if (fraction_bits == 0 || element << (65 - bits) != 0) ++counts[element >> fraction_bits & highest];
+  }
+  std::map<int, uint64_t> exponents;
+  // Only e4m3 has numbers with the highest exponent.
+  for (size_t field = 0; field < highest + (dtype.exponent_bits == 4 ? 1 : 0); ++field) {
+    if (counts[field] != 0) exponents[static_cast<int>(field) - static_cast<int>(highest / 2)] = counts[field];
+  }
+  return exponents;
+}
+
+}  // namespace
+
+class __attribute__((visibility("hidden"))) Reader::Contents {
+ public:
+  explicit Contents(SeekableArchive opened) : archive(std::move(opened)) {}
+
+  // Only when first asked, as a range needs none of this.
+  Contents& Scanned() {
+    if (!format.empty()) return *this;
+    tensors.clear();
+    if (const std::optional<Coding> raw = archive.raw_coding()) {
+      const uint64_t count = archive.original_size() / WidthOf(*raw);
+      tensors.push_back({"data", std::string(NameOf(*raw)), {count}, 0, count * WidthOf(*raw)});
+      format = "raw";
+      return *this;
+    }
+    WatchedWindow window(archive);
+    try {
+      const std::unique_ptr<Scanner> scanner = ScannerFor(window);
+      while (std::optional<Tensor> tensor = scanner->Next(window)) {
+        if (!tensor->dtype.empty() && tensor->offset + tensor->bytes <= archive.original_size()) tensors.push_back(std::move(*tensor));
+      }
+      format = scanner->format();
+    } catch (const Error&) {
+      if (window.has_failed) throw;
+      format = "other";
+    }
+    return *this;
+  }
+
+  SeekableArchive archive;
+  std::string format;
+  std::vector<Tensor> tensors;
+};
+
+Reader::Reader(const std::string& path) : contents_(new Contents(OpenFile(path))) {}
+
+Reader::Reader(const void* archive, size_t size) {
+  const auto read_at = [archive](uint64_t offset, std::span<uint8_t> bytes) {
+    std::copy_n(static_cast<const uint8_t*>(archive) + offset, bytes.size(), bytes.begin());
+  };
+  contents_ = std::make_unique<Contents>(SeekableArchive(read_at, size));
+}
+
+Reader::Reader(Reader&& other) noexcept = default;
+Reader& Reader::operator=(Reader&& other) noexcept = default;
+Reader::~Reader() = default;
+
+uint64_t Reader::archive_size() const { return contents_->archive.size(); }
+uint64_t Reader::original_size() const { return contents_->archive.original_size(); }
+const std::string& Reader::format() { return contents_->Scanned().format; }
+const std::vector<Tensor>& Reader::tensors() { return contents_->Scanned().tensors; }
+
+const Tensor& Reader::Find(const std::string& name) {
+  const auto found = std::ranges::find(tensors(), name, &Tensor::name);
+  if (found == tensors().end()) FailInvalid("it has no tensor named {}", Quoted(name));
+  return *found;
+}
+
+void Reader::ReadRange(uint64_t offset, uint64_t size, const Write& write) { contents_->archive.ReadRange(offset, size, write); }
+
+std::vector<uint8_t> Reader::ReadTensor(const std::string& name) {
+  const Tensor& tensor = Find(name);
+  std::vector<uint8_t> all;  // it grows with what has been checked, not with what is claimed
+  ReadRange(tensor.offset, tensor.bytes, [&](const void* bytes, size_t size) {
+    if (all.size() + size > all.capacity()) all.reserve(std::min<uint64_t>(tensor.bytes, 16 * (all.size() + size)));
+    all.insert(all.end(), static_cast<const uint8_t*>(bytes), static_cast<const uint8_t*>(bytes) + size);
+  });
+  return all;
+}
+
+TensorReport Reader::Examine(const Tensor& tensor) {
+  if (tensor.bytes == 0) return {0, "empty", {}};
+  SeekableArchive& archive = contents_->archive;
+  const SeekableArchive::Chunk& chunk = archive.ChunkAt(tensor.offset + tensor.bytes / 2);
+  const Coding coding = chunk.header.coding;
+  TensorReport report{archive.StoredOffset(tensor.offset + tensor.bytes) - archive.StoredOffset(tensor.offset),
+                      IsFloats(coding) ? PlaneModes(chunk.header, Bytes(chunk.stored).subspan(ChunkHeader::kBytes))
+                      : coding == Coding::kZstd ? "zstd" : "stored", {}};
+  const FileDtype* dtype = FindDtype(&FileDtype::name, tensor.dtype);
+  if (dtype == nullptr || dtype->exponent_bits == 0) return report;
+  uint64_t first = std::max(tensor.offset, chunk.place.original);
+  first += (tensor.offset - first) % dtype->bytes;
+  report.exponents = CountExponents(*dtype, Clipped(chunk.original, first - chunk.place.original, tensor.offset + tensor.bytes - first));
+  return report;
+}
+
+}  // namespace foothill::archive
