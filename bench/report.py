@@ -95,9 +95,29 @@ def scaling(rows: list[Row]) -> str:
     return table(" | ".join(["Nanoseconds per element", *counts]), lines)
 
 
-def virtual_core(rows: list[Row]) -> str:
+def archives(rows: list[Row]) -> str:
+    sizes = (
+        [row["data"], f"{row['bytes'] / 1e6:.1f}", *(f"{percent:.2f}%" for percent in row["size_percent"].values())]
+        for row in rows
+    )
+    speeds = []
+    for row in rows:
+        speed, line = row["gb_per_s"], [row["data"]]
+        for way in ("compress", "decompress"):
+            peers = (f"zipnn_{way}", f"zipnn_{way}_fresh_pages", f"zstd_{way}")
+            line += [f"{speed[way]:.1f}", *(f"{speed[way] / speed[peer]:.1f}x" for peer in peers)]
+        speeds.append(line)
+    ratios = "Over ZipNN, warm | Fresh | Over zstd -1"
+    return (
+        table("Data | MB | Foothill | ZipNN | zstd -1", sizes)
+        + "\n\n"
+        + table(f"Data | Compress, GB/s | {ratios} | Decompress, GB/s | {ratios}", speeds)
+    )
+
+
+def single_figures(rows: list[Row]) -> str:
     return table(
-        "Work | Measured", ([row["work"], f"{row['value']} {row['unit']}"] for row in rows)
+        "Work | Measured", ([row["work"], f"{row['value']} {row['unit']}".strip()] for row in rows)
     )
 
 
@@ -107,5 +127,7 @@ TABLES = {
     "models": codec,
     "activations": activations,
     "scaling": scaling,
-    "virtual_core": virtual_core,
+    "virtual_core": single_figures,
+    "archives": archives,
+    "commands": single_figures,
 }

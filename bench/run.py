@@ -14,10 +14,15 @@ import peers
 import report
 import torch
 from acl import Foothill
+from archives import archives
+from commands import commands
 from suites import Libraries, activations, codec, models, scaling, small_tensors
 from virtual_core import virtual_core
 
-SUITES = {s.__name__: s for s in (codec, small_tensors, models, activations, scaling, virtual_core)}
+SUITES = {
+    suite.__name__: suite
+    for suite in (archives, commands, codec, small_tensors, models, activations, scaling, virtual_core)
+}
 
 
 def describe_machine(build: Path) -> dict[str, str]:

@@ -1,6 +1,6 @@
 set(golden_dir ${CMAKE_CURRENT_SOURCE_DIR}/golden)
-set(safetensors_seeds ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/safetensors_seeds)
-set(small_model ${safetensors_seeds}/small.safetensors)
+set(model_seeds ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/model_seeds)
+set(small_model ${model_seeds}/small.safetensors)
 # A developer's own settings must not reach the tests.
 set(clean_settings FOOTHILL_CHECKS= FOOTHILL_CXX= FOOTHILL_ENGINE= FOOTHILL_SOC= FOOTHILL_THREADS= FOOTHILL_DEVICES= ASCEND_DEVICE_ID=)
 
@@ -35,10 +35,11 @@ function(foothill_test_program name)
 endfunction()
 
 foothill_test_program(kernel_test kernel/accuracy_test.cc kernel/golden_test.cc
-  kernel/hans_damage_test.cc kernel/hans_test.cc kernel/layout_test.cc)
+  kernel/hans_damage_test.cc kernel/hans_test.cc kernel/layout_test.cc archive/golden_test.cc)
+foothill_test_program(archive_test archive/damage_test.cc archive/formats_test.cc archive/round_trip_test.cc)
 foothill_test_program(runtime_test runtime/concurrency_test.cc runtime/descriptor_test.cc
   runtime/device_test.cc runtime/memory_test.cc runtime/stream_test.cc)
-foothill_test_program(host_test host/base_test.cc host/safetensors_test.cc host/validation_test.cc)
+foothill_test_program(host_test host/base_test.cc host/validation_test.cc)
 foothill_test_program(aicore_test aicore/arithmetic_test.cc aicore/checks_test.cc aicore/grid_test.cc
   aicore/guards_test.cc aicore/movement_test.cc aicore/tiling_test.cc)
 # These do little work of their own, and take four times as long to build when optimised.
@@ -60,6 +61,7 @@ set_tests_properties(kernel.others PROPERTIES LABELS kernel)
 foothill_test(runtime runtime_test)
 foothill_test(host host_test)
 foothill_test(allocation allocation_test)
+foothill_test(archive archive_test)
 foothill_test(aicore aicore_test)
 foothill_test_on_aicore(on_aicore.Accuracy kernel_test --gtest_filter=Accuracy.*)
 foothill_test_on_aicore(on_aicore.Layout kernel_test --gtest_filter=Layout.*)
@@ -77,7 +79,8 @@ function(foothill_fuzz_target name seeds)
   endif()
 endfunction()
 foothill_fuzz_target(hans ${golden_dir})
-foothill_fuzz_target(safetensors ${safetensors_seeds})
+foothill_fuzz_target(archive ${golden_dir}_fh)
+foothill_fuzz_target(model_files ${model_seeds})
 foothill_fuzz_target(rewriter ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/rewriter_seeds)
 target_link_libraries(fuzz_rewriter PRIVATE foothill_compiler)
 add_dependencies(tests fuzzers)
@@ -91,6 +94,8 @@ endforeach()
 add_dependencies(tests foothill_demo)
 foothill_test(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli_test.sh $<TARGET_FILE:foothill_cli>
   $<TARGET_FILE:foothill_demo> ${small_model} ${PROJECT_SOURCE_DIR}/docs/operators.md)
+
+foothill_test(files ${CMAKE_CURRENT_SOURCE_DIR}/files_test.sh $<TARGET_FILE:foothill_cli> ${PROJECT_SOURCE_DIR})
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   foothill_test(demo foothill_demo)

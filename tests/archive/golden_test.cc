@@ -1,0 +1,47 @@
+// The files in tests/golden_fh are never made again. Their originals are, by the code here.
+#include "archive/files.h"
+#include "support/stream_file.h"
+
+namespace foothill::test {
+namespace {
+
+struct GoldenArchive {
+  std::string name;
+  std::string dtype;
+  Bytes original;
+  std::string modes;  // of its tensors
+};
+
+std::vector<GoldenArchive> GoldenArchives() {
+  SafetensorsBuilder model;
+  model.Add("odd", "U8", 1, Bytes(50001, 7));
+  model.Add("weight", "BF16", 2, DiceElements(30000, 2, 2, 0));
+  model.Gap({1, 2, 3});
+  return {{"v1_empty", "", {}, ""},
+          {"v1_stored", "", DiceElements(50, 2, 100), ""},
+          {"v1_fp8", "fp8", DiceElements(3000, 1, 12), "wide"},
+          {"v1_fp16", "fp16", DiceElements(3000, 2, 12, 2), "wide+narrow"},
+          {"v1_bf16", "bf16", DiceElements(2001, 2, 3), "narrow+raw"},
+          {"v1_fp32", "fp32", DiceElements(4000, 4, 40, 0), "wide+narrow+constant+constant"},
+          {"v1_fp64", "fp64", DiceElements(1000, 8, 2), "narrow+raw+raw+raw+raw+raw+raw+raw"},
+          {"v1_safetensors", "", model.File(), "zstd narrow+narrow"}};
+}
+
+TEST(GoldenArchives, OpenWhole) {
+  ForEachSimdTarget([] {
+    for (const GoldenArchive& golden : GoldenArchives()) {
+      SCOPED_TRACE(golden.name);
+      const Bytes packed = ReadFile(FOOTHILL_GOLDEN_DIR "_fh/" + golden.name + ".fh");
+      EXPECT_TRUE(SameBytes(Unpack(packed, golden.original.size()), golden.original));
+      archive::Reader reader(packed.data(), packed.size());
+      std::string modes;
+      for (const archive::Tensor& tensor : reader.tensors()) modes += (modes.empty() ? "" : " ") + reader.Examine(tensor).mode;
+      EXPECT_EQ(modes, golden.modes);
+      // Only zstd's bytes may differ between machines.
+      EXPECT_TRUE(golden.dtype.empty() || Pack(golden.original, {golden.dtype}) == packed);
+    }
+  });
+}
+
+}  // namespace
+}  // namespace foothill::test

@@ -1,0 +1,48 @@
+// Any bytes are decoded or refused. Their chunks' checksums are first made right, to reach the decoders.
+#include <stdexcept>
+#include <vector>
+
+#include "archive/format.h"
+#include "base/bytes.h"
+#include "foothill/archive.h"
+
+namespace foothill::archive {
+namespace {
+
+void ForgeChecksums(std::vector<uint8_t>& bytes) {
+  uint64_t offset = 0;
+  for (size_t at = sizeof(FileHeader); at + ChunkHeader::kBytes <= bytes.size();) {
+    const ChunkHeader header = ChunkHeader::Load(&bytes[at]);
+    const size_t size = ChunkHeader::kBytes + header.payload_bytes;
+    if (size > bytes.size() - at || header.coding == Coding::kEnd) return;
+    StoreAs(Hash({&bytes[at + 8], size - 8}, offset), &bytes[at]);
+    at += size;
+    offset += header.original_bytes;
+  }
+}
+
+template <class Body>
+void Try(const Body& body) {
+  try {
+    body();
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): a refusal is right
+  }
+}
+
+void Fuzz(std::vector<uint8_t> bytes) {
+  ForgeChecksums(bytes);
+  std::vector<uint8_t> out(1 << 18);
+  Try([&] { Decompress(bytes.data(), bytes.size(), out.data(), out.size()); });
+  Try([&] {
+    Reader reader(bytes.data(), bytes.size());
+    for (const Tensor& tensor : reader.tensors()) reader.Examine(tensor);
+  });
+}
+
+}  // namespace
+}  // namespace foothill::archive
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  foothill::archive::Fuzz({data, data + size});
+  return 0;
+}
