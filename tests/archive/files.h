@@ -51,10 +51,9 @@ inline std::string Complaint(const std::function<void()>& body) {
 #define EXPECT_SAYS(text, words) EXPECT_PRED_FORMAT2(testing::IsSubstring, words, text)
 
 inline Bytes WithHeader(const std::string& header, const Bytes& data) {
-  Bytes file(8);
+  Bytes file(8 + header.size() + data.size());
   StoreAs(header.size(), file.data());
-  file.insert(file.end(), header.begin(), header.end());
-  file.insert(file.end(), data.begin(), data.end());
+  std::ranges::copy(data, std::ranges::copy(header, file.begin() + 8).out);
   return file;
 }
 

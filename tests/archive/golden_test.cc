@@ -35,7 +35,7 @@ TEST(GoldenArchives, OpenWhole) {
       EXPECT_TRUE(SameBytes(Unpack(packed, golden.original.size()), golden.original));
       archive::Reader reader(packed.data(), packed.size());
       std::string modes;
-      for (const archive::Tensor& tensor : reader.tensors()) modes += (modes.empty() ? "" : " ") + reader.Examine(tensor).mode;
+      for (const archive::Tensor& tensor : reader.tensors()) modes.append(modes.empty() ? "" : " ").append(reader.Examine(tensor).mode);
       EXPECT_EQ(modes, golden.modes);
       // Only zstd's bytes may differ between machines.
       EXPECT_TRUE(golden.dtype.empty() || Pack(golden.original, {golden.dtype}) == packed);
