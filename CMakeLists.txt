@@ -28,7 +28,9 @@ add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${FOOTHILL_WERROR}>:-Werror>
 add_subdirectory(src)
 include(cmake/Install.cmake)
 
-if(PROJECT_IS_TOP_LEVEL)
+if(SKBUILD)
+  add_subdirectory(python)
+elseif(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(demo EXCLUDE_FROM_ALL)
   add_subdirectory(bench EXCLUDE_FROM_ALL)
   add_subdirectory(examples EXCLUDE_FROM_ALL)

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include "accuracy/expectation.h"
+#include "accuracy/runner.h"
 #include "base/settings.h"
 #include "demo/reports.h"
-#include "ops/accuracy.h"
+
 #include "ops/executor.h"
 #include "ops/validation.h"
 
@@ -29,22 +31,11 @@ bool ReportOne(const example::Device& device, const Operator& op, aclDataType dt
   const auto launch = [&](auto... arguments) { return SecondPhase(op, arguments...); };
   const double seconds = Seconds([&] { example::Run(device, plan, launch); });
 
-  const Arguments arguments = ReadOperands(op, operands);
-  const std::vector<uint8_t> output = out.Download<uint8_t>();
-  double worst = 0;
-  bool is_tolerable = IsHeldToTolerance(op);
-  for (size_t at = 0; at < input.size(); at += static_cast<size_t>(SizeOf(dtype))) {
-    const long double exact = op.reference.formula(LoadElement(&input[at], dtype), arguments);
-    worst = std::max(worst, UlpError(LoadElement(&output[at], dtype), exact, dtype));
-    is_tolerable = is_tolerable && IsWithinTolerance(LoadElement(&output[at], dtype), exact, dtype);
-  }
-  const double allowed = AllowedUlps(op.reference, dtype);
+  const accuracy::Verdict verdict = accuracy::Expectation(op, ReadOperands(op, operands)).Judge(CurrentSettings().engine);
   fmt::print("  {:<17}{:<7}{:>9}{:>8.1f}{:>11.2f}{:>9}   {}\n", op.name, NameOf(dtype), count,
-             static_cast<double>(input.size()) / seconds / 1e9, worst, allowed,
-             worst <= allowed ? "ok"
-             : is_tolerable   ? "ok by Ascend's tolerance"
-                              : "WRONG");
-  return worst <= allowed || is_tolerable;
+             static_cast<double>(input.size()) / seconds / 1e9, verdict.worst_ulps, verdict.allowed_ulps,
+             !verdict.has_passed ? "WRONG" : verdict.is_by_tolerance ? "ok by Ascend's tolerance" : "ok");
+  return verdict.has_passed;
 }
 
 }  // namespace
@@ -56,8 +47,7 @@ bool ReportActivations(const example::Device& device, const std::vector<Weights>
   fmt::print("  {:<17}{:<7}{:>9}{:>8}{:>11}{:>9}\n", "operator", "dtype", "elements", "GB/s",
              "worst ulp", "allowed");
   bool right = true;
-  for (const Operator* op : Operators()) {
-    if (op->reference.formula == nullptr) continue;
+  for (const Operator* op : {&kHardShrink, &kSigmoid, &kSwish, &kGelu}) {
     for (const Weights& weights : inputs) {
       if (std::ranges::count(SupportedDtypes(*op), weights.dtype) == 0) {
         fmt::print("  {:<17}{:<7}not on {}\n", op->name, NameOf(weights.dtype),
@@ -68,6 +58,13 @@ bool ReportActivations(const example::Device& device, const std::vector<Weights>
       }
     }
   }
+  const std::vector<accuracy::Case> cases = accuracy::Sweep();
+  const std::vector<accuracy::Outcome> outcomes = accuracy::RunCases(cases, 0);
+  if (!accuracy::AllPassed(outcomes)) {
+    fmt::print("{}", accuracy::AsTable(outcomes));
+    return false;
+  }
+  fmt::print("  All {} operators and dtypes are right on generated data; `foothill accuracy` lists them.\n", cases.size());
   return right;
 }
 

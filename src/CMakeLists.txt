@@ -17,10 +17,10 @@ target_link_libraries(foothill_base PUBLIC fmt::fmt)
 # The rest of libfoothill.so. Tests link these objects directly, to reach what is not exported.
 # Those listed first are each compiled once for every SIMD target.
 add_library(foothill_objects OBJECT
-  simd/targets.cc codec/checksum.cc codec/decode_streams.cc codec/encode_streams.cc
+  simd/converters.cc simd/targets.cc codec/checksum.cc codec/decode_streams.cc codec/encode_streams.cc
   codec/byte_planes.cc codec/histogram.cc codec/uncoded.cc aicore/float_lanes.cc ${operator_kernels})
 foothill_unit(foothill_objects simd
-  simd/loop_nest.cc simd/parallel.cc simd/result_table.cc simd/strided.cc simd/unary.cc)
+  simd/batches.cc simd/loop_nest.cc simd/map.cc simd/parallel.cc simd/result_table.cc simd/strided.cc)
 foothill_unit(foothill_objects codec
   codec/block.cc codec/hans_decode.cc codec/hans_encode.cc codec/hans_layout.cc
   codec/lookups.cc codec/stream_cursors.cc codec/table.cc)
@@ -55,8 +55,8 @@ foothill_unit(foothill_objects checks
 foothill_unit(foothill_objects launch
   launch/binary_api.cc launch/platform.cc launch/registry.cc launch/routes.cc launch/run.cc launch/tiling.cc)
 foothill_unit(foothill_objects ops
-  ops/aicore_engine.cc ops/executor.cc ops/info.cc ops/operands.cc ops/staging.cc ops/table.cc
-  ops/validation.cc ${operator_definitions})
+  ops/aicore_engine.cc ops/direct.cc ops/elementwise.cc ops/executor.cc ops/info.cc ops/operands.cc
+  ops/staging.cc ops/table.cc ops/validation.cc ${operator_definitions})
 foothill_unit(foothill_objects ascendc ${operator_ascendc})
 
 target_link_libraries(foothill_objects PUBLIC foothill_internals ${CMAKE_DL_LIBS} PRIVATE nlohmann_json::nlohmann_json)
@@ -72,14 +72,20 @@ target_compile_options(foothill_objects PRIVATE -ffp-contract=off -fno-strict-al
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Unrolling the portable target's loops over 16 lanes would only add build time.
   target_compile_options(foothill_objects PRIVATE --param=max-completely-peel-times=8)
+  # Lets conversions to integers be vectorised.
+  set_source_files_properties(simd/converters.cc PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
   # Interleaves a batch's vectors, which GCC otherwise leaves one after another on x86.
   set_source_files_properties(${operator_kernels} aicore/float_lanes.cc
     PROPERTIES COMPILE_OPTIONS "-fschedule-insns;-fsched-pressure")
 endif()
 
-# Not part of the library: what the demo and the tests need beside it.
-add_library(foothill_tools STATIC EXCLUDE_FROM_ALL ops/accuracy.cc)
-target_link_libraries(foothill_tools PRIVATE foothill_internals)
+# Not part of the library: what the command, the demo and the tests need beside it.
+add_library(foothill_accuracy STATIC accuracy/case_file.cc)
+foothill_unit(foothill_accuracy accuracy
+  accuracy/case.cc accuracy/expectation.cc accuracy/runner.cc accuracy/trial.cc accuracy/ulps.cc)
+target_link_libraries(foothill_accuracy PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+target_include_directories(foothill_accuracy PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+set_source_files_properties(accuracy/case_file.cc PROPERTIES COMPILE_OPTIONS -O0)
 add_library(foothill_reference_decoder STATIC EXCLUDE_FROM_ALL codec/reference_decoder.cc)
 target_include_directories(foothill_reference_decoder PUBLIC .)
 
@@ -98,25 +104,28 @@ endif()
 set_target_properties(foothill PROPERTIES
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map INSTALL_RPATH $ORIGIN)
 
+add_library(foothill_system STATIC)
+foothill_unit(foothill_system system
+  system/files.cc system/input_file.cc system/output_file.cc system/process.cc system/unfinished.cc)
+target_include_directories(foothill_system PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(foothill_system PUBLIC fmt::fmt Threads::Threads)
+
 add_library(foothill_compiler STATIC)
 foothill_unit(foothill_compiler compiler
-  system/files.cc system/process.cc
   compiler/chevrons.cc compiler/command_line.cc compiler/driver.cc compiler/entries.cc
   compiler/stub_types.cc compiler/tokens.cc)
-target_include_directories(foothill_compiler PUBLIC . ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(foothill_compiler PUBLIC fmt::fmt)
+target_link_libraries(foothill_compiler PUBLIC foothill_system)
 
 add_executable(foothill_cli)
 foothill_unit(foothill_cli watch
   watch/advice.cc watch/check.cc watch/kernel_profile.cc watch/picture.cc watch/profile.cc
   watch/symbols.cc watch/watched_run.cc)
 foothill_unit(foothill_cli files
-  system/input_file.cc system/output_file.cc system/unfinished.cc
   files/convert.cc files/inspect.cc files/placement.cc files/progress.cc files/tree.cc)
 foothill_unit(foothill_cli cli
-  cli/cc.cc cli/check.cc cli/compress.cc cli/decompress.cc cli/info.cc cli/inspect.cc cli/main.cc
+  cli/accuracy.cc cli/cc.cc cli/check.cc cli/compress.cc cli/decompress.cc cli/info.cc cli/inspect.cc cli/main.cc
   cli/profile.cc cli/verify.cc)
-target_link_libraries(foothill_cli PRIVATE foothill foothill_base foothill_compiler CLI11::CLI11
+target_link_libraries(foothill_cli PRIVATE foothill_accuracy foothill foothill_base foothill_compiler CLI11::CLI11
   nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_definitions(foothill_cli PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and these libraries take long to optimise.

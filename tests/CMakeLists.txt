@@ -19,12 +19,20 @@ endfunction()
 
 add_library(test_base INTERFACE)
 target_include_directories(test_base INTERFACE .)
-target_link_libraries(test_base INTERFACE foothill_internals foothill_tools foothill_reference_decoder)
+target_link_libraries(test_base INTERFACE foothill_internals foothill_accuracy foothill_reference_decoder)
 
 add_library(test_support STATIC)
 foothill_unit(test_support support support/calls.cc support/hans_calls.cc support/main.cc support/variations.cc)
 target_link_libraries(test_support PUBLIC test_base GTest::gtest)
-target_compile_definitions(test_support PUBLIC
+# Emulated and sanitized builds try fewer inputs.
+if(CMAKE_CROSSCOMPILING)
+  set(thinning 32)
+elseif(CMAKE_BUILD_TYPE STREQUAL "Release")
+  set(thinning 1)
+else()
+  set(thinning 8)
+endif()
+target_compile_definitions(test_support PUBLIC FOOTHILL_TEST_THINNING=${thinning}
   FOOTHILL_GOLDEN_DIR="${golden_dir}" FOOTHILL_SMALL_MODEL="${small_model}")
 
 function(foothill_test_program name)
@@ -39,7 +47,7 @@ foothill_test_program(kernel_test kernel/accuracy_test.cc kernel/golden_test.cc
 foothill_test_program(archive_test archive/damage_test.cc archive/formats_test.cc archive/round_trip_test.cc)
 foothill_test_program(runtime_test runtime/concurrency_test.cc runtime/descriptor_test.cc
   runtime/device_test.cc runtime/memory_test.cc runtime/stream_test.cc)
-foothill_test_program(host_test host/base_test.cc host/validation_test.cc)
+foothill_test_program(host_test host/base_test.cc host/runner_test.cc host/validation_test.cc)
 foothill_test_program(aicore_test aicore/arithmetic_test.cc aicore/checks_test.cc aicore/grid_test.cc
   aicore/guards_test.cc aicore/movement_test.cc aicore/tiling_test.cc)
 # These do little work of their own, and take four times as long to build when optimised.
@@ -80,6 +88,7 @@ function(foothill_fuzz_target name seeds)
 endfunction()
 foothill_fuzz_target(hans ${golden_dir})
 foothill_fuzz_target(archive ${golden_dir}_fh)
+foothill_fuzz_target(cases ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/case_seeds)
 foothill_fuzz_target(model_files ${model_seeds})
 foothill_fuzz_target(rewriter ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/rewriter_seeds)
 target_link_libraries(fuzz_rewriter PRIVATE foothill_compiler)

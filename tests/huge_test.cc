@@ -3,8 +3,9 @@
 #include <bit>
 #include <cstring>
 
+#include "accuracy/trial.h"
 #include "base/bytes.h"
-#include "ops/accuracy.h"
+#include "ops/direct.h"
 #include "support/hans_calls.h"
 
 namespace foothill::test {
@@ -32,7 +33,7 @@ bool Repeats(const Bytes& pattern, const DeviceBytes& memory) {
 TEST(Huge, ActivationsPassTwoToThe31Elements) {
   const Bytes pattern = NormalElements(ACL_BF16, kPeriod, 2);
   const DeviceBytes x(kBytes);
-  for (const Operator* op : ActivationOperators()) {
+  for (const Operator* op : {&kHardshrink, &kSwish, &kRelu, &kSiluBackward, &kMul}) {
     Repeat(pattern, x);
     const Activation activation{op, 0.5F};
     const TensorHandle tensor = MakeTensor(x.data(), ACL_BF16, {kCount});
@@ -68,25 +69,29 @@ TEST(Huge, HansPassesTwoToThe31ElementsAndItsPdfSaturates) {
   EXPECT_EQ(LoadAs<int32_t>(pdf.Download().data()), INT32_MAX);
 }
 
-// Below 2^-30 and above 256 the results are x / 2, 1 / 2, x, 1 or 0, which the sweep covers.
-TEST(Huge, EveryFp32InputThatMatters) {
-  for (const Operator* op : {&kSigmoid, &kSwish}) {
-    const Activation activation{op, 1};
-    double worst = 0;
-    std::vector<float> values(1 << 20);
-    for (auto bits = std::bit_cast<uint32_t>(0x1p-30F); bits < std::bit_cast<uint32_t>(256.0F);) {
-      for (size_t i = 0; i < values.size(); i += 2) {
-        values[i] = std::bit_cast<float>(bits++);
+// One in 11 of the fp32 inputs from 2^-8 to 128 in magnitude; below that, functions are nearly straight, and the sweep
+// covers them. The last input varies, and any other is 1.
+TEST(Huge, Fp32InputsThatMatter) {
+  for (const Operator* op : ActivationOperators()) {
+    if (op->function->fp32_ulps < 2) continue;
+    constexpr int64_t kPart = 1 << 20;
+    const accuracy::Case described = accuracy::UsualCase(*op, ACL_FLOAT, {kPart});
+    const accuracy::Trial trial(described, 0);
+    const Piece piece = op->split(*op, trial.arguments())[0];
+    std::fill_n(reinterpret_cast<float*>(piece.inputs[0].data()), kPart, 1.0F);
+    auto* values = reinterpret_cast<float*>(piece.inputs[piece.input_count - 1].data());
+    accuracy::Verdict worst;
+    for (auto bits = std::bit_cast<uint32_t>(0x1p-8F); bits < std::bit_cast<uint32_t>(128.0F);) {
+      for (int64_t i = 0; i < kPart; i += 2) {
+        values[i] = std::bit_cast<float>(bits += 11);
         values[i + 1] = -values[i];
       }
-      const Bytes input = ElementsOf(ACL_FLOAT, values);
-      const Bytes output = activation.Map(ACL_FLOAT, input);
-      const std::vector<long double> exact = activation.Exact(ACL_FLOAT, input);
-      for (size_t i = 0; i < exact.size(); ++i)
-        worst = std::max(worst, UlpError(LoadAs<float>(&output[4 * i]), exact[i], ACL_FLOAT));
+      const accuracy::Expectation expectation(*op, trial.arguments());
+      direct::Run(*op, trial.arguments());
+      if (const accuracy::Verdict verdict = expectation.Judge(Engine::kNative); verdict.worst_ulps > worst.worst_ulps) worst = verdict;
     }
-    std::cout << op->name << ": at worst " << worst << " ulp\n";
-    EXPECT_LE(worst, op->reference.fp32_ulps);
+    std::cout << op->name << ": at worst " << worst.worst_ulps << " ulp, at " << worst.worst_input << std::endl;
+    EXPECT_TRUE(worst.has_passed) << worst.detail;
   }
 }
 

@@ -38,6 +38,16 @@ size_t CompressBound(size_t size);
 size_t Compress(const void* original, size_t size, void* archive, size_t capacity, const Options& options = {});
 size_t Decompress(const void* archive, size_t size, void* original, size_t capacity);
 
+// The same for an original that lies in several places, such as a header and its tensors.
+
+struct Part {
+  const void* bytes = nullptr;
+  size_t size = 0;
+};
+
+size_t CompressParts(const std::vector<Part>& original, void* archive, size_t capacity, const Options& options = {});
+void CompressParts(const std::vector<Part>& original, const Write& write, const Options& options = {});
+
 struct Tensor {
   std::string name;
   std::string dtype;  // such as "bf16" or "int64"; one that Foothill does not know is as the file has it
@@ -53,7 +63,15 @@ struct TensorReport {
   std::map<int, uint64_t> exponents;  // how many finite elements, zeros aside, have each
 };
 
-// Reads any part of an archive without the rest. It checks all that it reads. For one thread at a time.
+// Bytes of the original, and where they are to go.
+struct Request {
+  uint64_t offset = 0;
+  size_t size = 0;
+  void* destination = nullptr;
+};
+
+// Reads any part of an archive without the rest. It checks all that it reads. Its const functions may
+// run on many threads at once, and the others on one at a time.
 class Reader {
  public:
   explicit Reader(const std::string& path);
@@ -72,6 +90,12 @@ class Reader {
 
   void ReadRange(uint64_t offset, uint64_t size, const Write& write);
   std::vector<uint8_t> ReadTensor(const std::string& name);
+
+  // Straight into place, on the thread pool. The requests must be in order, and must not overlap.
+  void ReadInto(const std::vector<Request>& requests) const;
+
+  // Checks all but the chunks' payloads, which reading checks. The two together miss no flipped bit.
+  void VerifyStructure() const;
 
   TensorReport Examine(const Tensor& tensor);
 

@@ -50,7 +50,7 @@ void WriteArchive(Input& input, Output& output, const Options& options) {
     slot.output = {out, slot.coder.Encode(slot.plan, slot.input, slot.place.original, out)};
   };
   pipeline.emit = [&](size_t index) {
-    ledger.Add(slots[index].output);
+    ledger.Add(ChunkHeader::Load(slots[index].output.data()));
     output.Append(slots[index].output);
   };
   RunOpenPipeline(slots.size(), pipeline);
@@ -75,10 +75,20 @@ size_t CompressBound(size_t size) {
 }
 
 size_t Compress(const void* original, size_t size, void* archive, size_t capacity, const Options& options) {
-  Input input(Bytes(static_cast<const uint8_t*>(original), size));
+  return CompressParts({{original, size}}, archive, capacity, options);
+}
+
+size_t CompressParts(const std::vector<Part>& original, void* archive, size_t capacity, const Options& options) {
+  Input input(original);
   Output output(std::span(static_cast<uint8_t*>(archive), capacity));
   WriteArchive(input, output, options);
   return output.size();
+}
+
+void CompressParts(const std::vector<Part>& original, const Write& write, const Options& options) {
+  Input input(original);
+  Output output(write);
+  WriteArchive(input, output, options);
 }
 
 }  // namespace foothill::archive

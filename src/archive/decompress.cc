@@ -40,7 +40,7 @@ void ReadArchive(Input& input, Output& output) {
     Slot& slot = slots[index];
     slot.place = ledger.next();
     slot.input = TakeChunk(input, slot.place, slot.input_buffer.get());
-    ledger.Add(slot.input);
+    ledger.Add(ChunkHeader::Load(slot.input.data()));
     const size_t size = ledger.next().original - slot.place.original;
     slot.output = {output.PlaceFor(slot.place.original, size, slot.output_buffer.get()), size};
     has_ended = size == 0;

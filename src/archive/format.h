@@ -59,6 +59,8 @@ struct ChunkHeader {
 struct ChunkPlace {
   uint64_t original = 0;
   uint64_t stored = 0;
+
+  bool operator==(const ChunkPlace&) const = default;
 };
 static_assert(sizeof(ChunkPlace) == 16);
 

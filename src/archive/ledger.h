@@ -13,10 +13,9 @@ class Ledger {
  public:
   ChunkPlace next() const { return next_; }
 
-  void Add(Bytes chunk) {
-    const ChunkHeader header = ChunkHeader::Load(chunk.data());
+  void Add(const ChunkHeader& header) {
     if (header.coding != Coding::kEnd) index_.push_back(next_);
-    next_ = {next_.original + header.original_bytes, next_.stored + chunk.size()};
+    next_ = {next_.original + header.original_bytes, next_.stored + ChunkHeader::kBytes + header.payload_bytes};
     chain_ = Hash(BytesOf(header.checksum), chain_);
   }
 

@@ -29,6 +29,7 @@ SeekableArchive OpenFile(const std::string& path) {
       if (more == 0) FailDamaged("it was cut short at byte {} while it was open", offset + done);
       done += static_cast<size_t>(std::max<ssize_t>(more, 0));
     }
+    return Bytes(bytes);
   };
   return {read_at, static_cast<uint64_t>(facts.st_size)};
 }
@@ -108,7 +109,7 @@ Reader::Reader(const std::string& path) : contents_(new Contents(OpenFile(path))
 
 Reader::Reader(const void* archive, size_t size) {
   const auto read_at = [archive](uint64_t offset, std::span<uint8_t> bytes) {
-    std::copy_n(static_cast<const uint8_t*>(archive) + offset, bytes.size(), bytes.begin());
+    return Bytes(static_cast<const uint8_t*>(archive) + offset, bytes.size());
   };
   contents_ = std::make_unique<Contents>(SeekableArchive(read_at, size));
 }
@@ -130,6 +131,9 @@ const Tensor& Reader::Find(const std::string& name) {
 
 void Reader::ReadRange(uint64_t offset, uint64_t size, const Write& write) { contents_->archive.ReadRange(offset, size, write); }
 
+void Reader::ReadInto(const std::vector<Request>& requests) const { contents_->archive.ReadInto(requests); }
+void Reader::VerifyStructure() const { contents_->archive.VerifyStructure(); }
+
 std::vector<uint8_t> Reader::ReadTensor(const std::string& name) {
   const Tensor& tensor = Find(name);
   std::vector<uint8_t> all;  // it grows with what has been checked, not with what is claimed
@@ -146,7 +150,7 @@ TensorReport Reader::Examine(const Tensor& tensor) {
   const SeekableArchive::Chunk& chunk = archive.ChunkAt(tensor.offset + tensor.bytes / 2);
   const Coding coding = chunk.header.coding;
   TensorReport report{archive.StoredOffset(tensor.offset + tensor.bytes) - archive.StoredOffset(tensor.offset),
-                      IsFloats(coding) ? PlaneModes(chunk.header, Bytes(chunk.stored).subspan(ChunkHeader::kBytes))
+                      IsFloats(coding) ? PlaneModes(chunk.header, chunk.stored.subspan(ChunkHeader::kBytes))
                       : coding == Coding::kZstd ? "zstd" : "stored", {}};
   const FileDtype* dtype = FindDtype(&FileDtype::name, tensor.dtype);
   if (dtype == nullptr || dtype->exponent_bits == 0) return report;

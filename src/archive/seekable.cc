@@ -1,21 +1,21 @@
 #include "archive/seekable.h"
 
+#include "archive/ledger.h"
+#include "archive/slots.h"
 #include "base/error.h"
 
 namespace foothill::archive {
 
 template <class T>
 T SeekableArchive::Load(uint64_t offset) const {
-  T value;
-  read_at_(offset, {reinterpret_cast<uint8_t*>(&value), sizeof value});
-  return value;
+  uint8_t buffer[sizeof(T)];
+  return LoadAs<T>(read_at_(offset, buffer).data());
 }
 
 SeekableArchive::SeekableArchive(ReadAt read_at, uint64_t size) : read_at_(std::move(read_at)), size_(size) {
   constexpr size_t kLeastBytes = sizeof header_ + ChunkHeader::kBytes + sizeof trailer_;
   std::vector<uint8_t> front(std::min<uint64_t>(size, sizeof header_));
-  read_at_(0, front);
-  header_ = FileHeader::Checked(front);
+  header_ = FileHeader::Checked(read_at_(0, front));
   if (size >= kLeastBytes) trailer_ = Load<Trailer>(size - sizeof trailer_);
   if (size < kLeastBytes || trailer_.checksum != trailer_.ComputeChecksum() || trailer_.chunks > (size - kLeastBytes) / (sizeof(ChunkPlace) + ChunkHeader::kBytes) ||
       trailer_.original_bytes > kMostFileBytes || trailer_.original_bytes / kMostChunkBytes > trailer_.chunks) {
@@ -33,33 +33,43 @@ ChunkPlace SeekableArchive::PlaceOf(uint64_t number) const {
   return Load<ChunkPlace>(index_offset_ + number * sizeof(ChunkPlace));
 }
 
-std::pair<ChunkPlace, ChunkPlace> SeekableArchive::Around(uint64_t offset) const {
+uint64_t SeekableArchive::NumberAt(uint64_t offset) const {
   uint64_t low = 0;
   for (uint64_t high = trailer_.chunks; high - low > 1;) {
     const uint64_t middle = low + (high - low) / 2;
     (PlaceOf(middle).original <= offset ? low : high) = middle;
   }
-  const ChunkPlace place = PlaceOf(low);
-  const ChunkPlace next = PlaceOf(low + 1);
+  return low;
+}
+
+std::pair<ChunkPlace, ChunkPlace> SeekableArchive::Around(uint64_t number, uint64_t offset) const {
+  const ChunkPlace place = PlaceOf(number);
+  const ChunkPlace next = PlaceOf(number + 1);
   if (offset < place.original || offset >= next.original || next.original - place.original > kMostChunkBytes || next.stored > index_offset_ ||
       place.stored > next.stored || next.stored - place.stored - ChunkHeader::kBytes > kMostChunkBytes) {
-    FailDamaged("its index is damaged near byte {}", index_offset_ + low * sizeof(ChunkPlace));
+    FailDamaged("its index is damaged near byte {}", index_offset_ + number * sizeof(ChunkPlace));
   }
   return {place, next};
+}
+
+Bytes SeekableArchive::StoredChunk(ChunkPlace place, ChunkPlace next, uint8_t* buffer) const {
+  const Bytes stored = read_at_(place.stored, {buffer, next.stored - place.stored});
+  const ChunkHeader header = PossibleChunkHeader(stored.data(), place);
+  if (header.original_bytes != next.original - place.original || ChunkHeader::kBytes + header.payload_bytes != stored.size()) {
+    FailInChunk(place, "its sizes are not those in the index");
+  }
+  return stored;
 }
 
 const SeekableArchive::Chunk& SeekableArchive::ChunkAt(uint64_t offset) {
   if (has_chunk_ && offset - chunk_.place.original < chunk_.original.size()) return chunk_;
   has_chunk_ = false;
-  const auto [place, next] = Around(offset);
+  const auto [place, next] = Around(NumberAt(offset), offset);
   chunk_.place = place;
-  chunk_.stored.resize(next.stored - place.stored);
+  stored_buffer_.resize(next.stored - place.stored);
   chunk_.original.resize(next.original - place.original);
-  read_at_(place.stored, chunk_.stored);
-  chunk_.header = PossibleChunkHeader(chunk_.stored.data(), place);
-  if (chunk_.header.original_bytes != chunk_.original.size() || ChunkHeader::kBytes + chunk_.header.payload_bytes != chunk_.stored.size()) {
-    FailInChunk(place, "its sizes are not those in the index");
-  }
+  chunk_.stored = StoredChunk(place, next, stored_buffer_.data());
+  chunk_.header = ChunkHeader::Load(chunk_.stored.data());
   coder_.Decode(chunk_.stored, place, chunk_.original.data());
   has_chunk_ = true;
   return chunk_;
@@ -67,20 +77,84 @@ const SeekableArchive::Chunk& SeekableArchive::ChunkAt(uint64_t offset) {
 
 uint64_t SeekableArchive::StoredOffset(uint64_t offset) const {
   if (offset >= original_size()) return PlaceOf(trailer_.chunks).stored;
-  const auto [place, next] = Around(offset);
+  const auto [place, next] = Around(NumberAt(offset), offset);
   return place.stored + (offset - place.original) * (next.stored - place.stored) / (next.original - place.original);
 }
 
-void SeekableArchive::ReadRange(uint64_t offset, uint64_t size, const Write& write) {
+void SeekableArchive::RequireInOriginal(uint64_t offset, uint64_t size) const {
   if (offset > original_size() || size > original_size() - offset) {
     FailInvalid("{} bytes from byte {} go past the original's {}", size, offset, original_size());
   }
+}
+
+void SeekableArchive::ReadRange(uint64_t offset, uint64_t size, const Write& write) {
+  RequireInOriginal(offset, size);
   for (const uint64_t end = offset + size; offset < end;) {
     const Chunk& chunk = ChunkAt(offset);
     const Bytes part = Clipped(chunk.original, offset - chunk.place.original, end - offset);
     write(part.data(), part.size());
     offset += part.size();
   }
+}
+
+void SeekableArchive::ReadInto(std::span<const Request> requests) const {
+  std::vector<Request> wanted;
+  const auto end_of = [](const Request& request) { return request.offset + request.size; };
+  for (const Request& request : requests) {
+    RequireInOriginal(request.offset, request.size);
+    if (request.size == 0) continue;
+    if (!wanted.empty() && request.offset < end_of(wanted.back())) FailInvalid("the bytes from {} are asked for twice, or out of order", request.offset);
+    wanted.push_back(request);
+  }
+  if (wanted.empty()) return;
+  const auto first_past = [&](uint64_t offset) { return std::ranges::upper_bound(wanted, offset, {}, end_of); };
+
+  const bool is_short = end_of(wanted.back()) - wanted.front().offset <= kMostChunkBytes;
+  std::vector<Slot> slots(is_short ? 1 : SlotCount());
+  std::vector<ChunkPlace> ends(slots.size());
+  uint64_t next_number = 0;
+  uint64_t done = 0;
+  OpenPipeline pipeline;
+  pipeline.fetch = [&](size_t index) {
+    const auto request = first_past(done);
+    if (request == wanted.end()) return false;
+    if (request->offset > done) next_number = NumberAt(request->offset);
+    std::tie(slots[index].place, ends[index]) = Around(next_number++, std::max(request->offset, done));
+    done = ends[index].original;
+    return true;
+  };
+  pipeline.work = [&](size_t index) {
+    Slot& slot = slots[index];
+    const uint64_t begin = slot.place.original;
+    const uint64_t end = ends[index].original;
+    const auto place_in = [](const Request& request, uint64_t offset) { return static_cast<uint8_t*>(request.destination) + (offset - request.offset); };
+    const Bytes stored = StoredChunk(slot.place, ends[index], slot.input_buffer.get());
+    auto request = first_past(begin);
+    if (request->offset <= begin && end <= end_of(*request)) return slot.coder.Decode(stored, slot.place, place_in(*request, begin));
+    slot.coder.Decode(stored, slot.place, slot.output_buffer.get());
+    for (; request != wanted.end() && request->offset < end; ++request) {
+      const uint64_t from = std::max(begin, request->offset);
+      std::copy_n(&slot.output_buffer[from - begin], std::min(end, end_of(*request)) - from, place_in(*request, from));
+    }
+  };
+  pipeline.emit = [](size_t /*index*/) {};
+  RunOpenPipeline(slots.size(), pipeline);
+}
+
+void SeekableArchive::VerifyStructure() const {
+  Ledger ledger;
+  for (uint64_t number = 0; number <= trailer_.chunks; ++number) {
+    const ChunkPlace place = PlaceOf(number);
+    if (place != ledger.next() || place.stored > index_offset_ - ChunkHeader::kBytes) {
+      FailDamaged("its index does not match its chunks at byte {}", index_offset_ + number * sizeof(ChunkPlace));
+    }
+    const auto front = Load<std::array<uint8_t, ChunkHeader::kBytes>>(place.stored);
+    const ChunkHeader header = PossibleChunkHeader(front.data(), place);
+    if ((header.coding == Coding::kEnd) != (number == trailer_.chunks)) FailInChunk(place, "the end mark is out of place");
+    if (header.coding == Coding::kEnd) ChunkCoder().Decode(front, place, nullptr);
+    ledger.Add(header);
+  }
+  if (ledger.MakeTrailer().checksum != trailer_.checksum) FailDamaged("its trailer does not match its chunks at byte {}", size_ - sizeof trailer_);
 }
 
 Bytes SeekableArchive::Peek(uint64_t offset, size_t size) {

@@ -10,13 +10,13 @@ namespace foothill::archive {
 // checksum holds only for its own offset in the original.
 class SeekableArchive final : public Window {
  public:
-  // Gives exactly those bytes of the archive, or throws.
-  using ReadAt = std::function<void(uint64_t offset, std::span<uint8_t> bytes)>;
+  // Gives exactly those bytes of the archive, where they lie or else in the buffer; or throws.
+  using ReadAt = std::function<Bytes(uint64_t offset, std::span<uint8_t> buffer)>;
 
   struct Chunk {
     ChunkPlace place;
     ChunkHeader header;
-    std::vector<uint8_t> stored;
+    Bytes stored;
     std::vector<uint8_t> original;
   };
 
@@ -33,13 +33,20 @@ class SeekableArchive final : public Window {
   uint64_t StoredOffset(uint64_t offset) const;
 
   void ReadRange(uint64_t offset, uint64_t size, const Write& write);
+  void ReadInto(std::span<const Request> requests) const;
+  void VerifyStructure() const;
   Bytes Peek(uint64_t offset, size_t size) override;
 
  private:
   template <class T>
   T Load(uint64_t offset) const;
+  void RequireInOriginal(uint64_t offset, uint64_t size) const;
   ChunkPlace PlaceOf(uint64_t number) const;  // for one past the last, the end mark's
-  std::pair<ChunkPlace, ChunkPlace> Around(uint64_t offset) const;
+  uint64_t NumberAt(uint64_t offset) const;
+
+  // The places of that chunk, which must have the byte at `offset`, and of the next.
+  std::pair<ChunkPlace, ChunkPlace> Around(uint64_t number, uint64_t offset) const;
+  Bytes StoredChunk(ChunkPlace place, ChunkPlace next, uint8_t* buffer) const;
 
   ReadAt read_at_;
   uint64_t size_;
@@ -48,6 +55,7 @@ class SeekableArchive final : public Window {
   uint64_t index_offset_ = 0;
   ChunkCoder coder_;
   Chunk chunk_;
+  std::vector<uint8_t> stored_buffer_;
   bool has_chunk_ = false;
   std::vector<uint8_t> peeked_;
 };

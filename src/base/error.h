@@ -21,6 +21,12 @@ class Error : public std::runtime_error {
   int status_;
 };
 
+// An argument of the wrong dtype, which Python tells from one with a wrong value.
+class DtypeError : public Error {
+ public:
+  explicit DtypeError(const std::string& message) : Error(ACLNN_ERR_PARAM_INVALID, message) {}
+};
+
 [[noreturn]] void ThrowFormatted(int status, fmt::string_view format, fmt::format_args arguments);
 
 template <class... Args>
@@ -32,6 +38,11 @@ template <class... Args>
 template <class... Args>
 [[noreturn]] void FailInvalid(fmt::format_string<const Args&...> format, const Args&... args) {
   ThrowFormatted(ACLNN_ERR_PARAM_INVALID, format, fmt::make_format_args(args...));
+}
+
+template <class... Args>
+[[noreturn]] void FailDtype(fmt::format_string<const Args&...> format, const Args&... args) {
+  throw DtypeError(fmt::vformat(format, fmt::make_format_args(args...)));
 }
 
 // Refuses stored bytes that do not follow their format.

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -42,7 +43,16 @@ struct TensorView {
 
   // The same shape and dtype, in row-major order at `address`.
   TensorView ContiguousAt(uint8_t* address) const;
+
+  // The same shape with no gaps and no storage, and with its dimensions in the same order in memory.
+  TensorView DenseAs(aclDataType other_dtype) const;
+
+  // For a shape that it broadcasts to.
+  TensorView BroadcastTo(std::span<const int64_t> wider) const;
 };
+
+// The one with more elements, broadcast to the shape of both; or null if they have none.
+std::optional<TensorView> Broadcast(const TensorView& a, const TensorView& b);
 
 // Whether Count() and Reach() stay within kMaxViewSize. Until this holds, neither may be called.
 bool FitsSizeLimit(const TensorView& view);

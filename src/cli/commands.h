@@ -23,6 +23,7 @@ inline const std::vector<std::string>& ProgramOf(const CLI::App& command,
 }
 
 void AddInfoCommand(CLI::App& app);
+void AddAccuracyCommand(CLI::App& app, Invocation& invocation);
 void AddCompressCommand(CLI::App& app);
 void AddDecompressCommand(CLI::App& app);
 void AddVerifyCommand(CLI::App& app, Invocation& invocation);

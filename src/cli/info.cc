@@ -21,10 +21,10 @@ void PrintInfo() {
              info.soc_is_set
                  ? ""
                  : "\n             (FOOTHILL_SOC is unset, so every operator is available)");
-  fmt::print("\n{:<18}{:<15}{}\n", "Operator", "Engines", "Dtypes");
+  fmt::print("\n{:<26}{:<15}{}\n", "Operator", "Engines", "Dtypes");
   for (const OperatorInfo& op : info.operators) {
     fmt::print(
-        "{:<18}{:<15}{}\n", op.name, fmt::format("{}", fmt::join(op.engines, " ")),
+        "{:<26}{:<15}{}\n", op.name, fmt::format("{}", fmt::join(op.engines, " ")),
         op.dtypes.empty() ? "not on " + info.soc : fmt::format("{}", fmt::join(op.dtypes, " ")));
   }
 }

@@ -28,6 +28,7 @@ int Run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   foothill::cli::Invocation invocation;
   foothill::cli::AddInfoCommand(app);
+  foothill::cli::AddAccuracyCommand(app, invocation);
   foothill::cli::AddCompressCommand(app);
   foothill::cli::AddDecompressCommand(app);
   foothill::cli::AddVerifyCommand(app, invocation);

@@ -26,8 +26,8 @@ bool PartlyOverlapsAnOutput(const Operator& op, const Arguments& arguments,
 
 }  // namespace
 
-std::shared_ptr<const Tiling> TileForAicore(const Operator& op, const Arguments& arguments) {
-  if (CurrentSettings().engine != Engine::kAicore || op.aicore == nullptr ||
+std::shared_ptr<const Tiling> TileForAicore(const Operator& op, const Arguments& arguments, Engine engine) {
+  if (engine != Engine::kAicore || op.aicore == nullptr ||
       arguments.Tensor(0).Count() == 0)
     return nullptr;
   std::vector<TensorSpec> inputs;

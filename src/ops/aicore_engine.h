@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "base/settings.h"
 #include "ops/operator.h"
 
 namespace foothill {
@@ -18,7 +19,7 @@ struct AicoreKernel {
 };
 
 // Null if there is nothing to launch, or the operator is to run natively.
-std::shared_ptr<const Tiling> TileForAicore(const Operator& op, const Arguments& arguments);
+std::shared_ptr<const Tiling> TileForAicore(const Operator& op, const Arguments& arguments, Engine engine);
 
 uint64_t AicoreWorkspaceBytes(const Arguments& arguments, const Tiling& tiling);
 

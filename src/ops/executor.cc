@@ -3,6 +3,7 @@
 #include "base/overlap.h"
 #include "base/settings.h"
 #include "ops/aicore_engine.h"
+#include "ops/validation.h"
 #include "runtime/guard.h"
 #include "runtime/handle_table.h"
 #include "runtime/stream_api.h"
@@ -88,7 +89,7 @@ Task TaskFor(std::shared_ptr<const Executor> executor, void* workspace, uint64_t
                room = static_cast<uint8_t*>(workspace)] {
     if (executor->tiling != nullptr)
       return RunOnAicore(*executor->op, executor->arguments, *executor->tiling, room);
-    executor->op->native(executor->arguments, room);
+    executor->op->native(*executor->op, executor->arguments, room);
   };
   return {op.name, std::move(work), bytes, borrows, std::move(touches)};
 }
@@ -102,7 +103,9 @@ aclnnStatus Readdress(const char* function, aclOpExecutor* executor, Selector co
       size_t seen = 0;
       for (size_t i = 0; i < changed.op->parameters.size(); ++i) {
         if (!(changed.op->parameters[i].*counts)() || seen++ != index) continue;
-        std::get<TensorView>(changed.arguments.values[i]).storage = static_cast<uint8_t*>(address);
+        std::vector<Arguments::Value>& values = changed.arguments.values;
+        std::get<TensorView>(values[i]).storage = static_cast<uint8_t*>(address);
+        if (changed.op->is_in_place && (i == 0 || i + 1 == values.size())) values.front() = values.back() = values[i];
         changed.readdressed = true;
         return;
       }
@@ -119,12 +122,9 @@ aclnnStatus FirstPhase(const Operator& op, std::span<const Operand> operands,
     *NotNull<kAclnn>(executor, "executor") = nullptr;
     *NotNull<kAclnn>(workspace_bytes, "workspaceSize") = 0;
     auto planned = std::make_shared<Executor>(Executor{&op, ReadOperands(op, operands)});
-    if (!CurrentSettings().SocIsAmong(op.socs)) {
-      FailInvalid("{}, which FOOTHILL_SOC names, does not have this operator; {} do",
-                  CurrentSettings().soc->name, SocNames(op.socs));
-    }
+    RequireOnSoc(op);
     planned->workspace_bytes = op.validate(op, planned->arguments);
-    planned->tiling = TileForAicore(op, planned->arguments);
+    planned->tiling = TileForAicore(op, planned->arguments, CurrentSettings().engine);
     if (planned->tiling != nullptr)
       planned->workspace_bytes = AicoreWorkspaceBytes(planned->arguments, *planned->tiling);
     *workspace_bytes = planned->workspace_bytes;

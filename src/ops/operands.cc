@@ -1,8 +1,12 @@
 #include "ops/operands.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/text.h"
+#include "ops/direct.h"
 #include "base/overlap.h"
 #include "runtime/descriptors.h"
 
@@ -29,22 +33,13 @@ TensorView ViewOf(const TensorDescriptor& tensor, std::string_view name) {
                   SizeOf(tensor.dtype), tensor.dims.size()};
   std::ranges::copy(tensor.dims, view.dims.begin());
   std::ranges::copy(tensor.strides, view.strides.begin());
-  if (!FitsSizeLimit(view)) {
-    FailInvalid(
-        "{}, with shape {}, strides {} and offset {}, spans more than the limit of 2^56 bytes",
-        name, ShapeText(tensor.dims), ShapeText(tensor.strides), tensor.offset);
-  }
-  if (view.Count() == 0) view.offset = 0;
   return view;
 }
 
 Arguments::Value ReadTensor(const aclTensor* handle, const Parameter& parameter) {
-  const TensorView view = ViewOf(*DescriptorOf(handle, parameter.name), parameter.name);
-  if (parameter.IsWritten() && OverlapsItself(view)) {
-    FailInvalid("{} has shape {} and strides {}; an output's elements must not overlap each other",
-                parameter.name, ShapeText(view.shape()),
-                ShapeText({view.strides.data(), view.rank}));
-  }
+  TensorView view = ViewOf(*DescriptorOf(handle, parameter.name), parameter.name);
+  RequireSoundView(view, parameter);
+  if (view.Count() == 0) view.offset = 0;
   PinTensor(view, parameter.name);
   return view;
 }
@@ -61,10 +56,27 @@ Arguments::Value ReadScalar(const aclScalar* handle, const Parameter& parameter)
 
 bool IsMissing(const Operand& operand, const Parameter& parameter) {
   if (parameter.IsTensor()) return std::get<const aclTensor*>(operand) == nullptr;
-  return parameter.role == Role::kScalar && std::get<const aclScalar*>(operand) == nullptr;
+  if (parameter.role == Role::kChoice) return std::get<const char*>(operand) == nullptr;
+  return parameter.IsScalar() && parameter.role != Role::kOptionalScalar && std::get<const aclScalar*>(operand) == nullptr;
 }
 
 }  // namespace
+
+void RequireSoundView(const TensorView& view, const Parameter& parameter) {
+  const std::span<const int64_t> strides(view.strides.data(), view.rank);
+  if (!FitsSizeLimit(view)) {
+    FailInvalid("{}, with shape {}, strides {} and offset {}, spans more than the limit of 2^56 bytes", parameter.name, ShapeText(view.shape()), ShapeText(strides), view.offset);
+  }
+  if (parameter.IsWritten() && OverlapsItself(view)) {
+    FailInvalid("{} has shape {} and strides {}; an output's elements must not overlap each other", parameter.name, ShapeText(view.shape()), ShapeText(strides));
+  }
+}
+
+Scalar direct::ChoiceNamed(std::string_view text, const Parameter& parameter) {
+  const auto found = std::ranges::find(parameter.choices, text);
+  if (found == parameter.choices.end()) FailInvalid("{} is {}; it must be one of {}", parameter.name, Quoted(text), fmt::format("{}", fmt::join(parameter.choices, ", ")));
+  return Scalar::Of(int64_t{found - parameter.choices.begin()});
+}
 
 Arguments ReadOperands(const Operator& op, std::span<const Operand> operands) {
   // As on Ascend, a null is reported before anything else that is wrong.
@@ -80,6 +92,10 @@ Arguments ReadOperands(const Operator& op, std::span<const Operand> operands) {
       arguments.values.push_back(ReadTensor(std::get<const aclTensor*>(operands[i]), parameter));
     } else if (parameter.role == Role::kFlag) {
       arguments.values.emplace_back(std::get<bool>(operands[i]));
+    } else if (parameter.role == Role::kChoice) {
+      arguments.values.emplace_back(direct::ChoiceNamed(std::get<const char*>(operands[i]), parameter));
+    } else if (!parameter.IsScalar()) {
+      arguments.values.emplace_back(Scalar::Of(std::get<int64_t>(operands[i])));
     } else {
       arguments.values.push_back(ReadScalar(std::get<const aclScalar*>(operands[i]), parameter));
     }

@@ -11,7 +11,10 @@
 
 namespace foothill {
 
-using Operand = std::variant<const aclTensor*, const aclScalar*, bool>;
+using Operand = std::variant<const aclTensor*, const aclScalar*, bool, int64_t, const char*>;
+
+// The checks of a view that every caller's must pass.
+void RequireSoundView(const TensorView& view, const Parameter& parameter);
 
 Arguments ReadOperands(const Operator& op, std::span<const Operand> operands);
 

@@ -1,7 +1,12 @@
 // What the runtime does when the process forks or exits.
+#include "runtime/process.h"
+
 #include <pthread.h>
 
+#include <atomic>
 #include <cstdlib>
+#include <mutex>
+#include <thread>
 
 #include "runtime/locks.h"
 #include "runtime/stream.h"
@@ -9,8 +14,13 @@
 namespace foothill {
 namespace {
 
+std::mutex fork_gate;
+std::atomic<int> fork_delays = 0;
+
 // The child gets its copy between tasks, so no tensor in it is half written.
 void BeforeFork() {
+  fork_gate.lock();
+  while (fork_delays != 0) std::this_thread::yield();
   Stream::PauseAll();
   locks::devices.lock();
   locks::streams.lock();
@@ -25,6 +35,7 @@ void UnlockAll() {
   locks::handles.unlock();
   locks::streams.unlock();
   locks::devices.unlock();
+  fork_gate.unlock();
 }
 
 void InParent() {
@@ -42,4 +53,12 @@ void InChild() {
     pthread_atfork(BeforeFork, InParent, InChild) == 0 && std::atexit(Stream::StopWorkers) == 0;
 
 }  // namespace
+
+ForkDelay::ForkDelay() {
+  const std::lock_guard lock(fork_gate);
+  ++fork_delays;
+}
+
+ForkDelay::~ForkDelay() { --fork_delays; }
+
 }  // namespace foothill

@@ -31,28 +31,40 @@ HWY_INLINE void StoreShorts(Uints values, uint8_t* to) {
   StoreBytes(hn::DemoteTo(hn::Rebind<uint16_t, decltype(df)>(), hn::BitCast(di, values)), to);
 }
 
-// Each Map applies `f` to the elements of one whole vector, as floats. Load and Store move one
-// vector of floats.
+HWY_INLINE Uints ConcatUpperHalves(Uints lower, Uints upper) {
+  const hn::Repartition<uint16_t, decltype(df)> whole;
+  return hn::BitCast(du, hn::ConcatOdd(whole, hn::BitCast(whole, upper), hn::BitCast(whole, lower)));
+}
+
+// The base of a functor whose result is 0 or one of its arguments, and so needs no rounding.
+struct Selection {};
+
+// Each Map applies `f` to the elements of whole vectors, as floats. Load and Store move one vector of
+// floats, and Pack makes a whole vector of two.
 
 struct Fp32 {
   using Lane = uint32_t;
 
-  template <class F, class Path>
-  static HWY_INLINE Uints Map(Uints bits, const F& f, Path& path) {
-    return BitsOf(f(FromBits(bits), path));
+  template <class F, class... Bits>
+  static HWY_INLINE Uints Map(const F& f, Bits... bits) {
+    return BitsOf(f(FromBits(bits)...));
   }
 };
 
 struct Bf16 {
   using Lane = uint16_t;
 
-  template <class F, class Path>
-  static HWY_INLINE Uints Map(Uints pairs, const F& f, Path& path) {
+  // A NaN that arithmetic makes, or passes on from a bf16, has no low bits for rounding to carry.
+  template <class F, class... Bits>
+  static HWY_INLINE Uints Map(const F& f, Bits... pairs) {
     const Uints upper_half = hn::Set(du, 0xFFFF0000);
-    const Uints even = Round(f(FromBits(hn::ShiftLeft<16>(pairs)), path));
-    const Uints odd = Round(f(FromBits(pairs & upper_half), path));
-    return hn::ShiftRight<16>(even) | (odd & upper_half);
+    const Uints even = BitsOf(f(FromBits(hn::ShiftLeft<16>(pairs))...));
+    const Uints odd = BitsOf(f(FromBits(pairs & upper_half)...));
+    if constexpr (std::is_base_of_v<Selection, F>) return hn::ShiftRight<16>(even) | odd;
+    return hn::ShiftRight<16>(RoundNumber(even)) | (RoundNumber(odd) & upper_half);
   }
+
+  static HWY_INLINE Uints Pack(Floats lower, Floats upper) { return ConcatUpperHalves(Round(lower), Round(upper)); }
 
   static HWY_INLINE Floats Load(const uint8_t* from) {
     return FromBits(hn::ShiftLeft<16>(LoadShorts(from)));
@@ -62,11 +74,12 @@ struct Bf16 {
   }
 
  private:
-  // The result is in the upper half.
+  // The results are in the upper half.
+  static HWY_INLINE Uints RoundNumber(Uints bits) { return bits + hn::Set(du, 0x7FFF) + (hn::ShiftRight<16>(bits) & hn::Set(du, 1)); }
+
   static HWY_INLINE Uints Round(Floats v) {
     const Uints bits = BitsOf(v);
-    const Uints rounded = bits + hn::Set(du, 0x7FFF) + (hn::ShiftRight<16>(bits) & hn::Set(du, 1));
-    return hn::IfThenElse(hn::RebindMask(du, hn::IsNaN(v)), bits | hn::Set(du, 0x400000), rounded);
+    return hn::IfThenElse(hn::RebindMask(du, hn::IsNaN(v)), bits | hn::Set(du, 0x400000), RoundNumber(bits));
   }
 };
 
@@ -75,14 +88,21 @@ struct Fp16 {
 
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3 || \
     (HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_EMU128)
-  template <class F, class Path>
-  static HWY_INLINE Uints Map(Uints pairs, const F& f, Path& path) {
+  static constexpr bool kIsNative = true;
+
+  template <class F, class... Bits>
+  static HWY_INLINE Uints Map(const F& f, Bits... pairs) {
     const hn::Repartition<uint16_t, decltype(df)> whole;
     const hn::Half<decltype(whole)> half;
     const hn::Rebind<hwy::float16_t, decltype(df)> fp16;
-    const auto bits = hn::BitCast(whole, pairs);
-    const Floats lower = f(hn::PromoteTo(df, hn::BitCast(fp16, hn::LowerHalf(half, bits))), path);
-    const Floats upper = f(hn::PromoteTo(df, hn::BitCast(fp16, hn::UpperHalf(half, bits))), path);
+    return Pack(f(hn::PromoteTo(df, hn::BitCast(fp16, hn::LowerHalf(half, hn::BitCast(whole, pairs))))...),
+                f(hn::PromoteTo(df, hn::BitCast(fp16, hn::UpperHalf(half, hn::BitCast(whole, pairs))))...));
+  }
+
+  static HWY_INLINE Uints Pack(Floats lower, Floats upper) {
+    const hn::Repartition<uint16_t, decltype(df)> whole;
+    const hn::Half<decltype(whole)> half;
+    const hn::Rebind<hwy::float16_t, decltype(df)> fp16;
     return hn::BitCast(du, hn::Combine(whole, hn::BitCast(half, hn::DemoteTo(fp16, upper)),
                                        hn::BitCast(half, hn::DemoteTo(fp16, lower))));
   }
@@ -98,12 +118,9 @@ struct Fp16 {
     StoreBytes(hn::BitCast(hn::Rebind<uint16_t, decltype(df)>(), hn::DemoteTo(fp16, v)), to);
   }
 #else  // no instruction for it
-  template <class F, class Path>
-  static HWY_INLINE Uints Map(Uints pairs, const F& f, Path& path) {
-    const Uints even = Narrow(f(Widen(hn::ShiftLeft<16>(pairs)), path));
-    const Uints odd = Narrow(f(Widen(pairs & hn::Set(du, 0xFFFF0000)), path));
-    return even | hn::ShiftLeft<16>(odd);
-  }
+  static constexpr bool kIsNative = false;
+
+  static HWY_INLINE Uints Pack(Floats lower, Floats upper) { return ConcatUpperHalves(hn::ShiftLeft<16>(Narrow(lower)), hn::ShiftLeft<16>(Narrow(upper))); }
 
   static HWY_INLINE Floats Load(const uint8_t* from) {
     return Widen(hn::ShiftLeft<16>(LoadShorts(from)));

@@ -8,133 +8,182 @@
 
 #include <algorithm>
 
+#include "simd/batches.h"
+#include "simd/map.h"
 #include "simd/math-inl.h"
-#include "simd/unary.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
 
 inline constexpr size_t kVectorBytes = sizeof(Uints);
 
-// Several vectors go through a functor side by side, to hide the latency of its arithmetic.
+// A step maps one vector of bits from each input to one of the output. Several vectors go through it side
+// by side, to hide the latency of its arithmetic.
 template <class Step>
 using Batch = std::array<Uints, Step::kVectors>;
 
-template <class Step>
-HWY_NOINLINE void MapBatchCarefully(const uint8_t* in, uint8_t* out, const Step& step) {
-  CarefulPath path;
-#pragma GCC unroll 1
-  for (size_t at = 0; at < sizeof(Batch<Step>); at += kVectorBytes) {
-    StoreBytes(step(LoadBytes(du, in + at), path), out + at);
+using Inputs = std::array<const uint8_t*, kMaxInputs>;
+
+template <class Step, class Path>
+HWY_INLINE Uints StepAt(const Step& step, const Inputs& in, size_t at, Path& path) {
+  if constexpr (Step::kInputs == 1) {
+    return step(path, LoadBytes(du, in[0] + at));
+  } else if constexpr (Step::kInputs == 2) {
+    return step(path, LoadBytes(du, in[0] + at), LoadBytes(du, in[1] + at));
+  } else {
+    return step(path, LoadBytes(du, in[0] + at), LoadBytes(du, in[1] + at), LoadBytes(du, in[2] + at));
   }
 }
 
 template <class Step>
-HWY_NOINLINE void MapBatches(const uint8_t* in, uint8_t* out, size_t bytes, Stores stores,
-                             const Step& shared_step) {
+HWY_NOINLINE void MapBatchCarefully(const Run& run, size_t begin, const Step& step) {
+  CarefulPath path;
+#pragma GCC unroll 1
+  for (size_t at = begin; at < begin + sizeof(Batch<Step>); at += kVectorBytes) StoreBytes(StepAt(step, run.in, at, path), run.out + at);
+}
+
+// Here the run counts bytes.
+template <class Step>
+HWY_NOINLINE void MapBatches(const Run& run, const void* shared_step) {
   constexpr ptrdiff_t kPrefetchDistance = 1024;
-  const Step step = shared_step;  // a copy that the stores cannot alias
+  // Copies that the stores cannot alias.
+  const Step step = *static_cast<const Step*>(shared_step);
+  const auto [in, out, bytes, stores] = run;
   for (size_t at = 0; at < bytes; at += sizeof(Batch<Step>)) {
-    PrefetchLines<sizeof(Batch<Step>)>(in + at, kPrefetchDistance);
+    for (size_t i = 0; i < Step::kInputs; ++i) PrefetchLines<sizeof(Batch<Step>)>(in[i] + at, kPrefetchDistance);
     QuickPath path;
     Batch<Step> results;
 #pragma GCC unroll 4
-    for (size_t i = 0; i < results.size(); ++i)
-      results[i] = step(LoadBytes(du, in + at + i * kVectorBytes), path);
-    if (HWY_LIKELY(!Step::kHasPaths || path.WasEnough())) {
-      StoreVectors(results, out + at, stores);
-    } else {
-      MapBatchCarefully(in + at, out + at, shared_step);
+    for (size_t i = 0; i < results.size(); ++i) results[i] = StepAt(step, in, at + i * kVectorBytes, path);
+    if constexpr (Step::kHasPaths) {
+      if (HWY_UNLIKELY(!path.WasEnough())) {
+        MapBatchCarefully(run, at, *static_cast<const Step*>(shared_step));
+        continue;
+      }
     }
+    StoreVectors(results, out + at, stores);
   }
 }
 
-// Less than a batch goes through the same vector code, by way of a padded copy.
-template <class Step>
-HWY_NOINLINE void MapPartOfBatch(const uint8_t* in, uint8_t* out, size_t bytes, const Step& step) {
-  if (bytes == 0) return;
-  uint8_t batch[sizeof(Batch<Step>)] = {};
-  std::memcpy(batch, in, bytes);
-  MapBatches(batch, batch, sizeof batch, Stores::kCached, step);
-  std::memcpy(out, batch, bytes);
-}
-
-// `step` maps one vector of bits to another.
 template <class Step>
 void MapRun(const Run& run, size_t element_bytes, const Step& step) {
-  constexpr size_t kBatch = sizeof(Batch<Step>);
-  const uint8_t* in = run.in[0];
-  const size_t bytes = run.count * element_bytes;
-  const bool can_align = bytes >= 16 * kBatch && AddressOf(run.out) % element_bytes == 0;
-  const size_t head = can_align ? -AddressOf(run.out) % std::min(kBatch, kCacheLine) : 0;
-  const size_t body = (bytes - head) / kBatch * kBatch;
-  MapPartOfBatch(in, run.out, head, step);
-  MapBatches(in + head, run.out + head, body, can_align ? run.stores : Stores::kCached, step);
-  MapPartOfBatch(in + head + body, run.out + head + body, bytes - head - body, step);
+  RunInBatches(run, element_bytes, {{MapBatches<Step>, &step}, Step::kInputs, sizeof(Batch<Step>)});
 }
 
-// One copy of the careful form serves every dtype.
 template <class Functor>
-struct Compiled {
-  FOOTHILL_STEP Floats operator()(Floats x, QuickPath& path) const { return functor(x, path); }
-  HWY_NOINLINE Floats operator()(Floats x, CarefulPath& path) const { return functor(x, path); }
+HWY_INLINE Functor MakeFunctor(const Constants& constants) {
+  if constexpr (std::is_empty_v<Functor>) {
+    return {};
+  } else {
+    return Functor(constants);
+  }
+}
+
+// 0 if it does not take vectors of that type, followed by `Last`.
+template <class Functor, class V, class... Last>
+inline constexpr size_t kInputsOf = std::is_invocable_v<Functor, V, Last...>         ? 1
+                                    : std::is_invocable_v<Functor, V, V, Last...>    ? 2
+                                    : std::is_invocable_v<Functor, V, V, V, Last...> ? 3
+                                                                                     : 0;
+
+template <class Functor>
+struct WithPaths {
+  static constexpr size_t kInputs = kInputsOf<Functor, Floats, QuickPath&>;
+  static constexpr size_t kVectors = 4;
+  static constexpr bool kHasPaths = true;
+
+  explicit WithPaths(const Constants& constants) : functor(MakeFunctor<Functor>(constants)) {}
+
+  template <class Path, class... Bits>
+  FOOTHILL_STEP Uints operator()(Path& path, Bits... bits) const {
+    return BitsOf(functor(FromBits(bits)..., path));
+  }
 
   Functor functor;
 };
 
 template <class Functor, class Format>
 struct InFloat {
+  static constexpr size_t kInputs = kInputsOf<Functor, Floats>;
   static constexpr size_t kVectors = sizeof(typename Format::Lane);  // four of floats
-  static constexpr bool kHasPaths = true;
-
-  explicit InFloat(const Constants& constants) : functor{Functor(constants)} {}
-
-  template <class Path>
-  FOOTHILL_STEP Uints operator()(Uints bits, Path& path) const {
-    return Format::Map(bits, functor, path);
-  }
-
-  Compiled<Functor> functor;
-};
-
-template <class Functor>
-struct InBits {
-  static constexpr size_t kVectors = 4;
   static constexpr bool kHasPaths = false;
 
-  explicit InBits(const Constants& constants) : functor(constants) {}
+  explicit InFloat(const Constants& constants) : functor(MakeFunctor<Functor>(constants)) {}
 
-  template <class Path>
-  FOOTHILL_STEP Uints operator()(Uints bits, Path& /*path*/) const {
-    return functor(bits);
+  template <class... Bits>
+  FOOTHILL_STEP Uints operator()(QuickPath& /*path*/, Bits... bits) const {
+    return Format::Map(functor, bits...);
   }
 
   Functor functor;
 };
 
-template <class Step, class Format>
+template <class Functor>
+struct InBits {
+  static constexpr size_t kInputs = kInputsOf<Functor, Uints>;
+  static constexpr size_t kVectors = 4;
+  static constexpr bool kHasPaths = false;
+
+  explicit InBits(const Constants& constants) : functor(MakeFunctor<Functor>(constants)) {}
+
+  template <class... Bits>
+  FOOTHILL_STEP Uints operator()(QuickPath& /*path*/, Bits... bits) const {
+    return functor(bits...);
+  }
+
+  Functor functor;
+};
+
+template <class Step, class Lane>
 void RunStep(const Run& run, const void* constants) {
-  MapRun(run, sizeof(typename Format::Lane), Step(*static_cast<const Constants*>(constants)));
+  MapRun(run, sizeof(Lane), Step(*static_cast<const Constants*>(constants)));
 }
 
-// For a functor from Floats and a path to Floats, constructed from the Constants.
+// For a functor from one to three Floats to Floats. If it has members, it is constructed from the Constants.
+// A costly one takes a path last, and is compiled for floats alone, since conversions are a small part of it.
+// A cheap one has them compiled in, except on the targets that only old CPUs use.
 template <class Functor>
-UnaryKernel FloatKernel(aclDataType dtype) {
-  constexpr bool kTable = kVectorBytes < 64;  // lookups gain nothing from wider vectors
-  if (dtype == ACL_FLOAT16) return {RunStep<InFloat<Functor, Fp16>, Fp16>, kTable};
-  if (dtype == ACL_BF16) return {RunStep<InFloat<Functor, Bf16>, Bf16>, kTable};
-  return {RunStep<InFloat<Functor, Fp32>, Fp32>, false};
+MapKernel FloatKernel(aclDataType dtype) {
+  if constexpr (WithPaths<Functor>::kInputs != 0) {
+    // Lookups gain nothing from wider vectors.
+    return {RunStep<WithPaths<Functor>, float>, true, dtype != ACL_FLOAT && WithPaths<Functor>::kInputs == 1 && kVectorBytes < 64};
+  } else {
+    if constexpr (Fp16::kIsNative) {
+      if (dtype == ACL_FLOAT16) return {RunStep<InFloat<Functor, Fp16>, uint16_t>};
+      if (dtype == ACL_BF16) return {RunStep<InFloat<Functor, Bf16>, uint16_t>};
+    }
+    return {RunStep<InFloat<Functor, Fp32>, float>, true};
+  }
 }
 
 // For a functor that works on a format's own bits, from Uints to Uints, with no conversion.
 template <template <class Format> class Functor>
-UnaryKernel BitKernel(aclDataType dtype) {
-  if (dtype == ACL_FLOAT16) return {RunStep<InBits<Functor<Fp16>>, Fp16>, false};
-  if (dtype == ACL_BF16) return {RunStep<InBits<Functor<Bf16>>, Bf16>, false};
-  return {RunStep<InBits<Functor<Fp32>>, Fp32>, false};
+MapKernel BitKernel(aclDataType dtype) {
+  if (dtype == ACL_FLOAT16) return {RunStep<InBits<Functor<Fp16>>, uint16_t>};
+  if (dtype == ACL_BF16) return {RunStep<InBits<Functor<Bf16>>, uint16_t>};
+  return {RunStep<InBits<Functor<Fp32>>, float>};
 }
 
 }  // namespace foothill::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
+
+// FOOTHILL_KERNEL(NAME, FloatKernel<Functor>) defines foothill::NAMEKernel, which picks the CPU's own copy.
+// It goes outside every namespace. The last pass over a file is the one that has seen all the copies.
+#undef FOOTHILL_KERNEL
+#undef FOOTHILL_DISPATCH
+#if HWY_ONCE
+#define FOOTHILL_DISPATCH(NAME) \
+  namespace foothill { \
+  HWY_EXPORT(NAME##Here); \
+  MapKernel NAME##Kernel(aclDataType dtype) { return HWY_DYNAMIC_DISPATCH(NAME##Here)(dtype); } \
+  }
+#else
+#define FOOTHILL_DISPATCH(NAME)
+#endif
+#define FOOTHILL_KERNEL(NAME, ...) \
+  namespace foothill::HWY_NAMESPACE { \
+  MapKernel NAME##Here(aclDataType dtype) { return __VA_ARGS__(dtype); } \
+  } \
+  FOOTHILL_DISPATCH(NAME)
 
 #endif

@@ -14,10 +14,11 @@ namespace {
 
 constexpr int64_t kElementsWorthMaking = 1 << 17;
 constexpr int64_t kElementsWorthFinding = 1 << 12;
-constexpr size_t kTablesKept = 16;
+constexpr size_t kTablesKept = 32;
 
 struct Cached {
-  decltype(UnaryKernel::function) function;
+  decltype(MapKernel::function) function;
+  aclDataType dtype;
   std::array<uint32_t, 4> constants;  // as bits, which tell -0 from 0 and match a NaN
   std::shared_ptr<const ResultTable> table;
 };
@@ -26,11 +27,11 @@ struct Cached {
 std::mutex cache_mutex;
 auto& cache = *new std::list<Cached>;  // the latest to be used comes first
 
-std::shared_ptr<const ResultTable> MakeTable(UnaryKernel kernel, const Constants& constants) {
+std::shared_ptr<const ResultTable> MakeTable(RunKernel kernel) {
   auto table = std::make_shared<ResultTable>();
   std::iota(table->begin(), table->end(), uint16_t{0});
   auto* bytes = reinterpret_cast<uint8_t*>(table->data());
-  kernel.function({{bytes}, bytes, table->size()}, &constants);
+  kernel.function({{bytes}, bytes, table->size()}, kernel.context);
   return table;
 }
 
@@ -57,18 +58,18 @@ void LookUp(const Run& run, const void* context) {
 
 }  // namespace
 
-std::shared_ptr<const ResultTable> ResultTableFor(UnaryKernel kernel, const Constants& constants,
+std::shared_ptr<const ResultTable> ResultTableFor(const TableKey& key, RunKernel kernel,
                                                   int64_t count) {
   if (count < kElementsWorthFinding) return nullptr;
-  const auto bits = std::bit_cast<decltype(Cached::constants)>(constants);
+  const auto bits = std::bit_cast<decltype(Cached::constants)>(key.constants.floats);
   const std::lock_guard lock(cache_mutex);
   const auto found = std::ranges::find_if(cache, [&](const Cached& cached) {
-    return cached.function == kernel.function && cached.constants == bits;
+    return cached.function == key.function && cached.dtype == key.dtype && cached.constants == bits;
   });
   if (found != cache.end()) {
     cache.splice(cache.begin(), cache, found);
   } else if (count >= kElementsWorthMaking) {
-    cache.push_front({kernel.function, bits, MakeTable(kernel, constants)});
+    cache.push_front({key.function, key.dtype, bits, MakeTable(kernel)});
     if (cache.size() > kTablesKept) cache.pop_back();
   } else {
     return nullptr;

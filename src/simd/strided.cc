@@ -35,6 +35,15 @@ void CopyGridOf(Grid from, Grid to, int64_t rows, int64_t columns) {
     }
     return;
   }
+  if (from.column_step == 0 && to.column_step == kSize && columns >= 8) {
+    for (int64_t row = 0; row < rows; ++row) {
+      const auto repeated = LoadAs<T>(from.base + row * from.row_step);
+      uint8_t* target = to.base + row * to.row_step;
+#pragma GCC unroll 4
+      for (int64_t column = 0; column < columns; ++column) StoreAs(repeated, target + column * kSize);
+    }
+    return;
+  }
   // The inner loop should be a long one, and the one that reads nearby addresses.
   if (rows >= 8 && (columns < 8 || std::abs(from.row_step) < std::abs(from.column_step))) {
     std::swap(rows, columns);

@@ -81,7 +81,7 @@ TEST(Overlap, AgreesWithListingEveryByte) {
 }
 
 // The message, or "" if the value is accepted.
-std::string Complaint(const char* name, const char* value, Settings* settings = nullptr) {
+std::string SettingsComplaint(const char* name, const char* value, Settings* settings = nullptr) {
   setenv(name, value, 1);
   std::string message;
   try {
@@ -96,30 +96,30 @@ std::string Complaint(const char* name, const char* value, Settings* settings = 
 
 TEST(Settings, GoodValuesInAnyCase) {
   Settings settings;
-  EXPECT_EQ(Complaint("FOOTHILL_SOC", "ascend950pr", &settings), "");
+  EXPECT_EQ(SettingsComplaint("FOOTHILL_SOC", "ascend950pr", &settings), "");
   EXPECT_EQ(settings.soc->name, "Ascend950PR");
-  EXPECT_EQ(Complaint("FOOTHILL_SOC", "", &settings), "");
+  EXPECT_EQ(SettingsComplaint("FOOTHILL_SOC", "", &settings), "");
   EXPECT_FALSE(settings.soc_is_set);
-  EXPECT_EQ(Complaint("FOOTHILL_THREADS", "1", &settings), "");
+  EXPECT_EQ(SettingsComplaint("FOOTHILL_THREADS", "1", &settings), "");
   EXPECT_EQ(settings.threads, 1);
-  EXPECT_EQ(Complaint("FOOTHILL_DEVICES", "8", &settings), "");
+  EXPECT_EQ(SettingsComplaint("FOOTHILL_DEVICES", "8", &settings), "");
   EXPECT_EQ(settings.devices, 8);
-  EXPECT_EQ(Complaint("FOOTHILL_ENGINE", "Native"), "");
+  EXPECT_EQ(SettingsComplaint("FOOTHILL_ENGINE", "Native"), "");
 }
 
 TEST(Settings, ABadValueListsTheGoodOnes) {
   const auto mentions = [](const std::string& message, const char* words) {
     return message.find(words) != std::string::npos;
   };
-  EXPECT_PRED2(mentions, Complaint("FOOTHILL_SOC", "Ascend910_93x"), "Ascend910B1, Ascend910B2");
-  EXPECT_PRED2(mentions, Complaint("FOOTHILL_SOC", "\033[2J"), "\"\\x1b[2J\"");
-  EXPECT_PRED2(mentions, Complaint("FOOTHILL_ENGINE", "npu"), "must be native");
-  EXPECT_PRED2(mentions, Complaint("FOOTHILL_ENGINE", "cuda"),
+  EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_SOC", "Ascend910_93x"), "Ascend910B1, Ascend910B2");
+  EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_SOC", "\033[2J"), "\"\\x1b[2J\"");
+  EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_ENGINE", "npu"), "must be native");
+  EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_ENGINE", "cuda"),
                "\"cuda\", an engine that this version does not have");
   for (const char* value : {"0", "-1", "two", "2x", "99999999999999999999"}) {
-    EXPECT_PRED2(mentions, Complaint("FOOTHILL_THREADS", value), "a whole number from 1");
+    EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_THREADS", value), "a whole number from 1");
   }
-  EXPECT_PRED2(mentions, Complaint("FOOTHILL_DEVICES", "65"), "from 1 to 64");
+  EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_DEVICES", "65"), "from 1 to 64");
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ printf 'extern "C" {\n#include <aclnn_hard_shrink.h>\n}\n#include <aclnnop/level
   g++ -x c++ "${strict[@]}" -
 
 echo "the library exports what the headers declare, and nothing else"
-diff <(nm -D --defined-only "$root/lib64/libfoothill.so" | awk '{print $3}' | c++filt | grep -Ev '^foothill::(isa|archive)::' | sed 's/(.*//' | sort) \
+diff <(nm -D --defined-only "$root/lib64/libfoothill.so" | awk '{print $3}' | c++filt | grep -Ev '^foothill::(isa|archive|direct)::' | sed 's/(.*//' | sort) \
   <({
     find "$root"/include/acl* -type f -exec cat {} + | tr -d '\n' |
       grep -oP 'ACL_FUNC_VISIBILITY [^(#]*\b\K[aA]cl\w+(?=\()'

@@ -1,96 +1,148 @@
-#include "ops/accuracy.h"
-
+// Every kernel against its formula. tests/python holds the formulas to PyTorch's.
 #include <bit>
 #include <cmath>
+#include <random>
 
+#include "accuracy/trial.h"
+#include "accuracy/ulps.h"
 #include "base/bytes.h"
+#include "base/error.h"
 #include "support/calls.h"
 #include "support/variations.h"
 
 namespace foothill::test {
 namespace {
 
+using accuracy::UlpError;
+
 constexpr float kInf = INFINITY;
 constexpr float kNan = NAN;
 
-Bytes AllPatterns16() {
-  Bytes bytes(size_t{2} * 65536);
-  for (size_t i = 0; i < 65536; ++i) StoreAs(static_cast<uint16_t>(i), &bytes[2 * i]);
-  return bytes;
-}
+// Slow builds take one in so many of the inputs.
+constexpr size_t kThinning = FOOTHILL_TEST_THINNING;
 
-// Evenly through all bit patterns, densely where exp over- and underflows, and around `threshold`.
-Bytes Sweep32(uint32_t step, float threshold) {
-  std::vector<float> values = {0.0F, -0.0F, kInf, -kInf,           kNan,
-                               87,   -87,   -194, 0x1.fffffep127F, -0x1.fffffep127F};
-  for (uint64_t bits = 0; bits < uint64_t{1} << 32; bits += step)
-    values.push_back(std::bit_cast<float>(static_cast<uint32_t>(bits)));
-  const auto half = static_cast<int>((uint64_t{1} << 30) / step);
-  for (int i = -half; i <= half; ++i)
-    values.push_back(110.0F * static_cast<float>(i) / static_cast<float>(half));
-  for (const float edge : {threshold, -threshold}) {
-    values.insert(values.end(), {std::nextafter(edge, -kInf), edge, std::nextafter(edge, kInf)});
+std::vector<float> Landmarks(float scalar) {
+  std::vector<float> values = {kNan};
+  for (const float edge : {0.0F, 1.0F, 3.0F, 20.0F, 87.0F, 194.0F, 0x1p-126F, 0x1.fffffep127F, scalar}) {
+    for (const float near : {std::nextafter(edge, -kInf), edge, std::nextafter(edge, kInf)}) values.insert(values.end(), {near, -near});
   }
-  return ElementsOf(ACL_FLOAT, values);
+  return values;
 }
 
-void ExpectAccurate(const Activation& activation, aclDataType dtype, const Bytes& input) {
-  const std::vector<long double> exact = activation.Exact(dtype, input);
-  const double allowed = AllowedUlps(activation.op->reference, dtype);
-  const auto size = static_cast<size_t>(SizeOf(dtype));
-  ForEachSimdTarget([&] {
-    const Bytes output = activation.Map(dtype, input);
-    for (size_t i = 0; i < exact.size(); ++i) {
-      const float result = LoadElement(&output[i * size], dtype);
-      if (UlpError(result, exact[i], dtype) <= allowed) continue;
-      if (IsHeldToTolerance(*activation.op)) {
-        // There exp overflows in Ascend's sequence, which gives x * 0.
-        const float x = LoadElement(&input[i * size], dtype);
-        const bool overflows = activation.op == &kSwish && *activation.scalar * x < -88.7F;
-        if (IsWithinTolerance(result, exact[i], dtype) ||
-            (overflows && UlpError(result, x * 0, dtype) == 0))
-          continue;
-      }
-      FAIL() << activation.op->name << " in " << NameOf(dtype) << " with "
-             << activation.scalar.value_or(kNan) << ": " << LoadElement(&input[i * size], dtype)
-             << " gave " << result << ", not " << exact[i];
+// For 16 bits, every pattern. For fp32, evenly through the patterns, and densely where functions bend and
+// where exp over- and underflows.
+Bytes Sweep(aclDataType dtype, size_t count, float scalar) {
+  std::vector<float> values = Landmarks(scalar);
+  for (size_t i = 0; i < count; ++i) {
+    const float share = 2 * static_cast<float>(i) / static_cast<float>(count) - 1;
+    const auto bits = static_cast<uint32_t>(i * 0x9E3779B1U);
+    values.push_back(dtype != ACL_FLOAT ? LoadElement(&bits, dtype) : i % 3 == 0 ? std::bit_cast<float>(bits) : share * (i % 3 == 1 ? 110 : 8));
+  }
+  return ElementsOf(dtype, values);
+}
+
+// Gradients and the like: mostly ordinary, and some of any size.
+Bytes Factors(aclDataType dtype, size_t count, uint32_t seed) {
+  Bytes elements = NormalElements(dtype, static_cast<int64_t>(count), 2, seed);
+  const Bytes wild = RandomBytes(elements.size(), seed);
+  for (size_t i = 0; i < elements.size(); ++i) elements[i] = i / 4 % 7 == seed ? wild[i] : elements[i];
+  return elements;
+}
+
+// Awkward ones: not a half or a bfloat, huge, tiny enough to round to zero, and not a number. Where scalars
+// multiply each other, the bound is stated for those of moderate size.
+std::vector<float> ScalarsFor(const Operator& op, const Parameter& parameter) {
+  if (parameter.role == Role::kDtype || parameter.name == "dim") return {};
+  if (!parameter.IsScalar()) return {static_cast<float>(1 - parameter.example)};
+  if (op.name.starts_with("aclnnElu") || (op.name.starts_with("aclnnSoftplus") && parameter.name == "beta")) return {0.3F, 1.7F, -1, 1e-6F, 70000};
+  return {1.1F, 0.3F, -1, 0, -0.0F, 1e-36F, -1e-42F, 70000, kInf, -kInf, kNan};
+}
+
+void ExpectAccurate(const Operator& op, aclDataType dtype, size_t count, std::optional<std::pair<size_t, float>> changed) {
+  const Bytes swept = Sweep(dtype, count, changed ? changed->second : 0.5F);
+  const auto elements = std::ssize(swept) / SizeOf(dtype);
+  const bool halves = op.name.starts_with("aclnnSwiGlu");
+  accuracy::Case described = accuracy::UsualCase(op, dtype, {halves ? 2 * elements : elements});
+  if (changed) described.inputs[changed->first].least = described.inputs[changed->first].most = changed->second;
+  std::optional<accuracy::Trial> trial;
+  try {
+    trial.emplace(described, 0);
+  } catch (const Error&) {
+    ASSERT_TRUE(changed && !(changed->second >= 0)) << op.name;  // only a scalar below 0 is ever refused
+    return;
+  }
+  const Piece piece = op.split(op, trial->arguments())[0];
+  for (size_t i = 0; i < piece.input_count; ++i) {
+    std::ranges::copy(i + 1 == piece.input_count ? swept : Factors(dtype, static_cast<size_t>(elements), 1 + i), piece.inputs[i].data());
+  }
+  const Engine engine = CurrentSettings().engine;
+  if (engine == Engine::kAicore && &op == &kSwish) {
+    // There exp overflows in Ascend's sequence, which gives x * 0.
+    for (uint8_t* x = piece.inputs[0].data(); x != piece.inputs[0].data() + swept.size(); x += SizeOf(dtype)) {
+      if (piece.scalars[0] * LoadElement(x, dtype) < -88.7) StoreElement(0, x, dtype);
     }
+  }
+  ForEachSimdTarget([&] {
+    const accuracy::Verdict verdict = trial->Run(engine);
+    EXPECT_TRUE(verdict.has_passed) << op.name << " in " << NameOf(dtype) << (changed ? fmt::format(" with {} {}", op.parameters[changed->first].name, changed->second) : "")
+                                    << ": " << verdict.detail << ", which is " << verdict.worst_ulps << " ulp";
   });
 }
 
-// Awkward ones: not a half or a bfloat, huge, tiny enough to round to zero, and not a number.
-std::vector<float> ScalarsFor(const Operator& op) {
-  if (op.parameters.size() == 2) return {0};
-  return {0.5F, 1.1F, 0.3F, -1, 0, -0.0F, 1e-36F, -1e-42F, 70000, kInf, -kInf, kNan};
-}
-
-TEST(Accuracy, EverySixteenBitInput) {
-  const Bytes input = AllPatterns16();
-  for (const Operator* op : ActivationOperators()) {
-    for (const float scalar : ScalarsFor(*op)) {
-      ExpectAccurate({op, scalar}, ACL_FLOAT16, input);
-      ExpectAccurate({op, scalar}, ACL_BF16, input);
+void ExpectAllAccurate(aclDataType dtype, size_t count) {
+  for (const Operator* op : ElementwiseOperators()) {
+    if (op->is_in_place) continue;
+    ExpectAccurate(*op, dtype, count / kThinning, {});
+    for (size_t i = 0; i < op->parameters.size(); ++i) {
+      if (op->parameters[i].IsTensor()) continue;
+      for (const float scalar : ScalarsFor(*op, op->parameters[i])) ExpectAccurate(*op, dtype, count / kThinning / (op->parameters[i].IsScalar() ? 8 : 1), {{i, scalar}});
     }
   }
 }
 
-TEST(Accuracy, Fp32Sweep) {
-  for (const Operator* op : ActivationOperators()) {
-    ExpectAccurate({op, 1}, ACL_FLOAT, Sweep32(4099, 1));
-    for (const float scalar : ScalarsFor(*op))
-      ExpectAccurate({op, scalar}, ACL_FLOAT, Sweep32(131101, scalar));
+TEST(Accuracy, EveryFp16Input) { ExpectAllAccurate(ACL_FLOAT16, 65536); }
+TEST(Accuracy, EveryBf16Input) { ExpectAllAccurate(ACL_BF16, 65536); }
+TEST(Accuracy, Fp32Sweep) { ExpectAllAccurate(ACL_FLOAT, 300000); }
+
+// With any bits, so that integers wrap, and floats overflow on their way to them.
+TEST(Accuracy, EveryPairOfDtypes) {
+  for (const Operator* op : {&kAdd, &kSub, &kMul, &kDiv, &kAdds, &kSubs, &kMuls, &kDivs, &kCast, &kInplaceCopy}) {
+    if (CurrentSettings().engine == Engine::kAicore) return;
+    for (const aclDataType first : op->dtypes) {
+      for (const aclDataType second : op->dtypes) {
+        accuracy::Case described = accuracy::UsualCase(*op, first, {300});
+        described.inputs[1] = accuracy::UsualCase(*op, second, {300}).inputs[1];
+        if (op == &kCast) described.inputs[1].least = described.inputs[1].most = second;
+        if (op->parameters.size() == 4) described.inputs[2] = {ACL_INT64, {}, -3, -3};
+        accuracy::Trial trial(described, 0);
+        for (uint32_t i = 0; i < 2 && op->parameters[i].IsTensor(); ++i) {
+          const TensorView& view = trial.arguments().Tensor(i);
+          std::ranges::copy(RandomBytes(static_cast<size_t>(view.element_bytes) * 200, i), view.data());
+        }
+        ForEachSimdTarget([&] {
+          const accuracy::Verdict verdict = trial.Run(Engine::kNative);
+          EXPECT_TRUE(verdict.has_passed) << op->name << " of " << NameOf(first) << " and " << NameOf(second) << ": " << verdict.detail;
+        });
+      }
+    }
   }
 }
 
 TEST(Accuracy, UlpErrorMeasuresEachFormat) {
-  EXPECT_EQ(UlpError(1 + 0x1p-21F, 1, ACL_FLOAT), 4);
-  EXPECT_EQ(UlpError(1 + 0x1p-10F, 1, ACL_FLOAT16), 1);
-  EXPECT_EQ(UlpError(2, 2 - 0x1p-8L, ACL_BF16), 0.5);
-  EXPECT_EQ(UlpError(0, 0x1p-146L, ACL_FLOAT), 8);
-  EXPECT_EQ(UlpError(0x1p-23F, 0, ACL_FLOAT16), 2);
-  EXPECT_EQ(UlpError(-0.0F, 0, ACL_FLOAT), INFINITY);
-  EXPECT_EQ(UlpError(kNan, 0, ACL_FLOAT), INFINITY);
-  EXPECT_EQ(UlpError(kInf, 1e38L, ACL_FLOAT), INFINITY);
+  EXPECT_EQ(UlpError(1 + 0x1p-21F, {1}, ACL_FLOAT), 4);
+  EXPECT_EQ(UlpError(1 + 0x1p-10F, {1}, ACL_FLOAT16), 1);
+  EXPECT_EQ(UlpError(1 + 0x1p-51, {1}, ACL_DOUBLE), 2);
+  EXPECT_EQ(UlpError(2, {2 - 0x1p-8L}, ACL_BF16), 0.5);
+  EXPECT_EQ(UlpError(0, {0x1p-146L}, ACL_FLOAT), 8);
+  EXPECT_EQ(UlpError(0x1p-23F, {0}, ACL_FLOAT16), 2);
+  EXPECT_EQ(UlpError(0x1p-22F, {0, 1}, ACL_FLOAT), 2);
+  EXPECT_EQ(UlpError(kInf, {65520}, ACL_FLOAT16), 0.5);
+  EXPECT_EQ(UlpError(65504, {1e9}, ACL_FLOAT16), 1);
+  EXPECT_GT(UlpError(kInf, {1e38L}, ACL_FLOAT), 1e6);
+  EXPECT_EQ(UlpError(65504, {kInf}, ACL_FLOAT16), INFINITY);
+  EXPECT_EQ(UlpError(-0.0F, {0}, ACL_FLOAT), INFINITY);
+  EXPECT_EQ(UlpError(kNan, {0}, ACL_FLOAT), INFINITY);
+  EXPECT_EQ(UlpError(5, {6}, ACL_INT32), INFINITY);
 }
 
 float At(const Activation& activation, aclDataType dtype, float x) {
@@ -100,13 +152,17 @@ float At(const Activation& activation, aclDataType dtype, float x) {
 // These pin the references themselves. The digits are mpmath's, at 50 places.
 TEST(Accuracy, KnownValues) {
   const Activation silu{&kSwish, std::nullopt};
-  const bool has_tails = !IsHeldToTolerance(kSwish);
+  const bool has_tails = CurrentSettings().engine == Engine::kNative;
   EXPECT_FLOAT_EQ(At(silu, ACL_FLOAT, -89), has_tails ? -1.98235357e-37F : 0);
   EXPECT_FLOAT_EQ(At(silu, ACL_FLOAT, -100), has_tails ? -3.72007598e-42F : 0);
   EXPECT_FLOAT_EQ(At({&kSwish, 1.5F}, ACL_FLOAT, 2), 1.90514825F);
   EXPECT_FLOAT_EQ(At({&kSigmoid, std::nullopt}, ACL_FLOAT, -18), 1.52299795e-8F);
   EXPECT_FLOAT_EQ(At({&kSigmoid, std::nullopt}, ACL_FLOAT, 5.5F), 0.995929862F);
+  EXPECT_FLOAT_EQ(At({&kSilu, std::nullopt}, ACL_FLOAT, -89), -1.98235357e-37F);
+  EXPECT_FLOAT_EQ(At({&kGelu, std::nullopt}, ACL_FLOAT, -5.5F), -1.04442594e-7F);
   for (const aclDataType dtype : kFloatDtypes) {
+    EXPECT_EQ(At({&kGelu, std::nullopt}, dtype, -kInf), 0);
+    EXPECT_EQ(At({&kGelu, std::nullopt}, dtype, kInf), kInf);
     EXPECT_TRUE(has_tails ? At(silu, dtype, -kInf) == 0 : std::isnan(At(silu, dtype, -kInf)));
     EXPECT_EQ(At(silu, dtype, kInf), kInf);
     EXPECT_TRUE(std::isnan(At(silu, dtype, kNan)));

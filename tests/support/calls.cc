@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <random>
 
+#include "base/settings.h"
+#include "ops/elementwise.h"
+
 namespace foothill::test {
 
 testing::AssertionResult Returns(int status, int expected, std::string_view words) {
@@ -69,8 +72,15 @@ std::vector<Operand> Activation::Operands(const aclTensor* self, const aclScalar
                                           const aclTensor* out) const {
   std::vector<Operand> operands;
   for (const Parameter& parameter : op->parameters) {
-    operands.push_back(parameter.IsTensor() ? Operand(parameter.IsRead() ? self : out)
-                                            : Operand(value));
+    if (parameter.IsTensor()) {
+      operands.emplace_back(parameter.IsRead() ? self : out);
+    } else if (parameter.IsScalar()) {
+      operands.emplace_back(value);
+    } else if (parameter.role == Role::kChoice) {
+      operands.emplace_back(parameter.choices.back().data());
+    } else {
+      operands.push_back(parameter.role == Role::kFlag ? Operand(false) : Operand(static_cast<int64_t>(parameter.example)));
+    }
   }
   return operands;
 }
@@ -87,22 +97,17 @@ Bytes Activation::Map(aclDataType dtype, const Bytes& input) const {
   return output;
 }
 
-std::vector<long double> Activation::Exact(aclDataType dtype, const Bytes& input) const {
-  const TensorHandle empty = MakeTensor(nullptr, dtype, {0});
-  const ScalarHandle value = MakeScalar(scalar.value_or(0), ACL_FLOAT);
-  const Arguments arguments =
-      ReadOperands(*op, Operands(empty.get(), scalar ? value.get() : nullptr, empty.get()));
-  std::vector<long double> exact;
-  for (size_t at = 0; at < input.size(); at += static_cast<size_t>(SizeOf(dtype))) {
-    exact.push_back(op->reference.formula(LoadElement(&input[at], dtype), arguments));
-  }
-  return exact;
+std::vector<const Operator*> ElementwiseOperators() {
+  std::vector<const Operator*> found;
+  std::ranges::copy_if(Operators(), std::back_inserter(found), [](const Operator* op) {
+    return op->split != nullptr && (CurrentSettings().engine == Engine::kNative || op->aicore != nullptr);
+  });
+  return found;
 }
 
 std::vector<const Operator*> ActivationOperators() {
-  std::vector<const Operator*> found;
-  std::ranges::copy_if(Operators(), std::back_inserter(found),
-                       [](const Operator* op) { return op->reference.formula != nullptr; });
+  std::vector<const Operator*> found = ElementwiseOperators();
+  std::erase_if(found, [](const Operator* op) { return op->result != LikeTheInput || op->is_in_place; });
   return found;
 }
 

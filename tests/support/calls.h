@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "acl/acl.h"
+#include "base/error.h"
 #include "ops/executor.h"
 
 namespace foothill::test {
@@ -62,7 +63,7 @@ int Launch(const Operator& op, const std::vector<Operand>& operands, aclrtStream
 // And a synchronise. Each returns the first status that is not 0.
 int Call(const Operator& op, const std::vector<Operand>& operands);
 
-// An activation with its scalar, which is ignored if it takes none.
+// An operator as a function of one tensor, which is all its inputs. `scalar` is all its scalars.
 struct Activation {
   const Operator* op = nullptr;
   std::optional<float> scalar;
@@ -71,10 +72,13 @@ struct Activation {
                                 const aclTensor* out) const;
   int Call(const TensorHandle& self, const TensorHandle& out) const;
   Bytes Map(aclDataType dtype, const Bytes& input) const;
-  std::vector<long double> Exact(aclDataType dtype, const Bytes& input) const;
+
 };
 
-// Every operator that has a reference formula.
+// On the aicore engine, only those that have a kernel for it.
+std::vector<const Operator*> ElementwiseOperators();
+
+// Those of them whose tensors all have one shape and one float dtype, and that are not in place.
 std::vector<const Operator*> ActivationOperators();
 
 Bytes RandomBytes(size_t size, uint32_t seed);

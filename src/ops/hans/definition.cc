@@ -12,6 +12,10 @@
 #include "ops/validation.h"
 
 namespace foothill {
+
+Kernel NativeHansEncode;
+Kernel NativeHansDecode;
+
 namespace {
 
 constexpr Parameter kEncodeParameters[] = {
@@ -49,7 +53,7 @@ void ValidateBothWays(const Operator& op, const Arguments& arguments, Positions 
 
   const TensorView& pdf = arguments.Tensor(at.pdf);
   if (pdf.dtype != ACL_INT32)
-    FailInvalid("{} has dtype {}; it must be int32", name(at.pdf), NameOf(pdf.dtype));
+    FailDtype("{} has dtype {}; it must be int32", name(at.pdf), NameOf(pdf.dtype));
   if (pdf.Count() != 256 || pdf.rank > 2 || pdf.shape().back() != 256) {
     FailInvalid("{} has shape {}; it must be (1, 256) or (256)", name(at.pdf),
                 ShapeText(pdf.shape()));

@@ -9,7 +9,7 @@
 
 namespace foothill {
 
-void NativeHansEncode(const Arguments& arguments, uint8_t* workspace) {
+void NativeHansEncode(const Operator& /*self*/, const Arguments& arguments, uint8_t* workspace) {
   namespace at = hans_encode;
   const TensorView& input = arguments.Tensor(at::kInput);
   Staging staging(arguments, workspace);
@@ -34,7 +34,7 @@ void NativeHansEncode(const Arguments& arguments, uint8_t* workspace) {
   staging.WriteBack();
 }
 
-void NativeHansDecode(const Arguments& arguments, uint8_t* workspace) {
+void NativeHansDecode(const Operator& /*self*/, const Arguments& arguments, uint8_t* workspace) {
   namespace at = hans_decode;
   const TensorView& out = arguments.Tensor(at::kOut);
   Staging staging(arguments, workspace);

@@ -3,56 +3,30 @@
 
 #include "aclnnop/aclnn_hard_shrink.h"
 #include "aclnnop/aclnn_hardshrink.h"
-#include "ops/executor.h"
-#include "ops/validation.h"
+#include "ops/elementwise.h"
 
 namespace foothill {
 namespace {
 
-constexpr Parameter kShrinkParameters[] = {
-    {"self", Role::kInput}, {"lambd", Role::kScalar}, {"out", Role::kOutput}};
+constexpr Parameter kHardShrinkParameters[] = {kSelf, {"lambd", Role::kScalar, 0.5}, kOut};
+constexpr Parameter kHardshrinkParameters[] = {kSelf, {"lambd", Role::kThreshold, 0.5}, kOut};
 
-long double KeepOutside(long double x, const Arguments& arguments) {
-  const bool in_half = arguments.Tensor(0).dtype == ACL_FLOAT16;
-  const float lambda = RoundToDtype(arguments.Float(1), in_half ? ACL_FLOAT16 : ACL_FLOAT);
-  return x > lambda || x < -lambda ? x : 0;
+Exact KeepOutside(const Point& p) {
+  const float lambda = RoundToDtype(static_cast<float>(p.scalars[0]), p.dtype == ACL_FLOAT16 ? ACL_FLOAT16 : ACL_FLOAT);
+  return {p.in[0] > lambda || p.in[0] < -lambda ? p.in[0] : 0};
 }
 
-long double ZeroInside(long double x, const Arguments& arguments) {
-  const float lambda = RoundToDtype(arguments.Float(1), arguments.Tensor(0).dtype);
-  return x >= -lambda && x <= lambda ? 0 : x;
-}
+Exact ZeroInside(const Point& p) { return {p.in[0] >= -p.scalars[0] && p.in[0] <= p.scalars[0] ? 0 : p.in[0]}; }
+
+constexpr Function kKeepOutside = {KeepOutside, HardShrinkKernel, 0, 0};
+constexpr Function kZeroInside = {ZeroInside, HardshrinkKernel, 0, 0};
 
 }  // namespace
 
-constinit const Operator kHardShrink = {
-    .name = "aclnnHardShrink",
-    .parameters = kShrinkParameters,
-    .socs = kAscend950,
-    .validate = ValidateElementwise,
-    .reference = {KeepOutside, 0, 0},
-    .native = NativeHardShrink,
-    .aicore = &kAicoreHardShrink,
-};
+constexpr Operator kHardShrink = With(Elementwise("aclnnHardShrink", kHardShrinkParameters, kKeepOutside), &Operator::socs, kAscend950, &Operator::aicore, &kAicoreHardShrink);
+constexpr Operator kHardshrink = Elementwise("aclnnHardshrink", kHardshrinkParameters, kZeroInside);
 
-constinit const Operator kHardshrink = {
-    .name = "aclnnHardshrink",
-    .parameters = kShrinkParameters,
-    .validate = ValidateElementwise,
-    .reference = {ZeroInside, 0, 0},
-    .native = NativeHardshrink,
-};
+FOOTHILL_FIRST_PHASE(HardShrink, (In self, Number lambd, Out out), self, lambd, out)
+FOOTHILL_FIRST_PHASE(Hardshrink, (In self, Number lambd, Out out), self, lambd, out)
 
 }  // namespace foothill
-
-aclnnStatus aclnnHardShrinkGetWorkspaceSize(const aclTensor* self, const aclScalar* lambd,
-                                            aclTensor* out, uint64_t* workspaceSize,
-                                            aclOpExecutor** executor) {
-  return foothill::FirstPhase(foothill::kHardShrink, {self, lambd, out}, workspaceSize, executor);
-}
-
-aclnnStatus aclnnHardshrinkGetWorkspaceSize(const aclTensor* self, const aclScalar* lambd,
-                                            aclTensor* out, uint64_t* workspaceSize,
-                                            aclOpExecutor** executor) {
-  return foothill::FirstPhase(foothill::kHardshrink, {self, lambd, out}, workspaceSize, executor);
-}

@@ -4,35 +4,40 @@
 #define HWY_TARGET_INCLUDE "ops/sigmoid/native.cc"
 #include <hwy/foreach_target.h>
 
+#include "simd/exponential-inl.h"
 #include "simd/map-inl.h"
-#include "simd/math-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
 
 struct Sigmoid {
-  explicit Sigmoid(const Constants& /*constants*/) {}
-
   template <class Path>
   HWY_INLINE Floats operator()(Floats x, Path& path) const {
     return ScaledSigmoid(Splat(1), x, path);
   }
 };
 
-UnaryKernel SigmoidKernel(aclDataType dtype) { return FloatKernel<Sigmoid>(dtype); }
+struct SigmoidBackward {
+  HWY_INLINE Floats operator()(Floats g, Floats y) const { return g * (y * (Splat(1) - y)); }
+};
+
+struct Tanh {
+  template <class Path>
+  HWY_INLINE Floats operator()(Floats x, Path& /*path*/) const {
+    QuickPath always_enough;
+    const Floats less = Decay(AtMost(hn::Abs(x + x), Splat(20)), always_enough).MinusOne();
+    return hn::CopySign(less / (less + Splat(2)), x);
+  }
+};
+
+struct TanhBackward {
+  HWY_INLINE Floats operator()(Floats g, Floats y) const { return g * ((Splat(1) - y) * (Splat(1) + y)); }
+};
 
 }  // namespace foothill::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-namespace foothill {
-
-HWY_EXPORT(SigmoidKernel);
-
-void NativeSigmoid(const Arguments& arguments, uint8_t* /*workspace*/) {
-  const TensorView& self = arguments.Tensor(0);
-  MapUnary(HWY_DYNAMIC_DISPATCH(SigmoidKernel)(self.dtype), {}, self, arguments.Tensor(1));
-}
-
-}  // namespace foothill
-#endif
+FOOTHILL_KERNEL(Sigmoid, FloatKernel<Sigmoid>)
+FOOTHILL_KERNEL(SigmoidBackward, FloatKernel<SigmoidBackward>)
+FOOTHILL_KERNEL(Tanh, FloatKernel<Tanh>)
+FOOTHILL_KERNEL(TanhBackward, FloatKernel<TanhBackward>)

@@ -4,11 +4,17 @@
 #define HWY_TARGET_INCLUDE "ops/swish/native.cc"
 #include <hwy/foreach_target.h>
 
+#include "simd/exponential-inl.h"
 #include "simd/map-inl.h"
-#include "simd/math-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
+
+template <class Path>
+HWY_INLINE Floats SwishSlope(Floats z, Path& path) {
+  if constexpr (kIsCareful<Path>) z = AtMost(AtLeast(z, Splat(-170)), Splat(170));
+  return GatedSlope(z, z, Decay(hn::Abs(z), path));
+}
 
 struct Swish {
   explicit Swish(const Constants& constants) : beta(Splat(constants[0])) {}
@@ -21,21 +27,35 @@ struct Swish {
   Floats beta;
 };
 
-UnaryKernel SwishKernel(aclDataType dtype) { return FloatKernel<Swish>(dtype); }
+struct SwishBackward {
+  explicit SwishBackward(const Constants& constants) : beta(Splat(constants[0])) {}
+
+  template <class Path>
+  HWY_INLINE Floats operator()(Floats g, Floats x, Path& path) const {
+    return g * SwishSlope(beta * x, path);
+  }
+
+  Floats beta;
+};
+
+struct Gated {
+  template <class Path>
+  HWY_INLINE Floats operator()(Floats value, Floats gate, Path& path) const {
+    return value * ScaledSigmoid(gate, gate, path);
+  }
+};
+
+struct GateBackward {
+  template <class Path>
+  HWY_INLINE Floats operator()(Floats g, Floats value, Floats gate, Path& path) const {
+    return g * value * SwishSlope(gate, path);
+  }
+};
 
 }  // namespace foothill::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-namespace foothill {
-
-HWY_EXPORT(SwishKernel);
-
-void NativeSwish(const Arguments& arguments, uint8_t* /*workspace*/) {
-  const TensorView& self = arguments.Tensor(0);
-  MapUnary(HWY_DYNAMIC_DISPATCH(SwishKernel)(self.dtype), {arguments.FloatOr(1, 1)}, self,
-           arguments.Tensor(2));
-}
-
-}  // namespace foothill
-#endif
+FOOTHILL_KERNEL(Swish, FloatKernel<Swish>)
+FOOTHILL_KERNEL(SwishBackward, FloatKernel<SwishBackward>)
+FOOTHILL_KERNEL(SwiGlu, FloatKernel<Gated>)
+FOOTHILL_KERNEL(SwiGluGrad, FloatKernel<GateBackward>)

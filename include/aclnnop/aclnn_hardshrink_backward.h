@@ -1,0 +1,18 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_HARDSHRINK_BACKWARD_H_
+#define FOOTHILL_ACLNNOP_ACLNN_HARDSHRINK_BACKWARD_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* gradInput = 0 where |self| <= lambd, and gradOutput elsewhere. */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnHardshrinkBackwardGetWorkspaceSize(const aclTensor* gradOutput, const aclTensor* self, const aclScalar* lambd, aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnHardshrinkBackward(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_HARDSHRINK_BACKWARD_H_ */

@@ -1,0 +1,3 @@
+from foothill_command import main
+
+main()

@@ -1,0 +1,110 @@
+"""The operators as `torch.ops.foothill.NAME`, for autograd, `torch.compile` and `torch.vmap`.
+
+It is imported by the first call that needs it.
+"""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from torch.autograd.forward_ad import unpack_dual
+
+from foothill import _core, _gradients
+
+_DTYPES = {number: getattr(torch, name) for name, number in _core.dtypes.items()}
+_ARITHMETIC = {f"{name}{form}" for name in ("Add", "Sub", "Mul", "Div") for form in ("", "s")}
+
+
+def _result_for(name: str, *operands: Any) -> Any:
+    """Room for the result. The real operator and its stand-in both use this, so that they agree."""
+    tensors = [each for each in operands if isinstance(each, torch.Tensor)]
+    like, dtype = tensors[-1], tensors[0].dtype
+    shape = list(like.shape)
+    if name in _ARITHMETIC:
+        dtype = torch.result_type(*operands[:2])
+        if name.startswith("Div") and not dtype.is_floating_point:
+            dtype = torch.float32
+        try:
+            shape = list(torch.broadcast_shapes(*(each.shape for each in tensors)))
+        except RuntimeError as error:
+            raise ValueError(f"aclnn{name}: {error}") from None
+        like = tensors[0]
+    elif name == "Cast":
+        dtype = _DTYPES[operands[1]]
+    elif name == "SwiGlu" and -len(shape) <= operands[1] < len(shape):
+        shape[operands[1]] //= 2
+        return like.new_empty(shape)
+    if shape == list(like.shape):
+        return torch.empty_like(like, dtype=dtype)
+    return like.new_empty(shape, dtype=dtype)
+
+
+def _run(name: str, *operands: Any) -> Any:
+    plain = [each.detach() if isinstance(each, torch.Tensor) else each for each in operands]
+    out = _result_for(name, *plain)
+    if _core.operators[name](*plain, out) is NotImplemented:
+        raise TypeError(f"aclnn{name}: it takes only dense tensors in the CPU's memory")
+    return out
+
+
+def _save(name: str, ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
+    ctx.scalars = [each for each in inputs if not isinstance(each, torch.Tensor)]
+    if name in _gradients.FROM_RESULT:
+        ctx.save_for_backward(output)
+    elif name in _gradients.FROM_OPERANDS:
+        ctx.save_for_backward(*(each for each in inputs if isinstance(each, torch.Tensor)))
+
+
+def _backward(rule: _gradients.Rule, ctx: Any, gradient: Any) -> tuple[Any, ...]:
+    gradients = rule(torch.ops.foothill, gradient, *ctx.saved_tensors, *ctx.scalars)
+    return (*gradients, *(None for _ in ctx.scalars))
+
+
+def _register() -> None:
+    rules = _gradients.FROM_RESULT | _gradients.FROM_SCALARS | _gradients.FROM_OPERANDS
+    for name, parameters in _core.parameters.items():
+        if name.startswith(("Inplace", "Hans")):
+            continue
+        listed = ", ".join(f"{kind} {each}_" for kind, each in parameters[:-1])
+        op = torch.library.custom_op(
+            f"foothill::{name}", partial(_run, name), mutates_args=(), schema=f"({listed}) -> Tensor"
+        )
+        op.register_fake(partial(_result_for, name))
+        if name in rules:
+            op.register_autograd(partial(_backward, rules[name]), setup_context=partial(_save, name))
+
+
+_register()
+
+
+def _checked(name: str, kind: str, parameter: str, operand: Any) -> Any:
+    if (kind == "Tensor") != isinstance(operand, torch.Tensor):
+        wanted = "a PyTorch tensor, like the others" if kind == "Tensor" else "a real number"
+        raise TypeError(f"aclnn{name}: {parameter} is a {type(operand).__name__}; it must be {wanted}")
+    if kind != "Tensor":
+        return operand.item() if isinstance(operand, np.generic) else 1 if operand is None and parameter.endswith("Optional") else operand
+    if operand.device.type not in ("cpu", "meta") or operand.layout != torch.strided:
+        raise ValueError(f"aclnn{name}: {parameter} must be dense, and in the CPU's memory")
+    if not torch.compiler.is_compiling() and unpack_dual(operand).tangent is not None:
+        raise ValueError(f"aclnn{name}: forward-mode differentiation is not supported")
+    return operand
+
+
+def call(name: str, operands: tuple[Any, ...]) -> Any:
+    """For tensors that PyTorch's dispatcher has to see."""
+    parameters = _core.parameters[name]
+    out = operands[-1]
+    inputs = [_checked(name, *each, operand) for each, operand in zip(parameters[:-1], operands[:-1], strict=True)]
+    if out is None:
+        return getattr(torch.ops.foothill, name)(*inputs)
+    _checked(name, *parameters[-1], out)
+    if name == "InplaceCopy":
+        return inputs[0].copy_(out)
+    # Autograd may keep an input, which `out` would overwrite.
+    result = getattr(torch.ops.foothill, name)(*(each.clone() if each is out else each for each in inputs))
+    if result.shape != out.shape:
+        raise ValueError(f"aclnn{name}: out has shape {out.shape}; it must be {result.shape}")
+    if not (torch.can_cast(result.dtype, out.dtype) if name in _ARITHMETIC else result.dtype == out.dtype):
+        raise TypeError(f"aclnn{name}: out has dtype {out.dtype}, but the result has {result.dtype}")
+    return out.copy_(result)

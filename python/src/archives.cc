@@ -1,0 +1,143 @@
+// Archives of plain buffers. What the bytes mean is left to the Python side.
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <deque>
+
+#include "arrays.h"
+#include "foothill/archive.h"
+#include "module.h"
+#include "system/output_file.h"
+
+namespace foothill::python {
+namespace {
+
+// Contiguous memory, which its owner can neither free nor resize while this lasts.
+class Buffer {
+ public:
+  Buffer(nb::handle owner, int flags) {
+    if (PyObject_GetBuffer(owner.ptr(), &buffer_, flags) != 0) throw nb::python_error();
+  }
+  ~Buffer() { PyBuffer_Release(&buffer_); }
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+
+  void* data() const { return buffer_.buf; }
+  size_t size() const { return static_cast<size_t>(buffer_.len); }
+
+ private:
+  Py_buffer buffer_{};
+};
+
+template <class Body>
+auto Translated(const std::string& subject, const Body& body) {
+  try {
+    return body();
+  } catch (...) {
+    RaiseCurrentException(subject);
+    throw nb::python_error();
+  }
+}
+
+template <class Body>
+auto WithoutGil(const std::string& subject, const Body& body) {
+  return Translated(subject, [&] {
+    const nb::gil_scoped_release released;
+    return body();
+  });
+}
+
+struct Original {
+  explicit Original(const nb::list& owners) {
+    for (const nb::handle owner : owners) {
+      const Buffer& buffer = buffers.emplace_back(owner, PyBUF_SIMPLE);
+      parts.push_back({buffer.data(), buffer.size()});
+      size += buffer.size();
+    }
+  }
+
+  std::deque<Buffer> buffers;
+  std::vector<archive::Part> parts;
+  size_t size = 0;
+};
+
+nb::object CompressToBytes(const nb::list& parts, const std::string& dtype) {
+  const Original original(parts);
+  const size_t bound = archive::CompressBound(original.size);
+  nb::object bytes = Owned(PyBytes_FromStringAndSize(nullptr, static_cast<Py_ssize_t>(bound)));
+  char* room = PyBytes_AS_STRING(bytes.ptr());
+  const size_t size = WithoutGil("", [&] { return archive::CompressParts(original.parts, room, bound, {dtype}); });
+  PyObject* shrunk = bytes.release().ptr();
+  _PyBytes_Resize(&shrunk, static_cast<Py_ssize_t>(size));
+  return Owned(shrunk);
+}
+
+std::string PathOf(const nb::bytes& path) {
+  std::string text(path.c_str(), path.size());
+  if (text.find('\0') != std::string::npos) throw nb::value_error("the path has a null byte");
+  return text == "-" ? "./-" : text;
+}
+
+void CompressToFile(const nb::list& parts, const nb::bytes& path) {
+  const Original original(parts);
+  const std::string name = PathOf(path);
+  WithoutGil("", [&] {
+    OutputFile file(name, true, {});
+    archive::CompressParts(original.parts, [&](const void* bytes, size_t size) { file.Write(bytes, size); });
+    file.Commit();
+  });
+}
+
+class OpenArchive {
+ public:
+  OpenArchive(nb::handle source, bool is_path)
+      : memory_(is_path ? nullptr : new Buffer(source, PyBUF_SIMPLE)),
+        subject_(is_path ? PathOf(nb::cast<nb::bytes>(source)) : "the archive"),
+        reader_(WithoutGil(subject_, [&] { return is_path ? archive::Reader(subject_) : archive::Reader(memory_->data(), memory_->size()); })) {}
+
+  uint64_t size() const { return reader_.original_size(); }
+
+  // With the GIL, which keeps other threads out of these functions that are not const.
+  nb::tuple Describe() {
+    return Translated(subject_, [&] {
+      nb::list tensors;
+      for (const archive::Tensor& tensor : reader_.tensors()) tensors.append(nb::make_tuple(tensor.name, tensor.dtype, tensor.shape, tensor.offset, tensor.bytes));
+      return nb::make_tuple(reader_.format(), tensors);
+    });
+  }
+
+  void ReadInto(const std::vector<std::pair<uint64_t, nb::object>>& places) const {
+    std::deque<Buffer> buffers;
+    std::vector<archive::Request> requests;
+    for (const auto& [offset, owner] : places) {
+      const Buffer& buffer = buffers.emplace_back(owner, PyBUF_WRITABLE);
+      requests.push_back({offset, buffer.size(), buffer.data()});
+    }
+    WithoutGil(subject_, [&] { reader_.ReadInto(requests); });
+  }
+
+  void VerifyStructure() const {
+    WithoutGil(subject_, [&] { reader_.VerifyStructure(); });
+  }
+
+ private:
+  std::unique_ptr<Buffer> memory_;
+  std::string subject_;
+  archive::Reader reader_;
+};
+
+}  // namespace
+
+void BindArchives(nb::module_& module) {
+  module.def("compress", CompressToBytes);
+  module.def("compress_to_file", CompressToFile);
+  nb::class_<OpenArchive>(module, "Archive")
+      .def(nb::init<nb::handle, bool>(), nb::arg("source").none(), nb::arg("is_path"))
+      .def_prop_ro("size", &OpenArchive::size)
+      .def("describe", &OpenArchive::Describe)
+      .def("read_into", &OpenArchive::ReadInto)
+      .def("verify_structure", &OpenArchive::VerifyStructure);
+}
+
+}  // namespace foothill::python

@@ -1,0 +1,123 @@
+// One function calls every operator in the table.
+#include "arrays.h"
+#include "base/error.h"
+#include "module.h"
+#include "ops/direct.h"
+#include "torch_tensors.h"
+
+namespace foothill::python {
+namespace {
+
+// Handing the GIL over costs more than a shorter call takes.
+constexpr int64_t kLeastElementsWithoutGil = 1024;
+constexpr size_t kMostParameters = 8;
+
+Scalar ScalarOf(nb::handle object, std::string_view name) {
+  if (PyBool_Check(object.ptr())) return Scalar::Of(object.is(Py_True));
+  if (PyFloat_Check(object.ptr())) return Scalar::Of(PyFloat_AS_DOUBLE(object.ptr()));
+  if (PyLong_Check(object.ptr())) {
+    int overflow = 0;
+    const int64_t whole = PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
+    if (overflow != 0) FailInvalid("{} does not fit in 64 bits", name);
+    return Scalar::Of(whole);
+  }
+  // NumPy's scalars, but no tensor, whose gradient would be lost.
+  if (nb::isinstance(object, nb::module_::import_("numpy").attr("generic"))) {
+    if (const nb::object item = object.attr("item")(); !item.type().is(object.type())) return ScalarOf(item, name);
+  }
+  FailDtype("{} is a {}; it must be a real number", name, Py_TYPE(object.ptr())->tp_name);
+}
+
+Arguments::Value PlainValue(nb::handle object, const Parameter& parameter) {
+  if (parameter.role == Role::kOptionalScalar && object.is_none()) return {};
+  if (parameter.role == Role::kChoice) {
+    if (!PyUnicode_Check(object.ptr())) FailDtype("{} must be a string", parameter.name);
+    return direct::ChoiceNamed(nb::borrow<nb::str>(object).c_str(), parameter);
+  }
+  const Scalar scalar = ScalarOf(object, parameter.name);
+  if (!parameter.IsScalar() && IsFloating(scalar.dtype)) FailDtype("{} must be an integer", parameter.name);
+  if (parameter.role == Role::kFlag) return scalar.ToFloat() != 0;
+  return scalar;
+}
+
+// Returns the last operand, which is made if it is None; or NotImplemented, with nothing done.
+nb::object Call(const Operator& op, std::span<PyObject* const> operands) {
+  if (operands.size() != op.parameters.size()) FailDtype("it takes {} operands", op.parameters.size());
+  Arguments arguments;
+  arguments.values.reserve(operands.size());
+  std::array<nb::object, kMostParameters> keepers;
+  std::optional<Framework> framework;
+  std::array<PyObject*, kMostParameters> written{};
+  int64_t elements = 0;
+  nb::object result = nb::borrow(operands.back());
+  for (size_t i = 0; i < operands.size(); ++i) {
+    const Parameter& parameter = op.parameters[i];
+    if (!parameter.IsTensor()) {
+      arguments.values.push_back(PlainValue(operands[i], parameter));
+      continue;
+    }
+    if (framework && i + 1 == operands.size() && result.is_none()) {
+      TensorView view = direct::ResultOf(op, arguments);
+      result = Allocate(*framework, view);
+      if (result.is_none()) return nb::borrow(Py_NotImplemented);
+      arguments.values.emplace_back(view);
+    } else {
+      std::optional<Array> array = Borrow(operands[i], parameter);
+      if (!array) return nb::borrow(Py_NotImplemented);
+      if (!framework) framework = array->framework;
+      if (parameter.IsWritten() && array->framework == Framework::kTorch) written.at(i) = operands[i];
+      keepers.at(i) = std::move(array->keeper);
+      arguments.values.emplace_back(array->view);
+    }
+    elements += arguments.Tensor(i).Count();
+  }
+  {
+    std::optional<nb::gil_scoped_release> released;
+    if (elements >= kLeastElementsWithoutGil) released.emplace();
+    direct::Run(op, arguments);
+  }
+  for (PyObject* tensor : written) {
+    if (tensor != nullptr) Torch::IfImported()->NoteWritten(tensor);
+  }
+  return result;
+}
+
+// Plain CPython, with the operator's number as `self`: no binding's dispatch is as quick.
+PyObject* CallFromPython(PyObject* number, PyObject* const* operands, Py_ssize_t count) noexcept {
+  const Operator& op = *direct::Table()[PyLong_AsSize_t(number)];
+  try {
+    return Call(op, {operands, static_cast<size_t>(count)}).release().ptr();
+  } catch (...) {
+    RaiseCurrentException(op.name);
+    return nullptr;
+  }
+}
+
+// As in PyTorch's schemas.
+const char* KindOf(const Parameter& parameter) {
+  if (parameter.IsTensor() || parameter.IsScalar()) return parameter.IsTensor() ? "Tensor" : "Scalar";
+  return parameter.role == Role::kFlag ? "bool" : parameter.role == Role::kChoice ? "str" : "int";
+}
+
+}  // namespace
+
+void BindOperators(nb::module_& module) {
+  static PyMethodDef definition = {"operator", reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(CallFromPython)), METH_FASTCALL, nullptr};
+  const nb::dict operators;
+  const nb::dict parameters;
+  for (size_t number = 0; const Operator* op : direct::Table()) {
+    const std::string name(op->name.substr(std::string_view("aclnn").size()));
+    operators[name.c_str()] = Owned(PyCFunction_New(&definition, nb::int_(number++).ptr()));
+    nb::list described;
+    for (const Parameter& parameter : op->parameters) described.append(nb::make_tuple(KindOf(parameter), std::string(parameter.name).c_str()));
+    parameters[name.c_str()] = described;
+  }
+  const nb::dict dtypes;
+  for (const aclDataType dtype : kNumberDtypes) dtypes[PythonName(dtype)] = static_cast<int>(dtype);
+  module.attr("dtypes") = dtypes;
+  module.attr("operators") = operators;
+  module.attr("parameters") = parameters;
+  module.def("hans_bound", direct::HansBound);
+}
+
+}  // namespace foothill::python

@@ -1,0 +1,43 @@
+// PyTorch's tensors, through its Python interface and DLPack alone, so that any version will do.
+#pragma once
+
+#include "arrays.h"
+
+namespace foothill::python {
+
+class Torch {
+ public:
+  // It never imports PyTorch itself.
+  static const Torch* IfImported();
+
+  nb::handle tensor_type() const { return tensor_type_; }
+
+  // Null for a tensor that autograd follows, or that is more than its memory.
+  std::optional<Array> Borrow(nb::handle tensor, const Parameter& parameter) const;
+  nb::object Allocate(TensorView& view) const;
+
+  // Lets autograd notice that a tensor that it saved has been overwritten.
+  void NoteWritten(nb::handle tensor) const { increment_version_(tensor); }
+
+ private:
+  explicit Torch(nb::handle module);
+
+  bool IsPlain(nb::handle tensor) const;
+  std::optional<Array> View(nb::handle tensor, std::string_view name) const;
+
+  nb::object module_;
+  nb::object tensor_type_;
+  nb::object parameter_type_;
+  nb::object is_grad_enabled_;
+  nb::object is_neg_;
+  nb::object increment_version_;
+  nb::object forward_ad_;
+  nb::object to_capsule_;
+  nb::object empty_strided_;
+  nb::object cpu_;
+  nb::object requires_grad_ = Owned(PyUnicode_InternFromString("requires_grad"));
+  nb::object current_level_ = Owned(PyUnicode_InternFromString("_current_level"));
+  const dlpack::Exchange* exchange_ = nullptr;  // only in newer versions
+};
+
+}  // namespace foothill::python

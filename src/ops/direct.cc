@@ -1,0 +1,49 @@
+#include "ops/direct.h"
+
+#include "base/error.h"
+#include "base/float_environment.h"
+#include "codec/hans_layout.h"
+#include "ops/aicore_engine.h"
+#include "ops/operands.h"
+#include "ops/validation.h"
+#include "runtime/process.h"
+
+namespace foothill::direct {
+namespace {
+
+void RequireSoundViews(const Operator& op, const Arguments& arguments) {
+  for (size_t i = 0; i < arguments.values.size(); ++i) {
+    if (op.parameters[i].IsTensor()) RequireSoundView(arguments.Tensor(i), op.parameters[i]);
+  }
+}
+
+}  // namespace
+
+std::span<const Operator* const> Table() { return Operators(); }
+
+std::vector<aclDataType> Dtypes(const Operator& op) { return SupportedDtypes(op); }
+
+TensorView ResultOf(const Operator& op, const Arguments& arguments) {
+  if (op.result == nullptr) FailInvalid("{} must be given", op.parameters.back().name);
+  RequireSoundViews(op, arguments);
+  return op.result(op, arguments);
+}
+
+void Run(const Operator& op, const Arguments& arguments, std::optional<Engine> engine) {
+  const DefaultFloatEnvironment environment;
+  RequireSoundViews(op, arguments);
+  RequireOnSoc(op);
+  const uint64_t native_bytes = op.validate(op, arguments);
+  const ForkDelay delay;
+  const std::shared_ptr<const Tiling> tiling = TileForAicore(op, arguments, engine.value_or(CurrentSettings().engine));
+  const uint64_t bytes = tiling == nullptr ? native_bytes : AicoreWorkspaceBytes(arguments, *tiling);
+  const std::unique_ptr<uint8_t[]> workspace(bytes == 0 ? nullptr : new uint8_t[bytes]);
+  if (tiling != nullptr) return RunOnAicore(op, arguments, *tiling, workspace.get());
+  op.native(op, arguments, workspace.get());
+}
+
+int64_t HansBound(int64_t elements) {
+  return codec::HansBound(elements, codec::HansCores(elements, CurrentSettings().soc->vector_cores));
+}
+
+}  // namespace foothill::direct

@@ -1,0 +1,86 @@
+#include "accuracy/case_file.h"
+#include "accuracy/runner.h"
+#include "archive/files.h"
+#include "ops/elementwise.h"
+
+namespace foothill::test {
+namespace {
+
+std::string SwishCase(std::string_view self, std::string_view rest = "") {
+  return fmt::format(R"([{{"id": 7, "name": "mine", "aclnn_name": "aclnnSwish", "inputs": [{{{}}}]{}}}])", self, rest);
+}
+
+constexpr std::string_view kGoodSelf = R"("dtype": "fp32", "shape": [500], "range_values": [-5, 5])";
+
+TEST(Runner, AWrongKernelFails) {
+  std::vector<accuracy::Case> cases = accuracy::ParseCases(SwishCase(kGoodSelf));
+  ASSERT_TRUE(accuracy::AllPassed(accuracy::RunCases(cases, 0)));
+  const auto off_by_ten_ulps = [](const Operator& op, const Arguments& arguments, uint8_t* workspace) {
+    RunPieces(op, arguments, workspace);
+    uint8_t* element = arguments.Tensor(2).data() + 4 * 123;
+    StoreAs(LoadAs<uint32_t>(element) + 10, element);
+  };
+  const auto without_its_tail = [](const Operator& op, const Arguments& arguments, uint8_t* workspace) {
+    Arguments shorter = arguments;
+    for (const size_t i : {0, 2}) --std::get<TensorView>(shorter.values[i]).dims[0];
+    RunPieces(op, shorter, workspace);
+  };
+  for (Kernel* kernel : {+off_by_ten_ulps, +without_its_tail}) {
+    const Operator wrong = With(kSwish, &Operator::native, kernel);
+    cases[0].op = &wrong;
+    const std::vector<accuracy::Outcome> outcomes = accuracy::RunCases(cases, 0);
+    EXPECT_FALSE(accuracy::AllPassed(outcomes));
+    EXPECT_SAYS(accuracy::AsTable(outcomes), "FAILED");
+    EXPECT_SAYS(accuracy::AsTable(outcomes), "1 passed, 1 failed");
+    EXPECT_SAYS(accuracy::AsJson(outcomes), R"("engine": "native", "passed": false)");
+    EXPECT_SAYS(accuracy::AsJunit(outcomes), "<failure message=");
+  }
+}
+
+TEST(Runner, TheSeedAndTheIdDecideTheInputs) {
+  const auto worst = [](std::string_view id, uint64_t seed) {
+    std::vector<accuracy::Case> cases = accuracy::ParseCases(SwishCase(kGoodSelf));
+    cases[0].id = id;
+    return accuracy::RunCases(cases, seed)[0].verdict.worst_input;
+  };
+  EXPECT_EQ(worst("a", 0), worst("a", 0));
+  EXPECT_NE(worst("a", 0), worst("b", 0));
+  EXPECT_NE(worst("a", 0), worst("a", 1));
+}
+
+TEST(CaseFiles, TakeTheUsualSpellings) {
+  for (const char* dtype : {"bf16", "BF16", "bfloat16", "torch.bfloat16", "ACL_BF16", "DT_BF16", " BFloat16 "}) {
+    const std::vector<accuracy::Case> cases = accuracy::ParseCases(
+        fmt::format("\xEF\xBB\xBF[{{\"ID\": \"x\",\r\n\"Aclnn_Name\": \"SWISH\", \"extra\": [{{}}], \"standard\": {{\"acc\": \"default\"}}, \"INPUTS\": ["
+                    R"({{"name": "beta_optional", "type": "Scalar", "dtype": "int32", "shape": null, "range_values": [-1]}},)"
+                    R"({{"name": "Self", "type": "TENSOR", "dtype": "{}", "shape": [19, 21], "range_values": [-5, "5"]}}]}}])" "\r\n", dtype));
+    ASSERT_EQ(cases[0].op, &kSwish);
+    EXPECT_EQ(cases[0].inputs[0].dtype, ACL_BF16);
+    EXPECT_EQ(cases[0].inputs[0].shape, (Dims{19, 21}));
+    EXPECT_EQ(cases[0].inputs[0].most, 5);
+    EXPECT_EQ(cases[0].inputs[1].least, -1);
+  }
+}
+
+TEST(CaseFiles, AnErrorNamesTheCaseAndTheField) {
+  const std::pair<std::string, std::string> faults[] = {
+      {SwishCase(R"("dtype": "fp33", "shape": [1], "range_values": 1)"), R"(case 7 ("mine"): inputs[0].dtype is "fp33"; it must be fp32)"},
+      {SwishCase(R"("dtype": "fp32", "shape": [2, -1], "range_values": 1)"), "inputs[0].shape[1] is -1"},
+      {SwishCase(R"("dtype": "fp32", "shape": [65536, 65536], "range_values": 1)"), "2^27 elements"},
+      {SwishCase(R"("dtype": "fp32", "range_values": 1)"), "inputs[0].shape is missing"},
+      {SwishCase(R"("dtype": "fp32", "shape": [], "range_values": [2, 1])"), "range_values is [2,1]; it must be in rising order"},
+      {SwishCase(R"("dtype": "int8", "shape": [], "range_values": 300)"), "values that int8 has"},
+      {SwishCase(R"("type": "scalar")"), R"(type is "scalar"; it must be tensor, for self)"},
+      {SwishCase(kGoodSelf, R"(, "standard": {"ulps": -1})"), "ulps is -1"},
+      {R"([{"aclnn_name": "Matmul"}])", R"(case 1: aclnn_name is "Matmul")"},
+      {R"([{"aclnn_name": "Add", "inputs": []}])", "a list of self, other, alpha; self is missing"},
+      {"[3]", "case 1 is 3; it must be an object"},
+      {"[]", "one or more"},
+      {"[\n{,}]", "line 2"},
+      {std::string(1000, '['), "64 levels"},
+  };
+  for (const auto& fault : faults) EXPECT_SAYS(Complaint([&] { accuracy::ParseCases(fault.first); }), fault.second);
+}
+
+}  // namespace
+}  // namespace foothill::test
