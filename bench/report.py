@@ -1,6 +1,7 @@
 """The results as Markdown tables."""
 
 from collections.abc import Iterable, Iterator
+from statistics import geometric_mean
 from typing import Any
 
 Row = dict[str, Any]
@@ -115,6 +116,38 @@ def archives(rows: list[Row]) -> str:
     )
 
 
+def family(rows: list[Row]) -> str:
+    def summary(title: str, chosen: list[Row]) -> list[str]:
+        line = [title]
+        for place in ("cache", "memory"):
+            here = [row for row in chosen if row["place"] == place]
+            worst = min(here, key=lambda row: row["over_pytorch"])
+            mean = geometric_mean(row["over_pytorch"] for row in here)
+            line += [f"{mean:.2f}x", f"{worst['over_pytorch']:.2f}x, {worst['work']}, {worst['dtype']}"]
+        return line
+
+    def cells(work: str) -> list[str]:
+        own = [row for row in rows if row["work"] == work]
+        return [
+            work,
+            *(
+                " / ".join(f"{row[key]:.2f}" for row in own if row["place"] == place)
+                for place, key in (("cache", "over_pytorch"), ("memory", "over_pytorch"), ("memory", "of_memcpy"))
+            ),
+        ]
+
+    groups = dict.fromkeys(row["group"] for row in rows)
+    summaries = (summary(group, [row for row in rows if row["group"] == group]) for group in groups)
+    return (
+        table("Over PyTorch | 512x512: mean | Worst | 64 MiB: mean | Worst", summaries)
+        + "\n\n"
+        + table(
+            "bf16 / fp16 / fp32 | Over PyTorch, 512x512 | Over PyTorch, 64 MiB | Of memcpy, 64 MiB",
+            map(cells, dict.fromkeys(row["work"] for row in rows)),
+        )
+    )
+
+
 def single_figures(rows: list[Row]) -> str:
     return table(
         "Work | Measured", ([row["work"], f"{row['value']} {row['unit']}".strip()] for row in rows)
@@ -130,4 +163,6 @@ TABLES = {
     "virtual_core": single_figures,
     "archives": archives,
     "commands": single_figures,
+    "family": family,
+    "from_python": single_figures,
 }

@@ -16,12 +16,14 @@ import torch
 from acl import Foothill
 from archives import archives
 from commands import commands
+from family import family
+from from_python import from_python
 from suites import Libraries, activations, codec, models, scaling, small_tensors
 from virtual_core import virtual_core
 
 SUITES = {
     suite.__name__: suite
-    for suite in (archives, commands, codec, small_tensors, models, activations, scaling, virtual_core)
+    for suite in (archives, commands, codec, small_tensors, models, activations, family, scaling, from_python, virtual_core)
 }
 
 

@@ -17,9 +17,21 @@ expect 0 'Example' "$foothill" info --help
 expect 2 'info' "$foothill"
 expect 2 'nonsense' "$foothill" nonsense
 
-for operator in $("$foothill" info | grep -o '^aclnn\w*'); do
-  expect 0 '' grep -qw "$operator" "$page"
-done
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cases=$(dirname "$0")/../examples/swish_cases.json
+expect 0 '1575 +aclnnSwish +bf16 +native .* ok .*aicore .* ok .*2 passed, 0 failed' "$foothill" accuracy "$cases"
+sed 's/"high_performance"/{"ulps": 0.1}/; s/test_swish/<\&\\u001b>/' "$cases" >"$work/strict.json"
+expect 1 'FAILED.*case 1575 .* gave .*0 passed, 2 failed' "$foothill" accuracy "$work/strict.json" --json "$work/json" --junit "$work/xml"
+expect 0 '^2 2$' python3 -c 'import json, sys, xml.etree.ElementTree as x
+print(json.load(open(sys.argv[1]))["failed"], len(x.parse(sys.argv[2]).findall(".//failure")))' "$work/json" "$work/xml"
+sed 's/bf16/int8/' "$cases" >"$work/refused.json"
+expect 1 'case 1575 .*self has dtype int8' "$foothill" accuracy "$work/refused.json"
+expect 2 'not JSON' "$foothill" accuracy "$page"
+expect 2 'replace the case file' "$foothill" accuracy "$work/strict.json" --json "$work/strict.json"
+expect 1 'absent' "$foothill" accuracy "$work/absent"
+expect 0 ' 0 failed' "$foothill" accuracy --json "$work/json"
+expect 0 '^$' python3 "$(dirname "$0")/operator_table.py" "$work/json" "$page"
 
 expect 0 'aclnnSigmoid +bf16.*Every result is right' "$demo" "$model"
 expect 1 'not a safetensors file' "$demo" "$page"

@@ -1,11 +1,14 @@
-from collections.abc import Callable
 from typing import Any
 
 version: str
 
-# By aclnn name, less its prefix. Each takes the operands in aclnn's order and returns the last,
-# which it makes if that is None. It returns NotImplemented if PyTorch's dispatcher is needed.
-operators: dict[str, Callable[..., Any]]
+def call(name: str, first: Any, rest: tuple[Any, ...], /) -> Any:
+    """Takes an aclnn name less its prefix, and the operands in aclnn's order.
+
+    Returns the last, which it makes if that is None; or NotImplemented, with nothing done, if
+    PyTorch's dispatcher is needed.
+    """
+
 parameters: dict[str, list[tuple[str, str]]]  # the kind and the name of each
 dtypes: dict[str, int]  # aclDataType's numbers
 

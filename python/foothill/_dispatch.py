@@ -4,16 +4,16 @@ from sys import modules
 from typing import Any
 
 from foothill._arrays import Array
-from foothill._core import operators
+from foothill._core import call as call_directly
 
 
-def call(name: str, first: Array, *rest: Any) -> Array:
+def call(name: str, input: Array, rest: tuple[Any, ...]) -> Array:
     """The operands are in aclnn's order. The last is the result, or None for a new one."""
     if "torch" not in modules or not modules["torch"].compiler.is_dynamo_compiling():
-        result: Array = operators[name](first, *rest)
+        result: Array = call_directly(name, input, rest)
         if result is not NotImplemented:
             return result
     from foothill import _torch
 
-    result = _torch.call(name, (first, *rest))
+    result = _torch.call(name, (input, *rest))
     return result

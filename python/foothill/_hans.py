@@ -7,17 +7,9 @@ import numpy as np
 
 from foothill import _core
 from foothill._arrays import Array, bytes_of, dtype_name, empty, framework_of
+from foothill._dispatch import call
 
 _HEADER_BYTES = 512
-
-
-def _run(name: str, *operands: object) -> Any:
-    if (result := _core.operators[name](*operands)) is NotImplemented:
-        raise ValueError(
-            f"aclnn{name}: it has no gradient, and takes only plain tensors in the CPU's memory; "
-            "call detach() on one that requires grad"
-        )
-    return result
 
 
 def _of_bytes(like: Any, size: int) -> Any:
@@ -45,7 +37,7 @@ def hans_encode(
     """
     if out is not None:
         pdf, mantissa, fixed, var = out
-        _run("HansEncode", input, pdf, statistic, reshuff, mantissa, fixed, var)
+        call("HansEncode", input, (pdf, statistic, reshuff, mantissa, fixed, var))
         return pdf, mantissa, fixed, var
     pdf = empty(framework_of(input, "input"), "int32", [256])
     count = math.prod(input.shape)
@@ -53,7 +45,7 @@ def hans_encode(
     mantissa = _of_bytes(input, count * (input.itemsize - 1))
     fixed = _of_bytes(input, bound if reshuff else _HEADER_BYTES)
     var = _of_bytes(input, 0 if reshuff else bound)
-    _run("HansEncode", input, pdf, True, reshuff, mantissa, fixed, var)
+    call("HansEncode", input, (pdf, True, reshuff, mantissa, fixed, var))
     header = bytes_of(fixed)[:_HEADER_BYTES].view(np.uint32)
     in_fixed, in_var = int(header[8:64].sum()), int(header[64:120].sum())
     return pdf, mantissa, _front(fixed, _HEADER_BYTES + in_fixed), _front(var, in_var)
@@ -76,5 +68,4 @@ def hans_decode(
         framework = framework_of(mantissa, "mantissa")
         count = mantissa.nbytes // max(mantissa.itemsize - 1, 1)
         out = empty(framework, dtype_name(mantissa), [count])
-    result: Array = _run("HansDecode", mantissa, fixed, var, pdf, reshuff, out)
-    return result
+    return call("HansDecode", mantissa, (fixed, var, pdf, reshuff, out))

@@ -43,7 +43,7 @@ def _result_for(name: str, *operands: Any) -> Any:
 def _run(name: str, *operands: Any) -> Any:
     plain = [each.detach() if isinstance(each, torch.Tensor) else each for each in operands]
     out = _result_for(name, *plain)
-    if _core.operators[name](*plain, out) is NotImplemented:
+    if _core.call(name, plain[0], (*plain[1:], out)) is NotImplemented:
         raise TypeError(f"aclnn{name}: it takes only dense tensors in the CPU's memory")
     return out
 
@@ -93,6 +93,11 @@ def _checked(name: str, kind: str, parameter: str, operand: Any) -> Any:
 
 def call(name: str, operands: tuple[Any, ...]) -> Any:
     """For tensors that PyTorch's dispatcher has to see."""
+    if name.startswith("Hans"):
+        raise ValueError(
+            f"aclnn{name}: it has no gradient, and takes only plain tensors in the CPU's memory; "
+            "call detach() on one that requires grad"
+        )
     parameters = _core.parameters[name]
     out = operands[-1]
     inputs = [_checked(name, *each, operand) for each, operand in zip(parameters[:-1], operands[:-1], strict=True)]

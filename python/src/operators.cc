@@ -42,7 +42,6 @@ Arguments::Value PlainValue(nb::handle object, const Parameter& parameter) {
 
 // Returns the last operand, which is made if it is None; or NotImplemented, with nothing done.
 nb::object Call(const Operator& op, std::span<PyObject* const> operands) {
-  if (operands.size() != op.parameters.size()) FailDtype("it takes {} operands", op.parameters.size());
   Arguments arguments;
   arguments.values.reserve(operands.size());
   std::array<nb::object, kMostParameters> keepers;
@@ -82,11 +81,17 @@ nb::object Call(const Operator& op, std::span<PyObject* const> operands) {
   return result;
 }
 
-// Plain CPython, with the operator's number as `self`: no binding's dispatch is as quick.
-PyObject* CallFromPython(PyObject* number, PyObject* const* operands, Py_ssize_t count) noexcept {
+// Plain CPython, as no binding's dispatch is as quick. `numbers` has the operators' by name.
+PyObject* CallFromPython(PyObject* numbers, PyObject* const* words, Py_ssize_t count) noexcept {
+  PyObject* number = count == 3 && PyTuple_Check(words[2]) ? PyDict_GetItem(numbers, words[0]) : nullptr;
+  if (number == nullptr) return PyErr_Format(PyExc_TypeError, "call takes an operator's name, an operand, and a tuple of the rest");
   const Operator& op = *direct::Table()[PyLong_AsSize_t(number)];
   try {
-    return Call(op, {operands, static_cast<size_t>(count)}).release().ptr();
+    const size_t size = op.parameters.size();
+    if (static_cast<size_t>(PyTuple_GET_SIZE(words[2])) + 1 != size) FailDtype("it takes {} operands", size);
+    std::array<PyObject*, kMostParameters> operands = {words[1]};
+    for (size_t i = 1; i < size; ++i) operands.at(i) = PyTuple_GET_ITEM(words[2], i - 1);
+    return Call(op, {operands.data(), size}).release().ptr();
   } catch (...) {
     RaiseCurrentException(op.name);
     return nullptr;
@@ -102,12 +107,11 @@ const char* KindOf(const Parameter& parameter) {
 }  // namespace
 
 void BindOperators(nb::module_& module) {
-  static PyMethodDef definition = {"operator", reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(CallFromPython)), METH_FASTCALL, nullptr};
-  const nb::dict operators;
+  const nb::dict numbers;
   const nb::dict parameters;
   for (size_t number = 0; const Operator* op : direct::Table()) {
     const std::string name(op->name.substr(std::string_view("aclnn").size()));
-    operators[name.c_str()] = Owned(PyCFunction_New(&definition, nb::int_(number++).ptr()));
+    numbers[Owned(PyUnicode_InternFromString(name.c_str()))] = number++;
     nb::list described;
     for (const Parameter& parameter : op->parameters) described.append(nb::make_tuple(KindOf(parameter), std::string(parameter.name).c_str()));
     parameters[name.c_str()] = described;
@@ -115,7 +119,8 @@ void BindOperators(nb::module_& module) {
   const nb::dict dtypes;
   for (const aclDataType dtype : kNumberDtypes) dtypes[PythonName(dtype)] = static_cast<int>(dtype);
   module.attr("dtypes") = dtypes;
-  module.attr("operators") = operators;
+  static PyMethodDef definition = {"call", reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(CallFromPython)), METH_FASTCALL, nullptr};
+  module.attr("call") = Owned(PyCFunction_New(&definition, numbers.ptr()));
   module.attr("parameters") = parameters;
   module.def("hans_bound", direct::HansBound);
 }

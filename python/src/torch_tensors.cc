@@ -22,7 +22,7 @@ Torch::Torch(nb::handle module)
       parameter_type_(module.attr("nn").attr("Parameter")),
       is_grad_enabled_(module.attr("is_grad_enabled")),
       is_neg_(tensor_type_.attr("is_neg")),
-      increment_version_(module.attr("autograd").attr("graph").attr("increment_version")),
+      increment_version_(module.attr("_C").attr("_increment_version")),
       forward_ad_(module.attr("autograd").attr("forward_ad").attr("__dict__")),
       to_capsule_(module.attr("to_dlpack")),
       empty_strided_(module.attr("empty_strided")),
@@ -47,7 +47,7 @@ bool Torch::IsPlain(nb::handle tensor) const {
   if (nb::getattr(tensor, requires_grad_).is(Py_True) && is_grad_enabled_().is(Py_True)) return false;
   PyObject* level = PyDict_GetItem(forward_ad_.ptr(), current_level_.ptr());
   if (level != nullptr && PyLong_AsLong(level) >= 0 && !forward_ad_["unpack_dual"](tensor).attr("tangent").is_none()) return false;
-  return !is_neg_(tensor).is(Py_True);
+  return !Owned(PyObject_CallOneArg(is_neg_.ptr(), tensor.ptr())).is(Py_True);
 }
 
 std::optional<Array> Torch::View(nb::handle tensor, std::string_view name) const {

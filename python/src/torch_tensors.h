@@ -17,7 +17,7 @@ class Torch {
   nb::object Allocate(TensorView& view) const;
 
   // Lets autograd notice that a tensor that it saved has been overwritten.
-  void NoteWritten(nb::handle tensor) const { increment_version_(tensor); }
+  void NoteWritten(nb::handle tensor) const { increment_version_(nb::make_tuple(tensor)); }
 
  private:
   explicit Torch(nb::handle module);

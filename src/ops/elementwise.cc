@@ -37,20 +37,24 @@ Constants ConstantsOf(const Piece& piece) {
 
 }  // namespace
 
-Piece WholePiece(const Operator& op, const Arguments& arguments, const Function& function, aclDataType dtype) {
+std::vector<Piece> WholePiece(const Operator& op, const Arguments& arguments, const Function& function, aclDataType dtype) {
   const auto written = std::ranges::find_if(op.parameters, &Parameter::IsWritten) - op.parameters.begin();
-  Piece piece{.function = &function, .dtype = dtype, .out = arguments.Tensor(static_cast<size_t>(written))};
+  std::vector<Piece> pieces(1);
+  Piece& piece = pieces[0];
+  piece.function = &function;
+  piece.dtype = dtype;
+  piece.out = arguments.Tensor(static_cast<size_t>(written));
   size_t scalars = 0;
   for (size_t i = 0; i < op.parameters.size(); ++i) {
     const Parameter& parameter = op.parameters[i];
     if (parameter.role == Role::kInput) piece.inputs.at(piece.input_count++) = arguments.Tensor(i).BroadcastTo(piece.out.shape());
     if (!parameter.IsTensor()) piece.scalars.at(scalars++) = ScalarFor(parameter, arguments.values[i], dtype);
   }
-  return piece;
+  return pieces;
 }
 
 std::vector<Piece> OnePiece(const Operator& op, const Arguments& arguments) {
-  return {WholePiece(op, arguments, *op.function, arguments.Tensor(0).dtype)};
+  return WholePiece(op, arguments, *op.function, arguments.Tensor(0).dtype);
 }
 
 TensorView LikeTheInput(const Operator& op, const Arguments& arguments) {

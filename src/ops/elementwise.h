@@ -16,7 +16,7 @@ inline constexpr Parameter kBackwardParameters[] = {kGradOutput, kSelf, kGradInp
 inline constexpr Parameter kFromOutputParameters[] = {kGradOutput, {"output", Role::kInput}, kGradInput};
 
 // With the inputs broadcast to the output's shape, and the scalars as that dtype's kernel will have them.
-Piece WholePiece(const Operator& op, const Arguments& arguments, const Function& function, aclDataType dtype);
+std::vector<Piece> WholePiece(const Operator& op, const Arguments& arguments, const Function& function, aclDataType dtype);
 
 std::vector<Piece> OnePiece(const Operator& op, const Arguments& arguments);
 TensorView LikeTheInput(const Operator& op, const Arguments& arguments);

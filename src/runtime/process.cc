@@ -15,11 +15,13 @@ namespace foothill {
 namespace {
 
 std::mutex fork_gate;
+std::atomic<bool> is_forking = false;
 std::atomic<int> fork_delays = 0;
 
 // The child gets its copy between tasks, so no tensor in it is half written.
 void BeforeFork() {
   fork_gate.lock();
+  is_forking = true;
   while (fork_delays != 0) std::this_thread::yield();
   Stream::PauseAll();
   locks::devices.lock();
@@ -35,6 +37,7 @@ void UnlockAll() {
   locks::handles.unlock();
   locks::streams.unlock();
   locks::devices.unlock();
+  is_forking = false;
   fork_gate.unlock();
 }
 
@@ -44,6 +47,7 @@ void InParent() {
 }
 
 void InChild() {
+  fork_delays = 0;  // a thread that was about to step back is not here to do so
   UnlockAll();
   Stream::AdoptAllInChild();
 }
@@ -55,6 +59,9 @@ void InChild() {
 }  // namespace
 
 ForkDelay::ForkDelay() {
+  ++fork_delays;
+  if (!is_forking) return;
+  --fork_delays;
   const std::lock_guard lock(fork_gate);
   ++fork_delays;
 }

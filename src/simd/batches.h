@@ -8,7 +8,7 @@ namespace foothill {
 struct BatchKernel {
   RunKernel kernel;
   size_t inputs = 0;
-  size_t batch_bytes = 0;  // a power of two, up to 256
+  size_t batch_bytes = 0;  // a power of two, up to kMostBatchBytes
 };
 
 // What is left over at either end goes through the same kernel, by way of a padded copy.

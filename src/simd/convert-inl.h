@@ -39,15 +39,15 @@ HWY_INLINE Uints ConcatUpperHalves(Uints lower, Uints upper) {
 // The base of a functor whose result is 0 or one of its arguments, and so needs no rounding.
 struct Selection {};
 
-// Each Map applies `f` to the elements of whole vectors, as floats. Load and Store move one vector of
+// Each Map applies `f` to the elements of the whole vectors at those addresses, as floats. Load and Store move one vector of
 // floats, and Pack makes a whole vector of two.
 
 struct Fp32 {
   using Lane = uint32_t;
 
-  template <class F, class... Bits>
-  static HWY_INLINE Uints Map(const F& f, Bits... bits) {
-    return BitsOf(f(FromBits(bits)...));
+  template <class F, class... From>
+  static HWY_INLINE Uints Map(const F& f, From... from) {
+    return BitsOf(f(LoadBytes(df, from)...));
   }
 };
 
@@ -55,11 +55,11 @@ struct Bf16 {
   using Lane = uint16_t;
 
   // A NaN that arithmetic makes, or passes on from a bf16, has no low bits for rounding to carry.
-  template <class F, class... Bits>
-  static HWY_INLINE Uints Map(const F& f, Bits... pairs) {
+  template <class F, class... From>
+  static HWY_INLINE Uints Map(const F& f, From... from) {
     const Uints upper_half = hn::Set(du, 0xFFFF0000);
-    const Uints even = BitsOf(f(FromBits(hn::ShiftLeft<16>(pairs))...));
-    const Uints odd = BitsOf(f(FromBits(pairs & upper_half)...));
+    const Uints even = BitsOf(f(FromBits(hn::ShiftLeft<16>(LoadBytes(du, from)))...));
+    const Uints odd = BitsOf(f(FromBits(LoadBytes(du, from) & upper_half)...));
     if constexpr (std::is_base_of_v<Selection, F>) return hn::ShiftRight<16>(even) | odd;
     return hn::ShiftRight<16>(RoundNumber(even)) | (RoundNumber(odd) & upper_half);
   }
@@ -90,13 +90,9 @@ struct Fp16 {
     (HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_EMU128)
   static constexpr bool kIsNative = true;
 
-  template <class F, class... Bits>
-  static HWY_INLINE Uints Map(const F& f, Bits... pairs) {
-    const hn::Repartition<uint16_t, decltype(df)> whole;
-    const hn::Half<decltype(whole)> half;
-    const hn::Rebind<hwy::float16_t, decltype(df)> fp16;
-    return Pack(f(hn::PromoteTo(df, hn::BitCast(fp16, hn::LowerHalf(half, hn::BitCast(whole, pairs))))...),
-                f(hn::PromoteTo(df, hn::BitCast(fp16, hn::UpperHalf(half, hn::BitCast(whole, pairs))))...));
+  template <class F, class... From>
+  static HWY_INLINE Uints Map(const F& f, From... from) {
+    return Pack(f(Load(from)...), f(Load(from + sizeof(Uints) / 2)...));
   }
 
   static HWY_INLINE Uints Pack(Floats lower, Floats upper) {

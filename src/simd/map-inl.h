@@ -17,29 +17,39 @@ namespace foothill::HWY_NAMESPACE {
 
 inline constexpr size_t kVectorBytes = sizeof(Uints);
 
-// A step maps one vector of bits from each input to one of the output. Several vectors go through it side
+// A step maps the vector at an address in each input to one of the output. Several vectors go through it side
 // by side, to hide the latency of its arithmetic.
-template <class Step>
-using Batch = std::array<Uints, Step::kVectors>;
+using Batch = std::array<Uints, 4>;
 
 using Inputs = std::array<const uint8_t*, kMaxInputs>;
 
 template <class Step, class Path>
 HWY_INLINE Uints StepAt(const Step& step, const Inputs& in, size_t at, Path& path) {
   if constexpr (Step::kInputs == 1) {
-    return step(path, LoadBytes(du, in[0] + at));
+    return step(path, in[0] + at);
   } else if constexpr (Step::kInputs == 2) {
-    return step(path, LoadBytes(du, in[0] + at), LoadBytes(du, in[1] + at));
+    return step(path, in[0] + at, in[1] + at);
   } else {
-    return step(path, LoadBytes(du, in[0] + at), LoadBytes(du, in[1] + at), LoadBytes(du, in[2] + at));
+    return step(path, in[0] + at, in[1] + at, in[2] + at);
   }
 }
 
 template <class Step>
-HWY_NOINLINE void MapBatchCarefully(const Run& run, size_t begin, const Step& step) {
+HWY_NOINLINE void MapBatchCarefully(const Step& step, Inputs in, uint8_t* out) {
   CarefulPath path;
 #pragma GCC unroll 1
-  for (size_t at = begin; at < begin + sizeof(Batch<Step>); at += kVectorBytes) StoreBytes(StepAt(step, run.in, at, path), run.out + at);
+  for (size_t at = 0; at < sizeof(Batch); at += kVectorBytes) StoreBytes(StepAt(step, in, at, path), out + at);
+}
+
+// Fills four vectors with one element.
+HWY_INLINE const uint8_t* Repeated(const uint8_t* element, int64_t bytes, uint8_t* room) {
+  const uint64_t bits = bytes == 4   ? LoadAs<uint32_t>(element) * uint64_t{0x100000001}
+                        : bytes == 2 ? LoadAs<uint16_t>(element) * uint64_t{0x1000100010001}
+                        : bytes == 1 ? *element * uint64_t{0x101010101010101}
+                                     : LoadAs<uint64_t>(element);
+#pragma GCC unroll 4
+  for (size_t i = 0; i < 4; ++i) StoreBytes(hn::Set(hn::Repartition<uint64_t, decltype(du)>(), bits), room + i * kVectorBytes);
+  return room;
 }
 
 // Here the run counts bytes.
@@ -48,26 +58,37 @@ HWY_NOINLINE void MapBatches(const Run& run, const void* shared_step) {
   constexpr ptrdiff_t kPrefetchDistance = 1024;
   // Copies that the stores cannot alias.
   const Step step = *static_cast<const Step*>(shared_step);
-  const auto [in, out, bytes, stores] = run;
-  for (size_t at = 0; at < bytes; at += sizeof(Batch<Step>)) {
-    for (size_t i = 0; i < Step::kInputs; ++i) PrefetchLines<sizeof(Batch<Step>)>(in[i] + at, kPrefetchDistance);
-    QuickPath path;
-    Batch<Step> results;
+  const RunRows rows = run.rows != nullptr ? *run.rows : RunRows();
+  const Stores stores = run.stores;
+  HWY_ALIGN uint8_t repeated[Step::kInputs][4 * kVectorBytes];
+  for (int64_t row = 0; row < rows.count; ++row) {
+    Inputs in{};
+    for (size_t i = 0; i < Step::kInputs; ++i) {
+      in[i] = run.in[i] + row * rows.in_steps[i];
+      if (rows.repeats[i]) in[i] = Repeated(in[i], rows.element_bytes, repeated[i]);
+    }
+    uint8_t* out = run.out + row * rows.out_step;
+    for (const uint8_t* end = out + run.count; out != end; out += sizeof(Batch)) {
+      QuickPath path;
+      Batch results;
 #pragma GCC unroll 4
-    for (size_t i = 0; i < results.size(); ++i) results[i] = StepAt(step, in, at + i * kVectorBytes, path);
-    if constexpr (Step::kHasPaths) {
-      if (HWY_UNLIKELY(!path.WasEnough())) {
-        MapBatchCarefully(run, at, *static_cast<const Step*>(shared_step));
-        continue;
+      for (size_t i = 0; i < results.size(); ++i) results[i] = StepAt(step, in, i * kVectorBytes, path);
+      if (HWY_LIKELY(!Step::kHasPaths || path.WasEnough())) {
+        StoreVectors(results, out, stores);
+      } else if constexpr (Step::kHasPaths) {
+        MapBatchCarefully(*static_cast<const Step*>(shared_step), {in[0], in[1], in[2]}, out);
+      }
+      for (size_t i = 0; i < Step::kInputs; ++i) {
+        if (Step::kHasPaths || stores == Stores::kStreaming) PrefetchLines<sizeof(Batch)>(in[i], kPrefetchDistance);
+        in[i] += rows.repeats[i] ? 0 : sizeof(Batch);
       }
     }
-    StoreVectors(results, out + at, stores);
   }
 }
 
 template <class Step>
 void MapRun(const Run& run, size_t element_bytes, const Step& step) {
-  RunInBatches(run, element_bytes, {{MapBatches<Step>, &step}, Step::kInputs, sizeof(Batch<Step>)});
+  RunInBatches(run, element_bytes, {{MapBatches<Step>, &step}, Step::kInputs, sizeof(Batch)});
 }
 
 template <class Functor>
@@ -89,14 +110,13 @@ inline constexpr size_t kInputsOf = std::is_invocable_v<Functor, V, Last...>    
 template <class Functor>
 struct WithPaths {
   static constexpr size_t kInputs = kInputsOf<Functor, Floats, QuickPath&>;
-  static constexpr size_t kVectors = 4;
   static constexpr bool kHasPaths = true;
 
   explicit WithPaths(const Constants& constants) : functor(MakeFunctor<Functor>(constants)) {}
 
-  template <class Path, class... Bits>
-  FOOTHILL_STEP Uints operator()(Path& path, Bits... bits) const {
-    return BitsOf(functor(FromBits(bits)..., path));
+  template <class Path, class... From>
+  FOOTHILL_STEP Uints operator()(Path& path, From... from) const {
+    return BitsOf(functor(LoadBytes(df, from)..., path));
   }
 
   Functor functor;
@@ -105,14 +125,13 @@ struct WithPaths {
 template <class Functor, class Format>
 struct InFloat {
   static constexpr size_t kInputs = kInputsOf<Functor, Floats>;
-  static constexpr size_t kVectors = sizeof(typename Format::Lane);  // four of floats
   static constexpr bool kHasPaths = false;
 
   explicit InFloat(const Constants& constants) : functor(MakeFunctor<Functor>(constants)) {}
 
-  template <class... Bits>
-  FOOTHILL_STEP Uints operator()(QuickPath& /*path*/, Bits... bits) const {
-    return Format::Map(functor, bits...);
+  template <class... From>
+  FOOTHILL_STEP Uints operator()(QuickPath& /*path*/, From... from) const {
+    return Format::Map(functor, from...);
   }
 
   Functor functor;
@@ -121,14 +140,13 @@ struct InFloat {
 template <class Functor>
 struct InBits {
   static constexpr size_t kInputs = kInputsOf<Functor, Uints>;
-  static constexpr size_t kVectors = 4;
   static constexpr bool kHasPaths = false;
 
   explicit InBits(const Constants& constants) : functor(MakeFunctor<Functor>(constants)) {}
 
-  template <class... Bits>
-  FOOTHILL_STEP Uints operator()(QuickPath& /*path*/, Bits... bits) const {
-    return functor(bits...);
+  template <class... From>
+  FOOTHILL_STEP Uints operator()(QuickPath& /*path*/, From... from) const {
+    return functor(LoadBytes(du, from)...);
   }
 
   Functor functor;

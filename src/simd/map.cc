@@ -69,7 +69,7 @@ void Map(MapKernel kernel, const Constants& constants, aclDataType dtype, std::s
     const Converter convert = ConverterFor(inputs[0].dtype, out.dtype);
     return ForEachRun(inputs, out, {convert != nullptr ? convert : CopierFor(out.element_bytes), nullptr});
   }
-  RunKernel chosen{kernel.function, &constants};
+  RunKernel chosen{kernel.function, &constants, true};
   std::array<aclDataType, kMaxInputs> room = {dtype, dtype, dtype};
   const std::span dtypes(room.data(), inputs.size());
 

@@ -5,6 +5,28 @@
 namespace foothill::test {
 namespace {
 
+// In parts of uneven sizes, of which every third is left out on the way back.
+void ExpectPartsWork(const Bytes& original, const Bytes& packed, const archive::Options& options) {
+  std::minstd_rand random;
+  Bytes restored(original.size());
+  Bytes expected = restored;
+  std::vector<archive::Part> parts;
+  std::vector<archive::Request> requests;
+  for (size_t at = 0; at < original.size(); at += parts.back().size) {
+    parts.push_back({&original[at], std::min(original.size() - at, (size_t{1} << random() % 22) - 1)});
+    if (parts.size() % 3 == 0) continue;
+    requests.push_back({at, parts.back().size, &restored[at]});
+    std::copy_n(&original[at], parts.back().size, &expected[at]);
+  }
+  Bytes gathered;
+  archive::CompressParts(parts, AppendTo(gathered), options);
+  EXPECT_TRUE(SameBytes(gathered, packed));
+  const archive::Reader reader(packed.data(), packed.size());
+  reader.VerifyStructure();
+  reader.ReadInto(requests);
+  EXPECT_TRUE(SameBytes(restored, expected));
+}
+
 // By every way in and out. Returns the archive's size over the original's.
 double RoundTrip(const Bytes& original, const archive::Options& options = {}) {
   const Bytes packed = Pack(original, options);
@@ -19,6 +41,7 @@ double RoundTrip(const Bytes& original, const archive::Options& options = {}) {
     Bytes restored;
     archive::Decompress(Trickle(packed), AppendTo(restored));
     EXPECT_TRUE(SameBytes(restored, original));
+    ExpectPartsWork(original, packed, options);
   }
   return static_cast<double>(packed.size()) / static_cast<double>(original.size());
 }

@@ -33,6 +33,11 @@ void Fuzz(std::vector<uint8_t> bytes) {
   ForgeChecksums(bytes);
   std::vector<uint8_t> out(1 << 18);
   Try([&] { Decompress(bytes.data(), bytes.size(), out.data(), out.size()); });
+  Try([&] { Reader(bytes.data(), bytes.size()).VerifyStructure(); });
+  Try([&] {
+    const Reader reader(bytes.data(), bytes.size());
+    reader.ReadInto({{0, std::min<size_t>(out.size(), reader.original_size()), out.data()}});
+  });
   Try([&] {
     Reader reader(bytes.data(), bytes.size());
     for (const Tensor& tensor : reader.tensors()) reader.Examine(tensor);

@@ -1,6 +1,7 @@
 import itertools
 import math
 import re
+import sys
 import threading
 import time
 
@@ -80,7 +81,7 @@ def test_arithmetic_promotes_and_rounds_as_pytorch_does(name):
     dtypes = [each for each in NUMBERS if name != "sub" or each != torch.bool]
     for first, second, shapes in itertools.product(dtypes, dtypes, [((5, 1), (70,)), ((9,), ()), ((), ())]):
         a, b = numbers(shapes[0], first), numbers(shapes[1], second)
-        common = torch.result_type(a, b)
+        common = getattr(torch, name)(a, b).dtype
         expected = getattr(torch, name)(a.to(common), b.to(common))
         torch.testing.assert_close(ours(name)(a, b), expected, rtol=0, atol=0, equal_nan=True)
     for dtype, scalar in itertools.product(dtypes, [3, -2.5, *([True] if name != "sub" else [])]):
@@ -202,7 +203,6 @@ def test_errors(call, error, words):
 
 def test_other_threads_run_during_a_call():
     # With no forced switches, the other thread can see the call under way only if it lets go of the GIL.
-    import sys
 
     x, state, seen = np.zeros(1 << 22, np.float32), ["before"], set()
 

@@ -86,7 +86,7 @@ uint64_t ValidateDifference(const Operator& op, const Arguments& arguments) {
 }
 
 std::vector<Piece> PromotedPiece(const Operator& op, const Arguments& arguments) {
-  return {WholePiece(op, arguments, *op.function, PromotedDtype(op, arguments))};
+  return WholePiece(op, arguments, *op.function, PromotedDtype(op, arguments));
 }
 
 std::vector<Piece> WithAlphaNegated(const Operator& op, const Arguments& arguments) {

@@ -52,7 +52,7 @@ struct OfFloatsAndScalar {
 template <class Operation, class T, bool kOtherIsScalar>
 class OfLanes {
  public:
-  explicit OfLanes(const Constants& constants) : other_(Repeated(constants.wide[0])), alpha_(Repeated(constants.wide[kOtherIsScalar ? 1 : 0])) {}
+  explicit OfLanes(const Constants& constants) : other_(Every(constants.wide[0])), alpha_(Every(constants.wide[kOtherIsScalar ? 1 : 0])) {}
 
   HWY_INLINE Uints operator()(Uints a) const requires kOtherIsScalar { return Apply(LanesOf(a), other_); }
   HWY_INLINE Uints operator()(Uints a, Uints b) const requires(!kOtherIsScalar) { return Apply(LanesOf(a), LanesOf(b)); }
@@ -67,7 +67,7 @@ class OfLanes {
     return lanes;
   }
 
-  static HWY_INLINE Lanes Repeated(uint64_t bits) {
+  static HWY_INLINE Lanes Every(uint64_t bits) {
     if constexpr (kIsBool) bits = bits != 0 ? 1 : 0;
     return LoadAs<Lane>(&bits) - Lanes{};
   }

@@ -38,7 +38,7 @@ uint64_t ValidateCopy(const Operator& op, const Arguments& arguments) {
   return 0;
 }
 
-std::vector<Piece> CastPiece(const Operator& op, const Arguments& arguments) { return {WholePiece(op, arguments, kIdentity, arguments.Tensor(2).dtype)}; }
+std::vector<Piece> CastPiece(const Operator& op, const Arguments& arguments) { return WholePiece(op, arguments, kIdentity, arguments.Tensor(2).dtype); }
 
 }  // namespace
 

@@ -47,7 +47,7 @@ uint64_t ValidateGeluForm(const Operator& op, const Arguments& arguments) {
 }
 
 std::vector<Piece> InGeluForm(const Operator& op, const Arguments& arguments) {
-  return {WholePiece(op, arguments, op.function[GeluForm(op, arguments)], arguments.Tensor(0).dtype)};
+  return WholePiece(op, arguments, op.function[GeluForm(op, arguments)], arguments.Tensor(0).dtype);
 }
 
 constexpr Operator WithGeluForms(const Operator& op) { return With(op, &Operator::validate, ValidateGeluForm, &Operator::split, InGeluForm); }

@@ -49,10 +49,8 @@ struct Sqrt {
   HWY_INLINE Floats operator()(Floats x) const { return hn::Sqrt(x); }
 };
 
-// It takes a path only to count as costly.
 struct Rsqrt {
-  template <class Path>
-  HWY_INLINE Floats operator()(Floats x, Path& /*path*/) const {
+  HWY_INLINE Floats operator()(Floats x) const {
     return Splat(1) / hn::Sqrt(x);
   }
 };

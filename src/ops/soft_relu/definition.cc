@@ -71,7 +71,7 @@ constexpr Function kMishFunction = {ExactMish, MishKernel, 4, 1};
 constexpr Function kMishSlope = {MishGradient, MishBackwardKernel, 8, 1};
 
 std::vector<Piece> SplitEluBackward(const Operator& op, const Arguments& arguments) {
-  return {WholePiece(op, arguments, arguments.Flag(4) ? kEluSlopeFromResult : kEluSlope, arguments.Tensor(0).dtype)};
+  return WholePiece(op, arguments, arguments.Flag(4) ? kEluSlopeFromResult : kEluSlope, arguments.Tensor(0).dtype);
 }
 
 uint64_t ValidateEluBackward(const Operator& op, const Arguments& arguments) {
