@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from ctypes import c_size_t, c_void_p
 from pathlib import Path
 
-import peers
 import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file, save
+
+import peers
 from suites import DTYPES, LARGE_BYTES, WEIGHT_DEVIATION, Libraries, Row, gb_per_second
 from timing import median_seconds
 
@@ -45,7 +46,9 @@ class Archive:
         return size
 
 
-def measure(libraries: Libraries, name: str, file: torch.Tensor, floats: torch.Tensor, dtype: str) -> Row:
+def measure(
+    libraries: Libraries, name: str, file: torch.Tensor, floats: torch.Tensor, dtype: str
+) -> Row:
     """`floats` is what ZipNN gets: the file without its header, which is left out of its size."""
     archive = Archive(libraries.build)
     room = libraries.one_thread.empty(file.nbytes + file.nbytes // 500 + 512, torch.uint8)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import torch
+
 from archives import MODELS, Archive, model_file
 from suites import WEIGHT_DEVIATION, Libraries, Row
 from timing import Contender, median_seconds
@@ -40,18 +41,31 @@ def beside_cp(foothill: Path, work: Path) -> Iterator[Row]:
     for threads, words in (("1", "one thread"), ("2", "two threads")):
         for verb, source in (("compress", model), ("decompress", fh)):
             command = (foothill, verb, source, "-o", out)
-            contenders[f"`foothill {verb}`, {words}"] = writing(out, *command, FOOTHILL_THREADS=threads)
-        contenders[f"`zstd -1`, {words}"] = writing(out, "zstd", "-1q", f"-T{threads}", model, "-o", out, flush=True)
+            contenders[f"`foothill {verb}`, {words}"] = writing(
+                out, *command, FOOTHILL_THREADS=threads
+            )
+        contenders[f"`zstd -1`, {words}"] = writing(
+            out, "zstd", "-1q", f"-T{threads}", model, "-o", out, flush=True
+        )
     contenders["`zstd -d`"] = writing(out, "zstd", "-dq", zst, "-o", out, flush=True)
     seconds = median_seconds(contenders, rounds=7)
     for name, time in seconds.items():
-        yield {"work": f"SmolLM2: {name}", "value": round(time, 2), "unit": f"s, {time / seconds['`cp`']:.2f} of `cp`"}
+        yield {
+            "work": f"SmolLM2: {name}",
+            "value": round(time, 2),
+            "unit": f"s, {time / seconds['`cp`']:.2f} of `cp`",
+        }
 
 
 def write_two_tensors(path: Path, large_bytes: int) -> None:
-    piece = torch.randn(1 << 25).mul_(WEIGHT_DEVIATION).bfloat16().view(torch.uint8).numpy().tobytes()
+    piece = (
+        torch.randn(1 << 25).mul_(WEIGHT_DEVIATION).bfloat16().view(torch.uint8).numpy().tobytes()
+    )
     spans = {"large": (0, large_bytes), "small": (large_bytes, large_bytes + SMALL_TENSOR_BYTES)}
-    entries = {k: {"dtype": "BF16", "shape": [(b - a) // 2], "data_offsets": [a, b]} for k, (a, b) in spans.items()}
+    entries = {
+        k: {"dtype": "BF16", "shape": [(b - a) // 2], "data_offsets": [a, b]}
+        for k, (a, b) in spans.items()
+    }
     header = json.dumps(entries).encode()
     with path.open("wb") as file:
         file.write(len(header).to_bytes(8, "little") + header)
@@ -59,7 +73,9 @@ def write_two_tensors(path: Path, large_bytes: int) -> None:
 
 
 def seconds_and_mib(*command: str | Path) -> str:
-    timed = subprocess.run(["time", "-f", "%e %M", *command], check=True, capture_output=True, text=True)
+    timed = subprocess.run(
+        ["time", "-f", "%e %M", *command], check=True, capture_output=True, text=True
+    )
     seconds, kib = timed.stderr.split()
     return f"{seconds} s and {int(kib) / 1024:.0f} MiB"
 
@@ -70,12 +86,26 @@ def large_files(build: Path, work: Path) -> Iterator[Row]:
         write_two_tensors(model, int(gib * (1 << 30)))
         os.sync()
         what = f"a tensor of {gib} GiB"
-        yield {"work": f"{what}: compress", "value": seconds_and_mib(foothill, "compress", "-f", model), "unit": ""}
-        yield {"work": f"{what}: decompress", "value": seconds_and_mib(foothill, "decompress", fh, "-o", work / "back"), "unit": ""}
+        yield {
+            "work": f"{what}: compress",
+            "value": seconds_and_mib(foothill, "compress", "-f", model),
+            "unit": "",
+        }
+        yield {
+            "work": f"{what}: decompress",
+            "value": seconds_and_mib(foothill, "decompress", fh, "-o", work / "back"),
+            "unit": "",
+        }
         run("cmp", model, work / "back")
         (work / "back").unlink()
-        read = median_seconds({"": lambda: Archive(build).call("OpenAndRead", str(fh), "small")}, rounds=21)
-        yield {"work": f"{what}: open, and read the 4 MiB after it", "value": round(1000 * read[""], 1), "unit": "ms"}
+        read = median_seconds(
+            {"": lambda: Archive(build).call("OpenAndRead", str(fh), "small")}, rounds=21
+        )
+        yield {
+            "work": f"{what}: open, and read the 4 MiB after it",
+            "value": round(1000 * read[""], 1),
+            "unit": "ms",
+        }
 
 
 def commands(libraries: Libraries) -> Iterator[Row]:

@@ -11,19 +11,24 @@ from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
-import foothill
 import numpy as np
-import peers
 import torch
 import torch.distributed.checkpoint as dcp
+from safetensors.torch import load
+
+import foothill
+import peers
 from archives import MODELS, Archive, model_file
 from family import repeated
 from foothill.checkpoint import FoothillReader, FoothillWriter
-from safetensors.torch import load
 from suites import DTYPES, LARGE_BYTES, WEIGHT_DEVIATION, Libraries, Row
 from timing import Contender, median_seconds
 
-PYTORCH = {"hardshrink": torch.nn.functional.hardshrink, "silu": torch.nn.functional.silu, "sigmoid": torch.sigmoid}
+PYTORCH = {
+    "hardshrink": torch.nn.functional.hardshrink,
+    "silu": torch.nn.functional.silu,
+    "sigmoid": torch.sigmoid,
+}
 
 
 def figure(work: str, value: str) -> Row:
@@ -41,17 +46,27 @@ def calls() -> Iterator[Row]:
             ratios[f"{name}, {dtype}"] = seconds["theirs"] / seconds["ours"]
     worst = min(ratios, key=lambda case: ratios[case])
     mean = geometric_mean(ratios.values())
-    yield figure("three activations in three dtypes, 512x512", f"{mean:.2f}x PyTorch; at worst {ratios[worst]:.2f}x ({worst})")
+    yield figure(
+        "three activations in three dtypes, 512x512",
+        f"{mean:.2f}x PyTorch; at worst {ratios[worst]:.2f}x ({worst})",
+    )
     for name, theirs in PYTORCH.items():
         x = torch.randn(16)
-        sides = {"a tensor": partial(getattr(foothill, name), x), "an array": partial(getattr(foothill, name), x.numpy()), "PyTorch": partial(theirs, x)}
+        sides = {
+            "a tensor": partial(getattr(foothill, name), x),
+            "an array": partial(getattr(foothill, name), x.numpy()),
+            "PyTorch": partial(theirs, x),
+        }
         seconds = median_seconds({side: repeated(call, 1000) for side, call in sides.items()}, 51)
-        yield figure(f"`{name}` of 16 elements", ", ".join(f"{side} {1000 * time:.2f} µs" for side, time in seconds.items()))
+        yield figure(
+            f"`{name}` of 16 elements",
+            ", ".join(f"{side} {1000 * time:.2f} µs" for side, time in seconds.items()),
+        )
     peers.keep_freed_pages(False)
 
 
 def beside_cpp(libraries: Libraries) -> Iterator[Row]:
-    """The C++ side gets new memory from the same allocator each time, so its page faults are the same."""
+    """The C++ side also gets new memory each time, so its page faults are the same."""
     x, _ = libraries.normal(LARGE_BYTES // 2, "bf16", WEIGHT_DEVIATION)
     archive, packed = Archive(libraries.build), foothill.compress(x)
     as_tensor = torch.from_numpy(np.frombuffer(packed, np.uint8).copy())
@@ -67,31 +82,56 @@ def beside_cpp(libraries: Libraries) -> Iterator[Row]:
     )
     for way in ("compress", "decompress"):
         share = seconds[f"{way} in C++"] / seconds[way]
-        yield figure(f"`{way}`, 128 MiB of bf16 into new pages", f"{x.nbytes / seconds[way] / 1e9:.1f} GB/s, {share:.2f} of C++")
+        yield figure(
+            f"`{way}`, 128 MiB of bf16 into new pages",
+            f"{x.nbytes / seconds[way] / 1e9:.1f} GB/s, {share:.2f} of C++",
+        )
 
 
 def files(state: dict[str, torch.Tensor], work: Path) -> Iterator[Row]:
     size = sum(tensor.nbytes for tensor in state.values())
     foothill.save_file(state, work / "model.fh")
-    program = [sys.executable, "-c", "import foothill, sys; foothill.load_file(sys.argv[1])", work / "model.fh"]
-    timed = subprocess.run(["time", "-f", "%M", *program], check=True, capture_output=True, text=True)
-    yield figure("SmolLM2: the peak of a process that calls `load_file`", f"the tensors, and {int(timed.stderr) / 1024 - size / 2**20:.0f} MiB")
+    program: list[str | Path] = [
+        sys.executable,
+        "-c",
+        "import foothill, sys; foothill.load_file(sys.argv[1])",
+        work / "model.fh",
+    ]
+    timed = subprocess.run(
+        ["time", "-f", "%M", *program], check=True, capture_output=True, text=True
+    )
+    yield figure(
+        "SmolLM2: the peak of a process that calls `load_file`",
+        f"the tensors, and {int(timed.stderr) / 1024 - size / 2**20:.0f} MiB",
+    )
 
     def clear(folder: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
         os.sync()
 
-    sides = {"Foothill's": (FoothillWriter, FoothillReader), "PyTorch's": (dcp.FileSystemWriter, dcp.FileSystemReader)}
+    sides = {
+        "Foothill's": (FoothillWriter, FoothillReader),
+        "PyTorch's": (dcp.FileSystemWriter, dcp.FileSystemReader),
+    }
     contenders = {}
     for name, (writer, reader) in sides.items():
-        contenders[f"{name} save"] = Contender(partial(dcp.save, state, storage_writer=writer(work / name)), partial(clear, work / name))
-        contenders[f"{name} load"] = Contender(partial(dcp.load, state, storage_reader=reader(work / name)))
+        contenders[f"{name} save"] = Contender(
+            partial(dcp.save, state, storage_writer=writer(work / name)),
+            partial(clear, work / name),
+        )
+        contenders[f"{name} load"] = Contender(
+            partial(dcp.load, state, storage_reader=reader(work / name))
+        )
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # that there is only one rank
         seconds = median_seconds(contenders, 7)
     for name in sides:
         stored = sum(path.stat().st_size for path in (work / name).iterdir())
-        yield figure(f"SmolLM2: a checkpoint by {name} writer", f"{stored / 1e6:.1f} MB; saved in {seconds[f'{name} save']:.2f} s, loaded in {seconds[f'{name} load']:.2f} s")
+        yield figure(
+            f"SmolLM2: a checkpoint by {name} writer",
+            f"{stored / 1e6:.1f} MB; saved in {seconds[f'{name} save']:.2f} s, "
+            f"loaded in {seconds[f'{name} load']:.2f} s",
+        )
 
 
 def from_python(libraries: Libraries) -> Iterator[Row]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ctypes import c_size_t, c_void_p
 
 import torch
+
 from timing import Contender
 
 # ZipNN 0.5 decorates helpers of its lossy modes with this, which newer PyTorch no longer has.

@@ -98,7 +98,11 @@ def scaling(rows: list[Row]) -> str:
 
 def archives(rows: list[Row]) -> str:
     sizes = (
-        [row["data"], f"{row['bytes'] / 1e6:.1f}", *(f"{percent:.2f}%" for percent in row["size_percent"].values())]
+        [
+            row["data"],
+            f"{row['bytes'] / 1e6:.1f}",
+            *(f"{percent:.2f}%" for percent in row["size_percent"].values()),
+        ]
         for row in rows
     )
     speeds = []
@@ -123,7 +127,10 @@ def family(rows: list[Row]) -> str:
             here = [row for row in chosen if row["place"] == place]
             worst = min(here, key=lambda row: row["over_pytorch"])
             mean = geometric_mean(row["over_pytorch"] for row in here)
-            line += [f"{mean:.2f}x", f"{worst['over_pytorch']:.2f}x, {worst['work']}, {worst['dtype']}"]
+            line += [
+                f"{mean:.2f}x",
+                f"{worst['over_pytorch']:.2f}x, {worst['work']}, {worst['dtype']}",
+            ]
         return line
 
     def cells(work: str) -> list[str]:
@@ -132,7 +139,11 @@ def family(rows: list[Row]) -> str:
             work,
             *(
                 " / ".join(f"{row[key]:.2f}" for row in own if row["place"] == place)
-                for place, key in (("cache", "over_pytorch"), ("memory", "over_pytorch"), ("memory", "of_memcpy"))
+                for place, key in (
+                    ("cache", "over_pytorch"),
+                    ("memory", "over_pytorch"),
+                    ("memory", "of_memcpy"),
+                )
             ),
         ]
 

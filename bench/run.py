@@ -9,10 +9,11 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import torch
+
 import chart
 import peers
 import report
-import torch
 from acl import Foothill
 from archives import archives
 from commands import commands
@@ -23,7 +24,18 @@ from virtual_core import virtual_core
 
 SUITES = {
     suite.__name__: suite
-    for suite in (archives, commands, codec, small_tensors, models, activations, family, scaling, from_python, virtual_core)
+    for suite in (
+        archives,
+        commands,
+        codec,
+        small_tensors,
+        models,
+        activations,
+        family,
+        scaling,
+        from_python,
+        virtual_core,
+    )
 }
 
 

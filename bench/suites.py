@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import peers
 import torch
-from acl import Foothill, Hans
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
+
+import peers
+from acl import Foothill, Hans
 from timing import median_seconds
 
 Row = dict[str, Any]

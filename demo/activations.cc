@@ -31,10 +31,14 @@ bool ReportOne(const example::Device& device, const Operator& op, aclDataType dt
   const auto launch = [&](auto... arguments) { return SecondPhase(op, arguments...); };
   const double seconds = Seconds([&] { example::Run(device, plan, launch); });
 
-  const accuracy::Verdict verdict = accuracy::Expectation(op, ReadOperands(op, operands)).Judge(CurrentSettings().engine);
+  const accuracy::Verdict verdict =
+      accuracy::Expectation(op, ReadOperands(op, operands)).Judge(CurrentSettings().engine);
   fmt::print("  {:<17}{:<7}{:>9}{:>8.1f}{:>11.2f}{:>9}   {}\n", op.name, NameOf(dtype), count,
-             static_cast<double>(input.size()) / seconds / 1e9, verdict.worst_ulps, verdict.allowed_ulps,
-             !verdict.has_passed ? "WRONG" : verdict.is_by_tolerance ? "ok by Ascend's tolerance" : "ok");
+             static_cast<double>(input.size()) / seconds / 1e9, verdict.worst_ulps,
+             verdict.allowed_ulps,
+             !verdict.has_passed       ? "WRONG"
+             : verdict.is_by_tolerance ? "ok by Ascend's tolerance"
+                                       : "ok");
   return verdict.has_passed;
 }
 
@@ -64,7 +68,10 @@ bool ReportActivations(const example::Device& device, const std::vector<Weights>
     fmt::print("{}", accuracy::AsTable(outcomes));
     return false;
   }
-  fmt::print("  All {} operators and dtypes are right on generated data; `foothill accuracy` lists them.\n", cases.size());
+  fmt::print(
+      "  All {} operators and dtypes are right on generated data; `foothill accuracy` lists "
+      "them.\n",
+      cases.size());
   return right;
 }
 

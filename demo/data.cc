@@ -66,7 +66,8 @@ std::vector<Weights> WeightsIn(std::span<const uint8_t> file) {
   for (const aclDataType dtype : kFloatDtypes) {
     Weights weights{dtype, {}};
     for (const archive::Tensor& tensor : tensors) {
-      if (tensor.dtype == NameOf(dtype)) weights.tensors.push_back(file.subspan(tensor.offset, tensor.bytes));
+      if (tensor.dtype == NameOf(dtype))
+        weights.tensors.push_back(file.subspan(tensor.offset, tensor.bytes));
     }
     if (weights.Count() > 0) all.push_back(weights);
   }

@@ -55,6 +55,10 @@ expect 1 '^foothill: short.fh: it is cut short at byte 200000' "$foothill" decom
 expect 1 'cut short' "$foothill" verify short.fh
 expect 1 'not a .fh archive' "$foothill" verify numbers
 expect 1 'cannot write "place/out": File too large' sh -c 'ulimit -f 100; "$foothill" decompress numbers.fh -f -o place/out'
+echo first >log
+"$foothill" compress numbers -o - | "$foothill" decompress - -o /dev/stdout >>log
+expect 0 '' cmp log <(echo first && cat numbers)
+expect 2 'names a folder' "$foothill" compress numbers -o new/
 expect 1 'No space left' "$foothill" compress numbers -o /dev/full
 mkfifo slow
 for signal in TERM KILL; do

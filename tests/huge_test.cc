@@ -69,8 +69,8 @@ TEST(Huge, HansPassesTwoToThe31ElementsAndItsPdfSaturates) {
   EXPECT_EQ(LoadAs<int32_t>(pdf.Download().data()), INT32_MAX);
 }
 
-// One in 11 of the fp32 inputs from 2^-8 to 128 in magnitude; below that, functions are nearly straight, and the sweep
-// covers them. The last input varies, and any other is 1.
+// One in 11 of the fp32 inputs from 2^-8 to 128 in magnitude; below that, functions are nearly
+// straight, and the sweep covers them. The last input varies, and any other is 1.
 TEST(Huge, Fp32InputsThatMatter) {
   for (const Operator* op : ActivationOperators()) {
     if (op->function->fp32_ulps < 2) continue;
@@ -88,9 +88,12 @@ TEST(Huge, Fp32InputsThatMatter) {
       }
       const accuracy::Expectation expectation(*op, trial.arguments());
       direct::Run(*op, trial.arguments());
-      if (const accuracy::Verdict verdict = expectation.Judge(Engine::kNative); verdict.worst_ulps > worst.worst_ulps) worst = verdict;
+      if (const accuracy::Verdict verdict = expectation.Judge(Engine::kNative);
+          verdict.worst_ulps > worst.worst_ulps)
+        worst = verdict;
     }
-    std::cout << op->name << ": at worst " << worst.worst_ulps << " ulp, at " << worst.worst_input << std::endl;
+    std::cout << op->name << ": at worst " << worst.worst_ulps << " ulp, at " << worst.worst_input
+              << std::endl;
     EXPECT_TRUE(worst.has_passed) << worst.detail;
   }
 }

@@ -7,9 +7,13 @@
 extern "C" {
 #endif
 
-/* gradInput = 0 where self <= threshold, and gradOutput elsewhere. With a threshold of 0, it is the gradient of aclnnRelu. */
-ACL_FUNC_VISIBILITY aclnnStatus aclnnThresholdBackwardGetWorkspaceSize(const aclTensor* gradOutput, const aclTensor* self, const aclScalar* threshold, aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor);
-ACL_FUNC_VISIBILITY aclnnStatus aclnnThresholdBackward(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+/* gradInput = 0 where self <= threshold, and gradOutput elsewhere. With a threshold of 0, it is the
+ * gradient of aclnnRelu. */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnThresholdBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclScalar* threshold,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnThresholdBackward(void* workspace, uint64_t workspaceSize,
+                                                       aclOpExecutor* executor, aclrtStream stream);
 
 #ifdef __cplusplus
 }

@@ -35,7 +35,8 @@ void Decompress(const Read& read, const Write& write);
 // Memory. Both return the size of their output, and throw if the capacity is too small.
 
 size_t CompressBound(size_t size);
-size_t Compress(const void* original, size_t size, void* archive, size_t capacity, const Options& options = {});
+size_t Compress(const void* original, size_t size, void* archive, size_t capacity,
+                const Options& options = {});
 size_t Decompress(const void* archive, size_t size, void* original, size_t capacity);
 
 // The same for an original that lies in several places, such as a header and its tensors.
@@ -45,12 +46,15 @@ struct Part {
   size_t size = 0;
 };
 
-size_t CompressParts(const std::vector<Part>& original, void* archive, size_t capacity, const Options& options = {});
-void CompressParts(const std::vector<Part>& original, const Write& write, const Options& options = {});
+size_t CompressParts(const std::vector<Part>& original, void* archive, size_t capacity,
+                     const Options& options = {});
+void CompressParts(const std::vector<Part>& original, const Write& write,
+                   const Options& options = {});
 
 struct Tensor {
   std::string name;
-  std::string dtype;  // such as "bf16" or "int64"; one that Foothill does not know is as the file has it
+  std::string
+      dtype;  // such as "bf16" or "int64"; one that Foothill does not know is as the file has it
   std::vector<uint64_t> shape;
   uint64_t offset = 0;  // in the original
   uint64_t bytes = 0;
@@ -70,8 +74,8 @@ struct Request {
   void* destination = nullptr;
 };
 
-// Reads any part of an archive without the rest. It checks all that it reads. Its const functions may
-// run on many threads at once, and the others on one at a time.
+// Reads any part of an archive without the rest. It checks all that it reads. Its const functions
+// may run on many threads at once, and the others on one at a time.
 class Reader {
  public:
   explicit Reader(const std::string& path);
@@ -94,7 +98,8 @@ class Reader {
   // Straight into place, on the thread pool. The requests must be in order, and must not overlap.
   void ReadInto(const std::vector<Request>& requests) const;
 
-  // Checks all but the chunks' payloads, which reading checks. The two together miss no flipped bit.
+  // Checks all but the chunks' payloads, which reading checks. The two together miss no flipped
+  // bit.
   void VerifyStructure() const;
 
   TensorReport Examine(const Tensor& tensor);

@@ -51,12 +51,16 @@ def relu(input: Array, inplace: bool = False, *, out: Array | None = None) -> Ar
     return call("Relu", input, (_target(input, out) if inplace else out,))
 
 
-def leaky_relu(input: Array, negative_slope: float = 0.01, inplace: bool = False, *, out: Array | None = None) -> Array:
+def leaky_relu(
+    input: Array, negative_slope: float = 0.01, inplace: bool = False, *, out: Array | None = None
+) -> Array:
     """x where it is positive, and negative_slope * x elsewhere."""
     return call("LeakyRelu", input, (negative_slope, _target(input, out) if inplace else out))
 
 
-def elu(input: Array, alpha: float = 1.0, inplace: bool = False, *, out: Array | None = None) -> Array:
+def elu(
+    input: Array, alpha: float = 1.0, inplace: bool = False, *, out: Array | None = None
+) -> Array:
     """x, or where it is negative, alpha * (exp(x) - 1)."""
     return call("Elu", input, (alpha, 1, 1, _target(input, out) if inplace else out))
 
@@ -76,7 +80,9 @@ def mish(input: Array, inplace: bool = False, *, out: Array | None = None) -> Ar
     return call("Mish", input, (_target(input, out) if inplace else out,))
 
 
-def softplus(input: Array, beta: float = 1.0, threshold: float = 20.0, *, out: Array | None = None) -> Array:
+def softplus(
+    input: Array, beta: float = 1.0, threshold: float = 20.0, *, out: Array | None = None
+) -> Array:
     """log(1 + exp(beta * x)) / beta; or x, where beta * x > threshold."""
     return call("Softplus", input, (beta, threshold, out))
 
@@ -91,10 +97,15 @@ def hardswish(input: Array, inplace: bool = False, *, out: Array | None = None) 
     return call("Hardswish", input, (_target(input, out) if inplace else out,))
 
 
-def hardtanh(input: Array, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False, *, out: Array | None = None) -> Array:
+def hardtanh(
+    input: Array,
+    min_val: float = -1.0,
+    max_val: float = 1.0,
+    inplace: bool = False,
+    *,
+    out: Array | None = None,
+) -> Array:
     """x, held from min_val to max_val."""
     if min_val > max_val:
         raise ValueError(f"min_val is {min_val}, which is more than max_val, {max_val}")
     return call("Hardtanh", input, (min_val, max_val, _target(input, out) if inplace else out))
-
-

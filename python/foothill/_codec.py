@@ -33,8 +33,9 @@ def compress(array: AnyArray) -> bytes:
 
 def _survives_npy(dtype: np.dtype[Any]) -> bool:
     try:
+        str(dtype).encode("latin-1")
         return bool(np.lib.format.descr_to_dtype(np.lib.format.dtype_to_descr(dtype)) == dtype)
-    except TypeError:
+    except (TypeError, UnicodeEncodeError):
         return False
 
 

@@ -15,5 +15,5 @@ def call(name: str, input: Array, rest: tuple[Any, ...]) -> Array:
             return result
     from foothill import _torch
 
-    result = _torch.call(name, (input, *rest))
-    return result
+    dispatched: Array = _torch.call(name, (input, *rest))
+    return dispatched

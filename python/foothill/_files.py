@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import operator
 import os
 from collections.abc import Mapping
@@ -81,7 +82,7 @@ class safe_open:
 
     def get_slice(self, name: str) -> TensorSlice:
         """A tensor that is read only when it is indexed."""
-        return TensorSlice(self, self._entry(name))
+        return TensorSlice(copy.copy(self), self._entry(name))  # which outlasts the `with`
 
     def _opened(self) -> tuple[_core.Archive, Contents]:
         if (opened := self._open) is None:
@@ -120,7 +121,10 @@ class TensorSlice:
             if not rows:
                 entry, first = entry.rows(0, 0), slice(None)
             else:
-                entry, first = entry.rows(min(rows[0], rows[-1]), max(rows[0], rows[-1]) + 1), slice(None, None, rows.step)
+                entry, first = (
+                    entry.rows(min(rows[0], rows[-1]), max(rows[0], rows[-1]) + 1),
+                    slice(None, None, rows.step),
+                )
             indices = (first, *indices[1:])
         elif isinstance(first, int | np.integer) and not isinstance(first, bool):
             row = range(entry.shape[0])[operator.index(first)]

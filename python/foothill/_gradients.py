@@ -48,5 +48,8 @@ FROM_OPERANDS: dict[str, Rule] = {
     "Log": lambda ops, g, x: (ops.Div(g, x),),
     "Abs": lambda ops, g, x: (ops.Mul(g, x.sign()),),
     "Mul": lambda ops, g, a, b: (ops.Mul(g, b), ops.Mul(g, a)),
-    "Div": lambda ops, g, a, b: (ops.Div(g, b), ops.Muls(ops.Mul(g, ops.Div(ops.Div(a, b), b)), -1)),
+    "Div": lambda ops, g, a, b: (
+        ops.Div(g, b),
+        ops.Muls(ops.Mul(g, ops.Div(ops.Div(a, b), b)), -1),
+    ),
 }

@@ -75,5 +75,3 @@ def copy_(destination: Array, source: Array) -> Array:
     """Overwrites destination with source, broadcast and converted, and returns it."""
     call("InplaceCopy", destination, (source,))
     return destination
-
-

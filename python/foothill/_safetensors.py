@@ -50,7 +50,9 @@ def parts_of(tensors: Mapping[str, Any], metadata: Mapping[str, str] | None) -> 
         else:
             arrays[name] = array
         if dtype_name(arrays[name]) not in DTYPES:
-            raise TypeError(f"tensor {name!r} has dtype {array.dtype}, which safetensors lacks")
+            raise TypeError(f"tensor {name!r} has dtype {array.dtype}, which cannot be saved")
+        if array.ndim > 64:
+            raise ValueError(f"tensor {name!r} has {array.ndim} dimensions; the limit is 64")
     parts, end = [], 0
     # The widest first, so that each tensor is aligned.
     for name, array in sorted(arrays.items(), key=lambda item: -item[1].itemsize):
@@ -74,7 +76,9 @@ class Entry:
 
     def checked_dtype(self) -> str:
         if self.dtype not in DTYPES:
-            raise TypeError(f"tensor {self.name!r} has dtype {self.dtype!r}, which is not supported")
+            raise TypeError(
+                f"tensor {self.name!r} has dtype {self.dtype!r}, which is not supported"
+            )
         return self.dtype
 
     def rows(self, begin: int, end: int) -> "Entry":

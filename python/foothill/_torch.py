@@ -31,7 +31,7 @@ def _result_for(name: str, *operands: Any) -> Any:
             raise ValueError(f"aclnn{name}: {error}") from None
         like = tensors[0]
     elif name == "Cast":
-        dtype = _DTYPES[operands[1]]
+        dtype = _DTYPES.get(operands[1], dtype)
     elif name == "SwiGlu" and -len(shape) <= operands[1] < len(shape):
         shape[operands[1]] //= 2
         return like.new_empty(shape)
@@ -68,22 +68,38 @@ def _register() -> None:
             continue
         listed = ", ".join(f"{kind} {each}_" for kind, each in parameters[:-1])
         op = torch.library.custom_op(
-            f"foothill::{name}", partial(_run, name), mutates_args=(), schema=f"({listed}) -> Tensor"
+            f"foothill::{name}",
+            partial(_run, name),
+            mutates_args=(),
+            schema=f"({listed}) -> Tensor",
         )
         op.register_fake(partial(_result_for, name))
         if name in rules:
-            op.register_autograd(partial(_backward, rules[name]), setup_context=partial(_save, name))
+            op.register_autograd(
+                partial(_backward, rules[name]), setup_context=partial(_save, name)
+            )
 
 
 _register()
 
 
 def _checked(name: str, kind: str, parameter: str, operand: Any) -> Any:
-    if (kind == "Tensor") != isinstance(operand, torch.Tensor):
+    # While compiling, a NumPy scalar is an array.
+    if kind != "Tensor" and isinstance(operand, (np.generic, np.ndarray)):
+        operand = operand.item()
+    if (kind == "Tensor") != isinstance(operand, torch.Tensor) or (kind == "Scalar" and isinstance(operand, str)):
         wanted = "a PyTorch tensor, like the others" if kind == "Tensor" else "a real number"
-        raise TypeError(f"aclnn{name}: {parameter} is a {type(operand).__name__}; it must be {wanted}")
+        raise TypeError(
+            f"aclnn{name}: {parameter} is a {type(operand).__name__}; it must be {wanted}"
+        )
     if kind != "Tensor":
-        return operand.item() if isinstance(operand, np.generic) else 1 if operand is None and parameter.endswith("Optional") else operand
+        return (
+            operand.item()
+            if isinstance(operand, np.generic)
+            else 1
+            if operand is None and parameter.endswith("Optional")
+            else operand
+        )
     if operand.device.type not in ("cpu", "meta") or operand.layout != torch.strided:
         raise ValueError(f"aclnn{name}: {parameter} must be dense, and in the CPU's memory")
     if not torch.compiler.is_compiling() and unpack_dual(operand).tangent is not None:
@@ -100,16 +116,28 @@ def call(name: str, operands: tuple[Any, ...]) -> Any:
         )
     parameters = _core.parameters[name]
     out = operands[-1]
-    inputs = [_checked(name, *each, operand) for each, operand in zip(parameters[:-1], operands[:-1], strict=True)]
+    inputs = [
+        _checked(name, *each, operand)
+        for each, operand in zip(parameters[:-1], operands[:-1], strict=True)
+    ]
     if out is None:
         return getattr(torch.ops.foothill, name)(*inputs)
     _checked(name, *parameters[-1], out)
     if name == "InplaceCopy":
-        return inputs[0].copy_(out)
+        number = _core.dtypes.get(str(inputs[0].dtype).removeprefix("torch."), -1)
+        return inputs[0].copy_(torch.ops.foothill.Cast(out, number))
     # Autograd may keep an input, which `out` would overwrite.
-    result = getattr(torch.ops.foothill, name)(*(each.clone() if each is out else each for each in inputs))
+    result = getattr(torch.ops.foothill, name)(
+        *(each.clone() if each is out else each for each in inputs)
+    )
     if result.shape != out.shape:
         raise ValueError(f"aclnn{name}: out has shape {out.shape}; it must be {result.shape}")
-    if not (torch.can_cast(result.dtype, out.dtype) if name in _ARITHMETIC else result.dtype == out.dtype):
-        raise TypeError(f"aclnn{name}: out has dtype {out.dtype}, but the result has {result.dtype}")
+    if not (
+        torch.can_cast(result.dtype, out.dtype)
+        if name in _ARITHMETIC
+        else result.dtype == out.dtype
+    ):
+        raise TypeError(
+            f"aclnn{name}: out has dtype {out.dtype}, but the result has {result.dtype}"
+        )
     return out.copy_(result)

@@ -49,11 +49,16 @@ def _done(value: Any) -> Future[Any]:
 
 class _Folder:
     def __init__(self, path: PathLike) -> None:
+        self._move_to(path)
+
+    def _move_to(self, path: PathLike) -> None:
+        if not self.validate_checkpoint_id(path):
+            raise ValueError(f"{path} is a URL; a checkpoint's folder must be a path")
         self.path = Path(path)
 
     def reset(self, checkpoint_id: PathLike | None = None) -> None:
         if checkpoint_id:
-            self.path = Path(checkpoint_id)
+            self._move_to(checkpoint_id)
 
     @classmethod
     def validate_checkpoint_id(cls, checkpoint_id: PathLike) -> bool:
@@ -101,7 +106,9 @@ class FoothillWriter(_Folder, StorageWriter):
         places = {each.index: each.storage_data for of_rank in results for each in of_rank}
         files = {file for file, _ in places.values()}
         if unseen := sorted(file for file in files if not (self.path / file).exists()):
-            raise FileNotFoundError(f"{self.path / unseen[0]} is missing; do all ranks share that folder?")
+            raise FileNotFoundError(
+                f"{self.path / unseen[0]} is missing; do all ranks share that folder?"
+            )
         metadata.storage_data = places
         _core.compress_to_file([pickle.dumps(metadata)], os.fsencode(self.path / _METADATA))
         for path in self.path.iterdir():
@@ -121,7 +128,9 @@ class FoothillReader(_Folder, StorageReader):
         metadata: Metadata = pickle.loads(read_bytes(self.path / _METADATA))
         return metadata
 
-    def set_up_storage_reader(self, metadata: Metadata, is_coordinator: bool, *args: Any, **kwargs: Any) -> None:
+    def set_up_storage_reader(
+        self, metadata: Metadata, is_coordinator: bool, *args: Any, **kwargs: Any
+    ) -> None:
         self._metadata = metadata
 
     def prepare_local_plan(self, plan: LoadPlan) -> LoadPlan:
@@ -144,7 +153,9 @@ class FoothillReader(_Folder, StorageReader):
                         self._load_tensor(shards, name, item, planner)
         return _done(None)
 
-    def _load_tensor(self, shards: safe_open, name: str, item: ReadItem, planner: LoadPlanner) -> None:
+    def _load_tensor(
+        self, shards: safe_open, name: str, item: ReadItem, planner: LoadPlanner
+    ) -> None:
         target = planner.resolve_tensor(item).detach()
         if target.shape != item.lengths:
             raise ValueError(f"{name} has shape {item.lengths}, but is to go to {target.shape}")
@@ -153,5 +164,7 @@ class FoothillReader(_Folder, StorageReader):
         stored = self._metadata.state_dict_metadata[item.storage_index.fqn].properties
         if target.numel() != 0:
             source = shards.get_slice(name)[index]
-            target.copy_(source if source.dtype == stored.dtype else source.view(stored.dtype).squeeze(-1))
+            target.copy_(
+                source if source.dtype == stored.dtype else source.view(stored.dtype).squeeze(-1)
+            )
         planner.commit_tensor(item, target)

@@ -20,7 +20,7 @@ __all__ = ["FoothillCodec"]
 def _float_coding(chunk_spec: ArraySpec) -> str:
     name = chunk_spec.dtype.to_native_dtype().name
     if name == "complex128":
-        return name
+        return "fp64"
     return DTYPES[name][1] if name in DTYPES and ("float" in name or "complex" in name) else ""
 
 
@@ -41,7 +41,9 @@ class FoothillCodec(BytesBytesCodec):
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> FoothillCodec:
         if data.get("name") != "foothill" or data.get("configuration"):
-            raise ValueError(f"{data!r} does not describe the codec 'foothill', which has no settings")
+            raise ValueError(
+                f"{data!r} does not describe the codec 'foothill', which has no settings"
+            )
         return cls()
 
     def to_dict(self) -> dict[str, Any]:

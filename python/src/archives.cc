@@ -67,7 +67,8 @@ nb::object CompressToBytes(const nb::list& parts, const std::string& dtype) {
   const size_t bound = archive::CompressBound(original.size);
   nb::object bytes = Owned(PyBytes_FromStringAndSize(nullptr, static_cast<Py_ssize_t>(bound)));
   char* room = PyBytes_AS_STRING(bytes.ptr());
-  const size_t size = WithoutGil("", [&] { return archive::CompressParts(original.parts, room, bound, {dtype}); });
+  const size_t size =
+      WithoutGil("", [&] { return archive::CompressParts(original.parts, room, bound, {dtype}); });
   PyObject* shrunk = bytes.release().ptr();
   _PyBytes_Resize(&shrunk, static_cast<Py_ssize_t>(size));
   return Owned(shrunk);
@@ -83,8 +84,13 @@ void CompressToFile(const nb::list& parts, const nb::bytes& path) {
   const Original original(parts);
   const std::string name = PathOf(path);
   WithoutGil("", [&] {
-    OutputFile file(name, true, {});
-    archive::CompressParts(original.parts, [&](const void* bytes, size_t size) { file.Write(bytes, size); });
+    // A file that is replaced passes on its permissions.
+    struct stat earlier {};
+    stat(name.c_str(), &earlier);
+    earlier.st_mtim.tv_nsec = UTIME_OMIT;
+    OutputFile file(name, true, earlier);
+    archive::CompressParts(original.parts,
+                           [&](const void* bytes, size_t size) { file.Write(bytes, size); });
     file.Commit();
   });
 }
@@ -94,7 +100,10 @@ class OpenArchive {
   OpenArchive(nb::handle source, bool is_path)
       : memory_(is_path ? nullptr : new Buffer(source, PyBUF_SIMPLE)),
         subject_(is_path ? PathOf(nb::cast<nb::bytes>(source)) : "the archive"),
-        reader_(WithoutGil(subject_, [&] { return is_path ? archive::Reader(subject_) : archive::Reader(memory_->data(), memory_->size()); })) {}
+        reader_(WithoutGil(subject_, [&] {
+          return is_path ? archive::Reader(subject_)
+                         : archive::Reader(memory_->data(), memory_->size());
+        })) {}
 
   uint64_t size() const { return reader_.original_size(); }
 
@@ -102,7 +111,9 @@ class OpenArchive {
   nb::tuple Describe() {
     return Translated(subject_, [&] {
       nb::list tensors;
-      for (const archive::Tensor& tensor : reader_.tensors()) tensors.append(nb::make_tuple(tensor.name, tensor.dtype, tensor.shape, tensor.offset, tensor.bytes));
+      for (const archive::Tensor& tensor : reader_.tensors())
+        tensors.append(
+            nb::make_tuple(tensor.name, tensor.dtype, tensor.shape, tensor.offset, tensor.bytes));
       return nb::make_tuple(reader_.format(), tensors);
     });
   }

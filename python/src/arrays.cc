@@ -19,11 +19,21 @@ struct SharedDtype {
 };
 
 constexpr SharedDtype kSharedDtypes[] = {
-    {ACL_FLOAT, Code::kFloat, 32, "float32"}, {ACL_BF16, Code::kBfloat, 16, "bfloat16"}, {ACL_FLOAT16, Code::kFloat, 16, "float16"},
-    {ACL_DOUBLE, Code::kFloat, 64, "float64"}, {ACL_INT8, Code::kInt, 8, "int8"}, {ACL_INT16, Code::kInt, 16, "int16"},
-    {ACL_INT32, Code::kInt, 32, "int32"}, {ACL_INT64, Code::kInt, 64, "int64"}, {ACL_UINT8, Code::kUint, 8, "uint8"},
-    {ACL_UINT16, Code::kUint, 16, "uint16"}, {ACL_UINT32, Code::kUint, 32, "uint32"}, {ACL_UINT64, Code::kUint, 64, "uint64"},
-    {ACL_BOOL, Code::kBool, 8, "bool"}, {ACL_COMPLEX64, Code::kComplex, 64, "complex64"}, {ACL_COMPLEX128, Code::kComplex, 128, "complex128"},
+    {ACL_FLOAT, Code::kFloat, 32, "float32"},
+    {ACL_BF16, Code::kBfloat, 16, "bfloat16"},
+    {ACL_FLOAT16, Code::kFloat, 16, "float16"},
+    {ACL_DOUBLE, Code::kFloat, 64, "float64"},
+    {ACL_INT8, Code::kInt, 8, "int8"},
+    {ACL_INT16, Code::kInt, 16, "int16"},
+    {ACL_INT32, Code::kInt, 32, "int32"},
+    {ACL_INT64, Code::kInt, 64, "int64"},
+    {ACL_UINT8, Code::kUint, 8, "uint8"},
+    {ACL_UINT16, Code::kUint, 16, "uint16"},
+    {ACL_UINT32, Code::kUint, 32, "uint32"},
+    {ACL_UINT64, Code::kUint, 64, "uint64"},
+    {ACL_BOOL, Code::kBool, 8, "bool"},
+    {ACL_COMPLEX64, Code::kComplex, 64, "complex64"},
+    {ACL_COMPLEX128, Code::kComplex, 128, "complex128"},
 };
 
 const SharedDtype& Shared(aclDataType dtype) {
@@ -35,10 +45,13 @@ const SharedDtype& Shared(aclDataType dtype) {
 struct Numpy {
   Numpy() {
     nb::module_::import_("ml_dtypes");  // which gives NumPy the name bfloat16
-    for (const SharedDtype& shared : kSharedDtypes) dtypes.push_back(module.attr("dtype")(shared.name));
+    for (const SharedDtype& shared : kSharedDtypes)
+      dtypes.push_back(module.attr("dtype")(shared.name));
   }
 
-  nb::handle DtypeFor(aclDataType dtype) const { return dtypes[static_cast<size_t>(&Shared(dtype) - kSharedDtypes)]; }
+  nb::handle DtypeFor(aclDataType dtype) const {
+    return dtypes[static_cast<size_t>(&Shared(dtype) - kSharedDtypes)];
+  }
 
   nb::object module = nb::module_::import_("numpy");
   nb::object ndarray = module.attr("ndarray");
@@ -59,32 +72,44 @@ const Numpy& TheNumpy() {
   return *numpy;
 }
 
-bool IsInstance(nb::handle object, nb::handle type) { return PyObject_TypeCheck(object.ptr(), reinterpret_cast<PyTypeObject*>(type.ptr())) != 0; }
+bool IsInstance(nb::handle object, nb::handle type) {
+  return PyObject_TypeCheck(object.ptr(), reinterpret_cast<PyTypeObject*>(type.ptr())) != 0;
+}
 
 // Null, with a Python error set, for an array that DLPack cannot describe.
 nb::object CapsuleOf(nb::handle array) {
   PyObject* arguments[] = {array.ptr(), TheNumpy().version.ptr()};
-  return nb::steal(PyObject_Vectorcall(TheNumpy().export_array.ptr(), arguments, 1, TheNumpy().keywords.ptr()));
+  return nb::steal(
+      PyObject_Vectorcall(TheNumpy().export_array.ptr(), arguments, 1, TheNumpy().keywords.ptr()));
 }
 
 Array BorrowNumpy(nb::handle object, const Parameter& parameter) {
   const Numpy& numpy = TheNumpy();
+  if (!object.type().is(numpy.ndarray) && IsInstance(object, numpy.module.attr("ma").attr("MaskedArray"))) {
+    FailDtype("{} is a masked array, whose mask would be lost", parameter.name);
+  }
   const nb::object dtype = object.attr(numpy.dtype_name);
   // NumPy does not export a dtype that is not its own.
-  const bool is_bf16 = dtype.type().is(numpy.DtypeFor(ACL_BF16).type()) && dtype.equal(numpy.DtypeFor(ACL_BF16));
-  const nb::object plain = is_bf16 ? numpy.view(object, numpy.DtypeFor(ACL_UINT16)) : nb::borrow(object);
+  const bool is_bf16 =
+      dtype.type().is(numpy.DtypeFor(ACL_BF16).type()) && dtype.equal(numpy.DtypeFor(ACL_BF16));
+  const nb::object plain =
+      is_bf16 ? numpy.view(object, numpy.DtypeFor(ACL_UINT16)) : nb::borrow(object);
   nb::object capsule = CapsuleOf(plain);
   if (!capsule.is_valid()) {
     // A field of records has strides that are not whole elements.
     PyErr_Clear();
     capsule = CapsuleOf(plain.attr("copy")());
     PyErr_Clear();
-    if (!capsule.is_valid()) FailDtype("{} has dtype {}, which no operator takes", parameter.name, nb::str(dtype).c_str());
-    if (parameter.IsWritten()) FailInvalid("{} has strides that are not whole elements", parameter.name);
+    if (!capsule.is_valid())
+      FailDtype("{} has dtype {}, which no operator takes", parameter.name, nb::str(dtype).c_str());
+    if (parameter.IsWritten())
+      FailInvalid("{} has strides that are not whole elements", parameter.name);
   }
-  const auto* managed = static_cast<const dlpack::Managed*>(PyCapsule_GetPointer(capsule.ptr(), "dltensor_versioned"));
+  const auto* managed = static_cast<const dlpack::Managed*>(
+      PyCapsule_GetPointer(capsule.ptr(), "dltensor_versioned"));
   if (managed == nullptr) throw nb::python_error();
-  if (parameter.IsWritten() && (managed->flags & dlpack::kReadOnly) != 0) FailInvalid("{} is read-only", parameter.name);
+  if (parameter.IsWritten() && (managed->flags & dlpack::kReadOnly) != 0)
+    FailInvalid("{} is read-only", parameter.name);
   Array array{ViewOf(managed->tensor, parameter.name), Framework::kNumpy, std::move(capsule)};
   if (is_bf16) array.view.dtype = ACL_BF16;
   return array;
@@ -98,7 +123,8 @@ nb::object AllocateNumpy(TensorView& view) {
   } else {
     auto steps = view.strides;
     for (int64_t& step : steps) step *= view.element_bytes;
-    array = numpy.ndarray(TupleOf(view.shape()), numpy.DtypeFor(view.dtype), nb::none(), 0, TupleOf({steps.data(), view.rank}));
+    array = numpy.ndarray(TupleOf(view.shape()), numpy.DtypeFor(view.dtype), nb::none(), 0,
+                          TupleOf({steps.data(), view.rank}));
   }
   Py_buffer buffer;
   if (PyObject_GetBuffer(array.ptr(), &buffer, PyBUF_STRIDES) != 0) throw nb::python_error();
@@ -116,7 +142,8 @@ nb::object Owned(PyObject* result) {
 
 nb::tuple TupleOf(std::span<const int64_t> numbers) {
   nb::object tuple = Owned(PyTuple_New(std::ssize(numbers)));
-  for (Py_ssize_t i = 0; i < std::ssize(numbers); ++i) PyTuple_SET_ITEM(tuple.ptr(), i, Owned(PyLong_FromLongLong(numbers[i])).release().ptr());
+  for (Py_ssize_t i = 0; i < std::ssize(numbers); ++i)
+    PyTuple_SET_ITEM(tuple.ptr(), i, Owned(PyLong_FromLongLong(numbers[i])).release().ptr());
   return nb::borrow<nb::tuple>(tuple);
 }
 
@@ -128,12 +155,18 @@ void DescribeDtype(aclDataType dtype, dlpack::Tensor& tensor) {
 }
 
 TensorView ViewOf(const dlpack::Tensor& tensor, std::string_view name) {
-  if (tensor.device_type != dlpack::kCpu && tensor.device_type != dlpack::kPinnedHost) FailInvalid("{} must be in the CPU's memory", name);
+  if (tensor.device_type != dlpack::kCpu && tensor.device_type != dlpack::kPinnedHost)
+    FailInvalid("{} must be in the CPU's memory", name);
   const auto rank = static_cast<size_t>(tensor.rank);
-  if (rank > kMaxRank) FailInvalid("{} has {} dimensions; at most {} are allowed", name, rank, kMaxRank);
-  const SharedDtype* shared = std::ranges::find_if(kSharedDtypes, [&](const SharedDtype& each) { return each.code == tensor.code && each.bits == tensor.bits; });
-  if (shared == std::end(kSharedDtypes) || tensor.lanes != 1) FailDtype("{} has a dtype that no operator takes", name);
-  TensorView view{static_cast<uint8_t*>(tensor.data) + tensor.byte_offset, 0, shared->dtype, shared->bits / 8, rank};
+  if (rank > kMaxRank)
+    FailInvalid("{} has {} dimensions; at most {} are allowed", name, rank, kMaxRank);
+  const SharedDtype* shared = std::ranges::find_if(kSharedDtypes, [&](const SharedDtype& each) {
+    return each.code == tensor.code && each.bits == tensor.bits;
+  });
+  if (shared == std::end(kSharedDtypes) || tensor.lanes != 1)
+    FailDtype("{} has a dtype that no operator takes", name);
+  TensorView view{static_cast<uint8_t*>(tensor.data) + tensor.byte_offset, 0, shared->dtype,
+                  shared->bits / 8, rank};
   std::copy_n(tensor.shape, rank, view.dims.begin());
   if (tensor.strides == nullptr) return view.ContiguousAt(view.storage);
   std::copy_n(tensor.strides, rank, view.strides.begin());
@@ -142,9 +175,13 @@ TensorView ViewOf(const dlpack::Tensor& tensor, std::string_view name) {
 
 std::optional<Array> Borrow(nb::handle object, const Parameter& parameter) {
   if (IsInstance(object, TheNumpy().ndarray)) return BorrowNumpy(object, parameter);
-  if (const Torch* torch = Torch::IfImported(); torch != nullptr && IsInstance(object, torch->tensor_type())) return torch->Borrow(object, parameter);
-  if (IsInstance(object, TheNumpy().generic) && !parameter.IsWritten()) return BorrowNumpy(TheNumpy().module.attr("asarray")(object), parameter);
-  FailDtype("{} is a {}; it must be a NumPy array or a PyTorch tensor", parameter.name, Py_TYPE(object.ptr())->tp_name);
+  if (const Torch* torch = Torch::IfImported();
+      torch != nullptr && IsInstance(object, torch->tensor_type()))
+    return torch->Borrow(object, parameter);
+  if (IsInstance(object, TheNumpy().generic) && !parameter.IsWritten())
+    return BorrowNumpy(TheNumpy().module.attr("asarray")(object), parameter);
+  FailDtype("{} is a {}; it must be a NumPy array or a PyTorch tensor", parameter.name,
+            Py_TYPE(object.ptr())->tp_name);
 }
 
 nb::object Allocate(Framework framework, TensorView& view) {

@@ -35,7 +35,8 @@ struct Managed {
   Tensor tensor;
 };
 
-// A tensor type's functions for exchange without Python calls. They return 0, or set a Python error.
+// A tensor type's functions for exchange without Python calls. They return 0, or set a Python
+// error.
 struct Exchange {
   uint32_t major;
   uint32_t minor;

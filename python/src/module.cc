@@ -12,7 +12,8 @@ namespace nb = nanobind;
 void RaiseCurrentException(std::string_view subject) noexcept {
   // A path in a message need not be UTF-8.
   const auto message = [&](const std::exception& error) {
-    return PyUnicode_FromFormat("%s%s%s", subject.empty() ? "" : subject.data(), subject.empty() ? "" : ": ", error.what());
+    return PyUnicode_FromFormat("%s%s%s", subject.empty() ? "" : subject.data(),
+                                subject.empty() ? "" : ": ", error.what());
   };
   const auto raise = [](PyObject* type, PyObject* value) {
     if (value != nullptr) PyErr_SetObject(type, value);

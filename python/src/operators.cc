@@ -23,7 +23,8 @@ Scalar ScalarOf(nb::handle object, std::string_view name) {
   }
   // NumPy's scalars, but no tensor, whose gradient would be lost.
   if (nb::isinstance(object, nb::module_::import_("numpy").attr("generic"))) {
-    if (const nb::object item = object.attr("item")(); !item.type().is(object.type())) return ScalarOf(item, name);
+    if (const nb::object item = object.attr("item")(); !item.type().is(object.type()))
+      return ScalarOf(item, name);
   }
   FailDtype("{} is a {}; it must be a real number", name, Py_TYPE(object.ptr())->tp_name);
 }
@@ -35,7 +36,8 @@ Arguments::Value PlainValue(nb::handle object, const Parameter& parameter) {
     return direct::ChoiceNamed(nb::borrow<nb::str>(object).c_str(), parameter);
   }
   const Scalar scalar = ScalarOf(object, parameter.name);
-  if (!parameter.IsScalar() && IsFloating(scalar.dtype)) FailDtype("{} must be an integer", parameter.name);
+  if (!parameter.IsScalar() && IsFloating(scalar.dtype))
+    FailDtype("{} must be an integer", parameter.name);
   if (parameter.role == Role::kFlag) return scalar.ToFloat() != 0;
   return scalar;
 }
@@ -64,7 +66,8 @@ nb::object Call(const Operator& op, std::span<PyObject* const> operands) {
       std::optional<Array> array = Borrow(operands[i], parameter);
       if (!array) return nb::borrow(Py_NotImplemented);
       if (!framework) framework = array->framework;
-      if (parameter.IsWritten() && array->framework == Framework::kTorch) written.at(i) = operands[i];
+      if (parameter.IsWritten() && array->framework == Framework::kTorch)
+        written.at(i) = operands[i];
       keepers.at(i) = std::move(array->keeper);
       arguments.values.emplace_back(array->view);
     }
@@ -83,12 +86,16 @@ nb::object Call(const Operator& op, std::span<PyObject* const> operands) {
 
 // Plain CPython, as no binding's dispatch is as quick. `numbers` has the operators' by name.
 PyObject* CallFromPython(PyObject* numbers, PyObject* const* words, Py_ssize_t count) noexcept {
-  PyObject* number = count == 3 && PyTuple_Check(words[2]) ? PyDict_GetItem(numbers, words[0]) : nullptr;
-  if (number == nullptr) return PyErr_Format(PyExc_TypeError, "call takes an operator's name, an operand, and a tuple of the rest");
+  PyObject* number =
+      count == 3 && PyTuple_Check(words[2]) ? PyDict_GetItem(numbers, words[0]) : nullptr;
+  if (number == nullptr)
+    return PyErr_Format(PyExc_TypeError,
+                        "call takes an operator's name, an operand, and a tuple of the rest");
   const Operator& op = *direct::Table()[PyLong_AsSize_t(number)];
   try {
     const size_t size = op.parameters.size();
-    if (static_cast<size_t>(PyTuple_GET_SIZE(words[2])) + 1 != size) FailDtype("it takes {} operands", size);
+    if (static_cast<size_t>(PyTuple_GET_SIZE(words[2])) + 1 != size)
+      FailDtype("it takes {} operands", size);
     std::array<PyObject*, kMostParameters> operands = {words[1]};
     for (size_t i = 1; i < size; ++i) operands.at(i) = PyTuple_GET_ITEM(words[2], i - 1);
     return Call(op, {operands.data(), size}).release().ptr();
@@ -100,7 +107,8 @@ PyObject* CallFromPython(PyObject* numbers, PyObject* const* words, Py_ssize_t c
 
 // As in PyTorch's schemas.
 const char* KindOf(const Parameter& parameter) {
-  if (parameter.IsTensor() || parameter.IsScalar()) return parameter.IsTensor() ? "Tensor" : "Scalar";
+  if (parameter.IsTensor() || parameter.IsScalar())
+    return parameter.IsTensor() ? "Tensor" : "Scalar";
   return parameter.role == Role::kFlag ? "bool" : parameter.role == Role::kChoice ? "str" : "int";
 }
 
@@ -113,13 +121,16 @@ void BindOperators(nb::module_& module) {
     const std::string name(op->name.substr(std::string_view("aclnn").size()));
     numbers[Owned(PyUnicode_InternFromString(name.c_str()))] = number++;
     nb::list described;
-    for (const Parameter& parameter : op->parameters) described.append(nb::make_tuple(KindOf(parameter), std::string(parameter.name).c_str()));
+    for (const Parameter& parameter : op->parameters)
+      described.append(nb::make_tuple(KindOf(parameter), std::string(parameter.name).c_str()));
     parameters[name.c_str()] = described;
   }
   const nb::dict dtypes;
   for (const aclDataType dtype : kNumberDtypes) dtypes[PythonName(dtype)] = static_cast<int>(dtype);
   module.attr("dtypes") = dtypes;
-  static PyMethodDef definition = {"call", reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(CallFromPython)), METH_FASTCALL, nullptr};
+  static PyMethodDef definition = {
+      "call", reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(CallFromPython)),
+      METH_FASTCALL, nullptr};
   module.attr("call") = Owned(PyCFunction_New(&definition, numbers.ptr()));
   module.attr("parameters") = parameters;
   module.def("hans_bound", direct::HansBound);

@@ -3,8 +3,8 @@
 namespace foothill::python {
 namespace {
 
-// Up to here a call is mostly overhead, and PyTorch adopts memory in half the time that it takes to allocate
-// some. Larger results come from its own allocator, which its profiler sees.
+// Up to here a call is mostly overhead, and PyTorch adopts memory in half the time that it takes to
+// allocate some. Larger results come from its own allocator, which its profiler sees.
 constexpr size_t kMostAdoptedBytes = 4096;
 
 // A DLPack tensor with all that it points to.
@@ -22,6 +22,8 @@ Torch::Torch(nb::handle module)
       parameter_type_(module.attr("nn").attr("Parameter")),
       is_grad_enabled_(module.attr("is_grad_enabled")),
       is_neg_(tensor_type_.attr("is_neg")),
+      is_tracing_(module.attr("_C").attr("_is_tracing")),
+      count_modes_(module.attr("_C").attr("_len_torch_dispatch_stack")),
       increment_version_(module.attr("_C").attr("_increment_version")),
       forward_ad_(module.attr("autograd").attr("forward_ad").attr("__dict__")),
       to_capsule_(module.attr("to_dlpack")),
@@ -29,7 +31,8 @@ Torch::Torch(nb::handle module)
       cpu_(module.attr("device")("cpu")) {
   const nb::object capsule = nb::getattr(tensor_type_, "__dlpack_c_exchange_api__", nb::none());
   if (PyCapsule_IsValid(capsule.ptr(), "dlpack_exchange_api") == 0) return;
-  const auto* exchange = static_cast<const dlpack::Exchange*>(PyCapsule_GetPointer(capsule.ptr(), "dlpack_exchange_api"));
+  const auto* exchange = static_cast<const dlpack::Exchange*>(
+      PyCapsule_GetPointer(capsule.ptr(), "dlpack_exchange_api"));
   while (exchange != nullptr && exchange->major != 1) exchange = exchange->older;
   if (exchange != nullptr && exchange->view != nullptr) exchange_ = exchange;
 }
@@ -44,9 +47,14 @@ const Torch* Torch::IfImported() {
 
 bool Torch::IsPlain(nb::handle tensor) const {
   if (!tensor.type().is(tensor_type_) && !tensor.type().is(parameter_type_)) return false;
-  if (nb::getattr(tensor, requires_grad_).is(Py_True) && is_grad_enabled_().is(Py_True)) return false;
+  if (nb::getattr(tensor, requires_grad_).is(Py_True) && is_grad_enabled_().is(Py_True))
+    return false;
+  // A tracer must see the call.
+  if (Owned(PyObject_CallNoArgs(is_tracing_.ptr())).is(Py_True) || PyLong_AsLong(Owned(PyObject_CallNoArgs(count_modes_.ptr())).ptr()) != 0) return false;
   PyObject* level = PyDict_GetItem(forward_ad_.ptr(), current_level_.ptr());
-  if (level != nullptr && PyLong_AsLong(level) >= 0 && !forward_ad_["unpack_dual"](tensor).attr("tangent").is_none()) return false;
+  if (level != nullptr && PyLong_AsLong(level) >= 0 &&
+      !forward_ad_["unpack_dual"](tensor).attr("tangent").is_none())
+    return false;
   return !Owned(PyObject_CallOneArg(is_neg_.ptr(), tensor.ptr())).is(Py_True);
 }
 
@@ -55,8 +63,10 @@ std::optional<Array> Torch::View(nb::handle tensor, std::string_view name) const
   nb::object capsule;
   if (exchange_ != nullptr) {
     exchange_->view(tensor.ptr(), &described);
-  } else if (capsule = nb::steal(PyObject_CallOneArg(to_capsule_.ptr(), tensor.ptr())); capsule.is_valid()) {
-    described = *static_cast<const dlpack::Tensor*>(PyCapsule_GetPointer(capsule.ptr(), "dltensor"));
+  } else if (capsule = nb::steal(PyObject_CallOneArg(to_capsule_.ptr(), tensor.ptr()));
+             capsule.is_valid()) {
+    described =
+        *static_cast<const dlpack::Tensor*>(PyCapsule_GetPointer(capsule.ptr(), "dltensor"));
   }
   // Sparse and batched tensors are among those that have no such form.
   if (PyErr_Occurred() != nullptr) {
@@ -75,18 +85,24 @@ std::optional<Array> Torch::Borrow(nb::handle tensor, const Parameter& parameter
 nb::object Torch::Allocate(TensorView& view) const {
   const auto bytes = static_cast<size_t>(view.Bytes());
   if (exchange_ == nullptr || bytes == 0 || bytes > kMostAdoptedBytes) {
-    nb::object tensor = empty_strided_(TupleOf(view.shape()), TupleOf({view.strides.data(), view.rank}),
-                                       nb::arg("dtype") = module_.attr(PythonName(view.dtype)), nb::arg("device") = cpu_);
+    nb::object tensor = empty_strided_(
+        TupleOf(view.shape()), TupleOf({view.strides.data(), view.rank}),
+        nb::arg("dtype") = module_.attr(PythonName(view.dtype)), nb::arg("device") = cpu_);
     const std::optional<Array> array = View(tensor, "out");
     if (!array) return nb::none();
     view.storage = array->view.storage;
     return tensor;
   }
   constexpr size_t kAlignment = 64;
-  auto* result = new (operator new(sizeof(AdoptedResult) + kAlignment + bytes)) AdoptedResult{{}, view.dims, view.strides};
-  view.storage = reinterpret_cast<uint8_t*>(result + 1) + -reinterpret_cast<uintptr_t>(result + 1) % kAlignment;
+  auto* result = new (operator new(sizeof(AdoptedResult) + kAlignment + bytes))
+      AdoptedResult{{}, view.dims, view.strides};
+  view.storage = reinterpret_cast<uint8_t*>(result + 1) +
+                 -reinterpret_cast<uintptr_t>(result + 1) % kAlignment;
   result->managed.deleter = [](dlpack::Managed* self) { operator delete(self); };
-  result->managed.tensor = {.data = view.storage, .rank = static_cast<int32_t>(view.rank), .shape = result->dims.data(), .strides = result->strides.data()};
+  result->managed.tensor = {.data = view.storage,
+                            .rank = static_cast<int32_t>(view.rank),
+                            .shape = result->dims.data(),
+                            .strides = result->strides.data()};
   DescribeDtype(view.dtype, result->managed.tensor);
   PyObject* tensor = nullptr;
   exchange_->adopt(&result->managed, &tensor);

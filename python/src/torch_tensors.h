@@ -30,6 +30,8 @@ class Torch {
   nb::object parameter_type_;
   nb::object is_grad_enabled_;
   nb::object is_neg_;
+  nb::object is_tracing_;
+  nb::object count_modes_;
   nb::object increment_version_;
   nb::object forward_ad_;
   nb::object to_capsule_;

@@ -23,7 +23,7 @@ struct Case {
   std::string name;
   const Operator* op = nullptr;
   std::vector<CaseInput> inputs{};  // by parameter
-  std::optional<double> ulps{};  // in place of the operator's own bound
+  std::optional<double> ulps{};     // in place of the operator's own bound
 };
 
 // As in `case 1575 ("test_swish")`.

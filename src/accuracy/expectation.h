@@ -14,7 +14,7 @@ struct Verdict {
   double worst_ulps = 0;
   double allowed_ulps = 0;
   std::string worst_input{};  // as in "-5.5", or "2, 0.25"
-  std::string detail{};  // of a failure
+  std::string detail{};       // of a failure
 };
 
 class Expectation {

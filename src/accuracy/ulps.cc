@@ -26,14 +26,20 @@ double UlpError(long double result, Exact exact, aclDataType dtype) {
   const long double truth = exact.value;
   if (!IsFloating(dtype)) return result == truth ? 0 : INFINITY;
   if (std::isinf(exact.scale)) return 0;
-  if (std::isnan(result) || std::isnan(truth)) return std::isnan(result) && std::isnan(truth) ? 0 : INFINITY;
-  if (result == truth) return std::signbit(result) == std::signbit(truth) || exact.scale != 0 ? 0 : INFINITY;
+  if (std::isnan(result) || std::isnan(truth))
+    return std::isnan(result) && std::isnan(truth) ? 0 : INFINITY;
+  if (result == truth)
+    return std::signbit(result) == std::signbit(truth) || exact.scale != 0 ? 0 : INFINITY;
   const auto [fraction_bits, most_exponent] = FormatOf(dtype);
   const long double overflow = std::ldexp(1.0L, most_exponent + 1);
   if (std::isinf(truth)) return INFINITY;
   const long double size = std::max(std::abs(truth), exact.scale);
-  const int exponent = size == 0 ? 1 - most_exponent : std::max(std::ilogb(std::min(size, std::max(exact.scale, overflow / 2))), 1 - most_exponent);
-  const long double distance = std::abs(std::clamp(result, -overflow, overflow) - std::clamp(truth, -overflow, overflow));
+  const int exponent =
+      size == 0 ? 1 - most_exponent
+                : std::max(std::ilogb(std::min(size, std::max(exact.scale, overflow / 2))),
+                           1 - most_exponent);
+  const long double distance =
+      std::abs(std::clamp(result, -overflow, overflow) - std::clamp(truth, -overflow, overflow));
   return static_cast<double>(std::ldexp(distance, fraction_bits - exponent));
 }
 
@@ -43,7 +49,9 @@ double AllowedUlps(const Function& function, aclDataType dtype) {
 
 bool IsWithinTolerance(long double result, long double exact, aclDataType dtype) {
   const double tolerance = dtype == ACL_FLOAT ? 1e-4 : dtype == ACL_FLOAT16 ? 1e-3 : 1e-2;
-  return UlpError(result, {exact}, dtype) == 0 || (std::isfinite(exact) && std::abs(result - exact) <= tolerance * std::max(std::abs(exact), 1e-4L));
+  return UlpError(result, {exact}, dtype) == 0 ||
+         (std::isfinite(exact) &&
+          std::abs(result - exact) <= tolerance * std::max(std::abs(exact), 1e-4L));
 }
 
 long double CastExactly(long double value, aclDataType from, aclDataType to) {

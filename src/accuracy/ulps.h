@@ -5,9 +5,9 @@
 
 namespace foothill::accuracy {
 
-// In units of the dtype's spacing at the exact value, or at its scale if that is larger. An overflow counts as
-// the next power of two. It is infinite if only one is a NaN, if an infinity is missed, if zeros with no scale
-// differ in sign, and if integers differ at all.
+// In units of the dtype's spacing at the exact value, or at its scale if that is larger. An
+// overflow counts as the next power of two. It is infinite if only one is a NaN, if an infinity is
+// missed, if zeros with no scale differ in sign, and if integers differ at all.
 double UlpError(long double result, Exact exact, aclDataType dtype);
 
 double AllowedUlps(const Function& function, aclDataType dtype);

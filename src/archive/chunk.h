@@ -17,7 +17,9 @@ struct ChunkPlan {
 };
 
 // The room that encoding needs, which is a little more than it ever keeps.
-constexpr size_t ChunkRoom(size_t original_bytes) { return ChunkHeader::kBytes + original_bytes + kMostFloatOverhead; }
+constexpr size_t ChunkRoom(size_t original_bytes) {
+  return ChunkHeader::kBytes + original_bytes + kMostFloatOverhead;
+}
 
 // Throws an Error that names the chunk's place.
 [[noreturn]] void FailInChunk(ChunkPlace place, std::string_view reason);
@@ -30,7 +32,8 @@ class ChunkCoder {
   // Of the bytes at `offset` in the original; none make the end mark. Returns the chunk's size.
   size_t Encode(const ChunkPlan& plan, Bytes original, uint64_t offset, uint8_t* out);
 
-  // `chunk` is whole, with a header that is possible. Throws unless `original` is right to the last bit.
+  // `chunk` is whole, with a header that is possible. Throws unless `original` is right to the last
+  // bit.
   void Decode(Bytes chunk, ChunkPlace place, uint8_t* original);
 
  private:

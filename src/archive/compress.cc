@@ -12,7 +12,8 @@ void Warn(const Options& options, const std::string& warning) {
   if (options.warn) options.warn(warning);
 }
 
-std::unique_ptr<Scanner> ScannerOrWarning(Input& input, std::optional<Coding> raw, const Options& options) {
+std::unique_ptr<Scanner> ScannerOrWarning(Input& input, std::optional<Coding> raw,
+                                          const Options& options) {
   if (raw) return ScannerOf("raw", {{"", std::string(NameOf(*raw)), {}, 0, kMostFileBytes}});
   try {
     return ScannerFor(input);
@@ -24,7 +25,8 @@ std::unique_ptr<Scanner> ScannerOrWarning(Input& input, std::optional<Coding> ra
 }
 
 void WriteArchive(Input& input, Output& output, const Options& options) {
-  const std::optional<Coding> raw = options.dtype.empty() ? std::nullopt : std::optional(RawCodingNamed(options.dtype));
+  const std::optional<Coding> raw =
+      options.dtype.empty() ? std::nullopt : std::optional(RawCodingNamed(options.dtype));
   std::vector<Slot> slots(SlotCount());
   const std::unique_ptr<Scanner> scanner = ScannerOrWarning(input, raw, options);
   Planner planner(*scanner, input);
@@ -57,7 +59,10 @@ void WriteArchive(Input& input, Output& output, const Options& options) {
   output.Append(ledger.Index());
   output.Append(BytesOf(ledger.MakeTrailer()));
   if (!raw && planner.claimed_end() > input.position()) {
-    Warn(options, fmt::format("it ends at byte {}, but its tensors go on to byte {} or more; it is kept as it is", input.position(), planner.claimed_end()));
+    Warn(options,
+         fmt::format(
+             "it ends at byte {}, but its tensors go on to byte {} or more; it is kept as it is",
+             input.position(), planner.claimed_end()));
   }
 }
 
@@ -71,14 +76,17 @@ void Compress(const Read& read, const Write& write, const Options& options) {
 
 size_t CompressBound(size_t size) {
   constexpr size_t kFixedBytes = sizeof(FileHeader) + ChunkHeader::kBytes + sizeof(Trailer);
-  return size + (size / kLeastChunkBytes + 1) * (ChunkHeader::kBytes + sizeof(ChunkPlace)) + kFixedBytes;
+  return size + (size / kLeastChunkBytes + 1) * (ChunkHeader::kBytes + sizeof(ChunkPlace)) +
+         kFixedBytes;
 }
 
-size_t Compress(const void* original, size_t size, void* archive, size_t capacity, const Options& options) {
+size_t Compress(const void* original, size_t size, void* archive, size_t capacity,
+                const Options& options) {
   return CompressParts({{original, size}}, archive, capacity, options);
 }
 
-size_t CompressParts(const std::vector<Part>& original, void* archive, size_t capacity, const Options& options) {
+size_t CompressParts(const std::vector<Part>& original, void* archive, size_t capacity,
+                     const Options& options) {
   Input input(original);
   Output output(std::span(static_cast<uint8_t*>(archive), capacity));
   WriteArchive(input, output, options);

@@ -8,10 +8,13 @@ namespace {
 
 Bytes TakeChunk(Input& input, ChunkPlace place, uint8_t* buffer) {
   const Bytes front = input.Take(ChunkHeader::kBytes, buffer);
-  const size_t payload_bytes = front.size() == ChunkHeader::kBytes ? PossibleChunkHeader(front.data(), place).payload_bytes : 0;
+  const size_t payload_bytes = front.size() == ChunkHeader::kBytes
+                                   ? PossibleChunkHeader(front.data(), place).payload_bytes
+                                   : 0;
   const size_t size = front.size() + input.Take(payload_bytes, buffer + ChunkHeader::kBytes).size();
   if (size != ChunkHeader::kBytes + payload_bytes) {
-    FailDamaged("it is cut short at byte {}, or else the chunk at byte {} is damaged", input.position(), place.stored);
+    FailDamaged("it is cut short at byte {}, or else the chunk at byte {} is damaged",
+                input.position(), place.stored);
   }
   return {front.data(), size};
 }
@@ -20,9 +23,11 @@ void ExpectNext(Input& input, Bytes expected, std::string_view part, uint8_t* bu
   for (size_t done = 0; done < expected.size(); done += kMostChunkBytes) {
     const Bytes wanted = Clipped(expected, done, kMostChunkBytes);
     const Bytes found = input.Take(wanted.size(), buffer);
-    if (found.size() != wanted.size()) FailDamaged("it is cut short at byte {}, in its {}", input.position(), part);
+    if (found.size() != wanted.size())
+      FailDamaged("it is cut short at byte {}, in its {}", input.position(), part);
     if (const auto wrong = std::ranges::mismatch(found, wanted).in1; wrong != found.end()) {
-      FailDamaged("its {} does not match its chunks at byte {}", part, input.position() - static_cast<size_t>(found.end() - wrong));
+      FailDamaged("its {} does not match its chunks at byte {}", part,
+                  input.position() - static_cast<size_t>(found.end() - wrong));
     }
   }
 }
@@ -54,7 +59,8 @@ void ReadArchive(Input& input, Output& output) {
   RunOpenPipeline(slots.size(), pipeline);
   ExpectNext(input, ledger.Index(), "index", spare);
   ExpectNext(input, BytesOf(ledger.MakeTrailer()), "trailer", spare);
-  if (!input.Take(1, spare).empty()) FailDamaged("it goes on past its end, at byte {}", input.position() - 1);
+  if (!input.Take(1, spare).empty())
+    FailDamaged("it goes on past its end, at byte {}", input.position() - 1);
 }
 
 }  // namespace

@@ -42,17 +42,24 @@ const FileDtype* FindDtype(std::string_view FileDtype::*field, std::string_view 
 }
 
 Coding RawCodingNamed(std::string_view name) {
-  constexpr std::pair<std::string_view, Coding> kLongNames[] = {
-      {"bfloat16", Coding::kBf16}, {"float16", Coding::kFp16}, {"float32", Coding::kFp32}, {"float64", Coding::kFp64}};
+  constexpr std::pair<std::string_view, Coding> kLongNames[] = {{"bfloat16", Coding::kBf16},
+                                                                {"float16", Coding::kFp16},
+                                                                {"float32", Coding::kFp32},
+                                                                {"float64", Coding::kFp64}};
   for (const auto& [spelling, coding] : kLongNames) {
     if (EqualIgnoringCase(name, spelling)) return coding;
   }
   for (const FileDtype& dtype : kFileDtypes) {
-    if (IsFloats(dtype.coding) && (EqualIgnoringCase(name, dtype.name) || EqualIgnoringCase(name, dtype.in_safetensors))) return dtype.coding;
+    if (IsFloats(dtype.coding) &&
+        (EqualIgnoringCase(name, dtype.name) || EqualIgnoringCase(name, dtype.in_safetensors)))
+      return dtype.coding;
   }
-  throw std::invalid_argument(fmt::format("the dtype is {}; it must be bf16, fp16, fp32, fp64 or fp8", Quoted(name)));
+  throw std::invalid_argument(
+      fmt::format("the dtype is {}; it must be bf16, fp16, fp32, fp64 or fp8", Quoted(name)));
 }
 
-std::string_view NameOf(Coding raw) { return std::ranges::find(kFileDtypes, raw, &FileDtype::coding)->name; }
+std::string_view NameOf(Coding raw) {
+  return std::ranges::find(kFileDtypes, raw, &FileDtype::coding)->name;
+}
 
 }  // namespace foothill::archive

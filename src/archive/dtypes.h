@@ -10,7 +10,7 @@ namespace foothill::archive {
 struct FileDtype {
   std::string_view name;
   std::string_view in_safetensors;
-  std::string_view in_numpy;  // after the byte order
+  std::string_view in_numpy;    // after the byte order
   std::string_view in_pytorch;  // its storage class, or else its dtype
   size_t bytes;
   Coding coding = Coding::kZstd;

@@ -10,11 +10,15 @@
 namespace foothill::archive {
 namespace {
 
-codec::ElementLayout LayoutOf(Coding coding) { return {WidthOf(coding), coding == Coding::kBf16 || coding == Coding::kFp32}; }
+codec::ElementLayout LayoutOf(Coding coding) {
+  return {WidthOf(coding), coding == Coding::kBf16 || coding == Coding::kFp32};
+}
 
 struct FloatPayload {
   FloatPayload(const ChunkHeader& header, Bytes payload)
-      : layout(LayoutOf(header.coding)), count((header.original_bytes - header.lead) / layout.bytes), lead(TakeFront(payload, header.lead)) {
+      : layout(LayoutOf(header.coding)),
+        count((header.original_bytes - header.lead) / layout.bytes),
+        lead(TakeFront(payload, header.lead)) {
     for (size_t byte = 0; byte < layout.bytes; ++byte) planes[byte] = ReadPlane(payload, count);
     tail = TakeFront(payload, header.original_bytes - header.lead - count * layout.bytes);
     if (!payload.empty()) FailDamaged("it has bytes left over");
@@ -28,10 +32,13 @@ struct FloatPayload {
 };
 
 // Returns the record's size. The plane may lie at out + 1 already.
-size_t WritePlane(const PlanePlan& plan, uint8_t* plane, size_t count, uint8_t* scratch, uint8_t* out) {
+size_t WritePlane(const PlanePlan& plan, uint8_t* plane, size_t count, uint8_t* scratch,
+                  uint8_t* out) {
   const bool is_constant = plan.may_be_constant && std::memcmp(plane, plane + 1, count - 1) == 0;
   if (!is_constant && plan.table.mode != codec::Mode::kRaw) {
-    if (const size_t size = WriteCodedPlane(plan.table, {plane, plane, count, 1}, scratch, out); size != 0) return size;
+    if (const size_t size = WriteCodedPlane(plan.table, {plane, plane, count, 1}, scratch, out);
+        size != 0)
+      return size;
   }
   out[0] = static_cast<uint8_t>(is_constant ? codec::Mode::kConstant : codec::Mode::kRaw);
   if (plane != out + 1) std::memcpy(out + 1, plane, is_constant ? 1 : count);
@@ -41,15 +48,21 @@ size_t WritePlane(const PlanePlan& plan, uint8_t* plane, size_t count, uint8_t* 
 }  // namespace
 
 // Neither is touched until it is needed.
-FloatCoder::FloatCoder() : planes_(new uint8_t[kMostChunkBytes]), streams_(new uint8_t[StreamScratchBytes(kMostChunkBytes)]) {}
+FloatCoder::FloatCoder()
+    : planes_(new uint8_t[kMostChunkBytes]),
+      streams_(new uint8_t[StreamScratchBytes(kMostChunkBytes)]) {}
 
-size_t FloatCoder::EncodeElements(Coding coding, const uint8_t* elements, size_t count, uint8_t* out) {
+size_t FloatCoder::EncodeElements(Coding coding, const uint8_t* elements, size_t count,
+                                  uint8_t* out) {
   const codec::ElementLayout layout = LayoutOf(coding);
   const PlanePlans plans = PlanPlanes(layout, elements, count);
   // The usual bf16 has a loop of its own, which splits as it codes.
-  if (coding == Coding::kBf16 && plans[0].IsRaw() && plans[1].table.mode == codec::Mode::kNarrow && !plans[1].may_be_constant) {
+  if (coding == Coding::kBf16 && plans[0].IsRaw() && plans[1].table.mode == codec::Mode::kNarrow &&
+      !plans[1].may_be_constant) {
     out[0] = static_cast<uint8_t>(codec::Mode::kRaw);
-    const size_t size = WriteCodedPlane(plans[1].table, {elements, out + 1, count, 2, Stores::kCached, true}, streams_.get(), out + 1 + count);
+    const size_t size =
+        WriteCodedPlane(plans[1].table, {elements, out + 1, count, 2, Stores::kCached, true},
+                        streams_.get(), out + 1 + count);
     if (size != 0) return 1 + count + size;
   }
   // The raw planes that come first go straight to their places.
@@ -61,7 +74,8 @@ size_t FloatCoder::EncodeElements(Coding coding, const uint8_t* elements, size_t
   }
   codec::SplitElements(layout, elements, count, planes);
   size_t size = 0;
-  for (size_t byte = 0; byte < layout.bytes; ++byte) size += WritePlane(plans[byte], planes[byte], count, streams_.get(), out + size);
+  for (size_t byte = 0; byte < layout.bytes; ++byte)
+    size += WritePlane(plans[byte], planes[byte], count, streams_.get(), out + size);
   return size;
 }
 
@@ -79,8 +93,10 @@ void FloatCoder::Decode(const ChunkHeader& header, Bytes payload, uint8_t* origi
   const auto& [layout, count, lead, records, tail] = parts;
   uint8_t* elements = std::ranges::copy(lead, original).out;
   std::ranges::copy(tail, elements + count * layout.bytes);
-  if (header.coding == Coding::kBf16 && records[0].mode == codec::Mode::kRaw && records[1].mode == codec::Mode::kNarrow) {
-    return DecodeCodedPlane(records[1], {elements, records[0].bytes, count, 2, Stores::kCached, true});
+  if (header.coding == Coding::kBf16 && records[0].mode == codec::Mode::kRaw &&
+      records[1].mode == codec::Mode::kNarrow) {
+    return DecodeCodedPlane(records[1],
+                            {elements, records[0].bytes, count, 2, Stores::kCached, true});
   }
   std::array<const uint8_t*, codec::kMostPlanes> planes{};
   for (size_t byte = 0; byte < layout.bytes; ++byte) {
@@ -97,7 +113,8 @@ std::string PlaneModes(const ChunkHeader& header, Bytes payload) {
   constexpr const char* kNames[] = {"", "raw", "constant", "narrow", "wide"};
   const FloatPayload parts(header, payload);
   std::string modes;
-  for (size_t byte = parts.layout.bytes; byte-- > 0;) modes.append(kNames[static_cast<size_t>(parts.planes[byte].mode)]).append(byte > 0 ? "+" : "");
+  for (size_t byte = parts.layout.bytes; byte-- > 0;)
+    modes.append(kNames[static_cast<size_t>(parts.planes[byte].mode)]).append(byte > 0 ? "+" : "");
   return modes;
 }
 

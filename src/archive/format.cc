@@ -8,7 +8,9 @@
 namespace foothill::archive {
 namespace {
 
-uint64_t ChecksumOf(const FileHeader& header) { return Hash(BytesOf(header).first(offsetof(FileHeader, checksum)), 0); }
+uint64_t ChecksumOf(const FileHeader& header) {
+  return Hash(BytesOf(header).first(offsetof(FileHeader, checksum)), 0);
+}
 
 }  // namespace
 
@@ -24,23 +26,33 @@ FileHeader FileHeader::Checked(Bytes bytes) {
   if (bytes.empty()) FailDamaged("it is empty, which no archive is");
   const auto magic = std::ranges::mismatch(bytes, header.magic);
   if (magic.in1 != bytes.end() && magic.in2 != header.magic.end()) {
-    FailDamaged("it is not a .fh archive, or its header is damaged at byte {}", magic.in1 - bytes.begin());
+    FailDamaged("it is not a .fh archive, or its header is damaged at byte {}",
+                magic.in1 - bytes.begin());
   }
-  if (bytes.size() < sizeof header) FailDamaged("it is cut short at byte {}, in its header", bytes.size());
+  if (bytes.size() < sizeof header)
+    FailDamaged("it is cut short at byte {}, in its header", bytes.size());
   header = LoadAs<FileHeader>(bytes.data());
-  if (header.checksum != ChecksumOf(header)) FailDamaged("its header, from byte 0, is damaged: the checksum is wrong");
+  if (header.checksum != ChecksumOf(header))
+    FailDamaged("its header, from byte 0, is damaged: the checksum is wrong");
   if (header.version != kVersion) {
-    FailDamaged("it has format version {} at byte 8, and this Foothill reads version {}; use a newer one", header.version, kVersion);
+    FailDamaged(
+        "it has format version {} at byte 8, and this Foothill reads version {}; use a newer one",
+        header.version, kVersion);
   }
-  if (header.raw_coding > UINT8_MAX || (header.raw_coding != 0 && !IsFloats(static_cast<Coding>(header.raw_coding)))) {
+  if (header.raw_coding > UINT8_MAX ||
+      (header.raw_coding != 0 && !IsFloats(static_cast<Coding>(header.raw_coding)))) {
     FailDamaged("its header is damaged at byte 12: there is no dtype {}", header.raw_coding);
   }
   return header;
 }
 
 ChunkHeader ChunkHeader::Load(const uint8_t* from) {
-  return {LoadAs<uint64_t>(from), LoadAs<uint32_t>(from + 8), LoadAs<uint32_t>(from + 12) & 0xFFFFFF, static_cast<Coding>(from[15]),
-          LoadAs<uint32_t>(from + 16) & 0xFFFFFF, from[19]};
+  return {LoadAs<uint64_t>(from),
+          LoadAs<uint32_t>(from + 8),
+          LoadAs<uint32_t>(from + 12) & 0xFFFFFF,
+          static_cast<Coding>(from[15]),
+          LoadAs<uint32_t>(from + 16) & 0xFFFFFF,
+          from[19]};
 }
 
 void ChunkHeader::Store(uint8_t* to) const {
@@ -51,9 +63,11 @@ void ChunkHeader::Store(uint8_t* to) const {
 }
 
 bool ChunkHeader::IsPossible() const {
-  if (coding > Coding::kFp64 || original_bytes > kMostChunkBytes || payload_bytes > original_bytes) return false;
+  if (coding > Coding::kFp64 || original_bytes > kMostChunkBytes || payload_bytes > original_bytes)
+    return false;
   if (lead >= WidthOf(coding) || (original_bytes == 0) != (coding == Coding::kEnd)) return false;
-  return coding > Coding::kStored ? original_bytes >= lead + WidthOf(coding) : payload_bytes == original_bytes;
+  return coding > Coding::kStored ? original_bytes >= lead + WidthOf(coding)
+                                  : payload_bytes == original_bytes;
 }
 
 }  // namespace foothill::archive

@@ -17,7 +17,10 @@ enum class Coding : uint8_t { kEnd, kStored, kZstd, kFp8, kFp16, kBf16, kFp32, k
 constexpr bool IsFloats(Coding coding) { return coding >= Coding::kFp8 && coding <= Coding::kFp64; }
 
 constexpr size_t WidthOf(Coding coding) {
-  return coding == Coding::kFp64 ? 8 : coding == Coding::kFp32 ? 4 : coding >= Coding::kFp16 ? 2 : 1;
+  return coding == Coding::kFp64   ? 8
+         : coding == Coding::kFp32 ? 4
+         : coding >= Coding::kFp16 ? 2
+                                   : 1;
 }
 
 template <class T>
@@ -41,7 +44,7 @@ static_assert(sizeof(FileHeader) == 24);
 struct ChunkHeader {
   static constexpr size_t kBytes = 20;
 
-  uint64_t checksum = 0;  // of the rest of the chunk
+  uint64_t checksum = 0;       // of the rest of the chunk
   uint32_t content_check = 0;  // of its original bytes
   uint32_t original_bytes = 0;
   Coding coding = Coding::kEnd;
@@ -71,7 +74,9 @@ struct Trailer {
   uint64_t index_checksum = 0;
   uint64_t checksum = 0;
 
-  uint64_t ComputeChecksum() const { return Hash(BytesOf(*this).first(sizeof *this - sizeof checksum), 0); }
+  uint64_t ComputeChecksum() const {
+    return Hash(BytesOf(*this).first(sizeof *this - sizeof checksum), 0);
+  }
 };
 static_assert(sizeof(Trailer) == 40);
 

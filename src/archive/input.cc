@@ -15,7 +15,8 @@ void Input::SkipSpentParts() {
 
 bool Input::HasInPlace(size_t size) {
   SkipSpentParts();
-  return read_ == nullptr && peeked_taken_ == peeked_.size() && (size <= memory_.size() || later_parts_.empty());
+  return read_ == nullptr && peeked_taken_ == peeked_.size() &&
+         (size <= memory_.size() || later_parts_.empty());
 }
 
 size_t Input::ReadSome(uint8_t* buffer, size_t size) {
@@ -31,7 +32,8 @@ size_t Input::Fill(uint8_t* buffer, size_t size) {
   size_t done = 0;
   while (done < size && !has_ended_) {
     const size_t more = ReadSome(buffer + done, size - done);
-    if (more > size - done) FailInvalid("the read function returned {} when asked for {} bytes", more, size - done);
+    if (more > size - done)
+      FailInvalid("the read function returned {} when asked for {} bytes", more, size - done);
     has_ended_ = more == 0;
     done += more;
   }
@@ -42,7 +44,8 @@ Bytes Input::Peek(uint64_t offset, size_t size) {
   const size_t wanted = offset - position_ + size;
   if (HasInPlace(wanted)) return Clipped(memory_, offset - position_, size);
   if (peeked_.size() - peeked_taken_ < wanted) {
-    peeked_.erase(peeked_.begin(), peeked_.begin() + static_cast<ptrdiff_t>(std::exchange(peeked_taken_, 0)));
+    peeked_.erase(peeked_.begin(),
+                  peeked_.begin() + static_cast<ptrdiff_t>(std::exchange(peeked_taken_, 0)));
   }
   // In steps, as the size may be a file's own claim.
   while (peeked_.size() - peeked_taken_ < wanted && !has_ended_) {

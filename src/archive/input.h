@@ -18,7 +18,8 @@ class Input final : public Window {
   // From position() on only.
   Bytes Peek(uint64_t offset, size_t size) override;
 
-  // The next bytes, and fewer only at the end. Unless they lie together in memory, they are put in `buffer`.
+  // The next bytes, and fewer only at the end. Unless they lie together in memory, they are put in
+  // `buffer`.
   Bytes Take(size_t size, uint8_t* buffer);
 
  private:

@@ -25,8 +25,10 @@ std::vector<uint64_t> ShapeIn(std::string_view tuple) {
   while (true) {
     tuple.remove_prefix(std::min(tuple.find_first_not_of("(, L"), tuple.size()));
     if (tuple.starts_with(')')) return shape;
-    const auto [end, error] = std::from_chars(tuple.data(), tuple.data() + tuple.size(), shape.emplace_back());
-    if (error != std::errc() || shape.size() > kMostDimensions) FailDamaged("its .npy header has an impossible shape");
+    const auto [end, error] =
+        std::from_chars(tuple.data(), tuple.data() + tuple.size(), shape.emplace_back());
+    if (error != std::errc() || shape.size() > kMostDimensions)
+      FailDamaged("its .npy header has an impossible shape");
     tuple.remove_prefix(static_cast<size_t>(end - tuple.data()));
   }
 }
@@ -44,7 +46,9 @@ Tensor ReadNpyHeader(Window& window) {
   if (dict.size() != size) FailDamaged("its .npy header is cut short");
   const std::string_view descr = ValueOf(dict, "descr");
   const bool is_little = descr.size() > 2 && (descr[1] == '<' || descr[1] == '|');
-  const FileDtype* dtype = is_little ? FindDtype(&FileDtype::in_numpy, descr.substr(2, descr.find(descr[0], 2) - 2)) : nullptr;
+  const FileDtype* dtype =
+      is_little ? FindDtype(&FileDtype::in_numpy, descr.substr(2, descr.find(descr[0], 2) - 2))
+                : nullptr;
   if (dtype == nullptr) return {};
   const std::vector<uint64_t> shape = ShapeIn(ValueOf(dict, "shape"));
   const std::optional<uint64_t> bytes = BytesOfShape(shape, dtype->bytes);

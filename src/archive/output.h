@@ -16,7 +16,8 @@ class Output {
 
   uint64_t size() const { return size_; }
 
-  // Where to make the bytes for that offset: in their final place if there is one, and else in `buffer`.
+  // Where to make the bytes for that offset: in their final place if there is one, and else in
+  // `buffer`.
   uint8_t* PlaceFor(uint64_t offset, size_t size, uint8_t* buffer) const {
     return size > 0 && offset + size <= memory_.size() ? memory_.data() + offset : buffer;
   }

@@ -10,7 +10,17 @@
 namespace foothill::archive {
 namespace {
 
-enum class Effect : uint8_t { kNone, kText, kNumber, kGlobal, kStackGlobal, kRemember, kRecall, kPersistentId, kStop };
+enum class Effect : uint8_t {
+  kNone,
+  kText,
+  kNumber,
+  kGlobal,
+  kStackGlobal,
+  kRemember,
+  kRecall,
+  kPersistentId,
+  kStop
+};
 
 // After an opcode come `fixed` bytes, which if `counted` say how many more; or some lines.
 struct Opcodes {
@@ -23,16 +33,31 @@ struct Opcodes {
 
 constexpr Opcodes kOpcodes[] = {
     {"(012NRabdelostu)]}\x81\x85\x86\x87\x88\x89\x8f\x90\x91\x92\x97\x98"},
-    {"\x80\x82", 1}, {"\x83", 2}, {"\x84", 4}, {"G\x95", 8},
-    {"C", 1, true}, {"B\x8b", 4, true}, {"\x8e\x96", 8, true},
-    {"FILPSVgp", 0, false, 1}, {"i", 0, false, 2},
-    {"U\x8c", 1, true, 0, Effect::kText}, {"TX", 4, true, 0, Effect::kText}, {"\x8d", 8, true, 0, Effect::kText},
-    {"K", 1, false, 0, Effect::kNumber}, {"M", 2, false, 0, Effect::kNumber}, {"J", 4, false, 0, Effect::kNumber},
+    {"\x80\x82", 1},
+    {"\x83", 2},
+    {"\x84", 4},
+    {"G\x95", 8},
+    {"C", 1, true},
+    {"B\x8b", 4, true},
+    {"\x8e\x96", 8, true},
+    {"FILPSVgp", 0, false, 1},
+    {"i", 0, false, 2},
+    {"U\x8c", 1, true, 0, Effect::kText},
+    {"TX", 4, true, 0, Effect::kText},
+    {"\x8d", 8, true, 0, Effect::kText},
+    {"K", 1, false, 0, Effect::kNumber},
+    {"M", 2, false, 0, Effect::kNumber},
+    {"J", 4, false, 0, Effect::kNumber},
     {"\x8a", 1, true, 0, Effect::kNumber},
-    {"c", 0, false, 2, Effect::kGlobal}, {"\x93", 0, false, 0, Effect::kStackGlobal},
-    {"\x94", 0, false, 0, Effect::kRemember}, {"q", 1, false, 0, Effect::kRemember}, {"r", 4, false, 0, Effect::kRemember},
-    {"h", 1, false, 0, Effect::kRecall}, {"j", 4, false, 0, Effect::kRecall},
-    {"Q", 0, false, 0, Effect::kPersistentId}, {".", 0, false, 0, Effect::kStop},
+    {"c", 0, false, 2, Effect::kGlobal},
+    {"\x93", 0, false, 0, Effect::kStackGlobal},
+    {"\x94", 0, false, 0, Effect::kRemember},
+    {"q", 1, false, 0, Effect::kRemember},
+    {"r", 4, false, 0, Effect::kRemember},
+    {"h", 1, false, 0, Effect::kRecall},
+    {"j", 4, false, 0, Effect::kRecall},
+    {"Q", 0, false, 0, Effect::kPersistentId},
+    {".", 0, false, 0, Effect::kStop},
 };
 
 uint64_t LittleEndian(std::string_view bytes) {
@@ -95,7 +120,8 @@ class PickleWalk {
     has_value_ = true;
     // The newer dtypes have no storage class, and are named after their untyped storage.
     if (untyped_ == nullptr || !value.starts_with("float8")) return;
-    if (const FileDtype* dtype = FindDtype(&FileDtype::in_pytorch, value)) std::exchange(untyped_, nullptr)->dtype = dtype;
+    if (const FileDtype* dtype = FindDtype(&FileDtype::in_pytorch, value))
+      std::exchange(untyped_, nullptr)->dtype = dtype;
   }
 
   void AddStorage() {
@@ -105,7 +131,8 @@ class PickleWalk {
     if (tag != "storage" || dtype == nullptr) return;
     const std::optional<uint64_t> bytes = BytesOfShape({LittleEndian(count)}, dtype->bytes);
     if (!bytes) return;
-    Storage& storage = facts.storages.try_emplace(std::string(key), Storage{dtype, *bytes}).first->second;
+    Storage& storage =
+        facts.storages.try_emplace(std::string(key), Storage{dtype, *bytes}).first->second;
     if (type == "UntypedStorage") untyped_ = &storage;
   }
 
@@ -121,8 +148,11 @@ class PickleWalk {
 std::optional<PickleFacts> ScanPickle(Bytes bytes) {
   PickleWalk walk;
   for (std::string_view text = TextOf(bytes); !text.empty();) {
-    const Opcodes* opcode = std::ranges::find_if(kOpcodes, [&](const Opcodes& some) { return some.each.find(text[0]) != std::string_view::npos; });
-    if (opcode == std::end(kOpcodes)) FailDamaged("its pickle has an unknown opcode, {} bytes in", bytes.size() - text.size());
+    const Opcodes* opcode = std::ranges::find_if(kOpcodes, [&](const Opcodes& some) {
+      return some.each.find(text[0]) != std::string_view::npos;
+    });
+    if (opcode == std::end(kOpcodes))
+      FailDamaged("its pickle has an unknown opcode, {} bytes in", bytes.size() - text.size());
     text.remove_prefix(1);
     const std::optional<std::string_view> argument = TakeArgument(*opcode, text);
     if (!argument) break;

@@ -1,5 +1,5 @@
-// Reads which storages a checkpoint's pickle refers to. It only walks the opcodes: nothing is built,
-// imported or called.
+// Reads which storages a checkpoint's pickle refers to. It only walks the opcodes: nothing is
+// built, imported or called.
 #pragma once
 
 #include <map>
@@ -14,7 +14,7 @@ struct Storage {
 };
 
 struct PickleFacts {
-  size_t size = 0;  // through its STOP
+  size_t size = 0;                                       // through its STOP
   std::map<std::string, Storage, std::less<>> storages;  // by key
 };
 

@@ -30,13 +30,15 @@ bool FitsNarrowCoder(const codec::Table& table) {
   int most = 0;
   for (const codec::Entry& entry : table.entries) {
     const int key = codec::KeyOf(entry.symbol);
-    if (key >= codec::kZeroKeys) std::tie(least, most) = std::pair(std::min(least, key), std::max(most, key));
+    if (key >= codec::kZeroKeys)
+      std::tie(least, most) = std::pair(std::min(least, key), std::max(most, key));
   }
   return table.entries.size() <= 15 && most - least < codec::kWindowKeys;
 }
 
 codec::Table ReadTable(Mode mode, Bytes& payload) {
-  const int slots = 1 << (mode == Mode::kNarrow ? codec::kNarrowProbabilityBits : codec::kWideProbabilityBits);
+  const int slots =
+      1 << (mode == Mode::kNarrow ? codec::kNarrowProbabilityBits : codec::kWideProbabilityBits);
   const Bytes bitmap = TakeFront(payload, kBitmapBytes);
   codec::Table table{mode, {}, {}};
   int start = 0;
@@ -44,11 +46,14 @@ codec::Table ReadTable(Mode mode, Bytes& payload) {
     if ((bitmap[symbol / 8] >> symbol % 8 & 1) == 0) continue;
     int frequency = TakeFront(payload, 1)[0];
     if (frequency >= 0x80) frequency = (frequency & 0x7F) << 8 | TakeFront(payload, 1)[0];
-    if (frequency == 0 || start + frequency >= slots) FailDamaged("a table's frequencies are impossible");
-    table.entries.push_back({static_cast<uint8_t>(symbol), static_cast<uint16_t>(start), static_cast<uint16_t>(frequency)});
+    if (frequency == 0 || start + frequency >= slots)
+      FailDamaged("a table's frequencies are impossible");
+    table.entries.push_back({static_cast<uint8_t>(symbol), static_cast<uint16_t>(start),
+                             static_cast<uint16_t>(frequency)});
     start += frequency;
   }
-  if (table.entries.empty() || table.entries.size() > 255 || (mode == Mode::kNarrow && !FitsNarrowCoder(table))) {
+  if (table.entries.empty() || table.entries.size() > 255 ||
+      (mode == Mode::kNarrow && !FitsNarrowCoder(table))) {
     FailDamaged("a table's symbols are impossible");
   }
   table.escape = {0, static_cast<uint16_t>(start), static_cast<uint16_t>(slots - start)};
@@ -64,11 +69,14 @@ Bytes TakeFront(Bytes& payload, size_t size) {
   return front;
 }
 
-size_t WriteCodedPlane(const codec::Table& table, const codec::Source& source, uint8_t* scratch, uint8_t* out) {
+size_t WriteCodedPlane(const codec::Table& table, const codec::Source& source, uint8_t* scratch,
+                       uint8_t* out) {
   codec::Cursors ends{};
-  for (size_t stream = 0; stream < codec::kStreams; ++stream) ends[stream] = scratch + (stream + 1) * codec::StreamRoom(source.count);
+  for (size_t stream = 0; stream < codec::kStreams; ++stream)
+    ends[stream] = scratch + (stream + 1) * codec::StreamRoom(source.count);
   codec::Cursors begins = ends;
-  const uint8_t padding = std::ranges::max_element(table.entries, {}, &codec::Entry::frequency)->symbol;
+  const uint8_t padding =
+      std::ranges::max_element(table.entries, {}, &codec::Entry::frequency)->symbol;
   if (table.mode == Mode::kNarrow) {
     codec::EncodeStreams(codec::NarrowLookups(table), source, padding, begins);
   } else {
@@ -84,7 +92,8 @@ size_t WriteCodedPlane(const codec::Table& table, const codec::Source& source, u
   size += static_cast<size_t>(next - preamble.data());
   if (size > source.count) return 0;
   out = std::copy(preamble.data(), next, out);
-  for (size_t stream = 0; stream < codec::kStreams; ++stream) out = std::copy(begins[stream], ends[stream], out);
+  for (size_t stream = 0; stream < codec::kStreams; ++stream)
+    out = std::copy(begins[stream], ends[stream], out);
   return size;
 }
 
@@ -103,8 +112,10 @@ Plane ReadPlane(Bytes& payload, size_t count) {
 }
 
 void DecodeCodedPlane(const Plane& plane, const codec::Destination& to) {
-  const bool ended_well = plane.mode == Mode::kNarrow ? codec::DecodeStreams(codec::NarrowLookups(plane.table), plane.streams, to)
-                                                      : codec::DecodeStreams(codec::WideDecodeLookup(plane.table), plane.streams, to);
+  const bool ended_well =
+      plane.mode == Mode::kNarrow
+          ? codec::DecodeStreams(codec::NarrowLookups(plane.table), plane.streams, to)
+          : codec::DecodeStreams(codec::WideDecodeLookup(plane.table), plane.streams, to);
   if (!ended_well) FailDamaged("a stream does not end as it began");
 }
 

@@ -9,9 +9,12 @@ namespace foothill::archive {
 
 // Codes with a narrow or a wide table. `scratch` has StreamScratchBytes. Returns the size of
 // the record, or 0, with nothing written, if it would be no smaller than a raw one.
-size_t WriteCodedPlane(const codec::Table& table, const codec::Source& source, uint8_t* scratch, uint8_t* out);
+size_t WriteCodedPlane(const codec::Table& table, const codec::Source& source, uint8_t* scratch,
+                       uint8_t* out);
 
-constexpr size_t StreamScratchBytes(size_t count) { return codec::kStreams * codec::StreamRoom(count); }
+constexpr size_t StreamScratchBytes(size_t count) {
+  return codec::kStreams * codec::StreamRoom(count);
+}
 
 struct Plane {
   codec::Mode mode = codec::Mode::kRaw;

@@ -19,8 +19,9 @@ void Planner::Append(uint64_t begin, uint64_t end, Coding coding) {
     const uint64_t last_bytes = last.end - std::max(last.first_element, position_);
     const bool is_alike = last.coding == coding && LeadOf(last, begin) == 0;
     // Two large tensors stay apart, so that each gets tables of its own.
-    const bool joins = IsFloats(coding) ? is_alike && std::min(last_bytes, end - begin) < kLeastChunkBytes
-                                        : is_alike || (end - begin <= kMostAbsorbedBytes && absorbs_);
+    const bool joins = IsFloats(coding)
+                           ? is_alike && std::min(last_bytes, end - begin) < kLeastChunkBytes
+                           : is_alike || (end - begin <= kMostAbsorbedBytes && absorbs_);
     if (joins) {
       absorbs_ = IsFloats(coding);
       last.end = end;
@@ -53,12 +54,15 @@ ChunkPlan Planner::Mix() const {
     const uint64_t begin = end;
     const bool is_long = stretch.end - begin >= kLeastChunkBytes;
     if (begin - position_ >= (is_long ? kLeastChunkBytes : kUsualChunkBytes)) break;
-    end = is_long ? position_ + kLeastChunkBytes + LeadOf(stretch, position_ + kLeastChunkBytes) : stretch.end;
-    if (IsFloats(stretch.coding)) shares[{stretch.coding, LeadOf(stretch, position_)}] += end - begin;
+    end = is_long ? position_ + kLeastChunkBytes + LeadOf(stretch, position_ + kLeastChunkBytes)
+                  : stretch.end;
+    if (IsFloats(stretch.coding))
+      shares[{stretch.coding, LeadOf(stretch, position_)}] += end - begin;
     if (is_long) break;
   }
   if (shares.empty()) return {end - position_};
-  const auto [coding, lead] = std::ranges::max_element(shares, {}, [](const auto& share) { return share.second; })->first;
+  const auto [coding, lead] =
+      std::ranges::max_element(shares, {}, [](const auto& share) { return share.second; })->first;
   return {end - position_, coding, lead, true};
 }
 
@@ -66,8 +70,11 @@ ChunkPlan Planner::Next() {
   LookAhead();
   const Stretch& first = ahead_.front();
   const uint64_t left = first.end - position_;
-  const ChunkPlan plan = left < kLeastChunkBytes ? Mix()
-                         : ChunkPlan{left < kUsualChunkBytes + kLeastChunkBytes ? left : kUsualChunkBytes, first.coding, LeadOf(first, position_)};
+  const ChunkPlan plan =
+      left < kLeastChunkBytes
+          ? Mix()
+          : ChunkPlan{left < kUsualChunkBytes + kLeastChunkBytes ? left : kUsualChunkBytes,
+                      first.coding, LeadOf(first, position_)};
   position_ += plan.bytes;
   while (!ahead_.empty() && ahead_.front().end <= position_) ahead_.pop_front();
   return plan;

@@ -34,7 +34,9 @@ class Planner {
   uint64_t KnownEnd() const { return ahead_.empty() ? position_ : ahead_.back().end; }
   void LookAhead();
   void Append(uint64_t begin, uint64_t end, Coding coding);
-  static size_t LeadOf(const Stretch& stretch, uint64_t from) { return (stretch.first_element - from) % WidthOf(stretch.coding); }
+  static size_t LeadOf(const Stretch& stretch, uint64_t from) {
+    return (stretch.first_element - from) % WidthOf(stretch.coding);
+  }
   ChunkPlan Mix() const;
 
   Scanner& scanner_;

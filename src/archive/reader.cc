@@ -20,12 +20,15 @@ SeekableArchive OpenFile(const std::string& path) {
   });
   *file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   struct stat facts {};
-  if (*file < 0 || fstat(*file, &facts) != 0) throw std::system_error(errno, std::generic_category(), "cannot open it");
+  if (*file < 0 || fstat(*file, &facts) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot open it");
   if (!S_ISREG(facts.st_mode)) FailInvalid("it is not a regular file");
   const auto read_at = [file](uint64_t offset, std::span<uint8_t> bytes) {
     for (size_t done = 0; done < bytes.size();) {
-      const ssize_t more = pread(*file, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
-      if (more < 0 && errno != EINTR) throw std::system_error(errno, std::generic_category(), "cannot read it");
+      const ssize_t more =
+          pread(*file, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+      if (more < 0 && errno != EINTR)
+        throw std::system_error(errno, std::generic_category(), "cannot read it");
       if (more == 0) FailDamaged("it was cut short at byte {} while it was open", offset + done);
       done += static_cast<size_t>(std::max<ssize_t>(more, 0));
     }
@@ -60,12 +63,14 @@ std::map<int, uint64_t> CountExponents(const FileDtype& dtype, Bytes elements) {
   for (size_t at = 0; at + dtype.bytes <= elements.size(); at += dtype.bytes) {
     uint64_t element = 0;
     std::memcpy(&element, &elements[at], dtype.bytes);
-    if (fraction_bits == 0 || element << (65 - bits) != 0) ++counts[element >> fraction_bits & highest];
+    if (fraction_bits == 0 || element << (65 - bits) != 0)
+      ++counts[element >> fraction_bits & highest];
   }
   std::map<int, uint64_t> exponents;
   // Only e4m3 has numbers with the highest exponent.
   for (size_t field = 0; field < highest + (dtype.exponent_bits == 4 ? 1 : 0); ++field) {
-    if (counts[field] != 0) exponents[static_cast<int>(field) - static_cast<int>(highest / 2)] = counts[field];
+    if (counts[field] != 0)
+      exponents[static_cast<int>(field) - static_cast<int>(highest / 2)] = counts[field];
   }
   return exponents;
 }
@@ -90,7 +95,8 @@ class __attribute__((visibility("hidden"))) Reader::Contents {
     try {
       const std::unique_ptr<Scanner> scanner = ScannerFor(window);
       while (std::optional<Tensor> tensor = scanner->Next(window)) {
-        if (!tensor->dtype.empty() && tensor->offset + tensor->bytes <= archive.original_size()) tensors.push_back(std::move(*tensor));
+        if (!tensor->dtype.empty() && tensor->offset + tensor->bytes <= archive.original_size())
+          tensors.push_back(std::move(*tensor));
       }
       format = scanner->format();
     } catch (const Error&) {
@@ -129,17 +135,23 @@ const Tensor& Reader::Find(const std::string& name) {
   return *found;
 }
 
-void Reader::ReadRange(uint64_t offset, uint64_t size, const Write& write) { contents_->archive.ReadRange(offset, size, write); }
+void Reader::ReadRange(uint64_t offset, uint64_t size, const Write& write) {
+  contents_->archive.ReadRange(offset, size, write);
+}
 
-void Reader::ReadInto(const std::vector<Request>& requests) const { contents_->archive.ReadInto(requests); }
+void Reader::ReadInto(const std::vector<Request>& requests) const {
+  contents_->archive.ReadInto(requests);
+}
 void Reader::VerifyStructure() const { contents_->archive.VerifyStructure(); }
 
 std::vector<uint8_t> Reader::ReadTensor(const std::string& name) {
   const Tensor& tensor = Find(name);
   std::vector<uint8_t> all;  // it grows with what has been checked, not with what is claimed
   ReadRange(tensor.offset, tensor.bytes, [&](const void* bytes, size_t size) {
-    if (all.size() + size > all.capacity()) all.reserve(std::min<uint64_t>(tensor.bytes, 16 * (all.size() + size)));
-    all.insert(all.end(), static_cast<const uint8_t*>(bytes), static_cast<const uint8_t*>(bytes) + size);
+    if (all.size() + size > all.capacity())
+      all.reserve(std::min<uint64_t>(tensor.bytes, 16 * (all.size() + size)));
+    all.insert(all.end(), static_cast<const uint8_t*>(bytes),
+               static_cast<const uint8_t*>(bytes) + size);
   });
   return all;
 }
@@ -149,14 +161,18 @@ TensorReport Reader::Examine(const Tensor& tensor) {
   SeekableArchive& archive = contents_->archive;
   const SeekableArchive::Chunk& chunk = archive.ChunkAt(tensor.offset + tensor.bytes / 2);
   const Coding coding = chunk.header.coding;
-  TensorReport report{archive.StoredOffset(tensor.offset + tensor.bytes) - archive.StoredOffset(tensor.offset),
-                      IsFloats(coding) ? PlaneModes(chunk.header, chunk.stored.subspan(ChunkHeader::kBytes))
-                      : coding == Coding::kZstd ? "zstd" : "stored", {}};
+  TensorReport report{
+      archive.StoredOffset(tensor.offset + tensor.bytes) - archive.StoredOffset(tensor.offset),
+      IsFloats(coding) ? PlaneModes(chunk.header, chunk.stored.subspan(ChunkHeader::kBytes))
+      : coding == Coding::kZstd ? "zstd"
+                                : "stored",
+      {}};
   const FileDtype* dtype = FindDtype(&FileDtype::name, tensor.dtype);
   if (dtype == nullptr || dtype->exponent_bits == 0) return report;
   uint64_t first = std::max(tensor.offset, chunk.place.original);
   first += (tensor.offset - first) % dtype->bytes;
-  report.exponents = CountExponents(*dtype, Clipped(chunk.original, first - chunk.place.original, tensor.offset + tensor.bytes - first));
+  report.exponents = CountExponents(*dtype, Clipped(chunk.original, first - chunk.place.original,
+                                                    tensor.offset + tensor.bytes - first));
   return report;
 }
 

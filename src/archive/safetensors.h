@@ -6,7 +6,8 @@ namespace foothill::archive {
 
 bool StartsLikeSafetensors(Window& window);
 
-// In the order of their bytes, which may run past the file's end. Throws an Error that says what is wrong.
+// In the order of their bytes, which may run past the file's end. Throws an Error that says what is
+// wrong.
 std::vector<Tensor> ReadSafetensorsHeader(Window& window);
 
 // The same for a whole file, whose tensors must all lie within it.

@@ -11,7 +11,8 @@ namespace {
 // The sample is runs of neighbours, as each run is a cache miss.
 constexpr size_t kRunElements = 32;
 constexpr size_t kQuickSample = 4096;
-constexpr size_t kFullSample = 16384;  // for the wide coder, which has more symbols and takes longer
+constexpr size_t kFullSample =
+    16384;  // for the wide coder, which has more symbols and takes longer
 
 class Sample {
  public:
@@ -23,8 +24,10 @@ class Sample {
       uint8_t* gathered = planes_.get() + count_ * layout.bytes;
       for (size_t run = 0; run < runs; ++run) {
         // At uneven steps, which cannot keep meeting the same columns of a matrix.
-        const size_t first = run * (count / runs) + static_cast<uint32_t>(run * 0x9E3779B1U) * slack / (size_t{1} << 32);
-        std::memcpy(gathered + run * kRunElements * layout.bytes, elements + first * layout.bytes, kRunElements * layout.bytes);
+        const size_t first = run * (count / runs) +
+                             static_cast<uint32_t>(run * 0x9E3779B1U) * slack / (size_t{1} << 32);
+        std::memcpy(gathered + run * kRunElements * layout.bytes, elements + first * layout.bytes,
+                    kRunElements * layout.bytes);
       }
       elements = gathered;
     }
@@ -46,7 +49,8 @@ class Sample {
     for (; i < count_; ++i) ++counts[0][plane[i]];
     codec::Histogram histogram;
     for (size_t symbol = 0; symbol < histogram.size(); ++symbol) {
-      histogram[symbol] = counts[0][symbol] + counts[1][symbol] + counts[2][symbol] + counts[3][symbol];
+      histogram[symbol] =
+          counts[0][symbol] + counts[1][symbol] + counts[2][symbol] + counts[3][symbol];
     }
     return histogram;
   }
@@ -56,7 +60,8 @@ class Sample {
   std::unique_ptr<uint8_t[]> planes_;
 };
 
-// Whether two symbols are equal within 1/8 as often as in noise. If so, coding saves under 0.17 bit.
+// Whether two symbols are equal within 1/8 as often as in noise. If so, coding saves under 0.17
+// bit.
 bool IsNoise(const codec::Histogram& histogram, int64_t count) {
   int64_t equal_pairs = 0;
   for (const int64_t each : histogram) equal_pairs += each * (each - 1);
@@ -73,7 +78,8 @@ PlanePlans PlanPlanes(codec::ElementLayout layout, const uint8_t* elements, size
   for (size_t byte = 0; byte < layout.bytes; ++byte) {
     const codec::Histogram histogram = quick.Count(byte);
     if (IsNoise(histogram, static_cast<int64_t>(quick.count()))) continue;
-    plans[byte] = {codec::ChooseTable(histogram, kTolerance), std::ranges::max(histogram) == static_cast<int64_t>(quick.count())};
+    plans[byte] = {codec::ChooseTable(histogram, kTolerance),
+                   std::ranges::max(histogram) == static_cast<int64_t>(quick.count())};
     if (plans[byte].table.mode != codec::Mode::kWide || plans[byte].may_be_constant) continue;
     if (!full) full.emplace(layout, elements, count, kFullSample);
     plans[byte].table = codec::ChooseTable(full->Count(byte), kTolerance);

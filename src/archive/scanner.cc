@@ -9,7 +9,8 @@ namespace {
 
 class ListScanner final : public Scanner {
  public:
-  ListScanner(std::string_view format, std::vector<Tensor> tensors) : format_(format), tensors_(std::move(tensors)) {}
+  ListScanner(std::string_view format, std::vector<Tensor> tensors)
+      : format_(format), tensors_(std::move(tensors)) {}
 
   std::string_view format() const override { return format_; }
 

@@ -25,10 +25,13 @@ class Window {
 };
 
 inline Bytes Clipped(Bytes bytes, uint64_t offset, size_t size) {
-  return offset >= bytes.size() ? Bytes() : bytes.subspan(offset, std::min(size, bytes.size() - offset));
+  return offset >= bytes.size() ? Bytes()
+                                : bytes.subspan(offset, std::min(size, bytes.size() - offset));
 }
 
-inline std::string_view TextOf(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
+inline std::string_view TextOf(Bytes bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
 
 // Null if it passes kMostFileBytes.
 std::optional<uint64_t> BytesOfShape(const std::vector<uint64_t>& shape, uint64_t element_bytes);
@@ -39,8 +42,9 @@ class Scanner {
 
   virtual std::string_view format() const = 0;
 
-  // By rising offset; they may overlap, or run past the file's end. One without a dtype is no tensor,
-  // and only says how far the scan has come. It never looks before the end of the last that it gave.
+  // By rising offset; they may overlap, or run past the file's end. One without a dtype is no
+  // tensor, and only says how far the scan has come. It never looks before the end of the last that
+  // it gave.
   virtual std::optional<Tensor> Next(Window& window) = 0;
 };
 

@@ -12,24 +12,29 @@ T SeekableArchive::Load(uint64_t offset) const {
   return LoadAs<T>(read_at_(offset, buffer).data());
 }
 
-SeekableArchive::SeekableArchive(ReadAt read_at, uint64_t size) : read_at_(std::move(read_at)), size_(size) {
+SeekableArchive::SeekableArchive(ReadAt read_at, uint64_t size)
+    : read_at_(std::move(read_at)), size_(size) {
   constexpr size_t kLeastBytes = sizeof header_ + ChunkHeader::kBytes + sizeof trailer_;
   std::vector<uint8_t> front(std::min<uint64_t>(size, sizeof header_));
   header_ = FileHeader::Checked(read_at_(0, front));
   if (size >= kLeastBytes) trailer_ = Load<Trailer>(size - sizeof trailer_);
-  if (size < kLeastBytes || trailer_.checksum != trailer_.ComputeChecksum() || trailer_.chunks > (size - kLeastBytes) / (sizeof(ChunkPlace) + ChunkHeader::kBytes) ||
-      trailer_.original_bytes > kMostFileBytes || trailer_.original_bytes / kMostChunkBytes > trailer_.chunks) {
+  if (size < kLeastBytes || trailer_.checksum != trailer_.ComputeChecksum() ||
+      trailer_.chunks > (size - kLeastBytes) / (sizeof(ChunkPlace) + ChunkHeader::kBytes) ||
+      trailer_.original_bytes > kMostFileBytes ||
+      trailer_.original_bytes / kMostChunkBytes > trailer_.chunks) {
     FailDamaged("it is cut short at byte {}, or else its trailer is damaged", size);
   }
   index_offset_ = size - sizeof trailer_ - trailer_.chunks * sizeof(ChunkPlace);
 }
 
 std::optional<Coding> SeekableArchive::raw_coding() const {
-  return header_.raw_coding == 0 ? std::nullopt : std::optional(static_cast<Coding>(header_.raw_coding));
+  return header_.raw_coding == 0 ? std::nullopt
+                                 : std::optional(static_cast<Coding>(header_.raw_coding));
 }
 
 ChunkPlace SeekableArchive::PlaceOf(uint64_t number) const {
-  if (number >= trailer_.chunks) return {trailer_.original_bytes, index_offset_ - ChunkHeader::kBytes};
+  if (number >= trailer_.chunks)
+    return {trailer_.original_bytes, index_offset_ - ChunkHeader::kBytes};
   return Load<ChunkPlace>(index_offset_ + number * sizeof(ChunkPlace));
 }
 
@@ -45,8 +50,10 @@ uint64_t SeekableArchive::NumberAt(uint64_t offset) const {
 std::pair<ChunkPlace, ChunkPlace> SeekableArchive::Around(uint64_t number, uint64_t offset) const {
   const ChunkPlace place = PlaceOf(number);
   const ChunkPlace next = PlaceOf(number + 1);
-  if (offset < place.original || offset >= next.original || next.original - place.original > kMostChunkBytes || next.stored > index_offset_ ||
-      place.stored > next.stored || next.stored - place.stored - ChunkHeader::kBytes > kMostChunkBytes) {
+  if (offset < place.original || offset >= next.original ||
+      next.original - place.original > kMostChunkBytes || next.stored > index_offset_ ||
+      place.stored > next.stored ||
+      next.stored - place.stored - ChunkHeader::kBytes > kMostChunkBytes) {
     FailDamaged("its index is damaged near byte {}", index_offset_ + number * sizeof(ChunkPlace));
   }
   return {place, next};
@@ -55,7 +62,8 @@ std::pair<ChunkPlace, ChunkPlace> SeekableArchive::Around(uint64_t number, uint6
 Bytes SeekableArchive::StoredChunk(ChunkPlace place, ChunkPlace next, uint8_t* buffer) const {
   const Bytes stored = read_at_(place.stored, {buffer, next.stored - place.stored});
   const ChunkHeader header = PossibleChunkHeader(stored.data(), place);
-  if (header.original_bytes != next.original - place.original || ChunkHeader::kBytes + header.payload_bytes != stored.size()) {
+  if (header.original_bytes != next.original - place.original ||
+      ChunkHeader::kBytes + header.payload_bytes != stored.size()) {
     FailInChunk(place, "its sizes are not those in the index");
   }
   return stored;
@@ -78,7 +86,8 @@ const SeekableArchive::Chunk& SeekableArchive::ChunkAt(uint64_t offset) {
 uint64_t SeekableArchive::StoredOffset(uint64_t offset) const {
   if (offset >= original_size()) return PlaceOf(trailer_.chunks).stored;
   const auto [place, next] = Around(NumberAt(offset), offset);
-  return place.stored + (offset - place.original) * (next.stored - place.stored) / (next.original - place.original);
+  return place.stored + (offset - place.original) * (next.stored - place.stored) /
+                            (next.original - place.original);
 }
 
 void SeekableArchive::RequireInOriginal(uint64_t offset, uint64_t size) const {
@@ -103,11 +112,14 @@ void SeekableArchive::ReadInto(std::span<const Request> requests) const {
   for (const Request& request : requests) {
     RequireInOriginal(request.offset, request.size);
     if (request.size == 0) continue;
-    if (!wanted.empty() && request.offset < end_of(wanted.back())) FailInvalid("the bytes from {} are asked for twice, or out of order", request.offset);
+    if (!wanted.empty() && request.offset < end_of(wanted.back()))
+      FailInvalid("the bytes from {} are asked for twice, or out of order", request.offset);
     wanted.push_back(request);
   }
   if (wanted.empty()) return;
-  const auto first_past = [&](uint64_t offset) { return std::ranges::upper_bound(wanted, offset, {}, end_of); };
+  const auto first_past = [&](uint64_t offset) {
+    return std::ranges::upper_bound(wanted, offset, {}, end_of);
+  };
 
   const bool is_short = end_of(wanted.back()) - wanted.front().offset <= kMostChunkBytes;
   std::vector<Slot> slots(is_short ? 1 : SlotCount());
@@ -119,7 +131,8 @@ void SeekableArchive::ReadInto(std::span<const Request> requests) const {
     const auto request = first_past(done);
     if (request == wanted.end()) return false;
     if (request->offset > done) next_number = NumberAt(request->offset);
-    std::tie(slots[index].place, ends[index]) = Around(next_number++, std::max(request->offset, done));
+    std::tie(slots[index].place, ends[index]) =
+        Around(next_number++, std::max(request->offset, done));
     done = ends[index].original;
     return true;
   };
@@ -127,14 +140,18 @@ void SeekableArchive::ReadInto(std::span<const Request> requests) const {
     Slot& slot = slots[index];
     const uint64_t begin = slot.place.original;
     const uint64_t end = ends[index].original;
-    const auto place_in = [](const Request& request, uint64_t offset) { return static_cast<uint8_t*>(request.destination) + (offset - request.offset); };
+    const auto place_in = [](const Request& request, uint64_t offset) {
+      return static_cast<uint8_t*>(request.destination) + (offset - request.offset);
+    };
     const Bytes stored = StoredChunk(slot.place, ends[index], slot.input_buffer.get());
     auto request = first_past(begin);
-    if (request->offset <= begin && end <= end_of(*request)) return slot.coder.Decode(stored, slot.place, place_in(*request, begin));
+    if (request->offset <= begin && end <= end_of(*request))
+      return slot.coder.Decode(stored, slot.place, place_in(*request, begin));
     slot.coder.Decode(stored, slot.place, slot.output_buffer.get());
     for (; request != wanted.end() && request->offset < end; ++request) {
       const uint64_t from = std::max(begin, request->offset);
-      std::copy_n(&slot.output_buffer[from - begin], std::min(end, end_of(*request)) - from, place_in(*request, from));
+      std::copy_n(&slot.output_buffer[from - begin], std::min(end, end_of(*request)) - from,
+                  place_in(*request, from));
     }
   };
   pipeline.emit = [](size_t /*index*/) {};
@@ -146,23 +163,28 @@ void SeekableArchive::VerifyStructure() const {
   for (uint64_t number = 0; number <= trailer_.chunks; ++number) {
     const ChunkPlace place = PlaceOf(number);
     if (place != ledger.next() || place.stored > index_offset_ - ChunkHeader::kBytes) {
-      FailDamaged("its index does not match its chunks at byte {}", index_offset_ + number * sizeof(ChunkPlace));
+      FailDamaged("its index does not match its chunks at byte {}",
+                  index_offset_ + number * sizeof(ChunkPlace));
     }
     const auto front = Load<std::array<uint8_t, ChunkHeader::kBytes>>(place.stored);
     const ChunkHeader header = PossibleChunkHeader(front.data(), place);
-    if ((header.coding == Coding::kEnd) != (number == trailer_.chunks)) FailInChunk(place, "the end mark is out of place");
+    if ((header.coding == Coding::kEnd) != (number == trailer_.chunks))
+      FailInChunk(place, "the end mark is out of place");
     if (header.coding == Coding::kEnd) ChunkCoder().Decode(front, place, nullptr);
     ledger.Add(header);
   }
-  if (ledger.MakeTrailer().checksum != trailer_.checksum) FailDamaged("its trailer does not match its chunks at byte {}", size_ - sizeof trailer_);
+  if (ledger.MakeTrailer().checksum != trailer_.checksum)
+    FailDamaged("its trailer does not match its chunks at byte {}", size_ - sizeof trailer_);
 }
 
 Bytes SeekableArchive::Peek(uint64_t offset, size_t size) {
   peeked_.clear();
   if (offset >= original_size()) return {};
-  ReadRange(offset, std::min<uint64_t>(size, original_size() - offset), [this](const void* bytes, size_t count) {
-    peeked_.insert(peeked_.end(), static_cast<const uint8_t*>(bytes), static_cast<const uint8_t*>(bytes) + count);
-  });
+  ReadRange(offset, std::min<uint64_t>(size, original_size() - offset),
+            [this](const void* bytes, size_t count) {
+              peeked_.insert(peeked_.end(), static_cast<const uint8_t*>(bytes),
+                             static_cast<const uint8_t*>(bytes) + count);
+            });
   return peeked_;
 }
 

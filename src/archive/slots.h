@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "archive/chunk.h"
 #include "simd/parallel.h"
 

@@ -85,12 +85,18 @@ float LoadElement(const void* from, aclDataType dtype) {
 
 long double LoadExactly(const void* from, aclDataType dtype) {
   switch (dtype) {
-    case ACL_DOUBLE: return LoadAs<double>(from);
-    case ACL_INT32: return LoadAs<int32_t>(from);
-    case ACL_INT64: return LoadAs<int64_t>(from);
-    case ACL_UINT32: return LoadAs<uint32_t>(from);
-    case ACL_UINT64: return LoadAs<uint64_t>(from);
-    default: return LoadElement(from, dtype);
+    case ACL_DOUBLE:
+      return LoadAs<double>(from);
+    case ACL_INT32:
+      return LoadAs<int32_t>(from);
+    case ACL_INT64:
+      return LoadAs<int64_t>(from);
+    case ACL_UINT32:
+      return LoadAs<uint32_t>(from);
+    case ACL_UINT64:
+      return LoadAs<uint64_t>(from);
+    default:
+      return LoadElement(from, dtype);
   }
 }
 

@@ -11,9 +11,13 @@ namespace foothill {
 inline constexpr std::array kFloatDtypes = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16};
 
 // Those that arithmetic takes.
-inline constexpr std::array kNumberDtypes = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL};
+inline constexpr std::array kNumberDtypes = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16,  ACL_DOUBLE,
+                                             ACL_INT8,  ACL_INT16,   ACL_INT32, ACL_INT64,
+                                             ACL_UINT8, ACL_BOOL};
 
-constexpr bool IsFloating(aclDataType dtype) { return dtype == ACL_FLOAT || dtype == ACL_FLOAT16 || dtype == ACL_BF16 || dtype == ACL_DOUBLE; }
+constexpr bool IsFloating(aclDataType dtype) {
+  return dtype == ACL_FLOAT || dtype == ACL_FLOAT16 || dtype == ACL_BF16 || dtype == ACL_DOUBLE;
+}
 
 // Bytes per element; 0 for a dtype that is unknown or is not a whole number of bytes.
 int64_t SizeOf(aclDataType dtype);
@@ -31,10 +35,14 @@ void StoreElement(float value, void* to, aclDataType dtype);
 long double LoadExactly(const void* from, aclDataType dtype);
 
 // A whole number below 2^64 in magnitude, modulo 2^64.
-inline uint64_t WrappedInteger(long double whole) { return whole < 0 ? -static_cast<uint64_t>(-whole) : static_cast<uint64_t>(whole); }
+inline uint64_t WrappedInteger(long double whole) {
+  return whole < 0 ? -static_cast<uint64_t>(-whole) : static_cast<uint64_t>(whole);
+}
 
 // What an integer dtype, or bool, makes of such bits.
-inline long double AsInteger(uint64_t bits, aclDataType dtype) { return dtype == ACL_BOOL ? (bits != 0 ? 1 : 0) : LoadExactly(&bits, dtype); }
+inline long double AsInteger(uint64_t bits, aclDataType dtype) {
+  return dtype == ACL_BOOL ? (bits != 0 ? 1 : 0) : LoadExactly(&bits, dtype);
+}
 
 // One value of any dtype, as an aclScalar holds it.
 struct Scalar {

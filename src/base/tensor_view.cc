@@ -52,10 +52,14 @@ TensorView TensorView::DenseAs(aclDataType other_dtype) const {
   bool repeats = false;
   for (size_t i = 0; i < rank; ++i) repeats = repeats || (dims[i] > 1 && strides[i] == 0);
   if (!repeats && !IsContiguous()) {
-    std::stable_sort(order.begin(), order.begin() + static_cast<ptrdiff_t>(rank), [&](size_t a, size_t b) { return std::abs(strides[a]) > std::abs(strides[b]); });
+    std::stable_sort(
+        order.begin(), order.begin() + static_cast<ptrdiff_t>(rank),
+        [&](size_t a, size_t b) { return std::abs(strides[a]) > std::abs(strides[b]); });
   }
   uint64_t stride = 1;  // unsigned, as in Count
-  for (size_t i = rank; i-- > 0; stride *= static_cast<uint64_t>(std::max<int64_t>(dims[order[i]], 1))) view.strides[order[i]] = static_cast<int64_t>(stride);
+  for (size_t i = rank; i-- > 0;
+       stride *= static_cast<uint64_t>(std::max<int64_t>(dims[order[i]], 1)))
+    view.strides[order[i]] = static_cast<int64_t>(stride);
   return view;
 }
 

@@ -44,7 +44,8 @@ struct TensorView {
   // The same shape and dtype, in row-major order at `address`.
   TensorView ContiguousAt(uint8_t* address) const;
 
-  // The same shape with no gaps and no storage, and with its dimensions in the same order in memory.
+  // The same shape with no gaps and no storage, and with its dimensions in the same order in
+  // memory.
   TensorView DenseAs(aclDataType other_dtype) const;
 
   // For a shape that it broadcasts to.

@@ -24,12 +24,19 @@ size_t PrintableLength(std::string_view text) {
   return byte(1) >= least && byte(1) <= most ? length : 0;
 }
 
+// Whether it starts with one of the characters that turn what follows around.
+bool ReordersText(std::string_view text) {
+  const std::string_view first = text.substr(0, 3);
+  const int last = first.size() == 3 ? static_cast<uint8_t>(first[2]) : 0;
+  return (first.starts_with("\xE2\x80") && last >= 0xAA && last <= 0xAE) || (first.starts_with("\xE2\x81") && last >= 0xA6 && last <= 0xA9);
+}
+
 }  // namespace
 
 std::string Printable(std::string_view text) {
   std::string printable;
   while (!text.empty()) {
-    const size_t length = PrintableLength(text);
+    const size_t length = ReordersText(text) ? 0 : PrintableLength(text);
     printable += length > 0 ? text.substr(0, length)
                             : fmt::format("\\x{:02x}", static_cast<uint8_t>(text[0]));
     text.remove_prefix(std::max<size_t>(length, 1));
@@ -44,13 +51,18 @@ std::string JsonString(std::string_view text) {
     const bool is_c1 = first == 0xC2 && text.size() > 1 && (text[1] & 0xE0) == 0x80;
     const size_t length = first == '\t' ? 0 : PrintableLength(text);
     if (first == '"' || first == '\\') json += '\\';
-    json += length > 0 ? text.substr(0, length) : fmt::format("\\u{:04x}", is_c1 ? static_cast<uint8_t>(text[1]) : first < 0x80 ? first : 0xFFFD);
+    json += length > 0 ? text.substr(0, length)
+                       : fmt::format("\\u{:04x}", is_c1          ? static_cast<uint8_t>(text[1])
+                                                  : first < 0x80 ? first
+                                                                 : 0xFFFD);
     text.remove_prefix(is_c1 ? 2 : std::max<size_t>(length, 1));
   }
   return json + '"';
 }
 
-std::string Counted(int64_t count, std::string_view noun) { return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s"); }
+std::string Counted(int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
 
 std::string_view Trimmed(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n";

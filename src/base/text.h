@@ -13,7 +13,8 @@ std::string Quoted(std::string_view text);
 // lines.
 std::string Printable(std::string_view text);
 
-// A JSON string, in its quotes, that is safe on a terminal too. Only broken UTF-8 is not kept exactly.
+// A JSON string, in its quotes, that is safe on a terminal too. Only broken UTF-8 is not kept
+// exactly.
 std::string JsonString(std::string_view text);
 
 // As in "1 block" and "2 blocks".

@@ -11,7 +11,8 @@ namespace foothill::codec::HWY_NAMESPACE {
 
 // Each does whole vectors of 2- or 4-byte elements, and returns how many elements that was.
 
-size_t SplitVectors(ElementLayout layout, const uint8_t* elements, size_t count, std::array<uint8_t*, kMostPlanes> planes) {
+size_t SplitVectors(ElementLayout layout, const uint8_t* elements, size_t count,
+                    std::array<uint8_t*, kMostPlanes> planes) {
   const Bytes exchanged = hn::Set(d8, layout.by_exponent ? 0x80 : 0);
   const size_t top = layout.bytes - 1;
   size_t i = 0;
@@ -31,7 +32,8 @@ size_t SplitVectors(ElementLayout layout, const uint8_t* elements, size_t count,
   return i;
 }
 
-size_t MergeVectors(ElementLayout layout, std::array<const uint8_t*, kMostPlanes> planes, size_t count, uint8_t* elements) {
+size_t MergeVectors(ElementLayout layout, std::array<const uint8_t*, kMostPlanes> planes,
+                    size_t count, uint8_t* elements) {
   const Bytes exchanged = hn::Set(d8, layout.by_exponent ? 0x80 : 0);
   const size_t top = layout.bytes - 1;
   size_t i = 0;
@@ -43,7 +45,8 @@ size_t MergeVectors(ElementLayout layout, std::array<const uint8_t*, kMostPlanes
     if (layout.bytes == 2) {
       hn::StoreInterleaved2(second, highest, d8, elements + 2 * i);
     } else {
-      hn::StoreInterleaved4(hn::LoadU(d8, planes[0] + i), hn::LoadU(d8, planes[1] + i), second, highest, d8, elements + 4 * i);
+      hn::StoreInterleaved4(hn::LoadU(d8, planes[0] + i), hn::LoadU(d8, planes[1] + i), second,
+                            highest, d8, elements + 4 * i);
     }
   }
   return i;
@@ -69,24 +72,30 @@ void ExchangeHighestBits(uint8_t& a, uint8_t& b) {
 
 }  // namespace
 
-void SplitElements(ElementLayout layout, const uint8_t* elements, size_t count, const std::array<uint8_t*, kMostPlanes>& planes) {
+void SplitElements(ElementLayout layout, const uint8_t* elements, size_t count,
+                   const std::array<uint8_t*, kMostPlanes>& planes) {
   if (layout.bytes == 1) return void(std::memcpy(planes[0], elements, count));
-  const size_t done = HasVectors(layout) ? HWY_DYNAMIC_DISPATCH(SplitVectors)(layout, elements, count, planes) : 0;
+  const size_t done =
+      HasVectors(layout) ? HWY_DYNAMIC_DISPATCH(SplitVectors)(layout, elements, count, planes) : 0;
   for (size_t byte = 0; byte < layout.bytes; ++byte) {
     uint8_t* plane = planes[byte];
     for (size_t i = done; i < count; ++i) plane[i] = elements[i * layout.bytes + byte];
   }
-  for (size_t i = done; layout.by_exponent && i < count; ++i) ExchangeHighestBits(planes[layout.bytes - 2][i], planes[layout.bytes - 1][i]);
+  for (size_t i = done; layout.by_exponent && i < count; ++i)
+    ExchangeHighestBits(planes[layout.bytes - 2][i], planes[layout.bytes - 1][i]);
 }
 
-void MergeElements(ElementLayout layout, const std::array<const uint8_t*, kMostPlanes>& planes, size_t count, uint8_t* elements) {
+void MergeElements(ElementLayout layout, const std::array<const uint8_t*, kMostPlanes>& planes,
+                   size_t count, uint8_t* elements) {
   if (layout.bytes == 1) return void(std::memcpy(elements, planes[0], count));
-  const size_t done = HasVectors(layout) ? HWY_DYNAMIC_DISPATCH(MergeVectors)(layout, planes, count, elements) : 0;
+  const size_t done =
+      HasVectors(layout) ? HWY_DYNAMIC_DISPATCH(MergeVectors)(layout, planes, count, elements) : 0;
   for (size_t byte = 0; byte < layout.bytes; ++byte) {
     const uint8_t* plane = planes[byte];
     for (size_t i = done; i < count; ++i) elements[i * layout.bytes + byte] = plane[i];
   }
-  for (size_t i = done + 1; layout.by_exponent && i <= count; ++i) ExchangeHighestBits(elements[i * layout.bytes - 2], elements[i * layout.bytes - 1]);
+  for (size_t i = done + 1; layout.by_exponent && i <= count; ++i)
+    ExchangeHighestBits(elements[i * layout.bytes - 2], elements[i * layout.bytes - 1]);
 }
 
 }  // namespace foothill::codec

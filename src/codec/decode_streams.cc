@@ -57,7 +57,8 @@ class StreamReader {
     for (size_t row = 0; row < rows; ++row) {
       PrefetchLines<kRow * Plane::kRestBytes>(rest + row * kRow * Plane::kRestBytes,
                                               kPrefetchDistance);
-      if constexpr (std::is_same_v<Plane, ExponentPlanes>) PrefetchLines<2 * kRow>(elements + 2 * row * kRow, 2 * kPrefetchDistance);
+      if constexpr (std::is_same_v<Plane, ExponentPlanes>)
+        PrefetchLines<2 * kRow>(elements + 2 * row * kRow, 2 * kPrefetchDistance);
       const Row symbols = decoder.Get(states, next);
 #pragma GCC unroll 8
       for (size_t v = 0; v < kVectorsPerRow; ++v) {
@@ -91,7 +92,8 @@ class StreamReader {
 
 template <class Decoder>
 bool Decode(const Decoder& decoder, const CodedStreams& coded, const Destination& to) {
-  if (to.element_bytes == 1) return StreamReader<Decoder, Planes<1>>(decoder, coded).Read(coded, to);
+  if (to.element_bytes == 1)
+    return StreamReader<Decoder, Planes<1>>(decoder, coded).Read(coded, to);
   const bool whole = to.element_bytes == 2
                          ? StreamReader<Decoder, Planes<2>>(decoder, coded).Read(coded, to)
                          : StreamReader<Decoder, Planes<4>>(decoder, coded).Read(coded, to);
@@ -102,7 +104,9 @@ bool Decode(const Decoder& decoder, const CodedStreams& coded, const Destination
 }  // namespace
 
 bool DecodeNarrow(const NarrowLookups& lookups, const CodedStreams& coded, const Destination& to) {
-  if (to.by_exponent) return StreamReader<NarrowDecoder, ExponentPlanes>(NarrowDecoder(lookups), coded).Read(coded, to);
+  if (to.by_exponent)
+    return StreamReader<NarrowDecoder, ExponentPlanes>(NarrowDecoder(lookups), coded)
+        .Read(coded, to);
   return Decode(NarrowDecoder(lookups), coded, to);
 }
 

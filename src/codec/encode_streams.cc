@@ -40,7 +40,8 @@ class StreamWriter {
         StoreVectors(symbols, tops, Stores::kCached);
         encoder.template Put<1>(symbols, tops, states, cursors);
       } else {
-        encoder.template Put<Plane::kElementBytes>(symbols, first + Plane::kRestBytes, states, cursors);
+        encoder.template Put<Plane::kElementBytes>(symbols, first + Plane::kRestBytes, states,
+                                                   cursors);
       }
     }
     states_ = states;
@@ -102,7 +103,8 @@ void EncodeAnySize(const Encoder& encoder, const Source& source, uint8_t padding
 
 void EncodeNarrow(const NarrowLookups& lookups, const Source& source, uint8_t padding,
                   Cursors& cursors) {
-  if (source.by_exponent) return Encode<ExponentPlanes>(NarrowEncoder(lookups), source, padding, cursors);
+  if (source.by_exponent)
+    return Encode<ExponentPlanes>(NarrowEncoder(lookups), source, padding, cursors);
   EncodeAnySize(NarrowEncoder(lookups), source, padding, cursors);
 }
 

@@ -31,9 +31,14 @@ struct Planes<1> {
   static constexpr size_t kElementBytes = 1;
   static constexpr size_t kRestBytes = 0;
 
-  static HWY_INLINE Bytes Split(const uint8_t* elements, uint8_t* /*rest*/, Stores /*stores*/) { return hn::LoadU(d8, elements); }
+  static HWY_INLINE Bytes Split(const uint8_t* elements, uint8_t* /*rest*/, Stores /*stores*/) {
+    return hn::LoadU(d8, elements);
+  }
 
-  static HWY_INLINE void Merge(Bytes symbols, const uint8_t* /*rest*/, uint8_t* elements, Stores /*stores*/) { hn::StoreU(symbols, d8, elements); }
+  static HWY_INLINE void Merge(Bytes symbols, const uint8_t* /*rest*/, uint8_t* elements,
+                               Stores /*stores*/) {
+    hn::StoreU(symbols, d8, elements);
+  }
 };
 
 template <>
@@ -89,7 +94,8 @@ struct ExponentPlanes {
     return symbols;
   }
 
-  static FOOTHILL_STEP void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements, Stores /*stores*/) {
+  static FOOTHILL_STEP void Merge(Bytes symbols, const uint8_t* rest, uint8_t* elements,
+                                  Stores /*stores*/) {
     Bytes low = hn::LoadU(d8, rest);
     Exchange(hn::Set(d8, 0x80), low, symbols);
     Planes<2>::Interleave(low, symbols, elements, Stores::kCached);

@@ -10,7 +10,7 @@ struct Conversion {
   std::string input;
   std::string output;  // if empty, the input's name with or without .fh
   bool force = false;
-  std::string dtype;  // to compress
+  std::string dtype;                  // to compress
   std::optional<std::string> tensor;  // to decompress alone
 };
 

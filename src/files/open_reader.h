@@ -15,7 +15,8 @@ inline archive::Reader OpenReader(const std::filesystem::path& path) {
   private_file.st_mode = S_IFREG | 0600;
   OutputFile output(copy.path(), false, private_file);
   std::vector<char> buffer(1 << 20);
-  while (const size_t size = input.Read(buffer.data(), buffer.size())) output.Write(buffer.data(), size);
+  while (const size_t size = input.Read(buffer.data(), buffer.size()))
+    output.Write(buffer.data(), size);
   output.Commit();
   return archive::Reader(copy.path().native());
 }

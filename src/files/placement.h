@@ -7,7 +7,8 @@
 
 namespace foothill::files {
 
-// Where a tree's outputs go. A folder is made under a hidden name, and appears when all of it is there.
+// Where a tree's outputs go. A folder is made under a hidden name, and appears when all of it is
+// there.
 class Placement {
  public:
   using Naming = std::filesystem::path (*)(const std::filesystem::path& file);
@@ -19,7 +20,9 @@ class Placement {
   bool replaces() const { return force_ && !staging_; }
 
   // For one of the tree's files.
-  std::filesystem::path PathFor(const std::filesystem::path& file) const { return staging_ ? staging_->path() / naming_(file) : target_; }
+  std::filesystem::path PathFor(const std::filesystem::path& file) const {
+    return staging_ ? staging_->path() / naming_(file) : target_;
+  }
 
   // Into a folder that exists, the files move one by one. Its other files stay.
   void Commit();

@@ -13,13 +13,16 @@ std::string SizeText(uint64_t bytes) {
   return fmt::format("{:.1f} {}B", scaled, *prefix);
 }
 
-Progress::Progress(std::string verb, uint64_t total) : verb_(std::move(verb)), total_(total), is_shown_(isatty(STDERR_FILENO) != 0) {}
+Progress::Progress(std::string verb, uint64_t total)
+    : verb_(std::move(verb)), total_(total), is_shown_(isatty(STDERR_FILENO) != 0) {}
 
 void Progress::Advance(uint64_t bytes) {
   done_ += bytes;
   if (!is_shown_ || Clock::now() - drawn_ < std::chrono::milliseconds(100)) return;
   drawn_ = Clock::now();
-  const std::string of = total_ < done_ || total_ == 0 ? "" : fmt::format(" of {} ({}%)", SizeText(total_), 100 * done_ / total_);
+  const std::string of = total_ < done_ || total_ == 0
+                             ? ""
+                             : fmt::format(" of {} ({}%)", SizeText(total_), 100 * done_ / total_);
   fmt::print(stderr, "\r{:<60}", fmt::format("{} {}{}", verb_, SizeText(done_), of));
   has_line_ = true;
 }

@@ -18,22 +18,26 @@ Tree::Tree(std::filesystem::path path) : root(std::move(path)) {
 void Tree::Add(const std::filesystem::path& entry, std::vector<Identity>& above) {
   const std::filesystem::path path = entry.empty() ? root : root / entry;
   struct stat facts {};
-  if ((path == "-" ? fstat(STDIN_FILENO, &facts) : stat(path.c_str(), &facts)) != 0) FailOnFile("read", path);
+  if ((path == "-" ? fstat(STDIN_FILENO, &facts) : stat(path.c_str(), &facts)) != 0)
+    FailOnFile("read", path);
   const Identity identity(facts.st_dev, facts.st_ino);
   // A terminal or a socket may well be both the input and the output.
   if (!S_ISCHR(facts.st_mode) && !S_ISSOCK(facts.st_mode)) identities_.insert(identity);
   if (!S_ISDIR(facts.st_mode) || path == "-") {
-    if (is_folder && !S_ISREG(facts.st_mode)) throw std::runtime_error(Quoted(path.native()) + " is neither a file nor a folder");
+    if (is_folder && !S_ISREG(facts.st_mode))
+      throw std::runtime_error(Quoted(path.native()) + " is neither a file nor a folder");
     files.push_back(entry);
     bytes += S_ISREG(facts.st_mode) ? static_cast<uint64_t>(facts.st_size) : 0;
     return;
   }
-  if (std::ranges::count(above, identity) != 0) throw std::runtime_error(Quoted(path.native()) + " is a link to a folder that it is in");
+  if (std::ranges::count(above, identity) != 0)
+    throw std::runtime_error(Quoted(path.native()) + " is a link to a folder that it is in");
   is_folder = true;
   if (!entry.empty()) folders.push_back(entry);
   std::error_code error;
   std::set<std::filesystem::path> names;
-  for (const auto& child : std::filesystem::directory_iterator(path, error)) names.insert(child.path().filename());
+  for (const auto& child : std::filesystem::directory_iterator(path, error))
+    names.insert(child.path().filename());
   errno = error.value();
   if (error) FailOnFile("read", path);
   above.push_back(identity);
@@ -43,7 +47,8 @@ void Tree::Add(const std::filesystem::path& entry, std::vector<Identity>& above)
 
 bool Tree::Has(const std::filesystem::path& path) const {
   struct stat facts {};
-  return (path == "-" ? fstat(STDOUT_FILENO, &facts) : stat(path.c_str(), &facts)) == 0 && identities_.contains({facts.st_dev, facts.st_ino});
+  return (path == "-" ? fstat(STDOUT_FILENO, &facts) : stat(path.c_str(), &facts)) == 0 &&
+         identities_.contains({facts.st_dev, facts.st_ino});
 }
 
 std::filesystem::path Tidied(std::string path) {
@@ -61,6 +66,8 @@ void Concerning(const std::filesystem::path& path, const std::function<void()>& 
   }
 }
 
-std::string NameForMessages(const std::filesystem::path& path) { return path == "-" ? "standard input" : Printable(path.native()); }
+std::string NameForMessages(const std::filesystem::path& path) {
+  return path == "-" ? "standard input" : Printable(path.native());
+}
 
 }  // namespace foothill::files

@@ -18,12 +18,14 @@ struct Tree {
   // Whether the path, or standard output for `-`, is one of these files or folders, by any name.
   bool Has(const std::filesystem::path& path) const;
 
-  std::filesystem::path PathOf(const std::filesystem::path& file) const { return is_folder ? root / file : root; }
+  std::filesystem::path PathOf(const std::filesystem::path& file) const {
+    return is_folder ? root / file : root;
+  }
 
   std::filesystem::path root;
   bool is_folder = false;
   std::vector<std::filesystem::path> folders;  // within the root, each before its own
-  std::vector<std::filesystem::path> files;  // for a root that is a file, one empty path
+  std::vector<std::filesystem::path> files;    // for a root that is a file, one empty path
   uint64_t bytes = 0;
 
  private:

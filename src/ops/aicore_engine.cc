@@ -26,9 +26,9 @@ bool PartlyOverlapsAnOutput(const Operator& op, const Arguments& arguments,
 
 }  // namespace
 
-std::shared_ptr<const Tiling> TileForAicore(const Operator& op, const Arguments& arguments, Engine engine) {
-  if (engine != Engine::kAicore || op.aicore == nullptr ||
-      arguments.Tensor(0).Count() == 0)
+std::shared_ptr<const Tiling> TileForAicore(const Operator& op, const Arguments& arguments,
+                                            Engine engine) {
+  if (engine != Engine::kAicore || op.aicore == nullptr || arguments.Tensor(0).Count() == 0)
     return nullptr;
   std::vector<TensorSpec> inputs;
   std::vector<Attribute> attributes;

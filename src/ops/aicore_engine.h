@@ -19,7 +19,8 @@ struct AicoreKernel {
 };
 
 // Null if there is nothing to launch, or the operator is to run natively.
-std::shared_ptr<const Tiling> TileForAicore(const Operator& op, const Arguments& arguments, Engine engine);
+std::shared_ptr<const Tiling> TileForAicore(const Operator& op, const Arguments& arguments,
+                                            Engine engine);
 
 uint64_t AicoreWorkspaceBytes(const Arguments& arguments, const Tiling& tiling);
 

@@ -35,15 +35,18 @@ void Run(const Operator& op, const Arguments& arguments, std::optional<Engine> e
   RequireOnSoc(op);
   const uint64_t native_bytes = op.validate(op, arguments);
   const ForkDelay delay;
-  const std::shared_ptr<const Tiling> tiling = TileForAicore(op, arguments, engine.value_or(CurrentSettings().engine));
-  const uint64_t bytes = tiling == nullptr ? native_bytes : AicoreWorkspaceBytes(arguments, *tiling);
+  const std::shared_ptr<const Tiling> tiling =
+      TileForAicore(op, arguments, engine.value_or(CurrentSettings().engine));
+  const uint64_t bytes =
+      tiling == nullptr ? native_bytes : AicoreWorkspaceBytes(arguments, *tiling);
   const std::unique_ptr<uint8_t[]> workspace(bytes == 0 ? nullptr : new uint8_t[bytes]);
   if (tiling != nullptr) return RunOnAicore(op, arguments, *tiling, workspace.get());
   op.native(op, arguments, workspace.get());
 }
 
 int64_t HansBound(int64_t elements) {
-  return codec::HansBound(elements, codec::HansCores(elements, CurrentSettings().soc->vector_cores));
+  return codec::HansBound(elements,
+                          codec::HansCores(elements, CurrentSettings().soc->vector_cores));
 }
 
 }  // namespace foothill::direct

@@ -1,5 +1,6 @@
-// The operator table for Foothill's own front ends: calls that run at once on the caller's memory, with no
-// device, stream or handle. It is exported, but only for code that is built with this very library.
+// The operator table for Foothill's own front ends: calls that run at once on the caller's memory,
+// with no device, stream or handle. It is exported, but only for code that is built with this very
+// library.
 #pragma once
 
 #include "base/settings.h"
@@ -16,10 +17,12 @@ std::vector<aclDataType> Dtypes(const Operator& op);
 // The value of a parameter that is given as a string.
 Scalar ChoiceNamed(std::string_view text, const Parameter& parameter);
 
-// What the last operand has to be, given the others. It is dense, in the inputs' own order, and has no storage.
+// What the last operand has to be, given the others. It is dense, in the inputs' own order, and has
+// no storage.
 TensorView ResultOf(const Operator& op, const Arguments& arguments);
 
-// Validates as the first phase does, and returns when the work is done. The default is FOOTHILL_ENGINE.
+// Validates as the first phase does, and returns when the work is done. The default is
+// FOOTHILL_ENGINE.
 void Run(const Operator& op, const Arguments& arguments, std::optional<Engine> engine = {});
 
 // The bytes that aclnnHansEncode needs in fixed and var together.

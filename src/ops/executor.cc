@@ -105,7 +105,8 @@ aclnnStatus Readdress(const char* function, aclOpExecutor* executor, Selector co
         if (!(changed.op->parameters[i].*counts)() || seen++ != index) continue;
         std::vector<Arguments::Value>& values = changed.arguments.values;
         std::get<TensorView>(values[i]).storage = static_cast<uint8_t*>(address);
-        if (changed.op->is_in_place && (i == 0 || i + 1 == values.size())) values.front() = values.back() = values[i];
+        if (changed.op->is_in_place && (i == 0 || i + 1 == values.size()))
+          values.front() = values.back() = values[i];
         changed.readdressed = true;
         return;
       }

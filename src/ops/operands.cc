@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/overlap.h"
 #include "base/text.h"
 #include "ops/direct.h"
-#include "base/overlap.h"
 #include "runtime/descriptors.h"
 
 namespace foothill {
@@ -57,7 +57,8 @@ Arguments::Value ReadScalar(const aclScalar* handle, const Parameter& parameter)
 bool IsMissing(const Operand& operand, const Parameter& parameter) {
   if (parameter.IsTensor()) return std::get<const aclTensor*>(operand) == nullptr;
   if (parameter.role == Role::kChoice) return std::get<const char*>(operand) == nullptr;
-  return parameter.IsScalar() && parameter.role != Role::kOptionalScalar && std::get<const aclScalar*>(operand) == nullptr;
+  return parameter.IsScalar() && parameter.role != Role::kOptionalScalar &&
+         std::get<const aclScalar*>(operand) == nullptr;
 }
 
 }  // namespace
@@ -65,16 +66,21 @@ bool IsMissing(const Operand& operand, const Parameter& parameter) {
 void RequireSoundView(const TensorView& view, const Parameter& parameter) {
   const std::span<const int64_t> strides(view.strides.data(), view.rank);
   if (!FitsSizeLimit(view)) {
-    FailInvalid("{}, with shape {}, strides {} and offset {}, spans more than the limit of 2^56 bytes", parameter.name, ShapeText(view.shape()), ShapeText(strides), view.offset);
+    FailInvalid(
+        "{}, with shape {}, strides {} and offset {}, spans more than the limit of 2^56 bytes",
+        parameter.name, ShapeText(view.shape()), ShapeText(strides), view.offset);
   }
   if (parameter.IsWritten() && OverlapsItself(view)) {
-    FailInvalid("{} has shape {} and strides {}; an output's elements must not overlap each other", parameter.name, ShapeText(view.shape()), ShapeText(strides));
+    FailInvalid("{} has shape {} and strides {}; an output's elements must not overlap each other",
+                parameter.name, ShapeText(view.shape()), ShapeText(strides));
   }
 }
 
 Scalar direct::ChoiceNamed(std::string_view text, const Parameter& parameter) {
   const auto found = std::ranges::find(parameter.choices, text);
-  if (found == parameter.choices.end()) FailInvalid("{} is {}; it must be one of {}", parameter.name, Quoted(text), fmt::format("{}", fmt::join(parameter.choices, ", ")));
+  if (found == parameter.choices.end())
+    FailInvalid("{} is {}; it must be one of {}", parameter.name, Quoted(text),
+                fmt::format("{}", fmt::join(parameter.choices, ", ")));
   return Scalar::Of(int64_t{found - parameter.choices.begin()});
 }
 
@@ -93,7 +99,8 @@ Arguments ReadOperands(const Operator& op, std::span<const Operand> operands) {
     } else if (parameter.role == Role::kFlag) {
       arguments.values.emplace_back(std::get<bool>(operands[i]));
     } else if (parameter.role == Role::kChoice) {
-      arguments.values.emplace_back(direct::ChoiceNamed(std::get<const char*>(operands[i]), parameter));
+      arguments.values.emplace_back(
+          direct::ChoiceNamed(std::get<const char*>(operands[i]), parameter));
     } else if (!parameter.IsScalar()) {
       arguments.values.emplace_back(Scalar::Of(std::get<int64_t>(operands[i])));
     } else {

@@ -22,7 +22,7 @@ enum class Role {
   kInputOutput,
   kScalar,
   kOptionalScalar,  // null means 1
-  kThreshold,  // a scalar that is first rounded to the tensors' dtype
+  kThreshold,       // a scalar that is first rounded to the tensors' dtype
   kFlag,
   kInteger,
   kDtype,
@@ -38,7 +38,9 @@ struct Parameter {
   bool IsRead() const { return role == Role::kInput || role == Role::kInputOutput; }
   bool IsWritten() const { return role == Role::kOutput || role == Role::kInputOutput; }
   bool IsTensor() const { return IsRead() || IsWritten(); }
-  bool IsScalar() const { return role == Role::kScalar || role == Role::kOptionalScalar || role == Role::kThreshold; }
+  bool IsScalar() const {
+    return role == Role::kScalar || role == Role::kOptionalScalar || role == Role::kThreshold;
+  }
 };
 
 // The values of an operator's parameters, in their order. It owns its copies of the descriptors.
@@ -63,7 +65,8 @@ struct Point {
 
 struct Exact {
   long double value = 0;
-  long double scale = 0;  // errors are counted in the ulps of this, if it is larger: a term that cancels
+  long double scale =
+      0;  // errors are counted in the ulps of this, if it is larger: a term that cancels
 };
 
 // A function of elements: the truth, how near to it the kernel must come, and the kernel.

@@ -23,20 +23,26 @@ std::vector<aclDataType> SupportedDtypes(const Operator& op) {
 
 std::string DtypeList(const Operator& op) {
   std::string list;
-  for (const aclDataType dtype : SupportedDtypes(op)) list.append(list.empty() ? "" : ", ").append(NameOf(dtype));
+  for (const aclDataType dtype : SupportedDtypes(op))
+    list.append(list.empty() ? "" : ", ").append(NameOf(dtype));
   return list;
 }
 
-std::string_view NameIn(const Operator& op, size_t index) { return op.parameters[op.is_in_place && index + 1 == op.parameters.size() ? 0 : index].name; }
+std::string_view NameIn(const Operator& op, size_t index) {
+  return op.parameters[op.is_in_place && index + 1 == op.parameters.size() ? 0 : index].name;
+}
 
 void RequireOnSoc(const Operator& op) {
   if (CurrentSettings().SocIsAmong(op.socs)) return;
-  FailInvalid("{}, which FOOTHILL_SOC names, does not have this operator; {} do", CurrentSettings().soc->name, SocNames(op.socs));
+  FailInvalid("{}, which FOOTHILL_SOC names, does not have this operator; {} do",
+              CurrentSettings().soc->name, SocNames(op.socs));
 }
 
-void RequireShape(const Operator& op, const Arguments& arguments, size_t index, std::span<const int64_t> shape, std::string_view why) {
+void RequireShape(const Operator& op, const Arguments& arguments, size_t index,
+                  std::span<const int64_t> shape, std::string_view why) {
   if (std::ranges::equal(arguments.Tensor(index).shape(), shape)) return;
-  FailInvalid("{} has shape {}; it must be {}, {}", NameIn(op, index), ShapeText(arguments.Tensor(index).shape()), ShapeText(shape), why);
+  FailInvalid("{} has shape {}; it must be {}, {}", NameIn(op, index),
+              ShapeText(arguments.Tensor(index).shape()), ShapeText(shape), why);
 }
 
 void RequireSupportedDtype(const Operator& op, const Arguments& arguments, size_t index) {
@@ -45,14 +51,15 @@ void RequireSupportedDtype(const Operator& op, const Arguments& arguments, size_
   if (listed && SocHas(dtype)) return;
 
   const std::string where = listed ? fmt::format("on {} ", CurrentSettings().soc->name) : "";
-  FailDtype("{} has dtype {}; {}it must be one of {}", NameIn(op, index), NameOf(dtype), where, DtypeList(op));
+  FailDtype("{} has dtype {}; {}it must be one of {}", NameIn(op, index), NameOf(dtype), where,
+            DtypeList(op));
 }
 
 void RequireSameDtype(const Operator& op, const Arguments& arguments, size_t index, size_t like) {
   if (arguments.Tensor(index).dtype == arguments.Tensor(like).dtype) return;
   FailDtype("{} has dtype {}; it must be {}, like {}", op.parameters[index].name,
-              NameOf(arguments.Tensor(index).dtype), NameOf(arguments.Tensor(like).dtype),
-              op.parameters[like].name);
+            NameOf(arguments.Tensor(index).dtype), NameOf(arguments.Tensor(like).dtype),
+            op.parameters[like].name);
 }
 
 uint64_t ValidateElementwise(const Operator& op, const Arguments& arguments) {

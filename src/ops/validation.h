@@ -17,7 +17,8 @@ std::string DtypeList(const Operator& op);
 std::string_view NameIn(const Operator& op, size_t index);
 
 void RequireOnSoc(const Operator& op);
-void RequireShape(const Operator& op, const Arguments& arguments, size_t index, std::span<const int64_t> shape, std::string_view why);
+void RequireShape(const Operator& op, const Arguments& arguments, size_t index,
+                  std::span<const int64_t> shape, std::string_view why);
 void RequireSupportedDtype(const Operator& op, const Arguments& arguments, size_t index);
 void RequireSameDtype(const Operator& op, const Arguments& arguments, size_t index, size_t like);
 

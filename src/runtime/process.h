@@ -2,8 +2,8 @@
 
 namespace foothill {
 
-// A fork waits until none of these is left, as it waits for streams' tasks, so that the child inherits no
-// lock that a kernel holds.
+// A fork waits until none of these is left, as it waits for streams' tasks, so that the child
+// inherits no lock that a kernel holds.
 class ForkDelay {
  public:
   ForkDelay();

@@ -33,14 +33,15 @@ HWY_INLINE void StoreShorts(Uints values, uint8_t* to) {
 
 HWY_INLINE Uints ConcatUpperHalves(Uints lower, Uints upper) {
   const hn::Repartition<uint16_t, decltype(df)> whole;
-  return hn::BitCast(du, hn::ConcatOdd(whole, hn::BitCast(whole, upper), hn::BitCast(whole, lower)));
+  return hn::BitCast(du,
+                     hn::ConcatOdd(whole, hn::BitCast(whole, upper), hn::BitCast(whole, lower)));
 }
 
 // The base of a functor whose result is 0 or one of its arguments, and so needs no rounding.
 struct Selection {};
 
-// Each Map applies `f` to the elements of the whole vectors at those addresses, as floats. Load and Store move one vector of
-// floats, and Pack makes a whole vector of two.
+// Each Map applies `f` to the elements of the whole vectors at those addresses, as floats. Load and
+// Store move one vector of floats, and Pack makes a whole vector of two.
 
 struct Fp32 {
   using Lane = uint32_t;
@@ -64,7 +65,9 @@ struct Bf16 {
     return hn::ShiftRight<16>(RoundNumber(even)) | (RoundNumber(odd) & upper_half);
   }
 
-  static HWY_INLINE Uints Pack(Floats lower, Floats upper) { return ConcatUpperHalves(Round(lower), Round(upper)); }
+  static HWY_INLINE Uints Pack(Floats lower, Floats upper) {
+    return ConcatUpperHalves(Round(lower), Round(upper));
+  }
 
   static HWY_INLINE Floats Load(const uint8_t* from) {
     return FromBits(hn::ShiftLeft<16>(LoadShorts(from)));
@@ -75,11 +78,14 @@ struct Bf16 {
 
  private:
   // The results are in the upper half.
-  static HWY_INLINE Uints RoundNumber(Uints bits) { return bits + hn::Set(du, 0x7FFF) + (hn::ShiftRight<16>(bits) & hn::Set(du, 1)); }
+  static HWY_INLINE Uints RoundNumber(Uints bits) {
+    return bits + hn::Set(du, 0x7FFF) + (hn::ShiftRight<16>(bits) & hn::Set(du, 1));
+  }
 
   static HWY_INLINE Uints Round(Floats v) {
     const Uints bits = BitsOf(v);
-    return hn::IfThenElse(hn::RebindMask(du, hn::IsNaN(v)), bits | hn::Set(du, 0x400000), RoundNumber(bits));
+    return hn::IfThenElse(hn::RebindMask(du, hn::IsNaN(v)), bits | hn::Set(du, 0x400000),
+                          RoundNumber(bits));
   }
 };
 
@@ -116,7 +122,9 @@ struct Fp16 {
 #else  // no instruction for it
   static constexpr bool kIsNative = false;
 
-  static HWY_INLINE Uints Pack(Floats lower, Floats upper) { return ConcatUpperHalves(hn::ShiftLeft<16>(Narrow(lower)), hn::ShiftLeft<16>(Narrow(upper))); }
+  static HWY_INLINE Uints Pack(Floats lower, Floats upper) {
+    return ConcatUpperHalves(hn::ShiftLeft<16>(Narrow(lower)), hn::ShiftLeft<16>(Narrow(upper)));
+  }
 
   static HWY_INLINE Floats Load(const uint8_t* from) {
     return Widen(hn::ShiftLeft<16>(LoadShorts(from)));

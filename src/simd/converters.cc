@@ -35,7 +35,9 @@ HWY_INLINE To Converted(From value) {
     using Whole = std::conditional_t<sizeof(To) == 8, int64_t, int32_t>;
     constexpr auto kLimit = -static_cast<From>(std::numeric_limits<Whole>::min());
     const auto inside = static_cast<Whole>(value > -kLimit && value < kLimit ? value : 0);
-    return static_cast<To>(value >= kLimit ? std::numeric_limits<Whole>::max() : value <= -kLimit ? std::numeric_limits<Whole>::min() : inside);
+    return static_cast<To>(value >= kLimit    ? std::numeric_limits<Whole>::max()
+                           : value <= -kLimit ? std::numeric_limits<Whole>::min()
+                                              : inside);
   } else {
     return static_cast<To>(value);  // NOLINT(bugprone-signed-char-misuse): int8 is a number
   }
@@ -43,7 +45,8 @@ HWY_INLINE To Converted(From value) {
 
 // The compiler vectorises the plain loop. The 16-bit floats go by way of float.
 template <class From, class To>
-HWY_NOINLINE void ConvertGroups(const uint8_t* __restrict from, uint8_t* __restrict to, size_t groups) {
+HWY_NOINLINE void ConvertGroups(const uint8_t* __restrict from, uint8_t* __restrict to,
+                                size_t groups) {
   const size_t count = groups * kGroup;
   constexpr size_t kLanes = sizeof(Floats) / sizeof(float);
   if constexpr (IsHalf<From> && std::is_same_v<To, float>) {
@@ -51,7 +54,9 @@ HWY_NOINLINE void ConvertGroups(const uint8_t* __restrict from, uint8_t* __restr
     for (size_t i = 0; i < count; i += kLanes) StoreBytes(From::Load(from + 2 * i), to + 4 * i);
   } else if constexpr (std::is_same_v<From, float> && IsHalf<To>) {
 #pragma GCC unroll 4
-    for (size_t i = 0; i < count; i += 2 * kLanes) StoreBytes(To::Pack(LoadBytes(df, from + 4 * i), LoadBytes(df, from + 4 * (i + kLanes))), to + 2 * i);
+    for (size_t i = 0; i < count; i += 2 * kLanes)
+      StoreBytes(To::Pack(LoadBytes(df, from + 4 * i), LoadBytes(df, from + 4 * (i + kLanes))),
+                 to + 2 * i);
   } else if constexpr (IsHalf<From> || IsHalf<To>) {
     HWY_ALIGN uint8_t floats[kGroup * sizeof(float)];
     for (size_t i = 0; i < count; i += kGroup) {
@@ -59,13 +64,15 @@ HWY_NOINLINE void ConvertGroups(const uint8_t* __restrict from, uint8_t* __restr
       ConvertGroups<float, To>(floats, to + i * kSizeOf<To>, 1);
     }
   } else {
-    for (size_t i = 0; i < count; ++i) StoreAs(Converted<To>(LoadAs<From>(from + i * sizeof(From))), to + i * sizeof(To));
+    for (size_t i = 0; i < count; ++i)
+      StoreAs(Converted<To>(LoadAs<From>(from + i * sizeof(From))), to + i * sizeof(To));
   }
 }
 
 using GroupConverter = void (*)(const uint8_t* from, uint8_t* to, size_t groups);
 
-HWY_NOINLINE void ConvertRun(const Run& run, GroupConverter convert, size_t from_bytes, size_t to_bytes) {
+HWY_NOINLINE void ConvertRun(const Run& run, GroupConverter convert, size_t from_bytes,
+                             size_t to_bytes) {
   constexpr ptrdiff_t kPrefetchDistance = 1024;
   alignas(kCacheLine) uint8_t padded[kGroup * sizeof(uint64_t)];
   alignas(kCacheLine) uint8_t results[kGroup * sizeof(uint64_t)];
@@ -76,7 +83,8 @@ HWY_NOINLINE void ConvertRun(const Run& run, GroupConverter convert, size_t from
     convert(padded, results, 1);
     std::memcpy(run.out + first * to_bytes, results, count * to_bytes);
   };
-  const bool streams = run.stores == Stores::kStreaming && run.count >= kGroup && AddressOf(run.out) % to_bytes == 0;
+  const bool streams =
+      run.stores == Stores::kStreaming && run.count >= kGroup && AddressOf(run.out) % to_bytes == 0;
 
   size_t done = streams ? -AddressOf(run.out) % kCacheLine / to_bytes : 0;
   convert_few(0, done);
@@ -87,10 +95,12 @@ HWY_NOINLINE void ConvertRun(const Run& run, GroupConverter convert, size_t from
   for (; done + kGroup <= run.count; done += kGroup) {
     const uint8_t* from = run.in[0] + done * from_bytes;
     uint8_t* to = run.out + done * to_bytes;
-    for (size_t line = 0; line < from_bytes; ++line) PrefetchLines<kCacheLine>(from + line * kCacheLine, kPrefetchDistance);
+    for (size_t line = 0; line < from_bytes; ++line)
+      PrefetchLines<kCacheLine>(from + line * kCacheLine, kPrefetchDistance);
     convert(from, results, 1);
     for (size_t at = 0; at < kGroup * to_bytes; at += kVectorBytes) {
-      StoreVectors(std::array{LoadBytes(du, results + at)}, to + at, streams ? Stores::kStreaming : Stores::kCached);
+      StoreVectors(std::array{LoadBytes(du, results + at)}, to + at,
+                   streams ? Stores::kStreaming : Stores::kCached);
     }
   }
   convert_few(done, run.count - done);
@@ -126,14 +136,16 @@ void Copy(const Run& run, const void* /*context*/) {
 
 // In squares of 16-byte vectors. Each round interleaves the first half of a square with the second.
 template <class T>
-void TransposeOf(const uint8_t* from, int64_t column_step, uint8_t* to, int64_t row_step, int64_t rows, int64_t columns) {
+void TransposeOf(const uint8_t* from, int64_t column_step, uint8_t* to, int64_t row_step,
+                 int64_t rows, int64_t columns) {
   const hn::Full128<T> d;
   constexpr int64_t kSide = 16 / sizeof(T);
   for (int64_t column = 0; column < columns; column += kSide) {
     for (int64_t row = 0; row < rows; row += kSide) {
       std::array<hn::Vec<decltype(d)>, kSide> square;
 #pragma GCC unroll 8
-      for (int64_t i = 0; i < kSide; ++i) square[i] = LoadBytes(d, from + (column + i) * column_step + row * int64_t{sizeof(T)});
+      for (int64_t i = 0; i < kSide; ++i)
+        square[i] = LoadBytes(d, from + (column + i) * column_step + row * int64_t{sizeof(T)});
 #pragma GCC unroll 3
       for (int64_t round = 1; round < kSide; round *= 2) {
         const auto before = square;
@@ -144,31 +156,41 @@ void TransposeOf(const uint8_t* from, int64_t column_step, uint8_t* to, int64_t 
         }
       }
 #pragma GCC unroll 8
-      for (int64_t i = 0; i < kSide; ++i) StoreBytes(square[i], to + (row + i) * row_step + column * int64_t{sizeof(T)});
+      for (int64_t i = 0; i < kSide; ++i)
+        StoreBytes(square[i], to + (row + i) * row_step + column * int64_t{sizeof(T)});
     }
   }
 }
 
 }  // namespace
 
-void TransposeAny(int64_t bytes, const uint8_t* from, int64_t column_step, uint8_t* to, int64_t row_step, int64_t rows, int64_t columns) {
-  const auto transpose = bytes == 1 ? TransposeOf<uint8_t> : bytes == 2 ? TransposeOf<uint16_t> : bytes == 4 ? TransposeOf<uint32_t> : TransposeOf<uint64_t>;
+void TransposeAny(int64_t bytes, const uint8_t* from, int64_t column_step, uint8_t* to,
+                  int64_t row_step, int64_t rows, int64_t columns) {
+  const auto transpose = bytes == 1   ? TransposeOf<uint8_t>
+                         : bytes == 2 ? TransposeOf<uint16_t>
+                         : bytes == 4 ? TransposeOf<uint32_t>
+                                      : TransposeOf<uint64_t>;
   transpose(from, column_step, to, row_step, rows, columns);
 }
 
-void StreamPackedRows(const uint8_t* from, int64_t row_bytes, uint8_t* to, int64_t row_step, int64_t rows) {
+void StreamPackedRows(const uint8_t* from, int64_t row_bytes, uint8_t* to, int64_t row_step,
+                      int64_t rows) {
   for (int64_t row = 0; row < rows; ++row) {
     for (int64_t at = 0; at < row_bytes; at += int64_t{kVectorBytes}) {
-      StoreVectors(std::array{LoadBytes(du, from + row * row_bytes + at)}, to + row * row_step + at, Stores::kStreaming);
+      StoreVectors(std::array{LoadBytes(du, from + row * row_bytes + at)}, to + row * row_step + at,
+                   Stores::kStreaming);
     }
   }
 }
 
 Converter ConverterAt(size_t from, size_t to) {
-  return kEveryPair<float, Fp16, Bf16, double, int8_t, int16_t, int32_t, int64_t, uint8_t, Truth>[from][to];
+  return kEveryPair<float, Fp16, Bf16, double, int8_t, int16_t, int32_t, int64_t, uint8_t,
+                    Truth>[from][to];
 }
 
-Converter Copier(int64_t bytes) { return bytes == 1 ? Copy<1> : bytes == 2 ? Copy<2> : bytes == 4 ? Copy<4> : Copy<8>; }
+Converter Copier(int64_t bytes) {
+  return bytes == 1 ? Copy<1> : bytes == 2 ? Copy<2> : bytes == 4 ? Copy<4> : Copy<8>;
+}
 
 }  // namespace foothill::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -183,16 +205,20 @@ HWY_EXPORT(Copier);
 HWY_EXPORT(StreamPackedRows);
 HWY_EXPORT(TransposeAny);
 
-void Transpose(int64_t element_bytes, const uint8_t* from, int64_t column_step, uint8_t* to, int64_t row_step, int64_t rows, int64_t columns) {
+void Transpose(int64_t element_bytes, const uint8_t* from, int64_t column_step, uint8_t* to,
+               int64_t row_step, int64_t rows, int64_t columns) {
   HWY_DYNAMIC_DISPATCH(TransposeAny)(element_bytes, from, column_step, to, row_step, rows, columns);
 }
 
-void StreamRows(const uint8_t* from, int64_t row_bytes, uint8_t* to, int64_t row_step, int64_t rows) {
+void StreamRows(const uint8_t* from, int64_t row_bytes, uint8_t* to, int64_t row_step,
+                int64_t rows) {
   HWY_DYNAMIC_DISPATCH(StreamPackedRows)(from, row_bytes, to, row_step, rows);
 }
 
 Converter ConverterFor(aclDataType from, aclDataType to) {
-  const auto position = [](aclDataType dtype) { return static_cast<size_t>(std::ranges::find(kNumberDtypes, dtype) - kNumberDtypes.begin()); };
+  const auto position = [](aclDataType dtype) {
+    return static_cast<size_t>(std::ranges::find(kNumberDtypes, dtype) - kNumberDtypes.begin());
+  };
   return HWY_DYNAMIC_DISPATCH(ConverterAt)(position(from), position(to));
 }
 

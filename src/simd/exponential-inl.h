@@ -17,17 +17,21 @@ class Decay {
   HWY_INLINE Decay(Floats x, Path& path) : x_(Bounded(x, path)), parts_(ExpOfNegated(x_)) {}
 
   // Of x + low, for an argument that needs more than a float's digits.
-  HWY_INLINE Decay(Floats x, Floats low, Path& path) : x_(Bounded(x, path)), parts_(ExpOfNegated(x_, low)) {}
+  HWY_INLINE Decay(Floats x, Floats low, Path& path)
+      : x_(Bounded(x, path)), parts_(ExpOfNegated(x_, low)) {}
 
   HWY_INLINE Floats Value() const { return Scaled(parts_.fraction); }
 
   // For a finite factor. A zero can lose its sign.
-  HWY_INLINE Floats Times(Floats factor) const { return Scaled(hn::MulAdd(factor, parts_.excess, factor)); }
+  HWY_INLINE Floats Times(Floats factor) const {
+    return Scaled(hn::MulAdd(factor, parts_.excess, factor));
+  }
 
   HWY_INLINE Floats MinusOne() const {
     const Floats power = PowerOfTwo(parts_.biased_n);
     const Floats ordinary = hn::MulAdd(power, parts_.excess, power - Splat(1));
-    if constexpr (kIsCareful<Path>) return hn::IfThenElse(hn::Abs(x_) < Splat(kOrdinaryLimit), ordinary, Value() - Splat(1));
+    if constexpr (kIsCareful<Path>)
+      return hn::IfThenElse(hn::Abs(x_) < Splat(kOrdinaryLimit), ordinary, Value() - Splat(1));
     return ordinary;
   }
 
@@ -46,7 +50,8 @@ class Decay {
       // In two factors, of which the first is 1 where one would do.
       const auto biased = hn::BitCast(di, parts_.biased_n - BitsOf(Splat(0x1.8p23F)));
       const auto last = hn::Min(hn::Max(biased, hn::Set(di, 1)), hn::Set(di, 254));
-      return v * PowerOfTwo(hn::BitCast(du, biased - last + hn::Set(di, 127))) * PowerOfTwo(hn::BitCast(du, last));
+      return v * PowerOfTwo(hn::BitCast(du, biased - last + hn::Set(di, 127))) *
+             PowerOfTwo(hn::BitCast(du, last));
     }
     return v * PowerOfTwo(parts_.biased_n);
   }

@@ -17,8 +17,8 @@ namespace foothill::HWY_NAMESPACE {
 
 inline constexpr size_t kVectorBytes = sizeof(Uints);
 
-// A step maps the vector at an address in each input to one of the output. Several vectors go through it side
-// by side, to hide the latency of its arithmetic.
+// A step maps the vector at an address in each input to one of the output. Several vectors go
+// through it side by side, to hide the latency of its arithmetic.
 using Batch = std::array<Uints, 4>;
 
 using Inputs = std::array<const uint8_t*, kMaxInputs>;
@@ -38,7 +38,8 @@ template <class Step>
 HWY_NOINLINE void MapBatchCarefully(const Step& step, Inputs in, uint8_t* out) {
   CarefulPath path;
 #pragma GCC unroll 1
-  for (size_t at = 0; at < sizeof(Batch); at += kVectorBytes) StoreBytes(StepAt(step, in, at, path), out + at);
+  for (size_t at = 0; at < sizeof(Batch); at += kVectorBytes)
+    StoreBytes(StepAt(step, in, at, path), out + at);
 }
 
 // Fills four vectors with one element.
@@ -48,7 +49,8 @@ HWY_INLINE const uint8_t* Repeated(const uint8_t* element, int64_t bytes, uint8_
                         : bytes == 1 ? *element * uint64_t{0x101010101010101}
                                      : LoadAs<uint64_t>(element);
 #pragma GCC unroll 4
-  for (size_t i = 0; i < 4; ++i) StoreBytes(hn::Set(hn::Repartition<uint64_t, decltype(du)>(), bits), room + i * kVectorBytes);
+  for (size_t i = 0; i < 4; ++i)
+    StoreBytes(hn::Set(hn::Repartition<uint64_t, decltype(du)>(), bits), room + i * kVectorBytes);
   return room;
 }
 
@@ -72,14 +74,16 @@ HWY_NOINLINE void MapBatches(const Run& run, const void* shared_step) {
       QuickPath path;
       Batch results;
 #pragma GCC unroll 4
-      for (size_t i = 0; i < results.size(); ++i) results[i] = StepAt(step, in, i * kVectorBytes, path);
+      for (size_t i = 0; i < results.size(); ++i)
+        results[i] = StepAt(step, in, i * kVectorBytes, path);
       if (HWY_LIKELY(!Step::kHasPaths || path.WasEnough())) {
         StoreVectors(results, out, stores);
       } else if constexpr (Step::kHasPaths) {
         MapBatchCarefully(*static_cast<const Step*>(shared_step), {in[0], in[1], in[2]}, out);
       }
       for (size_t i = 0; i < Step::kInputs; ++i) {
-        if (Step::kHasPaths || stores == Stores::kStreaming) PrefetchLines<sizeof(Batch)>(in[i], kPrefetchDistance);
+        if (Step::kHasPaths || stores == Stores::kStreaming)
+          PrefetchLines<sizeof(Batch)>(in[i], kPrefetchDistance);
         in[i] += rows.repeats[i] ? 0 : sizeof(Batch);
       }
     }
@@ -157,14 +161,16 @@ void RunStep(const Run& run, const void* constants) {
   MapRun(run, sizeof(Lane), Step(*static_cast<const Constants*>(constants)));
 }
 
-// For a functor from one to three Floats to Floats. If it has members, it is constructed from the Constants.
-// A costly one takes a path last, and is compiled for floats alone, since conversions are a small part of it.
-// A cheap one has them compiled in, except on the targets that only old CPUs use.
+// For a functor from one to three Floats to Floats. If it has members, it is constructed from the
+// Constants. A costly one takes a path last, and is compiled for floats alone, since conversions
+// are a small part of it. A cheap one has them compiled in, except on the targets that only old
+// CPUs use.
 template <class Functor>
 MapKernel FloatKernel(aclDataType dtype) {
   if constexpr (WithPaths<Functor>::kInputs != 0) {
     // Lookups gain nothing from wider vectors.
-    return {RunStep<WithPaths<Functor>, float>, true, dtype != ACL_FLOAT && WithPaths<Functor>::kInputs == 1 && kVectorBytes < 64};
+    return {RunStep<WithPaths<Functor>, float>, true,
+            dtype != ACL_FLOAT && WithPaths<Functor>::kInputs == 1 && kVectorBytes < 64};
   } else {
     if constexpr (Fp16::kIsNative) {
       if (dtype == ACL_FLOAT16) return {RunStep<InFloat<Functor, Fp16>, uint16_t>};
@@ -185,23 +191,24 @@ MapKernel BitKernel(aclDataType dtype) {
 }  // namespace foothill::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-// FOOTHILL_KERNEL(NAME, FloatKernel<Functor>) defines foothill::NAMEKernel, which picks the CPU's own copy.
-// It goes outside every namespace. The last pass over a file is the one that has seen all the copies.
+// FOOTHILL_KERNEL(NAME, FloatKernel<Functor>) defines foothill::NAMEKernel, which picks the CPU's
+// own copy. It goes outside every namespace. The last pass over a file is the one that has seen all
+// the copies.
 #undef FOOTHILL_KERNEL
 #undef FOOTHILL_DISPATCH
 #if HWY_ONCE
-#define FOOTHILL_DISPATCH(NAME) \
-  namespace foothill { \
-  HWY_EXPORT(NAME##Here); \
+#define FOOTHILL_DISPATCH(NAME)                                                                 \
+  namespace foothill {                                                                          \
+  HWY_EXPORT(NAME##Here);                                                                       \
   MapKernel NAME##Kernel(aclDataType dtype) { return HWY_DYNAMIC_DISPATCH(NAME##Here)(dtype); } \
   }
 #else
 #define FOOTHILL_DISPATCH(NAME)
 #endif
-#define FOOTHILL_KERNEL(NAME, ...) \
-  namespace foothill::HWY_NAMESPACE { \
+#define FOOTHILL_KERNEL(NAME, ...)                                       \
+  namespace foothill::HWY_NAMESPACE {                                    \
   MapKernel NAME##Here(aclDataType dtype) { return __VA_ARGS__(dtype); } \
-  } \
+  }                                                                      \
   FOOTHILL_DISPATCH(NAME)
 
 #endif

@@ -15,13 +15,20 @@ namespace {
 // Passes runs to a kernel of another dtype, in blocks that stay in the L1 cache.
 class ConvertingKernel {
  public:
-  ConvertingKernel(std::span<const aclDataType> inputs, RunKernel inner, aclDataType dtype, aclDataType out)
-      : inner_(inner), inputs_(inputs.size()), out_{ConverterFor(dtype, out), static_cast<size_t>(SizeOf(out))} {
-    for (size_t i = 0; i < inputs_; ++i) in_[i] = {ConverterFor(inputs[i], dtype), static_cast<size_t>(SizeOf(inputs[i]))};
+  ConvertingKernel(std::span<const aclDataType> inputs, RunKernel inner, aclDataType dtype,
+                   aclDataType out)
+      : inner_(inner),
+        inputs_(inputs.size()),
+        out_{ConverterFor(dtype, out), static_cast<size_t>(SizeOf(out))} {
+    for (size_t i = 0; i < inputs_; ++i)
+      in_[i] = {ConverterFor(inputs[i], dtype), static_cast<size_t>(SizeOf(inputs[i]))};
   }
 
   RunKernel Kernel() const {
-    return {[](const Run& run, const void* self) { static_cast<const ConvertingKernel*>(self)->RunBlocks(run); }, this};
+    return {[](const Run& run, const void* self) {
+              static_cast<const ConvertingKernel*>(self)->RunBlocks(run);
+            },
+            this};
   }
 
  private:
@@ -34,7 +41,8 @@ class ConvertingKernel {
 
   void RunBlocks(const Run& run) const {
     // A short first block lets the others start on a cache line.
-    const size_t head = run.stores == Stores::kStreaming ? -AddressOf(run.out) % kCacheLine / out_.bytes : 0;
+    const size_t head =
+        run.stores == Stores::kStreaming ? -AddressOf(run.out) % kCacheLine / out_.bytes : 0;
     for (size_t first = 0, count = 0; first < run.count; first += count) {
       count = std::min(first == 0 && head != 0 ? head : kBlock, run.count - first);
       RunBlock(run, first, count);
@@ -51,7 +59,8 @@ class ConvertingKernel {
       block.in[i] = buffers[i];
     }
     uint8_t* out = run.out + first * out_.bytes;
-    if (out_.convert == nullptr) return inner_.function({block.in, out, count, run.stores}, inner_.context);
+    if (out_.convert == nullptr)
+      return inner_.function({block.in, out, count, run.stores}, inner_.context);
     inner_.function(block, inner_.context);
     out_.convert({{block.out}, out, count, run.stores}, nullptr);
   }
@@ -64,24 +73,30 @@ class ConvertingKernel {
 
 }  // namespace
 
-void Map(MapKernel kernel, const Constants& constants, aclDataType dtype, std::span<const TensorView> inputs, const TensorView& out) {
+void Map(MapKernel kernel, const Constants& constants, aclDataType dtype,
+         std::span<const TensorView> inputs, const TensorView& out) {
   if (kernel.function == nullptr) {
     const Converter convert = ConverterFor(inputs[0].dtype, out.dtype);
-    return ForEachRun(inputs, out, {convert != nullptr ? convert : CopierFor(out.element_bytes), nullptr});
+    return ForEachRun(inputs, out,
+                      {convert != nullptr ? convert : CopierFor(out.element_bytes), nullptr});
   }
   RunKernel chosen{kernel.function, &constants, true};
   std::array<aclDataType, kMaxInputs> room = {dtype, dtype, dtype};
   const std::span dtypes(room.data(), inputs.size());
 
   std::optional<ConvertingKernel> through_floats;
-  if (kernel.takes_floats && dtype != ACL_FLOAT) chosen = through_floats.emplace(dtypes, chosen, ACL_FLOAT, dtype).Kernel();
+  if (kernel.takes_floats && dtype != ACL_FLOAT)
+    chosen = through_floats.emplace(dtypes, chosen, ACL_FLOAT, dtype).Kernel();
 
-  const auto table = kernel.worth_a_table ? ResultTableFor({kernel.function, dtype, constants}, chosen, out.Count()) : nullptr;
+  const auto table = kernel.worth_a_table
+                         ? ResultTableFor({kernel.function, dtype, constants}, chosen, out.Count())
+                         : nullptr;
   if (table != nullptr) chosen = LookUpKernel(*table);
 
   std::optional<ConvertingKernel> promoting;
   std::ranges::transform(inputs, dtypes.begin(), &TensorView::dtype);
-  if (out.dtype != dtype || std::ranges::count(dtypes, dtype) != std::ssize(dtypes)) chosen = promoting.emplace(dtypes, chosen, dtype, out.dtype).Kernel();
+  if (out.dtype != dtype || std::ranges::count(dtypes, dtype) != std::ssize(dtypes))
+    chosen = promoting.emplace(dtypes, chosen, dtype, out.dtype).Kernel();
   ForEachRun(inputs, out, chosen);
 }
 

@@ -36,13 +36,16 @@ class QuickPath {
 template <class Path>
 inline constexpr bool kIsCareful = std::is_same_v<Path, CarefulPath>;
 
-// These two keep x if it is a NaN, or equal to the bound, which on x86 is what one instruction does.
+// These two keep x if it is a NaN, or equal to the bound, which on x86 is what one instruction
+// does.
 HWY_INLINE Floats AtLeast(Floats x, Floats least) {
-  return HWY_ARCH_X86 && HWY_TARGET != HWY_EMU128 ? hn::Max(least, x) : hn::IfThenElse(x < least, least, x);
+  return HWY_ARCH_X86 && HWY_TARGET != HWY_EMU128 ? hn::Max(least, x)
+                                                  : hn::IfThenElse(x < least, least, x);
 }
 
 HWY_INLINE Floats AtMost(Floats x, Floats most) {
-  return HWY_ARCH_X86 && HWY_TARGET != HWY_EMU128 ? hn::Min(most, x) : hn::IfThenElse(x > most, most, x);
+  return HWY_ARCH_X86 && HWY_TARGET != HWY_EMU128 ? hn::Min(most, x)
+                                                  : hn::IfThenElse(x > most, most, x);
 }
 
 // a * b + c, with the product unrounded even on a CPU that has no instruction for that.
@@ -54,7 +57,8 @@ HWY_NOINLINE inline Floats Fused(Floats a, Floats b, Floats c) {
   hn::Store(a, df, lanes[0]);
   hn::Store(b, df, lanes[1]);
   hn::Store(c, df, lanes[2]);
-  for (size_t i = 0; i < hn::MaxLanes(df); ++i) lanes[0][i] = static_cast<float>(double{lanes[0][i]} * lanes[1][i] + lanes[2][i]);
+  for (size_t i = 0; i < hn::MaxLanes(df); ++i)
+    lanes[0][i] = static_cast<float>(double{lanes[0][i]} * lanes[1][i] + lanes[2][i]);
   return hn::Load(df, lanes[0]);
 }
 #endif
@@ -72,7 +76,7 @@ HWY_INLINE Floats Horner(Floats x, float c0, Higher... higher) {
 // exp(-x) = fraction * 2^n, with the fraction within 1 ulp, for |x| < 200.
 struct ExpParts {
   Floats fraction;
-  Floats excess;  // the fraction less 1, to all its own digits
+  Floats excess;   // the fraction less 1, to all its own digits
   Uints biased_n;  // n + 127, in its low 9 bits
 };
 
@@ -87,8 +91,9 @@ HWY_INLINE ExpParts ExpOfNegated(Floats x, Low... low) {
   const Floats n = shifted - rounder;
   // ln 2 in two parts, the first so short that its product is exact even without a fused add.
   const Floats reduced = hn::MulAdd(n, Splat(0x1.62e4p-1F), x);
-  const Floats r = sizeof...(low) == 0 ? hn::MulAdd(n, Splat(0x1.7f7d1cp-20F), reduced)
-                                       : reduced + hn::MulAdd(n, Splat(0x1.7f7d1cp-20F), Floats{low...});
+  const Floats r = sizeof...(low) == 0
+                       ? hn::MulAdd(n, Splat(0x1.7f7d1cp-20F), reduced)
+                       : reduced + hn::MulAdd(n, Splat(0x1.7f7d1cp-20F), Floats{low...});
   // A minimax fit of exp(-r) for |r| <= ln 2 / 2.
   Floats p = hn::MulAdd(r, Splat(0x1.6a23a8p-10F), Splat(-0x1.123a36p-7F));
   p = hn::MulAdd(r, p, Splat(0x1.5558f4p-5F));

@@ -114,7 +114,8 @@ void RunPipeline(int64_t count, size_t slots, const Pipeline& pipeline) {
 
 void RunOpenPipeline(size_t slots, const OpenPipeline& pipeline) {
   if (slots == 1) {
-    for (const DefaultFloatEnvironment environment; pipeline.fetch(0); pipeline.emit(0)) pipeline.work(0);
+    for (const DefaultFloatEnvironment environment; pipeline.fetch(0); pipeline.emit(0))
+      pipeline.work(0);
     return;
   }
   std::vector<std::exception_ptr> failures(slots);
@@ -145,9 +146,10 @@ void RunOpenPipeline(size_t slots, const OpenPipeline& pipeline) {
   };
   Arena().execute([&] {
     using tbb::filter_mode;
-    tbb::parallel_pipeline(slots, tbb::make_filter<void, size_t>(filter_mode::serial_in_order, fetch) &
-                                      tbb::make_filter<size_t, size_t>(filter_mode::parallel, work) &
-                                      tbb::make_filter<size_t, void>(filter_mode::serial_in_order, emit));
+    tbb::parallel_pipeline(slots,
+                           tbb::make_filter<void, size_t>(filter_mode::serial_in_order, fetch) &
+                               tbb::make_filter<size_t, size_t>(filter_mode::parallel, work) &
+                               tbb::make_filter<size_t, void>(filter_mode::serial_in_order, emit));
   });
 }
 

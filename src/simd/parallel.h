@@ -27,8 +27,8 @@ size_t PipelineSlots(int64_t count);
 
 void RunPipeline(int64_t count, size_t slots, const Pipeline& pipeline);
 
-// Stages for items whose number is not known. Each takes the item's slot. Of several failures, that of
-// the earliest item is thrown, once all before it have been emitted.
+// Stages for items whose number is not known. Each takes the item's slot. Of several failures, that
+// of the earliest item is thrown, once all before it have been emitted.
 struct OpenPipeline {
   std::function<bool(size_t slot)> fetch;  // one at a time; false when there are no more
   std::function<void(size_t slot)> work;   // in parallel

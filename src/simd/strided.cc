@@ -46,7 +46,8 @@ void CopyGridOf(Grid from, Grid to, int64_t rows, int64_t columns) {
       const auto repeated = LoadAs<T>(from.base + row * from.row_step);
       uint8_t* target = to.base + row * to.row_step;
 #pragma GCC unroll 4
-      for (int64_t column = 0; column < columns; ++column) StoreAs(repeated, target + column * kSize);
+      for (int64_t column = 0; column < columns; ++column)
+        StoreAs(repeated, target + column * kSize);
     }
     return;
   }
@@ -67,8 +68,10 @@ void CopyGridOf(Grid from, Grid to, int64_t rows, int64_t columns) {
 }
 
 void CopyGrid(int64_t element_bytes, Grid from, Grid to, int64_t rows, int64_t columns) {
-  if (from.row_step == element_bytes && to.column_step == element_bytes && rows % kTransposedSide == 0 && columns % kTransposedSide == 0 && from.column_step != 0) {
-    return Transpose(element_bytes, from.base, from.column_step, to.base, to.row_step, rows, columns);
+  if (from.row_step == element_bytes && to.column_step == element_bytes &&
+      rows % kTransposedSide == 0 && columns % kTransposedSide == 0 && from.column_step != 0) {
+    return Transpose(element_bytes, from.base, from.column_step, to.base, to.row_step, rows,
+                     columns);
   }
   if (element_bytes == 1) CopyGridOf<uint8_t>(from, to, rows, columns);
   if (element_bytes == 2) CopyGridOf<uint16_t>(from, to, rows, columns);
@@ -115,15 +118,21 @@ class TiledLoop {
   bool FitsRows() const {
     const LoopNest::Loop& inner = nest_.loops[0];
     const int64_t size = nest_.element_bytes[0];
-    const bool has_whole_batches = inner.step[0] == size && inner.length * size % static_cast<int64_t>(kMostBatchBytes) == 0;
+    const bool has_whole_batches =
+        inner.step[0] == size && inner.length * size % static_cast<int64_t>(kMostBatchBytes) == 0;
     return has_whole_batches && (inner.step != nest_.element_bytes || nest_.loops[1].length > 1) &&
            std::ranges::all_of(inner.step, [&](int64_t step) { return step == 0 || step == size; });
   }
 
-  void RunRowsOf(const std::array<uint8_t*, kMaxOperands>& corner, int64_t rows, int64_t columns) const {
+  void RunRowsOf(const std::array<uint8_t*, kMaxOperands>& corner, int64_t rows,
+                 int64_t columns) const {
     RunRows shape{rows, nest_.element_bytes[0], nest_.loops[1].step[0]};
-    const bool is_aligned = (AddressOf(corner[0]) | static_cast<uintptr_t>(shape.out_step)) % kCacheLine == 0;
-    Run run{.out = corner[0], .count = static_cast<size_t>(columns), .stores = is_aligned ? stores_ : Stores::kCached, .rows = &shape};
+    const bool is_aligned =
+        (AddressOf(corner[0]) | static_cast<uintptr_t>(shape.out_step)) % kCacheLine == 0;
+    Run run{.out = corner[0],
+            .count = static_cast<size_t>(columns),
+            .stores = is_aligned ? stores_ : Stores::kCached,
+            .rows = &shape};
     for (size_t input = 0; input + 1 < nest_.operands; ++input) {
       run.in[input] = corner[input + 1];
       shape.in_steps[input] = nest_.loops[1].step[input + 1];
@@ -174,8 +183,11 @@ class TiledLoop {
     if (in_place(0)) return;
     const Grid from = packed(0);
     const Grid to = strided(0);
-    const bool has_whole_lines = (AddressOf(to.base) | static_cast<uintptr_t>(to.row_step | from.row_step)) % kCacheLine == 0;
-    if (stores_ == Stores::kCached || to.column_step != from.column_step || !has_whole_lines) return CopyGrid(nest_.element_bytes[0], from, to, rows, columns);
+    const bool has_whole_lines =
+        (AddressOf(to.base) | static_cast<uintptr_t>(to.row_step | from.row_step)) % kCacheLine ==
+        0;
+    if (stores_ == Stores::kCached || to.column_step != from.column_step || !has_whole_lines)
+      return CopyGrid(nest_.element_bytes[0], from, to, rows, columns);
     StreamRows(from.base, from.row_step, to.base, to.row_step, rows);
   }
 
@@ -193,7 +205,8 @@ void CopyRun(const Run& run, const void* element_bytes) {
   std::memmove(run.out, run.in[0], run.count * static_cast<size_t>(LoadAs<int64_t>(element_bytes)));
 }
 
-// The system clears a page as it is first written, which leaves it in the cache. Streaming would write it twice.
+// The system clears a page as it is first written, which leaves it in the cache. Streaming would
+// write it twice.
 bool HasItsPages(const TensorView& view) {
   const auto page = static_cast<uintptr_t>(getpagesize());
   uint8_t* last = view.storage + view.Reach().end - 1;
@@ -211,8 +224,11 @@ bool TryAsOneRun(std::span<const TensorView> inputs, const TensorView& out, RunK
   for (size_t i = 0; i < inputs.size(); ++i) {
     run.in[i] = inputs[i].data();
     const auto ahead = static_cast<int64_t>(AddressOf(run.in[i]) - AddressOf(run.out));
-    const bool is_apart = ahead >= count * out.element_bytes || -ahead >= count * inputs[i].element_bytes;
-    if (!inputs[i].IsContiguous() || !(is_apart || (ahead == 0 && inputs[i].element_bytes == out.element_bytes))) return false;
+    const bool is_apart =
+        ahead >= count * out.element_bytes || -ahead >= count * inputs[i].element_bytes;
+    if (!inputs[i].IsContiguous() ||
+        !(is_apart || (ahead == 0 && inputs[i].element_bytes == out.element_bytes)))
+      return false;
   }
   const DefaultFloatEnvironment environment;
   kernel.function(run, kernel.context);

@@ -14,8 +14,8 @@ inline constexpr size_t kMaxInputs = 3;
 
 inline constexpr size_t kMostBatchBytes = 256;
 
-// Makes a run into several of the same length, which is a multiple of kMostBatchBytes. It spares a broadcast
-// the cost of a call for each row.
+// Makes a run into several of the same length, which is a multiple of kMostBatchBytes. It spares a
+// broadcast the cost of a call for each row.
 struct RunRows {
   int64_t count = 1;
   int64_t element_bytes = 0;

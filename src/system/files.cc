@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <charconv>
 #include <fstream>
 #include <sstream>
 
@@ -14,7 +15,9 @@ namespace foothill {
 
 void FailOnFile(std::string_view verb, const std::filesystem::path& path) {
   const int error = errno;
-  const std::string name = path != "-" ? Quoted(path.native()) : verb == "read" ? "standard input" : "standard output";
+  const std::string name = path != "-"      ? Quoted(path.native())
+                           : verb == "read" ? "standard input"
+                                            : "standard output";
   throw FileError(error, std::generic_category(), "cannot " + std::string(verb) + " " + name);
 }
 
@@ -30,9 +33,18 @@ bool AwaitRetry(int descriptor, bool writing) {
 
 void WidenPipe(int descriptor) { fcntl(descriptor, F_SETPIPE_SZ, 1 << 20); }
 
+std::optional<int> DescriptorNamed(const std::filesystem::path& path) {
+  if (path == "-" || path == "/dev/stdout") return STDOUT_FILENO;
+  if (path == "/dev/stderr") return STDERR_FILENO;
+  if (path.parent_path() != "/dev/fd" && path.parent_path() != "/proc/self/fd") return std::nullopt;
+  const std::string name = path.filename();
+  int number = -1;
+  return std::from_chars(name.data(), name.data() + name.size(), number).ptr == name.data() + name.size() ? number : -1;
+}
+
 bool IsWrittenInPlace(const std::filesystem::path& path) {
   std::error_code unreadable;
-  return path == "/dev/stdout" || path.native().starts_with("/dev/fd/") || std::filesystem::is_other(path, unreadable);
+  return DescriptorNamed(path) || std::filesystem::is_other(path, unreadable);
 }
 
 std::filesystem::path TemporaryFolder() {

@@ -18,13 +18,16 @@ OutputFile::OutputFile(const std::filesystem::path& path, bool replace, const st
 }
 
 int OutputFile::Open() {
-  if (path_ == "-") return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
+  if (const std::optional<int> own = DescriptorNamed(path_)) return fcntl(*own, F_DUPFD_CLOEXEC, 3);
   if (IsWrittenInPlace(path_)) return open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   const auto held = UnfinishedPath::Hold();
   const mode_t mode = S_ISREG(like_.st_mode) ? 0600 : 0666;
   const std::filesystem::path& hidden = unfinished_.emplace(path_).path();
   // With no name yet, not even a kill leaves anything behind.
-  const int file = access("/proc/self/fd", X_OK) != 0 ? -1 : open((hidden.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+  const int file =
+      access("/proc/self/fd", X_OK) != 0
+          ? -1
+          : open((hidden.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
   is_nameless_ = file >= 0;
   return is_nameless_ ? file : open(hidden.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
 }
@@ -56,7 +59,9 @@ void OutputFile::Commit() {
   if (fsync(file_.get()) != 0 && errno != EINVAL) FailOnFile("write", path_);
   const auto held = UnfinishedPath::Hold();
   const std::string own = "/proc/self/fd/" + std::to_string(file_.get());
-  if (is_nameless_ && linkat(AT_FDCWD, own.c_str(), AT_FDCWD, unfinished_->path().c_str(), AT_SYMLINK_FOLLOW) != 0) FailOnFile("write", path_);
+  if (is_nameless_ &&
+      linkat(AT_FDCWD, own.c_str(), AT_FDCWD, unfinished_->path().c_str(), AT_SYMLINK_FOLLOW) != 0)
+    FailOnFile("write", path_);
   Rename(unfinished_->path(), path_, replace_);
   FlushFolder(path_.parent_path());
 }

@@ -9,8 +9,8 @@
 
 namespace foothill {
 
-// A file that appears under its name only when it is whole and flushed. `-`, which is standard output,
-// and devices and pipes are simply written to.
+// A file that appears under its name only when it is whole and flushed. `-`, which is standard
+// output, and devices and pipes are simply written to.
 class OutputFile {
  public:
   // If `like` is a regular file's, the new one gets its permissions and its time.

@@ -46,9 +46,10 @@ void UnfinishedPath::CleanUpOnSignals() {
   std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
   sigset_t signals;
   sigemptyset(&signals);
-  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
+  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) {
     struct sigaction current {};
-    if (sigaction(signal, nullptr, &current) == 0 && current.sa_handler != SIG_IGN) sigaddset(&signals, signal);
+    if (sigaction(signal, nullptr, &current) == 0 && current.sa_handler != SIG_IGN)
+      sigaddset(&signals, signal);
   }
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::thread([signals] {
@@ -62,17 +63,23 @@ void UnfinishedPath::CleanUpOnSignals() {
 }
 
 void Rename(const std::filesystem::path& from, const std::filesystem::path& to, bool replace) {
-  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), replace ? 0 : RENAME_NOREPLACE) == 0) return;
+  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), replace ? 0 : RENAME_NOREPLACE) == 0)
+    return;
   if (errno != EINVAL && errno != ENOSYS) FailOnFile("write", to);
-  // A file system without that flag, such as NFS. A link cannot replace either; but not all have links.
+  // A file system without that flag, such as NFS. A link cannot replace either; but not all have
+  // links.
   if (!replace && link(from.c_str(), to.c_str()) == 0) return void(unlink(from.c_str()));
   errno = EEXIST;
-  if ((!replace && std::filesystem::exists(std::filesystem::symlink_status(to))) || std::rename(from.c_str(), to.c_str()) != 0) FailOnFile("write", to);
+  if ((!replace && std::filesystem::exists(std::filesystem::symlink_status(to))) ||
+      std::rename(from.c_str(), to.c_str()) != 0)
+    FailOnFile("write", to);
 }
 
 void FlushFolder(const std::filesystem::path& folder) {
-  const Descriptor file(open(folder.empty() ? "." : folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (file.get() >= 0 && fsync(file.get()) != 0 && (errno == EIO || errno == ENOSPC)) FailOnFile("flush", folder);
+  const Descriptor file(
+      open(folder.empty() ? "." : folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (file.get() >= 0 && fsync(file.get()) != 0 && (errno == EIO || errno == ENOSPC))
+    FailOnFile("flush", folder);
 }
 
 }  // namespace foothill

@@ -5,7 +5,8 @@
 
 namespace foothill {
 
-// A hidden name beside `target`. Whatever is there goes when this does, or when the process is told to end.
+// A hidden name beside `target`. Whatever is there goes when this does, or when the process is told
+// to end.
 class UnfinishedPath {
  public:
   explicit UnfinishedPath(const std::filesystem::path& target);

@@ -25,5 +25,4 @@ Outcome RunWatched(const std::vector<std::string>& command, const char* journal_
 void WriteJson(const std::string& path, const std::vector<std::string>& command,
                const Outcome& outcome, const Json& results);
 
-
 }  // namespace foothill::watch

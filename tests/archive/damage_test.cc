@@ -29,7 +29,10 @@ TEST(ArchiveDamage, EveryFlippedBitIsRefusedWithItsPlace) {
     ASSERT_LE(at == std::string::npos ? 0 : std::stoul(refusal.substr(at + 8)), bit / 8) << refusal;
     // A reader looks at less, but never gives a wrong byte.
     Bytes read;
-    if (bit % 7 == 0) Complaint([&] { archive::Reader(bad.data(), bad.size()).ReadRange(0, original.size(), AppendTo(read)); });
+    if (bit % 7 == 0)
+      Complaint([&] {
+        archive::Reader(bad.data(), bad.size()).ReadRange(0, original.size(), AppendTo(read));
+      });
     ASSERT_TRUE(std::equal(read.begin(), read.end(), original.begin()));
   }
 }
@@ -43,7 +46,8 @@ TEST(ArchiveDamage, EveryTruncationAndAnyExtraByteIsRefused) {
     packed.pop_back();
     const std::string words = fmt::format("cut short at byte {}", packed.size());
     ASSERT_PRED_FORMAT2(testing::IsSubstring, words, Refusal(packed));
-    ASSERT_PRED_FORMAT2(testing::IsSubstring, words, Complaint([&] { archive::Reader(packed.data(), packed.size()); }));
+    ASSERT_PRED_FORMAT2(testing::IsSubstring, words,
+                        Complaint([&] { archive::Reader(packed.data(), packed.size()); }));
   }
   EXPECT_SAYS(Refusal({}), "empty");
 }
@@ -53,7 +57,8 @@ TEST(ArchiveDamage, ChunksOfAnotherArchiveOrPlaceAreRefused) {
   Bytes packed = Pack(RandomBytes(1100000, 1));
   const Bytes other = Pack(RandomBytes(1100000, 2));
   Bytes swapped = packed;
-  std::swap_ranges(swapped.begin() + 24, swapped.begin() + 24 + kChunk, swapped.begin() + 24 + kChunk);
+  std::swap_ranges(swapped.begin() + 24, swapped.begin() + 24 + kChunk,
+                   swapped.begin() + 24 + kChunk);
   EXPECT_SAYS(Refusal(swapped), "chunk at byte 24,");
   std::copy_n(other.begin() + 24, kChunk, packed.begin() + 24);
   EXPECT_SAYS(Refusal(packed), "trailer does not match");
@@ -65,7 +70,8 @@ TEST(ArchiveDamage, TheFirstFaultIsNamedAndWhatCameBeforeIsRight) {
   for (const size_t at : {1100000, 1700000, 2200000}) packed[at] ^= 1;
   const WithSettings settings({.threads = 4});
   Bytes written;
-  EXPECT_SAYS(Complaint([&] { archive::Decompress(Trickle(packed), AppendTo(written)); }), "original from byte 1048576 on");
+  EXPECT_SAYS(Complaint([&] { archive::Decompress(Trickle(packed), AppendTo(written)); }),
+              "original from byte 1048576 on");
   EXPECT_TRUE(SameBytes(written, {original.begin(), original.begin() + 1048576}));
 }
 

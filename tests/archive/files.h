@@ -15,7 +15,8 @@ namespace foothill::test {
 
 inline Bytes Pack(const Bytes& original, const archive::Options& options = {}) {
   Bytes packed(archive::CompressBound(original.size()));
-  packed.resize(archive::Compress(original.data(), original.size(), packed.data(), packed.size(), options));
+  packed.resize(
+      archive::Compress(original.data(), original.size(), packed.data(), packed.size(), options));
   return packed;
 }
 
@@ -36,7 +37,10 @@ inline archive::Read Trickle(const Bytes& bytes) {
 }
 
 inline archive::Write AppendTo(Bytes& bytes) {
-  return [&bytes](const void* more, size_t size) { bytes.insert(bytes.end(), static_cast<const uint8_t*>(more), static_cast<const uint8_t*>(more) + size); };
+  return [&bytes](const void* more, size_t size) {
+    bytes.insert(bytes.end(), static_cast<const uint8_t*>(more),
+                 static_cast<const uint8_t*>(more) + size);
+  };
 }
 
 inline std::string Complaint(const std::function<void()>& body) {
@@ -60,14 +64,18 @@ inline Bytes WithHeader(const std::string& header, const Bytes& data) {
 class SafetensorsBuilder {
  public:
   // Each key goes before the earlier ones.
-  void Add(const std::string& name, std::string_view dtype, size_t element_bytes, const Bytes& bytes) {
-    entries_ = fmt::format(R"(,"{}":{{"data_offsets":[{},{}],"dtype":"{}","shape":[{}]}}{})", name, data_.size(), data_.size() + bytes.size(), dtype,
+  void Add(const std::string& name, std::string_view dtype, size_t element_bytes,
+           const Bytes& bytes) {
+    entries_ = fmt::format(R"(,"{}":{{"data_offsets":[{},{}],"dtype":"{}","shape":[{}]}}{})", name,
+                           data_.size(), data_.size() + bytes.size(), dtype,
                            bytes.size() / element_bytes, entries_);
     Gap(bytes);
   }
   void Gap(const Bytes& bytes) { data_.insert(data_.end(), bytes.begin(), bytes.end()); }
 
-  Bytes File() const { return WithHeader(R"({"__metadata__":{"shape":"none"})" + entries_ + "}  ", data_); }
+  Bytes File() const {
+    return WithHeader(R"({"__metadata__":{"shape":"none"})" + entries_ + "}  ", data_);
+  }
 
  private:
   std::string entries_;
@@ -76,13 +84,16 @@ class SafetensorsBuilder {
 
 // Made with integers alone, so that they are the same everywhere. The bytes below the top one have
 // `noise_bits` bits each; the top one is a sum of dice around 60, with `spread` sides each.
-inline Bytes DiceElements(size_t count, size_t element_bytes, uint32_t spread, int noise_bits = 8, uint32_t seed = 1) {
+inline Bytes DiceElements(size_t count, size_t element_bytes, uint32_t spread, int noise_bits = 8,
+                          uint32_t seed = 1) {
   std::mt19937 random(seed);
   Bytes bytes(count * element_bytes);
   for (size_t i = 0; i < bytes.size(); ++i) {
     const auto word = static_cast<uint32_t>(random());
-    bytes[i] = static_cast<uint8_t>(i % element_bytes + 1 < element_bytes ? word >> 24 >> (8 - noise_bits)
-                                    : word % 999 == 0 ? word >> 24 : 60 + word % spread + (word >> 8) % spread + (word >> 31 << 7));
+    bytes[i] = static_cast<uint8_t>(
+        i % element_bytes + 1 < element_bytes ? word >> 24 >> (8 - noise_bits)
+        : word % 999 == 0                     ? word >> 24
+                          : 60 + word % spread + (word >> 8) % spread + (word >> 31 << 7));
   }
   return bytes;
 }

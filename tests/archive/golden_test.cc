@@ -17,7 +17,12 @@ std::vector<GoldenArchive> GoldenArchives() {
   model.Add("odd", "U8", 1, Bytes(50001, 7));
   model.Add("weight", "BF16", 2, DiceElements(30000, 2, 2, 0));
   model.Gap({1, 2, 3});
-  return {{"v1_empty", "", {}, ""},
+  // Its chunk of floats starts with loose bytes.
+  SafetensorsBuilder unaligned;
+  unaligned.Add("odd", "U8", 1, Bytes(3, 7));
+  unaligned.Add("weight", "F32", 4, DiceElements(9000, 4, 9, 3));
+  return {{"v1_lead", "", unaligned.File(), "wide+wide+narrow+narrow wide+wide+narrow+narrow"},
+          {"v1_empty", "", {}, ""},
           {"v1_stored", "", DiceElements(50, 2, 100), ""},
           {"v1_fp8", "fp8", DiceElements(3000, 1, 12), "wide"},
           {"v1_fp16", "fp16", DiceElements(3000, 2, 12, 2), "wide+narrow"},
@@ -35,7 +40,8 @@ TEST(GoldenArchives, OpenWhole) {
       EXPECT_TRUE(SameBytes(Unpack(packed, golden.original.size()), golden.original));
       archive::Reader reader(packed.data(), packed.size());
       std::string modes;
-      for (const archive::Tensor& tensor : reader.tensors()) modes.append(modes.empty() ? "" : " ").append(reader.Examine(tensor).mode);
+      for (const archive::Tensor& tensor : reader.tensors())
+        modes.append(modes.empty() ? "" : " ").append(reader.Examine(tensor).mode);
       EXPECT_EQ(modes, golden.modes);
       // Only zstd's bytes may differ between machines.
       EXPECT_TRUE(golden.dtype.empty() || Pack(golden.original, {golden.dtype}) == packed);

@@ -13,7 +13,8 @@ void ExpectPartsWork(const Bytes& original, const Bytes& packed, const archive::
   std::vector<archive::Part> parts;
   std::vector<archive::Request> requests;
   for (size_t at = 0; at < original.size(); at += parts.back().size) {
-    parts.push_back({&original[at], std::min(original.size() - at, (size_t{1} << random() % 22) - 1)});
+    parts.push_back(
+        {&original[at], std::min(original.size() - at, (size_t{1} << random() % 22) - 1)});
     if (parts.size() % 3 == 0) continue;
     requests.push_back({at, parts.back().size, &restored[at]});
     std::copy_n(&original[at], parts.back().size, &expected[at]);
@@ -49,9 +50,12 @@ double RoundTrip(const Bytes& original, const archive::Options& options = {}) {
 TEST(Archive, RawDataOfEveryLengthAndSpread) {
   std::mt19937 random(1);
   ForEachSimdTarget([&] {
-    for (const auto& [dtype, width] : {std::pair("fp8", 1), {"fp16", 2}, {"bf16", 2}, {"fp32", 4}, {"fp64", 8}}) {
+    for (const auto& [dtype, width] :
+         {std::pair("fp8", 1), {"fp16", 2}, {"bf16", 2}, {"fp32", 4}, {"fp64", 8}}) {
       for (int round = 0; round < 12; ++round) {
-        Bytes bytes = DiceElements(random() % (size_t{4} << round) + 1, width, 1 + random() % (round % 2 == 0 ? 4 : 60), random() % 9, random());
+        Bytes bytes =
+            DiceElements(random() % (size_t{4} << round) + 1, width,
+                         1 + random() % (round % 2 == 0 ? 4 : 60), random() % 9, random());
         bytes.resize(bytes.size() - random() % (width + 1));
         RoundTrip(bytes, {dtype});
       }
@@ -81,14 +85,16 @@ TEST(Archive, ReachesItsSizes) {
 }
 
 TEST(Archive, AnySafetensorsLayoutComesBackWholeAndByTensor) {
-  const std::pair<const char*, size_t> dtypes[] = {{"BF16", 2}, {"F16", 2}, {"F32", 4}, {"F64", 8}, {"F8_E4M3", 1}, {"I64", 8}, {"F4", 1}};
+  const std::pair<const char*, size_t> dtypes[] = {
+      {"BF16", 2}, {"F16", 2}, {"F32", 4}, {"F64", 8}, {"F8_E4M3", 1}, {"I64", 8}, {"F4", 1}};
   std::mt19937 random(2);
   for (int round = 0; round < 25; ++round) {
     SafetensorsBuilder builder;
     std::vector<Bytes> tensors(random() % 12);
     for (size_t i = 0; i < tensors.size(); ++i) {
       const auto [dtype, width] = dtypes[random() % (round % 2 == 0 ? 7 : 2)];
-      tensors[i] = DiceElements(random() % (size_t{1} << random() % 21) / width, width, round % 5 == 0 ? 128 : 3, 8, random());
+      tensors[i] = DiceElements(random() % (size_t{1} << random() % 21) / width, width,
+                                round % 5 == 0 ? 128 : 3, 8, random());
       builder.Add(std::to_string(i), dtype, width, tensors[i]);
       if (random() % 3 == 0) builder.Gap(RandomBytes(random() % (size_t{1} << random() % 17), 1));
     }
@@ -97,13 +103,15 @@ TEST(Archive, AnySafetensorsLayoutComesBackWholeAndByTensor) {
     const Bytes packed = Pack(file);
     archive::Reader reader(packed.data(), packed.size());
     ASSERT_EQ(reader.tensors().size(), tensors.size());
-    for (size_t i = 0; i < tensors.size(); ++i) EXPECT_TRUE(SameBytes(reader.ReadTensor(std::to_string(i)), tensors[i]));
+    for (size_t i = 0; i < tensors.size(); ++i)
+      EXPECT_TRUE(SameBytes(reader.ReadTensor(std::to_string(i)), tensors[i]));
   }
 }
 
 TEST(Archive, TinyAndUnalignedTensorsAreStillCoded) {
   SafetensorsBuilder tiny;
-  for (uint32_t i = 0; i < 2000; ++i) tiny.Add(std::to_string(i), "BF16", 2, NormalElements(ACL_BF16, 200, 0.02F, i + 1));
+  for (uint32_t i = 0; i < 2000; ++i)
+    tiny.Add(std::to_string(i), "BF16", 2, NormalElements(ACL_BF16, 200, 0.02F, i + 1));
   EXPECT_LT(RoundTrip(tiny.File()), 0.62);  // the header is a seventh of it
   SafetensorsBuilder odd;
   for (const size_t gap : {1, 2, 601}) {
@@ -115,7 +123,9 @@ TEST(Archive, TinyAndUnalignedTensorsAreStillCoded) {
 
 TEST(Archive, NoiseInManyDtypesStaysWithinTheBound) {
   SafetensorsBuilder builder;
-  for (uint32_t i = 0; i < 100; ++i) builder.Add(std::to_string(i), i % 2 == 0 ? "F16" : "F32", 2 + i % 2 * 2, RandomBytes(40960 - i % 3 * 4, i));
+  for (uint32_t i = 0; i < 100; ++i)
+    builder.Add(std::to_string(i), i % 2 == 0 ? "F16" : "F32", 2 + i % 2 * 2,
+                RandomBytes(40960 - i % 3 * 4, i));
   RoundTrip(builder.File());
   RoundTrip(RandomBytes(3000000, 1));
   EXPECT_LE(archive::CompressBound(size_t{1} << 40), (size_t{1} << 40) / 1000 * 1001);
@@ -138,11 +148,15 @@ TEST(Archive, OneTensorNeedsNoOther) {
 TEST(Archive, TheCallersMistakesAndFailuresReachIt) {
   const Bytes bytes = RandomBytes(2000000, 1);
   Bytes small(1500000);
-  EXPECT_SAYS(Complaint([&] { archive::Compress(bytes.data(), bytes.size(), small.data(), small.size()); }), "capacity");
+  EXPECT_SAYS(
+      Complaint([&] { archive::Compress(bytes.data(), bytes.size(), small.data(), small.size()); }),
+      "capacity");
   EXPECT_SAYS(Complaint([&] { Unpack(Pack(bytes), bytes.size() - 1); }), "capacity");
   EXPECT_SAYS(Complaint([&] { Pack(bytes, {"int8"}); }), "must be bf16");
   int writes = 0;
-  const archive::Write full = [&](const void*, size_t) { ++writes < 3 ? void() : throw std::length_error("full"); };
+  const archive::Write full = [&](const void*, size_t) {
+    ++writes < 3 ? void() : throw std::length_error("full");
+  };
   EXPECT_EQ(Complaint([&] { archive::Compress(Trickle(bytes), full); }), "full");
 }
 

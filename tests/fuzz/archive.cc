@@ -1,4 +1,5 @@
-// Any bytes are decoded or refused. Their chunks' checksums are first made right, to reach the decoders.
+// Any bytes are decoded or refused. Their chunks' checksums are first made right, to reach the
+// decoders.
 #include <stdexcept>
 #include <vector>
 

@@ -15,7 +15,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   }
   std::erase_if(cases, [](const accuracy::Case& described) {
     return std::ranges::any_of(described.inputs, [](const accuracy::CaseInput& input) {
-      return input.shape.size() > 2 || std::ranges::any_of(input.shape, [](int64_t dim) { return dim > 40; });
+      return input.shape.size() > 2 ||
+             std::ranges::any_of(input.shape, [](int64_t dim) { return dim > 40; });
     });
   });
   const std::vector<accuracy::Outcome> outcomes = accuracy::RunCases(cases, 0);

@@ -111,7 +111,8 @@ TEST(Settings, ABadValueListsTheGoodOnes) {
   const auto mentions = [](const std::string& message, const char* words) {
     return message.find(words) != std::string::npos;
   };
-  EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_SOC", "Ascend910_93x"), "Ascend910B1, Ascend910B2");
+  EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_SOC", "Ascend910_93x"),
+               "Ascend910B1, Ascend910B2");
   EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_SOC", "\033[2J"), "\"\\x1b[2J\"");
   EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_ENGINE", "npu"), "must be native");
   EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_ENGINE", "cuda"),

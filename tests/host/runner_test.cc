@@ -1,5 +1,5 @@
-#include "accuracy/case_file.h"
 #include "accuracy/runner.h"
+#include "accuracy/case_file.h"
 #include "archive/files.h"
 #include "ops/elementwise.h"
 
@@ -7,20 +7,25 @@ namespace foothill::test {
 namespace {
 
 std::string SwishCase(std::string_view self, std::string_view rest = "") {
-  return fmt::format(R"([{{"id": 7, "name": "mine", "aclnn_name": "aclnnSwish", "inputs": [{{{}}}]{}}}])", self, rest);
+  return fmt::format(
+      R"([{{"id": 7, "name": "mine", "aclnn_name": "aclnnSwish", "inputs": [{{{}}}]{}}}])", self,
+      rest);
 }
 
-constexpr std::string_view kGoodSelf = R"("dtype": "fp32", "shape": [500], "range_values": [-5, 5])";
+constexpr std::string_view kGoodSelf =
+    R"("dtype": "fp32", "shape": [500], "range_values": [-5, 5])";
 
 TEST(Runner, AWrongKernelFails) {
   std::vector<accuracy::Case> cases = accuracy::ParseCases(SwishCase(kGoodSelf));
   ASSERT_TRUE(accuracy::AllPassed(accuracy::RunCases(cases, 0)));
-  const auto off_by_ten_ulps = [](const Operator& op, const Arguments& arguments, uint8_t* workspace) {
+  const auto off_by_ten_ulps = [](const Operator& op, const Arguments& arguments,
+                                  uint8_t* workspace) {
     RunPieces(op, arguments, workspace);
     uint8_t* element = arguments.Tensor(2).data() + 4 * 123;
     StoreAs(LoadAs<uint32_t>(element) + 10, element);
   };
-  const auto without_its_tail = [](const Operator& op, const Arguments& arguments, uint8_t* workspace) {
+  const auto without_its_tail = [](const Operator& op, const Arguments& arguments,
+                                   uint8_t* workspace) {
     Arguments shorter = arguments;
     for (const size_t i : {0, 2}) --std::get<TensorView>(shorter.values[i]).dims[0];
     RunPieces(op, shorter, workspace);
@@ -49,11 +54,15 @@ TEST(Runner, TheSeedAndTheIdDecideTheInputs) {
 }
 
 TEST(CaseFiles, TakeTheUsualSpellings) {
-  for (const char* dtype : {"bf16", "BF16", "bfloat16", "torch.bfloat16", "ACL_BF16", "DT_BF16", " BFloat16 "}) {
-    const std::vector<accuracy::Case> cases = accuracy::ParseCases(
-        fmt::format("\xEF\xBB\xBF[{{\"ID\": \"x\",\r\n\"Aclnn_Name\": \"SWISH\", \"extra\": [{{}}], \"standard\": {{\"acc\": \"default\"}}, \"INPUTS\": ["
-                    R"({{"name": "beta_optional", "type": "Scalar", "dtype": "int32", "shape": null, "range_values": [-1]}},)"
-                    R"({{"name": "Self", "type": "TENSOR", "dtype": "{}", "shape": [19, 21], "range_values": [-5, "5"]}}]}}])" "\r\n", dtype));
+  for (const char* dtype :
+       {"bf16", "BF16", "bfloat16", "torch.bfloat16", "ACL_BF16", "DT_BF16", " BFloat16 "}) {
+    const std::vector<accuracy::Case> cases = accuracy::ParseCases(fmt::format(
+        "\xEF\xBB\xBF[{{\"ID\": \"x\",\r\n\"Aclnn_Name\": \"SWISH\", \"extra\": [{{}}], "
+        "\"standard\": {{\"acc\": \"default\"}}, \"INPUTS\": ["
+        R"({{"name": "beta_optional", "type": "Scalar", "dtype": "int32", "shape": null, "range_values": [-1]}},)"
+        R"({{"name": "Self", "type": "TENSOR", "dtype": "{}", "shape": [19, 21], "range_values": [-5, "5"]}}]}}])"
+        "\r\n",
+        dtype));
     ASSERT_EQ(cases[0].op, &kSwish);
     EXPECT_EQ(cases[0].inputs[0].dtype, ACL_BF16);
     EXPECT_EQ(cases[0].inputs[0].shape, (Dims{19, 21}));
@@ -64,11 +73,15 @@ TEST(CaseFiles, TakeTheUsualSpellings) {
 
 TEST(CaseFiles, AnErrorNamesTheCaseAndTheField) {
   const std::pair<std::string, std::string> faults[] = {
-      {SwishCase(R"("dtype": "fp33", "shape": [1], "range_values": 1)"), R"(case 7 ("mine"): inputs[0].dtype is "fp33"; it must be fp32)"},
-      {SwishCase(R"("dtype": "fp32", "shape": [2, -1], "range_values": 1)"), "inputs[0].shape[1] is -1"},
-      {SwishCase(R"("dtype": "fp32", "shape": [65536, 65536], "range_values": 1)"), "2^27 elements"},
+      {SwishCase(R"("dtype": "fp33", "shape": [1], "range_values": 1)"),
+       R"(case 7 ("mine"): inputs[0].dtype is "fp33"; it must be fp32)"},
+      {SwishCase(R"("dtype": "fp32", "shape": [2, -1], "range_values": 1)"),
+       "inputs[0].shape[1] is -1"},
+      {SwishCase(R"("dtype": "fp32", "shape": [65536, 65536], "range_values": 1)"),
+       "2^27 elements"},
       {SwishCase(R"("dtype": "fp32", "range_values": 1)"), "inputs[0].shape is missing"},
-      {SwishCase(R"("dtype": "fp32", "shape": [], "range_values": [2, 1])"), "range_values is [2,1]; it must be in rising order"},
+      {SwishCase(R"("dtype": "fp32", "shape": [], "range_values": [2, 1])"),
+       "range_values is [2,1]; it must be in rising order"},
       {SwishCase(R"("dtype": "int8", "shape": [], "range_values": 300)"), "values that int8 has"},
       {SwishCase(R"("type": "scalar")"), R"(type is "scalar"; it must be tensor, for self)"},
       {SwishCase(kGoodSelf, R"(, "standard": {"ulps": -1})"), "ulps is -1"},
@@ -79,7 +92,8 @@ TEST(CaseFiles, AnErrorNamesTheCaseAndTheField) {
       {"[\n{,}]", "line 2"},
       {std::string(1000, '['), "64 levels"},
   };
-  for (const auto& fault : faults) EXPECT_SAYS(Complaint([&] { accuracy::ParseCases(fault.first); }), fault.second);
+  for (const auto& fault : faults)
+    EXPECT_SAYS(Complaint([&] { accuracy::ParseCases(fault.first); }), fault.second);
 }
 
 }  // namespace

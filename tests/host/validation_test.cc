@@ -25,8 +25,10 @@ TEST(ActivationErrors, NullArguments) {
   const TensorHandle null(nullptr, aclDestroyTensor);
   const aclScalar* no_scalar = nullptr;
   for (const Operator* op : ActivationOperators()) {
-    EXPECT_FAILS(PlanActivation(*op, null, good), kNull, fmt::format("{}: {} is null", op->name, op->parameters[0].name));
-    EXPECT_FAILS(PlanActivation(*op, Unplaced(ACL_INT8, Dims(9, 1)), null), kNull, fmt::format("{} is null", op->parameters.back().name));
+    EXPECT_FAILS(PlanActivation(*op, null, good), kNull,
+                 fmt::format("{}: {} is null", op->name, op->parameters[0].name));
+    EXPECT_FAILS(PlanActivation(*op, Unplaced(ACL_INT8, Dims(9, 1)), null), kNull,
+                 fmt::format("{} is null", op->parameters.back().name));
   }
   EXPECT_FAILS(Plan(kHardShrink, {good.get(), no_scalar, good.get()}), kNull, "lambd is null");
   EXPECT_FAILS(Plan(kHardshrink, {good.get(), no_scalar, good.get()}), kNull, "lambd is null");
@@ -98,26 +100,36 @@ TEST(InPlace, OneAddressMovesBothInputAndOutput) {
   const TensorHandle self = MakeTensor(first, ACL_FLOAT, {2});
   uint64_t bytes = 0;
   aclOpExecutor* executor = nullptr;
-  ASSERT_OK(aclnnInplaceMulsGetWorkspaceSize(self.get(), MakeScalar(2, ACL_INT32).get(), &bytes, &executor));
+  ASSERT_OK(aclnnInplaceMulsGetWorkspaceSize(self.get(), MakeScalar(2, ACL_INT32).get(), &bytes,
+                                             &executor));
   ASSERT_OK(aclSetInputTensorAddr(executor, 0, self.get(), second));
   ASSERT_OK(aclnnInplaceMuls(nullptr, 0, executor, nullptr));
   ASSERT_OK(aclrtSynchronizeStream(nullptr));
-  EXPECT_EQ((std::array{first[0], first[1], second[0], second[1]}), (std::array<float, 4>{-1, 2, 6, -8}));
-  EXPECT_FAILS(aclnnInplaceMulGetWorkspaceSize(self.get(), Unplaced(ACL_FLOAT, {3, 2}).get(), &bytes, &executor), kInvalid, "self has shape (2); it must be (3, 2)");
+  EXPECT_EQ((std::array{first[0], first[1], second[0], second[1]}),
+            (std::array<float, 4>{-1, 2, 6, -8}));
+  EXPECT_FAILS(aclnnInplaceMulGetWorkspaceSize(self.get(), Unplaced(ACL_FLOAT, {3, 2}).get(),
+                                               &bytes, &executor),
+               kInvalid, "self has shape (2); it must be (3, 2)");
 }
 
 TEST(InPlace, SwiGluGradMayOverwriteItsInput) {
   float g[] = {2};
   float x[] = {0, 5};
-  ASSERT_OK(Call(kSwiGluGrad, {MakeTensor(g, ACL_FLOAT, {1}).get(), MakeTensor(x, ACL_FLOAT, {2}).get(), int64_t{0}, MakeTensor(x, ACL_FLOAT, {2}).get()}));
-  EXPECT_EQ((std::array{x[0], x[1]}), (std::array<float, 2>{5, 0}));  // silu(0) is 0, with a slope of 1/2
+  ASSERT_OK(
+      Call(kSwiGluGrad, {MakeTensor(g, ACL_FLOAT, {1}).get(), MakeTensor(x, ACL_FLOAT, {2}).get(),
+                         int64_t{0}, MakeTensor(x, ACL_FLOAT, {2}).get()}));
+  EXPECT_EQ((std::array{x[0], x[1]}),
+            (std::array<float, 2>{5, 0}));  // silu(0) is 0, with a slope of 1/2
 }
 
 TEST(ActivationErrors, ModesAndChoices) {
   const TensorHandle x = Unplaced(ACL_FLOAT, {4});
   EXPECT_FAILS(Plan(kGeluV2, {x.get(), int64_t{2}, x.get()}), kInvalid, "approximate is 2");
-  EXPECT_FAILS(Plan(kGeluBackwardV2, {x.get(), x.get(), "fast", x.get()}), kInvalid, "one of none, tanh");
-  EXPECT_FAILS(Plan(kGeluBackwardV2, {x.get(), x.get(), static_cast<const char*>(nullptr), x.get()}), kNull, "approximate");
+  EXPECT_FAILS(Plan(kGeluBackwardV2, {x.get(), x.get(), "fast", x.get()}), kInvalid,
+               "one of none, tanh");
+  EXPECT_FAILS(
+      Plan(kGeluBackwardV2, {x.get(), x.get(), static_cast<const char*>(nullptr), x.get()}), kNull,
+      "approximate");
   EXPECT_FAILS(Plan(kCast, {x.get(), int64_t{ACL_INT8}, x.get()}), kInvalid, "it must be int8");
 }
 

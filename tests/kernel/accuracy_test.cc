@@ -23,20 +23,24 @@ constexpr size_t kThinning = FOOTHILL_TEST_THINNING;
 
 std::vector<float> Landmarks(float scalar) {
   std::vector<float> values = {kNan};
-  for (const float edge : {0.0F, 1.0F, 3.0F, 20.0F, 87.0F, 194.0F, 0x1p-126F, 0x1.fffffep127F, scalar}) {
-    for (const float near : {std::nextafter(edge, -kInf), edge, std::nextafter(edge, kInf)}) values.insert(values.end(), {near, -near});
+  for (const float edge :
+       {0.0F, 1.0F, 3.0F, 20.0F, 87.0F, 194.0F, 0x1p-126F, 0x1.fffffep127F, scalar}) {
+    for (const float near : {std::nextafter(edge, -kInf), edge, std::nextafter(edge, kInf)})
+      values.insert(values.end(), {near, -near});
   }
   return values;
 }
 
-// For 16 bits, every pattern. For fp32, evenly through the patterns, and densely where functions bend and
-// where exp over- and underflows.
+// For 16 bits, every pattern. For fp32, evenly through the patterns, and densely where functions
+// bend and where exp over- and underflows.
 Bytes Sweep(aclDataType dtype, size_t count, float scalar) {
   std::vector<float> values = Landmarks(scalar);
   for (size_t i = 0; i < count; ++i) {
     const float share = 2 * static_cast<float>(i) / static_cast<float>(count) - 1;
     const auto bits = static_cast<uint32_t>(i * 0x9E3779B1U);
-    values.push_back(dtype != ACL_FLOAT ? LoadElement(&bits, dtype) : i % 3 == 0 ? std::bit_cast<float>(bits) : share * (i % 3 == 1 ? 110 : 8));
+    values.push_back(dtype != ACL_FLOAT ? LoadElement(&bits, dtype)
+                     : i % 3 == 0       ? std::bit_cast<float>(bits)
+                                        : share * (i % 3 == 1 ? 110 : 8));
   }
   return ElementsOf(dtype, values);
 }
@@ -45,47 +49,61 @@ Bytes Sweep(aclDataType dtype, size_t count, float scalar) {
 Bytes Factors(aclDataType dtype, size_t count, uint32_t seed) {
   Bytes elements = NormalElements(dtype, static_cast<int64_t>(count), 2, seed);
   const Bytes wild = RandomBytes(elements.size(), seed);
-  for (size_t i = 0; i < elements.size(); ++i) elements[i] = i / 4 % 7 == seed ? wild[i] : elements[i];
+  for (size_t i = 0; i < elements.size(); ++i)
+    elements[i] = i / 4 % 7 == seed ? wild[i] : elements[i];
   return elements;
 }
 
-// Awkward ones: not a half or a bfloat, huge, tiny enough to round to zero, and not a number. Where scalars
-// multiply each other, the bound is stated for those of moderate size.
+// Awkward ones: not a half or a bfloat, huge, tiny enough to round to zero, and not a number. Where
+// scalars multiply each other, the bound is stated for those of moderate size.
 std::vector<float> ScalarsFor(const Operator& op, const Parameter& parameter) {
   if (parameter.role == Role::kDtype || parameter.name == "dim") return {};
   if (!parameter.IsScalar()) return {static_cast<float>(1 - parameter.example)};
-  if (op.name.starts_with("aclnnElu") || (op.name.starts_with("aclnnSoftplus") && parameter.name == "beta")) return {0.3F, 1.7F, -1, 1e-6F, 70000};
+  if (op.name.starts_with("aclnnElu") ||
+      (op.name.starts_with("aclnnSoftplus") && parameter.name == "beta"))
+    return {0.3F, 1.7F, -1, 1e-6F, 70000};
   return {1.1F, 0.3F, -1, 0, -0.0F, 1e-36F, -1e-42F, 70000, kInf, -kInf, kNan};
 }
 
-void ExpectAccurate(const Operator& op, aclDataType dtype, size_t count, std::optional<std::pair<size_t, float>> changed) {
+void ExpectAccurate(const Operator& op, aclDataType dtype, size_t count,
+                    std::optional<std::pair<size_t, float>> changed) {
   const Bytes swept = Sweep(dtype, count, changed ? changed->second : 0.5F);
   const auto elements = std::ssize(swept) / SizeOf(dtype);
   const bool halves = op.name.starts_with("aclnnSwiGlu");
   accuracy::Case described = accuracy::UsualCase(op, dtype, {halves ? 2 * elements : elements});
-  if (changed) described.inputs[changed->first].least = described.inputs[changed->first].most = changed->second;
+  if (changed)
+    described.inputs[changed->first].least = described.inputs[changed->first].most =
+        changed->second;
   std::optional<accuracy::Trial> trial;
   try {
     trial.emplace(described, 0);
   } catch (const Error&) {
-    ASSERT_TRUE(changed && !(changed->second >= 0)) << op.name;  // only a scalar below 0 is ever refused
+    ASSERT_TRUE(changed && !(changed->second >= 0))
+        << op.name;  // only a scalar below 0 is ever refused
     return;
   }
   const Piece piece = op.split(op, trial->arguments())[0];
   for (size_t i = 0; i < piece.input_count; ++i) {
-    std::ranges::copy(i + 1 == piece.input_count ? swept : Factors(dtype, static_cast<size_t>(elements), 1 + i), piece.inputs[i].data());
+    std::ranges::copy(
+        i + 1 == piece.input_count ? swept : Factors(dtype, static_cast<size_t>(elements), 1 + i),
+        piece.inputs[i].data());
   }
   const Engine engine = CurrentSettings().engine;
   if (engine == Engine::kAicore && &op == &kSwish) {
     // There exp overflows in Ascend's sequence, which gives x * 0.
-    for (uint8_t* x = piece.inputs[0].data(); x != piece.inputs[0].data() + swept.size(); x += SizeOf(dtype)) {
+    for (uint8_t* x = piece.inputs[0].data(); x != piece.inputs[0].data() + swept.size();
+         x += SizeOf(dtype)) {
       if (piece.scalars[0] * LoadElement(x, dtype) < -88.7) StoreElement(0, x, dtype);
     }
   }
   ForEachSimdTarget([&] {
     const accuracy::Verdict verdict = trial->Run(engine);
-    EXPECT_TRUE(verdict.has_passed) << op.name << " in " << NameOf(dtype) << (changed ? fmt::format(" with {} {}", op.parameters[changed->first].name, changed->second) : "")
-                                    << ": " << verdict.detail << ", which is " << verdict.worst_ulps << " ulp";
+    EXPECT_TRUE(verdict.has_passed)
+        << op.name << " in " << NameOf(dtype)
+        << (changed
+                ? fmt::format(" with {} {}", op.parameters[changed->first].name, changed->second)
+                : "")
+        << ": " << verdict.detail << ", which is " << verdict.worst_ulps << " ulp";
   });
 }
 
@@ -95,7 +113,9 @@ void ExpectAllAccurate(aclDataType dtype, size_t count) {
     ExpectAccurate(*op, dtype, count / kThinning, {});
     for (size_t i = 0; i < op->parameters.size(); ++i) {
       if (op->parameters[i].IsTensor()) continue;
-      for (const float scalar : ScalarsFor(*op, op->parameters[i])) ExpectAccurate(*op, dtype, count / kThinning / (op->parameters[i].IsScalar() ? 8 : 1), {{i, scalar}});
+      for (const float scalar : ScalarsFor(*op, op->parameters[i]))
+        ExpectAccurate(*op, dtype, count / kThinning / (op->parameters[i].IsScalar() ? 8 : 1),
+                       {{i, scalar}});
     }
   }
 }
@@ -106,7 +126,8 @@ TEST(Accuracy, Fp32Sweep) { ExpectAllAccurate(ACL_FLOAT, 300000); }
 
 // With any bits, so that integers wrap, and floats overflow on their way to them.
 TEST(Accuracy, EveryPairOfDtypes) {
-  for (const Operator* op : {&kAdd, &kSub, &kMul, &kDiv, &kAdds, &kSubs, &kMuls, &kDivs, &kCast, &kInplaceCopy}) {
+  for (const Operator* op :
+       {&kAdd, &kSub, &kMul, &kDiv, &kAdds, &kSubs, &kMuls, &kDivs, &kCast, &kInplaceCopy}) {
     if (CurrentSettings().engine == Engine::kAicore) return;
     for (const aclDataType first : op->dtypes) {
       for (const aclDataType second : op->dtypes) {
@@ -117,11 +138,13 @@ TEST(Accuracy, EveryPairOfDtypes) {
         accuracy::Trial trial(described, 0);
         for (uint32_t i = 0; i < 2 && op->parameters[i].IsTensor(); ++i) {
           const TensorView& view = trial.arguments().Tensor(i);
-          std::ranges::copy(RandomBytes(static_cast<size_t>(view.element_bytes) * 200, i), view.data());
+          std::ranges::copy(RandomBytes(static_cast<size_t>(view.element_bytes) * 200, i),
+                            view.data());
         }
         ForEachSimdTarget([&] {
           const accuracy::Verdict verdict = trial.Run(Engine::kNative);
-          EXPECT_TRUE(verdict.has_passed) << op->name << " of " << NameOf(first) << " and " << NameOf(second) << ": " << verdict.detail;
+          EXPECT_TRUE(verdict.has_passed) << op->name << " of " << NameOf(first) << " and "
+                                          << NameOf(second) << ": " << verdict.detail;
         });
       }
     }

@@ -22,7 +22,8 @@ std::vector<const Operator*> OneOfEachKind() {
 }
 
 template <class Body>
-void ForEachActivation(const Body& body, const std::vector<const Operator*>& operators = OneOfEachKind()) {
+void ForEachActivation(const Body& body,
+                       const std::vector<const Operator*>& operators = OneOfEachKind()) {
   for (const Operator* op : operators) {
     for (const aclDataType dtype : kFloatDtypes) {
       SCOPED_TRACE(std::string(op->name) + " " + NameOf(dtype));
@@ -68,15 +69,19 @@ TEST(Layout, EveryLengthAtSeveralOffsets) {
 // An element's neighbours decide whether it takes the quick path or the careful one.
 TEST(Layout, NeighboursChangeNothing) {
   ForEachSimdTarget([] {
-    ForEachActivation([](const Activation& activation, aclDataType dtype, size_t size) {
-      const Bytes input = NormalElements(dtype, 20000 / FOOTHILL_TEST_THINNING, 5);
-      Bytes spiked = input;
-      for (size_t at = 0; at < input.size(); at += 7 * size) StoreElement(NAN, &spiked[at], dtype);
-      Bytes results = activation.Map(dtype, spiked);
-      const Bytes expected = activation.Map(dtype, input);
-      for (size_t at = 0; at < input.size(); at += 7 * size) std::copy_n(&expected[at], size, &results[at]);
-      EXPECT_TRUE(SameBytes(results, expected));
-    }, ActivationOperators());
+    ForEachActivation(
+        [](const Activation& activation, aclDataType dtype, size_t size) {
+          const Bytes input = NormalElements(dtype, 20000 / FOOTHILL_TEST_THINNING, 5);
+          Bytes spiked = input;
+          for (size_t at = 0; at < input.size(); at += 7 * size)
+            StoreElement(NAN, &spiked[at], dtype);
+          Bytes results = activation.Map(dtype, spiked);
+          const Bytes expected = activation.Map(dtype, input);
+          for (size_t at = 0; at < input.size(); at += 7 * size)
+            std::copy_n(&expected[at], size, &results[at]);
+          EXPECT_TRUE(SameBytes(results, expected));
+        },
+        ActivationOperators());
   });
 }
 
@@ -220,31 +225,38 @@ TEST(Layout, OverlapGivesTheResultOfReadingFirst) {
 // Rows of whole batches, transposes by squares and streaming stores each have a loop of their own.
 TEST(Layout, BroadcastsAndTransposesOfRoundSizes) {
   if (CurrentSettings().engine == Engine::kAicore) return;
-  const auto check = [](aclDataType dtype, aclDataType other_dtype, const Dims& dims, const Dims& other_strides) {
+  const auto check = [](aclDataType dtype, aclDataType other_dtype, const Dims& dims,
+                        const Dims& other_strides) {
     const auto count = static_cast<size_t>(dims[0] * dims[1]);
     const auto numbers = [&](aclDataType of, size_t period) {
       Bytes bytes(count * aclDataTypeSize(of));
-      for (size_t i = 0; i < count; ++i) accuracy::StoreExactly(i % period, &bytes[i * aclDataTypeSize(of)], of);
+      for (size_t i = 0; i < count; ++i)
+        accuracy::StoreExactly(i % period, &bytes[i * aclDataTypeSize(of)], of);
       return bytes;
     };
     const DeviceBytes self(numbers(dtype, 53));
     const DeviceBytes other(numbers(other_dtype, 61));
     const DeviceBytes out(Bytes(count * aclDataTypeSize(dtype)));
-    ASSERT_OK(Call(kAdd, {MakeTensor(self.data(), dtype, dims).get(), MakeTensor(other.data(), other_dtype, dims, other_strides).get(),
-                          MakeScalar(1, ACL_INT32).get(), MakeTensor(out.data(), dtype, dims).get()}));
+    ASSERT_OK(
+        Call(kAdd, {MakeTensor(self.data(), dtype, dims).get(),
+                    MakeTensor(other.data(), other_dtype, dims, other_strides).get(),
+                    MakeScalar(1, ACL_INT32).get(), MakeTensor(out.data(), dtype, dims).get()}));
     for (int64_t i = 0; i < dims[0] * dims[1]; ++i) {
       const int64_t position = i / dims[1] * other_strides[0] + i % dims[1] * other_strides[1];
-      if (LoadExactly(out.data() + i * SizeOf(dtype), dtype) != i % 53 + position % 61) FAIL() << NameOf(dtype) << " at " << i;
+      if (LoadExactly(out.data() + i * SizeOf(dtype), dtype) != i % 53 + position % 61)
+        FAIL() << NameOf(dtype) << " at " << i;
     }
   };
   ForEachSimdTarget([&] {
     for (const Dims& strides : {Dims{0, 1}, Dims{1, 0}, Dims{0, 0}, Dims{1, 48}, Dims{256, 1}}) {
-      for (const aclDataType dtype : {ACL_INT8, ACL_BF16, ACL_FLOAT, ACL_DOUBLE}) check(dtype, dtype, {48, 512}, strides);
+      for (const aclDataType dtype : {ACL_INT8, ACL_BF16, ACL_FLOAT, ACL_DOUBLE})
+        check(dtype, dtype, {48, 512}, strides);
       check(ACL_FLOAT16, ACL_INT64, {48, 512}, strides);
     }
   });
   if (FOOTHILL_TEST_THINNING > 8) return;
-  for (const Dims& strides : {Dims{1, 0}, Dims{1, 1024}}) check(ACL_DOUBLE, ACL_DOUBLE, {1024, 2048}, strides);
+  for (const Dims& strides : {Dims{1, 0}, Dims{1, 1024}})
+    check(ACL_DOUBLE, ACL_DOUBLE, {1024, 2048}, strides);
   check(ACL_INT64, ACL_INT8, {1023, 2051}, {2051, 1});
   check(ACL_FLOAT, ACL_DOUBLE, {2047, 2051}, {2051, 1});
 }

@@ -7,8 +7,9 @@ from datetime import timedelta
 import torch
 import torch.distributed as dist
 import torch.distributed.checkpoint as dcp
-from foothill.checkpoint import FoothillReader, FoothillWriter
 from torch.distributed.tensor import Shard, distribute_tensor, init_device_mesh
+
+from foothill.checkpoint import FoothillReader, FoothillWriter
 
 
 def whole_state(seed):
@@ -26,7 +27,10 @@ def whole_state(seed):
 def sharded(state, dim):
     mesh = init_device_mesh("cpu", (dist.get_world_size(),))
     names = ("weight", "any_bits", "one_row")
-    return state | {name: distribute_tensor(state[name], mesh, [Shard(dim)], src_data_rank=None) for name in names}
+    return state | {
+        name: distribute_tensor(state[name], mesh, [Shard(dim)], src_data_rank=None)
+        for name in names
+    }
 
 
 class DyingWriter(FoothillWriter):
@@ -40,7 +44,9 @@ if __name__ == "__main__":
     from conftest import same_bits
 
     work, folder, rendezvous, rank, ranks = sys.argv[1:]
-    dist.init_process_group("gloo", f"file://{rendezvous}", timedelta(seconds=120), int(ranks), int(rank))
+    dist.init_process_group(
+        "gloo", f"file://{rendezvous}", timedelta(seconds=120), int(ranks), int(rank)
+    )
     if work == "save":
         dcp.save(sharded(whole_state(1), 0), storage_writer=FoothillWriter(folder))
     elif work == "die":
@@ -52,6 +58,8 @@ if __name__ == "__main__":
             if hasattr(expected, "to_local"):
                 assert same_bits(state[name].to_local(), expected.to_local()), name
             else:
-                assert same_bits(state[name], expected) if name != "notes" else state[name] == expected
+                assert (
+                    same_bits(state[name], expected) if name != "notes" else state[name] == expected
+                )
     dist.barrier()
     dist.destroy_process_group()

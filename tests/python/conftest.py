@@ -32,6 +32,8 @@ def same_bits(a, b):
 
 def run_python(code, cwd=None, **settings):
     command = [sys.executable, "-c", code]
-    done = subprocess.run(command, cwd=cwd, env=os.environ | settings, capture_output=True, text=True, timeout=300)
+    done = subprocess.run(
+        command, cwd=cwd, env=os.environ | settings, capture_output=True, text=True, timeout=300
+    )
     assert done.returncode == 0, done.stderr
     return done.stdout

@@ -3,18 +3,27 @@ import subprocess
 import sys
 import uuid
 
-import checkpoint_rank
 import pytest
 import torch.distributed.checkpoint as dcp
+
+import checkpoint_rank
 from checkpoint_rank import whole_state
 from conftest import same_bits
 from foothill.checkpoint import FoothillReader, FoothillWriter
 
 
 def run_job(work, folder, ranks):
-    command = [sys.executable, checkpoint_rank.__file__, work, folder, folder.parent / uuid.uuid4().hex]
+    command = [
+        sys.executable,
+        checkpoint_rank.__file__,
+        work,
+        folder,
+        folder.parent / uuid.uuid4().hex,
+    ]
     settings = os.environ | {"GLOO_SOCKET_IFNAME": "lo"}
-    jobs = [subprocess.Popen([*command, str(rank), str(ranks)], env=settings) for rank in range(ranks)]
+    jobs = [
+        subprocess.Popen([*command, str(rank), str(ranks)], env=settings) for rank in range(ranks)
+    ]
     return [job.wait(300) for job in jobs]
 
 
@@ -23,6 +32,11 @@ def assert_holds(folder, seed):
     dcp.load(state, storage_reader=FoothillReader(folder), no_dist=True)
     assert state.pop("notes") == expected["notes"]
     assert all(same_bits(state[name], expected[name]) for name in state)
+
+
+def test_a_url_is_refused():
+    with pytest.raises(ValueError, match="URL"):
+        FoothillWriter("file:///tmp/checkpoint")
 
 
 def test_two_ranks_save_and_other_numbers_load(tmp_path):

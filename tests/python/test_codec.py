@@ -2,12 +2,13 @@ import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
-import foothill
 import numpy as np
 import pytest
 import safetensors
 import safetensors.torch
 import torch
+
+import foothill
 from conftest import run_python, same_bits, to_numpy
 
 RANDOM = np.random.default_rng(1)
@@ -18,21 +19,51 @@ def noise(dtype, shape):
     return np.frombuffer(RANDOM.bytes(size), dtype).reshape(shape)
 
 
-@pytest.mark.parametrize("dtype", ["bfloat16", "f2", "f4", "f8", ">f4", "float8_e4m3fn", "float8_e5m2", "i8", "u1", "c8", "c16", "M8[s]", "S3", "u1,f4"])
+@pytest.mark.parametrize(
+    "dtype",
+    [
+        "bfloat16",
+        "f2",
+        "f4",
+        "f8",
+        ">f4",
+        "float8_e4m3fn",
+        "float8_e5m2",
+        "i8",
+        "u1",
+        "c8",
+        "c16",
+        "M8[s]",
+        "S3",
+        "u1,f4",
+    ],
+)
 def test_arrays_come_back(dtype):
     base = noise(dtype, (30, 700))  # read-only
     before = base.tobytes()
-    for array in (base, np.asfortranarray(base), base[::-2, 1::3], base[:0], base[0, 0, ...], np.broadcast_to(base[0], (2, 700))):
+    for array in (
+        base,
+        np.asfortranarray(base),
+        base[::-2, 1::3],
+        base[:0],
+        base[0, 0, ...],
+        np.broadcast_to(base[0], (2, 700)),
+    ):
         back = foothill.decompress(foothill.compress(array))
         assert same_bits(back, array) and back.flags.writeable
     assert base.tobytes() == before
 
 
-@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float32, torch.float8_e4m3fn, torch.bool, torch.complex128])
+@pytest.mark.parametrize(
+    "dtype", [torch.bfloat16, torch.float32, torch.float8_e4m3fn, torch.bool, torch.complex128]
+)
 def test_tensors_come_back(dtype):
     base = torch.randn(300, 700).to(dtype)
     for tensor in (base, base.T, base[:0], base[1, 2], base[:1, 5]):
-        assert same_bits(foothill.decompress(memoryview(foothill.compress(tensor)), "pt"), tensor.clone(memory_format=torch.contiguous_format))
+        assert same_bits(
+            foothill.decompress(memoryview(foothill.compress(tensor)), "pt"),
+            tensor.clone(memory_format=torch.contiguous_format),
+        )
 
 
 def test_weights_shrink_and_cross_frameworks():
@@ -64,10 +95,19 @@ def test_what_cannot_be_stored_is_refused(tmp_path):
         foothill.decompress(b"", "jax")
     path, good = tmp_path / "a.fh", {"a": np.ones(2)}
     foothill.save_file(good, path)
-    for tensors, metadata in [({"a": 1}, None), ({1: np.ones(2)}, None), ({"a": np.array(["x"])}, None), (good, {"step": 1})]:
+    for tensors, metadata in [
+        ({"a": 1}, None),
+        ({1: np.ones(2)}, None),
+        ({"a": np.array(["x"])}, None),
+        (good, {"step": 1}),
+    ]:
         with pytest.raises((TypeError, ValueError)):
             foothill.save_file(tensors, path, metadata)
-    assert os.listdir(tmp_path) == ["a.fh"] and same_bits(foothill.load_file(path)["a"], good["a"])
+    assert list(tmp_path.iterdir()) == [path]
+    assert same_bits(foothill.load_file(path)["a"], good["a"])
+    path.chmod(0o600)
+    foothill.save_file(good, path)
+    assert path.stat().st_mode & 0o777 == 0o600
     with pytest.raises(FileNotFoundError):
         foothill.save_file(good, tmp_path / "no" / "a.fh")
     with pytest.raises(FileNotFoundError, match="absent"):
@@ -77,7 +117,12 @@ def test_what_cannot_be_stored_is_refused(tmp_path):
 @pytest.fixture
 def model():
     tensors = {f"tiny.{i}": torch.randn(i % 5).half() for i in range(300)}
-    return tensors | {"名\n": torch.randn(900, 700).bfloat16(), "t": torch.randn(50, 3, 4).transpose(0, 2), "step": torch.tensor(7), "mask": torch.rand(3) > 0.5}
+    return tensors | {
+        "名\n": torch.randn(900, 700).bfloat16(),
+        "t": torch.randn(50, 3, 4).transpose(0, 2),
+        "step": torch.tensor(7),
+        "mask": torch.rand(3) > 0.5,
+    }
 
 
 def assert_same_tensors(actual, expected):
@@ -92,9 +137,14 @@ def test_files_go_both_ways_with_safetensors(model, tmp_path):
     assert_same_tensors(safetensors.torch.load_file(tmp_path / "ours.safetensors"), model)
     assert safetensors.safe_open(tmp_path / "ours.safetensors", "pt").metadata() == {"format": "pt"}
 
-    safetensors.torch.save_file({name: each.contiguous() for name, each in model.items()}, tmp_path / "theirs")
+    safetensors.torch.save_file(
+        {name: each.contiguous() for name, each in model.items()}, tmp_path / "theirs"
+    )
     subprocess.run(["foothill", "compress", tmp_path / "theirs"], check=True)
-    assert_same_tensors(foothill.load_file(tmp_path / "theirs.fh"), {name: to_numpy(each) for name, each in model.items()})
+    assert_same_tensors(
+        foothill.load_file(tmp_path / "theirs.fh"),
+        {name: to_numpy(each) for name, each in model.items()},
+    )
     assert foothill.read_bytes(tmp_path / "theirs.fh") == (tmp_path / "theirs").read_bytes()
 
     os.truncate(tmp_path / "theirs", 100000)
@@ -111,15 +161,20 @@ def test_safe_open_reads_only_what_is_asked_for(model, tmp_path):
     with foothill.safe_open(path, "pt") as file:
         assert file.keys() == sorted(model) and file.metadata() == {"a": "b"}
         with ThreadPoolExecutor(4) as pool:
-            assert_same_tensors(dict(zip(model, pool.map(file.get_tensor, model), strict=True)), model)
+            assert_same_tensors(
+                dict(zip(model, pool.map(file.get_tensor, model), strict=True)), model
+            )
         part = file.get_slice("名\n")
         assert (part.get_shape(), part.get_dtype()) == ([900, 700], "BF16")
-        for index in np.s_[3, -1, 5:800:7, 9:2, ..., (slice(2, 9), 4), (..., slice(1, 3)), (None, 2)]:
+        for index in np.s_[
+            3, -1, 5:800:7, 9:2, ..., (slice(2, 9), 4), (..., slice(1, 3)), (None, 2)
+        ]:
             assert same_bits(part[index], big[index])
         with pytest.raises(IndexError):
             part[900]
         with pytest.raises(KeyError, match="nothing"):
             file.get_tensor("nothing")
+    assert same_bits(part[7], big[7])
     with pytest.raises(ValueError, match="closed"):
         file.keys()
 
@@ -132,28 +187,34 @@ def test_safe_open_reads_only_what_is_asked_for(model, tmp_path):
 
 
 def test_memory_stays_flat(tmp_path):
-    growth = run_python("""
-import contextlib, foothill, numpy as np, os, torch
+    growth = run_python(
+        """
+import foothill, gc, numpy as np, os, pytest, torch
 x = np.random.default_rng(1).normal(size=100000).astype(np.float32)
 small = torch.zeros(1000)
 def rounds(count):
     for _ in range(count):
         packed = foothill.compress(x)
-        foothill.silu(foothill.decompress(packed)), foothill.silu(small), foothill.load_file("a.fh", "pt")
-        for fail in (lambda: foothill.decompress(packed[:-99999] + b"x" + packed[-99998:] + b""), lambda: foothill.silu(x.copy(), out=x[1:]), lambda: foothill.load_file("b.fh")):
-            with contextlib.suppress(ValueError):
-                fail()
+        foothill.silu(foothill.decompress(packed)), foothill.silu(small)
+        foothill.load_file("a.fh", "pt")
+        pytest.raises(ValueError, foothill.decompress, packed[:-9999] + b"flaw" + packed[-9995:])
+        pytest.raises(ValueError, foothill.silu, x.copy(), out=x[1:])
+        pytest.raises(ValueError, foothill.load_file, "b.fh")
+    gc.collect()
     return int(open("/proc/self/statm").read().split()[1]) * 4096, len(os.listdir("/proc/self/fd"))
 foothill.save_file({"x": x}, "a.fh")
 open("b.fh", "wb").write(open("a.fh", "rb").read()[:-1])
 before, after = rounds(100), rounds(1000)
 print(after[0] - before[0], after[1] - before[1])
-""", tmp_path)
+""",
+        tmp_path,
+    )
     assert int(growth.split()[0]) < 3 << 20 and growth.split()[1] == "0"
 
 
 def test_a_child_forked_in_the_middle_of_calls_works():
-    run_python("""
+    run_python(
+        """
 import foothill, numpy as np, os, threading
 x = np.random.default_rng(1).normal(size=1 << 20).astype(np.float16)
 expected, stop = foothill.swish(x, 0.5), threading.Event()
@@ -165,8 +226,11 @@ thread.start()
 try:
     for _ in range(20):
         if (child := os.fork()) == 0:
-            os._exit(int((foothill.swish(foothill.decompress(foothill.compress(x)), 0.5) != expected).any()))
+            y = foothill.swish(foothill.decompress(foothill.compress(x)), 0.5)
+            os._exit(int((y != expected).any()))
         assert os.waitpid(child, 0)[1] == 0
 finally:
     stop.set()
-""", FOOTHILL_THREADS="3")
+""",
+        FOOTHILL_THREADS="3",
+    )

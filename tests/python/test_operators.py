@@ -5,16 +5,20 @@ import sys
 import threading
 import time
 
-import foothill
 import numpy as np
 import pytest
 import torch
 import torch.nn.functional as F
+
+import foothill
 from conftest import FLOATS, same_bits, to_numpy
 
 # Thresholds are numbers that every dtype has.
 UNARY = {
-    **{name: (getattr(F, name), {}) for name in ["sigmoid", "silu", "relu", "tanh", "mish", "hardsigmoid", "hardswish", "gelu"]},
+    **{
+        name: (getattr(F, name), {})
+        for name in ["sigmoid", "silu", "relu", "tanh", "mish", "hardsigmoid", "hardswish", "gelu"]
+    },
     **{name: (getattr(torch, name), {}) for name in ["exp", "log", "sqrt", "rsqrt", "abs", "neg"]},
     "hardshrink": (F.hardshrink, {"lambd": 0.75}),
     "softshrink": (F.softshrink, {"lambd": 0.75}),
@@ -26,7 +30,16 @@ UNARY = {
     "swish": (lambda x, beta: x * torch.sigmoid(beta * x), {"beta": -1.5}),
     "swiglu": (lambda x, dim: F.silu(x.chunk(2, dim)[0]) * x.chunk(2, dim)[1], {"dim": 0}),
 }
-NUMBERS = [*FLOATS, torch.float64, torch.int8, torch.int16, torch.int32, torch.int64, torch.uint8, torch.bool]
+NUMBERS = [
+    *FLOATS,
+    torch.float64,
+    torch.int8,
+    torch.int16,
+    torch.int32,
+    torch.int64,
+    torch.uint8,
+    torch.bool,
+]
 
 
 def ours(name):
@@ -70,23 +83,37 @@ def test_gradients_are_pytorchs_in_float64(name, dtype):
     torch.testing.assert_close(x.grad.double(), wide.grad, rtol=8 * eps, atol=8 * eps)
     if by_hand := getattr(foothill, f"{name.split()[0]}_backward", None):
         saved = y if name in ("sigmoid", "tanh") else x
-        assert same_bits(by_hand(to_numpy(g), to_numpy(saved.detach()), **options), to_numpy(x.grad))
+        assert same_bits(
+            by_hand(to_numpy(g), to_numpy(saved.detach()), **options), to_numpy(x.grad)
+        )
 
 
 @pytest.mark.parametrize("name", ["add", "sub", "mul", "div"])
 def test_arithmetic_promotes_and_rounds_as_pytorch_does(name):
     def numbers(shape, dtype):
-        return (torch.randn(shape) * 40).to(torch.int32 if not dtype.is_floating_point else dtype).to(dtype)
+        return (
+            (torch.randn(shape) * 40)
+            .to(torch.int32 if not dtype.is_floating_point else dtype)
+            .to(dtype)
+        )
 
     dtypes = [each for each in NUMBERS if name != "sub" or each != torch.bool]
-    for first, second, shapes in itertools.product(dtypes, dtypes, [((5, 1), (70,)), ((9,), ()), ((), ())]):
+    for first, second, shapes in itertools.product(
+        dtypes, dtypes, [((5, 1), (70,)), ((9,), ()), ((), ())]
+    ):
         a, b = numbers(shapes[0], first), numbers(shapes[1], second)
         common = getattr(torch, name)(a, b).dtype
-        expected = getattr(torch, name)(a.to(common), b.to(common))
+        is_kept = name in ("mul", "div") and b.ndim == 0
+        expected = getattr(torch, name)(a, b) if is_kept else getattr(torch, name)(a.to(common), b.to(common))
         torch.testing.assert_close(ours(name)(a, b), expected, rtol=0, atol=0, equal_nan=True)
     for dtype, scalar in itertools.product(dtypes, [3, -2.5, *([True] if name != "sub" else [])]):
         a = numbers((70,), dtype)
         torch.testing.assert_close(ours(name)(a, scalar), getattr(torch, name)(a, scalar))
+
+
+def test_a_loss_scale_is_not_rounded_to_16_bits():
+    assert foothill.div(torch.tensor([49152.0]).half(), torch.tensor(131072.0)) == 0.375
+    assert foothill.mul(torch.tensor([0.25]).half(), torch.tensor(131072)) == 32768
 
 
 def test_alpha_and_large_integers():
@@ -111,7 +138,9 @@ def test_cast_and_copy():
     for first, second in itertools.product(NUMBERS, NUMBERS):
         x = (torch.rand(3, 70) * 120).to(first)
         assert same_bits(foothill.cast(x, second), x.to(second))
-        assert same_bits(foothill.copy_(torch.empty(70, 3, dtype=second).T, x[0]), x[0].expand(3, 70).to(second))
+        assert same_bits(
+            foothill.copy_(torch.empty(70, 3, dtype=second).T, x[0]), x[0].expand(3, 70).to(second)
+        )
     wild = np.array([math.nan, math.inf, -1e30, -1.9])
     assert foothill.cast(wild, np.int32).tolist() == [0, 2**31 - 1, -(2**31), -1]
     assert foothill.cast(wild, "bfloat16").dtype.name == "bfloat16"
@@ -121,7 +150,14 @@ def test_any_strides_in_and_out():
     base = np.random.default_rng(1).normal(size=(6, 70, 8)).astype(np.float32)
     records = np.zeros(9, [("tag", "u1"), ("x", "f4")])
     records["x"] = base[0, :9, 0]
-    views = [base.T, base[::-1, 3::2], np.broadcast_to(base[0, 0], (4, 8)), base[:0], base[0, 0, 0, ...], records["x"]]
+    views = [
+        base.T,
+        base[::-1, 3::2],
+        np.broadcast_to(base[0, 0], (4, 8)),
+        base[:0],
+        base[0, 0, 0, ...],
+        records["x"],
+    ]
     for x in views:
         expected = foothill.silu(x.copy(order="C"))
         assert same_bits(foothill.silu(x), expected)
@@ -173,14 +209,23 @@ X = np.zeros((2, 3), np.float32)
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [
-        (lambda: foothill.silu(X.astype("f8")), TypeError, "aclnnSilu: self has dtype fp64; it must be one of fp32"),
+        (
+            lambda: foothill.silu(X.astype("f8")),
+            TypeError,
+            "aclnnSilu: self has dtype fp64; it must be one of fp32",
+        ),
         (lambda: foothill.silu(X.astype(">f4")), TypeError, "dtype >f4"),
         (lambda: foothill.silu([1.0]), TypeError, "self is a list"),
+        (lambda: foothill.silu(np.ma.array(X)), TypeError, "masked"),
         (lambda: foothill.silu(X, out=X.T), ValueError, "out has shape (3, 2); it must be (2, 3)"),
         (lambda: foothill.silu(X, out=X.astype("f2")), TypeError, "out has dtype fp16"),
         (lambda: foothill.silu(X, out=np.broadcast_to(X, (2, 3))), ValueError, "read-only"),
         (lambda: foothill.silu(X.reshape((1,) * 8 + (6,))), ValueError, "9 dimensions"),
-        (lambda: foothill.silu(torch.zeros(3), out=torch.zeros(1).expand(3)), ValueError, "overlap"),
+        (
+            lambda: foothill.silu(torch.zeros(3), out=torch.zeros(1).expand(3)),
+            ValueError,
+            "overlap",
+        ),
         (lambda: foothill.silu(torch.eye(2).to_sparse()), ValueError, "dense"),
         (lambda: foothill.swish(X, "1"), TypeError, "real number"),
         (lambda: foothill.softshrink(X, -1), ValueError, "lambd is -1"),
@@ -202,7 +247,7 @@ def test_errors(call, error, words):
 
 
 def test_other_threads_run_during_a_call():
-    # With no forced switches, the other thread can see the call under way only if it lets go of the GIL.
+    # With no forced switches, the other thread runs only if the call lets go of the GIL.
 
     x, state, seen = np.zeros(1 << 22, np.float32), ["before"], set()
 
@@ -239,6 +284,13 @@ def test_hans(dtype, reshuff):
         with pytest.raises(ValueError, match="aclnnHansDecode"):
             foothill.hans_decode(mantissa, fixed, var, pdf, not reshuff)
     stale = torch.ones(1, 256, dtype=torch.int32)
-    out = (stale, torch.from_numpy(mantissa.view(np.uint8)).view(dtype), torch.empty_like(tensor), torch.empty(0, dtype=dtype))
+    out = (
+        stale,
+        torch.from_numpy(mantissa.view(np.uint8)).view(dtype),
+        torch.empty_like(tensor),
+        torch.empty(0, dtype=dtype),
+    )
     assert foothill.hans_encode(tensor, False, reshuff, out=out)[0] is stale and stale.sum() == 256
-    assert same_bits(foothill.hans_decode(*out[1:], stale, reshuff, out=torch.empty_like(tensor)), tensor)
+    assert same_bits(
+        foothill.hans_decode(*out[1:], stale, reshuff, out=torch.empty_like(tensor)), tensor
+    )

@@ -3,8 +3,9 @@ import re
 import subprocess
 from pathlib import Path
 
-import foothill
 import pytest
+
+import foothill
 from conftest import run_python
 from foothill import _core
 
@@ -13,23 +14,34 @@ TOOLKIT = Path(foothill.__file__).parent / "toolkit"
 
 
 def test_it_needs_only_numpy():
-    assert run_python("""
+    assert (
+        run_python("""
 import sys, foothill, numpy as np
 foothill.decompress(foothill.compress(foothill.silu(np.ones(3, "f4"))))
 print(sys.modules.keys() & {"torch", "zarr", "safetensors"})
-""") == "set()\n"
+""")
+        == "set()\n"
+    )
 
 
 def test_it_carries_its_native_libraries():
     for program in (TOOLKIT / "bin/foothill", _core.__file__):
-        listing = subprocess.run(["ldd", program], check=True, capture_output=True, text=True).stdout
-        outside = {name for name, path in re.findall(r"(\S+?)\.so\S* => (\S+)", listing) if TOOLKIT.resolve() not in Path(path).resolve().parents}
+        listing = subprocess.run(
+            ["ldd", program], check=True, capture_output=True, text=True
+        ).stdout
+        outside = {
+            name
+            for name, path in re.findall(r"(\S+?)\.so\S* => (\S+)", listing)
+            if TOOLKIT.resolve() not in Path(path).resolve().parents
+        }
         assert outside <= {"libc", "libm", "libdl", "librt", "libpthread", "libgcc_s", "libstdc++"}
 
 
 def test_the_command_builds_and_checks_a_kernel(tmp_path):
     for source in (ROOT / "examples/kernels/sigmoid.asc", ROOT / "examples/swish.cpp"):
-        subprocess.run(["foothill", "cc", source, "-lascendcl", "-o", tmp_path / "program"], check=True)
+        subprocess.run(
+            ["foothill", "cc", source, "-lascendcl", "-o", tmp_path / "program"], check=True
+        )
         subprocess.run(["foothill", "check", "--", tmp_path / "program"], check=True)
     assert subprocess.run(["foothill", "nonsense"], check=False).returncode == 2
 
@@ -42,7 +54,9 @@ def test_everything_public_is_documented():
 
 
 def run_examples(wanted, folder):
-    listings = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs/python.md").read_text(), re.S | re.M)
+    listings = re.findall(
+        r"^```python\n(.*?)^```", (ROOT / "docs/python.md").read_text(), re.S | re.M
+    )
     chosen = [listing for listing in listings if wanted(listing)]
     assert chosen
     run_python("\n".join(chosen), folder)

@@ -79,7 +79,9 @@ std::vector<Operand> Activation::Operands(const aclTensor* self, const aclScalar
     } else if (parameter.role == Role::kChoice) {
       operands.emplace_back(parameter.choices.back().data());
     } else {
-      operands.push_back(parameter.role == Role::kFlag ? Operand(false) : Operand(static_cast<int64_t>(parameter.example)));
+      operands.push_back(parameter.role == Role::kFlag
+                             ? Operand(false)
+                             : Operand(static_cast<int64_t>(parameter.example)));
     }
   }
   return operands;
@@ -100,14 +102,16 @@ Bytes Activation::Map(aclDataType dtype, const Bytes& input) const {
 std::vector<const Operator*> ElementwiseOperators() {
   std::vector<const Operator*> found;
   std::ranges::copy_if(Operators(), std::back_inserter(found), [](const Operator* op) {
-    return op->split != nullptr && (CurrentSettings().engine == Engine::kNative || op->aicore != nullptr);
+    return op->split != nullptr &&
+           (CurrentSettings().engine == Engine::kNative || op->aicore != nullptr);
   });
   return found;
 }
 
 std::vector<const Operator*> ActivationOperators() {
   std::vector<const Operator*> found = ElementwiseOperators();
-  std::erase_if(found, [](const Operator* op) { return op->result != LikeTheInput || op->is_in_place; });
+  std::erase_if(found,
+                [](const Operator* op) { return op->result != LikeTheInput || op->is_in_place; });
   return found;
 }
 

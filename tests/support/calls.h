@@ -72,7 +72,6 @@ struct Activation {
                                 const aclTensor* out) const;
   int Call(const TensorHandle& self, const TensorHandle& out) const;
   Bytes Map(aclDataType dtype, const Bytes& input) const;
-
 };
 
 // On the aicore engine, only those that have a kernel for it.

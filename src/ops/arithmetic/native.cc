@@ -11,24 +11,30 @@
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
 
-// Each operation is written once, for Highway's floats and for the compiler's own vectors, which have every
-// operation for every integer.
+// Each operation is written once, for Highway's floats and for the compiler's own vectors, which
+// have every operation for every integer.
 struct Sum {
   template <class V>
   static HWY_INLINE V Of(V a, V b, V alpha) {
-    if constexpr (std::is_same_v<V, Floats>) return hn::MulAdd(alpha, b, a);
-    else return a + alpha * b;
+    if constexpr (std::is_same_v<V, Floats>)
+      return hn::MulAdd(alpha, b, a);
+    else
+      return a + alpha * b;
   }
 };
 
 struct Product {
   template <class V>
-  static HWY_INLINE V Of(V a, V b, V /*alpha*/) { return a * b; }
+  static HWY_INLINE V Of(V a, V b, V /*alpha*/) {
+    return a * b;
+  }
 };
 
 struct Quotient {
   template <class V>
-  static HWY_INLINE V Of(V a, V b, V /*alpha*/) { return a / b; }
+  static HWY_INLINE V Of(V a, V b, V /*alpha*/) {
+    return a / b;
+  }
 };
 
 template <class Operation>
@@ -41,7 +47,8 @@ struct OfFloats {
 
 template <class Operation>
 struct OfFloatsAndScalar {
-  explicit OfFloatsAndScalar(const Constants& constants) : other(Splat(constants[0])), alpha(Splat(constants[1])) {}
+  explicit OfFloatsAndScalar(const Constants& constants)
+      : other(Splat(constants[0])), alpha(Splat(constants[1])) {}
   HWY_INLINE Floats operator()(Floats a) const { return Operation::Of(a, other, alpha); }
 
   Floats other;
@@ -52,10 +59,15 @@ struct OfFloatsAndScalar {
 template <class Operation, class T, bool kOtherIsScalar>
 class OfLanes {
  public:
-  explicit OfLanes(const Constants& constants) : other_(Every(constants.wide[0])), alpha_(Every(constants.wide[kOtherIsScalar ? 1 : 0])) {}
+  explicit OfLanes(const Constants& constants)
+      : other_(Every(constants.wide[0])), alpha_(Every(constants.wide[kOtherIsScalar ? 1 : 0])) {}
 
-  HWY_INLINE Uints operator()(Uints a) const requires kOtherIsScalar { return Apply(LanesOf(a), other_); }
-  HWY_INLINE Uints operator()(Uints a, Uints b) const requires(!kOtherIsScalar) { return Apply(LanesOf(a), LanesOf(b)); }
+  HWY_INLINE Uints operator()(Uints a) const requires kOtherIsScalar {
+    return Apply(LanesOf(a), other_);
+  }
+  HWY_INLINE Uints operator()(Uints a, Uints b) const requires(!kOtherIsScalar) {
+    return Apply(LanesOf(a), LanesOf(b));
+  }
 
  private:
   static constexpr bool kIsBool = std::is_same_v<T, bool>;
@@ -88,19 +100,22 @@ class OfLanes {
 };
 
 template <class Operation, bool kOtherIsScalar, class T>
-inline constexpr MapKernel kLanesKernel = {RunStep<InBits<OfLanes<Operation, T, kOtherIsScalar>>, T>};
+inline constexpr MapKernel kLanesKernel = {
+    RunStep<InBits<OfLanes<Operation, T, kOtherIsScalar>>, T>};
 
 template <class Operation, bool kOtherIsScalar>
 MapKernel ArithmeticKernel(aclDataType dtype) {
   if (dtype == ACL_DOUBLE) return kLanesKernel<Operation, kOtherIsScalar, double>;
   if constexpr (!std::is_same_v<Operation, Quotient>) {
     if (dtype == ACL_BOOL) return kLanesKernel<Operation, kOtherIsScalar, bool>;
-    if (dtype == ACL_INT8 || dtype == ACL_UINT8) return kLanesKernel<Operation, kOtherIsScalar, uint8_t>;
+    if (dtype == ACL_INT8 || dtype == ACL_UINT8)
+      return kLanesKernel<Operation, kOtherIsScalar, uint8_t>;
     if (dtype == ACL_INT16) return kLanesKernel<Operation, kOtherIsScalar, uint16_t>;
     if (dtype == ACL_INT32) return kLanesKernel<Operation, kOtherIsScalar, uint32_t>;
     if (dtype == ACL_INT64) return kLanesKernel<Operation, kOtherIsScalar, uint64_t>;
   }
-  return FloatKernel<std::conditional_t<kOtherIsScalar, OfFloatsAndScalar<Operation>, OfFloats<Operation>>>(dtype);
+  return FloatKernel<
+      std::conditional_t<kOtherIsScalar, OfFloatsAndScalar<Operation>, OfFloats<Operation>>>(dtype);
 }
 
 }  // namespace foothill::HWY_NAMESPACE

@@ -19,10 +19,13 @@ template <class Format, bool kKeepsNan>
 class KeepRange {
  public:
   explicit KeepRange(const Constants& constants) {
-    const float lambda = std::is_same_v<Format, Fp16> ? RoundToDtype(constants[0], ACL_FLOAT16) : constants[0];
+    const float lambda =
+        std::is_same_v<Format, Fp16> ? RoundToDtype(constants[0], ACL_FLOAT16) : constants[0];
     const uint32_t sign = 1U << (8 * sizeof(Signed) - 1);
     const uint32_t most = kKeepsNan ? sign - 1 : MagnitudeBits(INFINITY);
-    const uint32_t least = lambda >= 0 ? MagnitudeBits(lambda) + 1 : std::isnan(lambda) && !kKeepsNan ? most + 1 : 0;
+    const uint32_t least = lambda >= 0                        ? MagnitudeBits(lambda) + 1
+                           : std::isnan(lambda) && !kKeepsNan ? most + 1
+                                                              : 0;
     to_bottom_ = hn::Set(d, static_cast<Signed>(sign - least));
     // An empty range has least = most + 1. A full one ends at 0, above every moved magnitude.
     end_ = hn::Set(d, static_cast<Signed>(sign + (most + 1 - least)));

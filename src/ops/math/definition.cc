@@ -11,11 +11,16 @@
 namespace foothill {
 namespace {
 
-constexpr Function kExpFunction = {[](const Point& p) { return Exact{std::exp(p.in[0])}; }, ExpKernel, 2, 1};
-constexpr Function kLogFunction = {[](const Point& p) { return Exact{std::log(p.in[0])}; }, LogKernel, 2, 1};
-constexpr Function kSqrtFunction = {[](const Point& p) { return Exact{std::sqrt(p.in[0])}; }, SqrtKernel, 0.5, 1};
-constexpr Function kRsqrtFunction = {[](const Point& p) { return Exact{1 / std::sqrt(p.in[0])}; }, RsqrtKernel, 2, 1};
-constexpr Function kAbsFunction = {[](const Point& p) { return Exact{std::abs(p.in[0])}; }, AbsKernel, 0, 0};
+constexpr Function kExpFunction = {[](const Point& p) { return Exact{std::exp(p.in[0])}; },
+                                   ExpKernel, 2, 1};
+constexpr Function kLogFunction = {[](const Point& p) { return Exact{std::log(p.in[0])}; },
+                                   LogKernel, 2, 1};
+constexpr Function kSqrtFunction = {[](const Point& p) { return Exact{std::sqrt(p.in[0])}; },
+                                    SqrtKernel, 0.5, 1};
+constexpr Function kRsqrtFunction = {[](const Point& p) { return Exact{1 / std::sqrt(p.in[0])}; },
+                                     RsqrtKernel, 2, 1};
+constexpr Function kAbsFunction = {[](const Point& p) { return Exact{std::abs(p.in[0])}; },
+                                   AbsKernel, 0, 0};
 constexpr Function kNegFunction = {[](const Point& p) { return Exact{-p.in[0]}; }, NegKernel, 0, 0};
 
 }  // namespace

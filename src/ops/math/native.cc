@@ -21,13 +21,18 @@ struct Exp {
 
 class Log {
  public:
-  HWY_INLINE Floats operator()(Floats x, QuickPath& path) const { return OfScaled(x, hn::Zero(di), path); }
+  HWY_INLINE Floats operator()(Floats x, QuickPath& path) const {
+    return OfScaled(x, hn::Zero(di), path);
+  }
 
   HWY_INLINE Floats operator()(Floats x, CarefulPath& /*path*/) const {
     const auto is_subnormal = x < Splat(0x1p-126F);
     QuickPath ignored;
-    const Floats y = OfScaled(hn::IfThenElse(is_subnormal, x * Splat(0x1p32F), x), hn::IfThenElseZero(hn::RebindMask(di, is_subnormal), hn::Set(di, 32)), ignored);
-    const Floats special = hn::IfThenElse(x == hn::Zero(df), Splat(-INFINITY), hn::IfThenElse(x < hn::Zero(df), Splat(NAN), x));
+    const Floats y =
+        OfScaled(hn::IfThenElse(is_subnormal, x * Splat(0x1p32F), x),
+                 hn::IfThenElseZero(hn::RebindMask(di, is_subnormal), hn::Set(di, 32)), ignored);
+    const Floats special = hn::IfThenElse(x == hn::Zero(df), Splat(-INFINITY),
+                                          hn::IfThenElse(x < hn::Zero(df), Splat(NAN), x));
     return hn::IfThenElse(hn::And(x > hn::Zero(df), x < Splat(INFINITY)), y, special);
   }
 
@@ -40,7 +45,8 @@ class Log {
     const Floats f = FromBits(BitsOf(x) - (moved & hn::Set(du, 0xFF800000))) - Splat(1);
     path.Needs(n);
     // A minimax fit of (log(1 + f) - f) / f^2.
-    const Floats rest = Horner(f, -0x1.fffffap-2F, 0x1.5556f2p-2F, -0x1.0004acp-2F, 0x1.98d32ap-3F, -0x1.535b18p-3F, 0x1.317fa6p-3F, -0x1.250e42p-3F, 0x1.65f792p-4F);
+    const Floats rest = Horner(f, -0x1.fffffap-2F, 0x1.5556f2p-2F, -0x1.0004acp-2F, 0x1.98d32ap-3F,
+                               -0x1.535b18p-3F, 0x1.317fa6p-3F, -0x1.250e42p-3F, 0x1.65f792p-4F);
     return hn::MulAdd(n, Splat(0x1.62e43p-1F), hn::MulAdd(f * f, rest, f));
   }
 };
@@ -50,9 +56,7 @@ struct Sqrt {
 };
 
 struct Rsqrt {
-  HWY_INLINE Floats operator()(Floats x) const {
-    return Splat(1) / hn::Sqrt(x);
-  }
+  HWY_INLINE Floats operator()(Floats x) const { return Splat(1) / hn::Sqrt(x); }
 };
 
 template <class Format>

@@ -15,27 +15,34 @@ struct Relu : Selection {
 
 struct ThresholdBackward : Selection {
   explicit ThresholdBackward(const Constants& constants) : threshold(Splat(constants[0])) {}
-  HWY_INLINE Floats operator()(Floats g, Floats x) const { return hn::IfThenZeroElse(x <= threshold, g); }
+  HWY_INLINE Floats operator()(Floats g, Floats x) const {
+    return hn::IfThenZeroElse(x <= threshold, g);
+  }
 
   Floats threshold;
 };
 
 struct LeakyRelu {
   explicit LeakyRelu(const Constants& constants) : slope(Splat(constants[0])) {}
-  HWY_INLINE Floats operator()(Floats x) const { return hn::IfThenElse(x > hn::Zero(df), x, x * slope); }
+  HWY_INLINE Floats operator()(Floats x) const {
+    return hn::IfThenElse(x > hn::Zero(df), x, x * slope);
+  }
 
   Floats slope;
 };
 
 struct LeakyReluBackward {
   explicit LeakyReluBackward(const Constants& constants) : slope(Splat(constants[0])) {}
-  HWY_INLINE Floats operator()(Floats g, Floats x) const { return hn::IfThenElse(x > hn::Zero(df), g, g * slope); }
+  HWY_INLINE Floats operator()(Floats g, Floats x) const {
+    return hn::IfThenElse(x > hn::Zero(df), g, g * slope);
+  }
 
   Floats slope;
 };
 
 struct Hardtanh : Selection {
-  explicit Hardtanh(const Constants& constants) : least(Splat(constants[0])), most(Splat(constants[1])) {}
+  explicit Hardtanh(const Constants& constants)
+      : least(Splat(constants[0])), most(Splat(constants[1])) {}
   HWY_INLINE Floats operator()(Floats x) const { return AtMost(AtLeast(x, least), most); }
 
   Floats least;
@@ -43,19 +50,26 @@ struct Hardtanh : Selection {
 };
 
 struct HardtanhBackward : Selection {
-  explicit HardtanhBackward(const Constants& constants) : least(Splat(constants[0])), most(Splat(constants[1])) {}
-  HWY_INLINE Floats operator()(Floats g, Floats x) const { return hn::IfThenZeroElse(hn::Or(x <= least, x >= most), g); }
+  explicit HardtanhBackward(const Constants& constants)
+      : least(Splat(constants[0])), most(Splat(constants[1])) {}
+  HWY_INLINE Floats operator()(Floats g, Floats x) const {
+    return hn::IfThenZeroElse(hn::Or(x <= least, x >= most), g);
+  }
 
   Floats least;
   Floats most;
 };
 
 struct Hardsigmoid {
-  HWY_INLINE Floats operator()(Floats x) const { return AtMost(AtLeast(x + Splat(3), hn::Zero(df)), Splat(6)) * Splat(1.0F / 6); }
+  HWY_INLINE Floats operator()(Floats x) const {
+    return AtMost(AtLeast(x + Splat(3), hn::Zero(df)), Splat(6)) * Splat(1.0F / 6);
+  }
 };
 
 struct HardsigmoidBackward {
-  HWY_INLINE Floats operator()(Floats g, Floats x) const { return hn::IfThenElseZero(hn::Abs(x) < Splat(3), g * Splat(1.0F / 6)); }
+  HWY_INLINE Floats operator()(Floats g, Floats x) const {
+    return hn::IfThenElseZero(hn::Abs(x) < Splat(3), g * Splat(1.0F / 6));
+  }
 };
 
 struct Hardswish {
@@ -67,20 +81,26 @@ struct Hardswish {
 
 struct HardswishBackward {
   HWY_INLINE Floats operator()(Floats g, Floats x) const {
-    return hn::IfThenZeroElse(x <= Splat(-3), hn::IfThenElse(x >= Splat(3), g, g * ((x + Splat(1.5F)) * Splat(1.0F / 3))));
+    return hn::IfThenZeroElse(
+        x <= Splat(-3),
+        hn::IfThenElse(x >= Splat(3), g, g * ((x + Splat(1.5F)) * Splat(1.0F / 3))));
   }
 };
 
 struct Softshrink {
   explicit Softshrink(const Constants& constants) : lambda(Splat(constants[0])) {}
-  HWY_INLINE Floats operator()(Floats x) const { return x - AtMost(AtLeast(x, hn::Neg(lambda)), lambda); }
+  HWY_INLINE Floats operator()(Floats x) const {
+    return x - AtMost(AtLeast(x, hn::Neg(lambda)), lambda);
+  }
 
   Floats lambda;
 };
 
 struct ShrinkBackward : Selection {
   explicit ShrinkBackward(const Constants& constants) : lambda(Splat(constants[0])) {}
-  HWY_INLINE Floats operator()(Floats g, Floats x) const { return hn::IfThenZeroElse(hn::Abs(x) <= lambda, g); }
+  HWY_INLINE Floats operator()(Floats g, Floats x) const {
+    return hn::IfThenZeroElse(hn::Abs(x) <= lambda, g);
+  }
 
   Floats lambda;
 };

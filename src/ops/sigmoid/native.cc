@@ -31,7 +31,9 @@ struct Tanh {
 };
 
 struct TanhBackward {
-  HWY_INLINE Floats operator()(Floats g, Floats y) const { return g * ((Splat(1) - y) * (Splat(1) + y)); }
+  HWY_INLINE Floats operator()(Floats g, Floats y) const {
+    return g * ((Splat(1) - y) * (Splat(1) + y));
+  }
 };
 
 }  // namespace foothill::HWY_NAMESPACE
