@@ -91,6 +91,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
     # into std::array's without it. Nothing uses its instructions, so any AArch64 CPU will do.
     target_compile_options(foothill_highway INTERFACE -march=armv8-a+crypto)
   endif()
+elseif(CMAKE_BUILD_TYPE MATCHES "^(Sanitize|Thread|Fuzz)$")
+  # These are slow to build, so they keep only AVX2 and the portable target.
+  set(foothill_simd_definitions "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|(HWY_AVX2-1))")
 else()
   # In Highway's numbering, every target that is better than AVX3 has a lower bit.
   set(foothill_simd_definitions "HWY_DISABLED_TARGETS=(HWY_SSSE3|(HWY_AVX3-1))")

@@ -105,7 +105,7 @@ class Reader {
   TensorReport Examine(const Tensor& tensor);
 
  private:
-  class Contents;
+  class __attribute__((visibility("hidden"))) Contents;
   std::unique_ptr<Contents> contents_;
 };
 

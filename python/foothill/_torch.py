@@ -87,7 +87,9 @@ def _checked(name: str, kind: str, parameter: str, operand: Any) -> Any:
     # While compiling, a NumPy scalar is an array.
     if kind != "Tensor" and isinstance(operand, (np.generic, np.ndarray)):
         operand = operand.item()
-    if (kind == "Tensor") != isinstance(operand, torch.Tensor) or (kind == "Scalar" and isinstance(operand, str)):
+    if (kind == "Tensor") != isinstance(operand, torch.Tensor) or (
+        kind == "Scalar" and isinstance(operand, str)
+    ):
         wanted = "a PyTorch tensor, like the others" if kind == "Tensor" else "a real number"
         raise TypeError(
             f"aclnn{name}: {parameter} is a {type(operand).__name__}; it must be {wanted}"

@@ -85,7 +85,8 @@ nb::object CapsuleOf(nb::handle array) {
 
 Array BorrowNumpy(nb::handle object, const Parameter& parameter) {
   const Numpy& numpy = TheNumpy();
-  if (!object.type().is(numpy.ndarray) && IsInstance(object, numpy.module.attr("ma").attr("MaskedArray"))) {
+  if (!object.type().is(numpy.ndarray) &&
+      IsInstance(object, numpy.module.attr("ma").attr("MaskedArray"))) {
     FailDtype("{} is a masked array, whose mask would be lost", parameter.name);
   }
   const nb::object dtype = object.attr(numpy.dtype_name);

@@ -50,7 +50,9 @@ bool Torch::IsPlain(nb::handle tensor) const {
   if (nb::getattr(tensor, requires_grad_).is(Py_True) && is_grad_enabled_().is(Py_True))
     return false;
   // A tracer must see the call.
-  if (Owned(PyObject_CallNoArgs(is_tracing_.ptr())).is(Py_True) || PyLong_AsLong(Owned(PyObject_CallNoArgs(count_modes_.ptr())).ptr()) != 0) return false;
+  if (Owned(PyObject_CallNoArgs(is_tracing_.ptr())).is(Py_True) ||
+      PyLong_AsLong(Owned(PyObject_CallNoArgs(count_modes_.ptr())).ptr()) != 0)
+    return false;
   PyObject* level = PyDict_GetItem(forward_ad_.ptr(), current_level_.ptr());
   if (level != nullptr && PyLong_AsLong(level) >= 0 &&
       !forward_ad_["unpack_dual"](tensor).attr("tangent").is_none())

@@ -177,7 +177,8 @@ CaseInput InputOf(const Field& field, const Parameter& parameter) {
 }
 
 const Operator& OperatorOf(const Field& field) {
-  // Two operators differ only in letter case, so an exact match comes first, and then the later one, which is PyTorch's.
+  // Two operators differ only in letter case, so an exact match comes first, and then the later
+  // one, which is PyTorch's.
   const std::string given(Trimmed(field.Text()));
   for (const bool exactly : {true, false}) {
     const std::span<const Operator* const> table = direct::Table();

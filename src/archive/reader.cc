@@ -77,7 +77,7 @@ std::map<int, uint64_t> CountExponents(const FileDtype& dtype, Bytes elements) {
 
 }  // namespace
 
-class __attribute__((visibility("hidden"))) Reader::Contents {
+class Reader::Contents {
  public:
   explicit Contents(SeekableArchive opened) : archive(std::move(opened)) {}
 

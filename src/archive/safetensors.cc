@@ -21,8 +21,8 @@ class HeaderReader final : public Json::json_sax_t {
   std::vector<Tensor> tensors;
 
   bool key(std::string& text) override {
-    if (depth_ == 1) entry_ = {.name = std::move(text)};
-    if (depth_ == 2) field_ = std::move(text);
+    if (depth_ == 1) entry_ = {.name = text};
+    if (depth_ == 2) field_ = text;
     return true;
   }
 

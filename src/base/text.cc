@@ -28,7 +28,8 @@ size_t PrintableLength(std::string_view text) {
 bool ReordersText(std::string_view text) {
   const std::string_view first = text.substr(0, 3);
   const int last = first.size() == 3 ? static_cast<uint8_t>(first[2]) : 0;
-  return (first.starts_with("\xE2\x80") && last >= 0xAA && last <= 0xAE) || (first.starts_with("\xE2\x81") && last >= 0xA6 && last <= 0xA9);
+  return (first.starts_with("\xE2\x80") && last >= 0xAA && last <= 0xAE) ||
+         (first.starts_with("\xE2\x81") && last >= 0xA6 && last <= 0xA9);
 }
 
 }  // namespace

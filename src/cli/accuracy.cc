@@ -35,7 +35,8 @@ std::vector<accuracy::Case> ReadCases(const std::string& path) {
 int MeasureAccuracy(const AccuracyOptions& options, bool has_file) {
   CurrentSettings();  // a bad one is no case's fault
   for (const std::string& report : {options.json, options.junit}) {
-    if (report == "-") throw std::invalid_argument("standard output has the table, so a report needs a file");
+    if (report == "-")
+      throw std::invalid_argument("standard output has the table, so a report needs a file");
     std::error_code absent;
     if (std::filesystem::equivalent(report, options.cases, absent))
       throw std::invalid_argument("a report would replace the case file");

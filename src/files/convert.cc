@@ -85,7 +85,8 @@ void CopyStream(const archive::Read& read, const archive::Write& write) {
 
 fs::path OutputOf(const Tree& tree, const Conversion& conversion) {
   if (!tree.is_folder && conversion.output.ends_with('/')) {
-    throw std::invalid_argument(fmt::format("{} names a folder, but the output is a file", Quoted(conversion.output)));
+    throw std::invalid_argument(
+        fmt::format("{} names a folder, but the output is a file", Quoted(conversion.output)));
   }
   return Tidied(conversion.output);
 }

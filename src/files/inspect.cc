@@ -23,7 +23,7 @@ std::string Percent(uint64_t part, uint64_t whole) {
 std::string ExponentPicture(const std::map<int, uint64_t>& exponents) {
   constexpr const char* kLevels[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   if (exponents.empty()) return "";
-  uint64_t most = 0;
+  uint64_t most = 1;
   for (const auto& [exponent, count] : exponents) most = std::max(most, count);
   const int greatest = exponents.rbegin()->first;
   std::string picture;

@@ -36,16 +36,19 @@ class QuickPath {
 template <class Path>
 inline constexpr bool kIsCareful = std::is_same_v<Path, CarefulPath>;
 
-// These two keep x if it is a NaN, or equal to the bound, which on x86 is what one instruction
-// does.
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_EMU128
+inline constexpr bool kBoundsKeepX = true;  // in one instruction
+#else
+inline constexpr bool kBoundsKeepX = false;
+#endif
+
+// These two keep x if it is a NaN, or equal to the bound.
 HWY_INLINE Floats AtLeast(Floats x, Floats least) {
-  return HWY_ARCH_X86 && HWY_TARGET != HWY_EMU128 ? hn::Max(least, x)
-                                                  : hn::IfThenElse(x < least, least, x);
+  return kBoundsKeepX ? hn::Max(least, x) : hn::IfThenElse(x < least, least, x);
 }
 
 HWY_INLINE Floats AtMost(Floats x, Floats most) {
-  return HWY_ARCH_X86 && HWY_TARGET != HWY_EMU128 ? hn::Min(most, x)
-                                                  : hn::IfThenElse(x > most, most, x);
+  return kBoundsKeepX ? hn::Min(most, x) : hn::IfThenElse(x > most, most, x);
 }
 
 // a * b + c, with the product unrounded even on a CPU that has no instruction for that.

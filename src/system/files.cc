@@ -4,8 +4,8 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <charconv>
+#include <cstdlib>
 #include <fstream>
 #include <sstream>
 
@@ -39,7 +39,10 @@ std::optional<int> DescriptorNamed(const std::filesystem::path& path) {
   if (path.parent_path() != "/dev/fd" && path.parent_path() != "/proc/self/fd") return std::nullopt;
   const std::string name = path.filename();
   int number = -1;
-  return std::from_chars(name.data(), name.data() + name.size(), number).ptr == name.data() + name.size() ? number : -1;
+  return std::from_chars(name.data(), name.data() + name.size(), number).ptr ==
+                 name.data() + name.size()
+             ? number
+             : -1;
 }
 
 bool IsWrittenInPlace(const std::filesystem::path& path) {

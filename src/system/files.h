@@ -34,7 +34,8 @@ bool AwaitRetry(int descriptor, bool writing);
 // Lets a pipe hold a whole chunk. Anything else is left as it is.
 void WidenPipe(int descriptor);
 
-// For `-` as an output, /dev/stdout and their like. Opening those anew would lose the file's position.
+// For `-` as an output, /dev/stdout and their like. Opening those anew would lose the file's
+// position.
 std::optional<int> DescriptorNamed(const std::filesystem::path& path);
 
 // A device, a pipe, or another name for a file that is open already, such as /dev/stdout.

@@ -104,7 +104,11 @@ def test_arithmetic_promotes_and_rounds_as_pytorch_does(name):
         a, b = numbers(shapes[0], first), numbers(shapes[1], second)
         common = getattr(torch, name)(a, b).dtype
         is_kept = name in ("mul", "div") and b.ndim == 0
-        expected = getattr(torch, name)(a, b) if is_kept else getattr(torch, name)(a.to(common), b.to(common))
+        expected = (
+            getattr(torch, name)(a, b)
+            if is_kept
+            else getattr(torch, name)(a.to(common), b.to(common))
+        )
         torch.testing.assert_close(ours(name)(a, b), expected, rtol=0, atol=0, equal_nan=True)
     for dtype, scalar in itertools.product(dtypes, [3, -2.5, *([True] if name != "sub" else [])]):
         a = numbers((70,), dtype)

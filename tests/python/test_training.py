@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from torch.fx.experimental.proxy_tensor import make_fx
 import torch
 import torch.nn.functional as F
+from torch.fx.experimental.proxy_tensor import make_fx
 
 import foothill
 from conftest import run_python
@@ -75,7 +75,9 @@ def test_tracers_see_the_call(size):
 
 def test_numpy_scalars_compile():
     x, scale = torch.randn(5), np.float32(1.5)
-    compiled = torch.compile(lambda x: foothill.swish(foothill.mul(x, scale), scale), backend="aot_eager")
+    compiled = torch.compile(
+        lambda x: foothill.swish(foothill.mul(x, scale), scale), backend="aot_eager"
+    )
     torch.testing.assert_close(compiled(x), x * 1.5 * (x * 2.25).sigmoid())
 
 

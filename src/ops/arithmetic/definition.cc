@@ -107,10 +107,12 @@ uint64_t ValidateDifference(const Operator& op, const Arguments& arguments) {
 
 std::vector<Piece> PromotedPiece(const Operator& op, const Arguments& arguments) {
   aclDataType dtype = PromotedDtype(op, arguments);
-  // As in PyTorch, a factor or a divisor with no dimensions, such as a loss scale, is not rounded to 16 bits.
+  // As in PyTorch, a factor or a divisor with no dimensions, such as a loss scale, is not rounded
+  // to 16 bits.
   if (op.function == &kProduct || op.function == &kQuotient) {
     const TensorView& other = arguments.Tensor(1);
-    if (IsFloating(dtype) && SizeOf(dtype) == 2 && other.rank == 0 && other.dtype != dtype) dtype = ACL_FLOAT;
+    if (IsFloating(dtype) && SizeOf(dtype) == 2 && other.rank == 0 && other.dtype != dtype)
+      dtype = ACL_FLOAT;
   }
   return WholePiece(op, arguments, *op.function, dtype);
 }

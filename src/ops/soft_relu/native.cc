@@ -88,8 +88,8 @@ struct SoftplusBackward : Softplus {
 };
 
 // With e = exp(x) and n = e (e + 2), tanh(log(1 + e)) is n / (n + 2). From 20 on, that is 1.
-// It is worked out as 1 - 2 / (n + 2), or below 0 as e (1 - e (e + 1) / (n + 2)), so that the errors of
-// the quotient count for little.
+// It is worked out as 1 - 2 / (n + 2), or below 0 as e (1 - e (e + 1) / (n + 2)), so that the
+// errors of the quotient count for little.
 struct Mish {
   template <class Path>
   HWY_INLINE Floats operator()(Floats x, Path& path) const {
@@ -98,7 +98,8 @@ struct Mish {
     const Decay growth(hn::Neg(bounded), path);
     const Floats e = growth.Value();
     const auto is_negative = x < hn::Zero(df);
-    const Floats part = hn::IfThenElse(is_negative, hn::MulAdd(e, e, e), Splat(2)) / hn::MulAdd(e, e + Splat(2), Splat(2));
+    const Floats part = hn::IfThenElse(is_negative, hn::MulAdd(e, e, e), Splat(2)) /
+                        hn::MulAdd(e, e + Splat(2), Splat(2));
     const Floats rest = hn::NegMulAdd(bounded, part, x);
     return hn::CopySign(hn::IfThenElse(is_negative, growth.Times(rest), rest), x);
   }
