@@ -39,7 +39,7 @@ printf 'extern "C" {\n#include <aclnn_hard_shrink.h>\n}\n#include <aclnnop/level
 echo "the library exports what the headers declare, and nothing else"
 diff <(nm -D --defined-only "$root/lib64/libfoothill.so" | awk '{print $3}' | c++filt | grep -Ev '^foothill::(isa|archive|direct)::' | sed 's/(.*//' | sort) \
   <({
-    find "$root"/include/acl* -type f -exec cat {} + | tr -d '\n' |
+    find "$root"/include/acl* -type f -exec cat {} + | tr '\n' ' ' |
       grep -oP 'ACL_FUNC_VISIBILITY [^(#]*\b\K[aA]cl\w+(?=\()'
     printf 'foothill::%s\n' GetInfo Tile
   } | sort)
