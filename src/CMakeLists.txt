@@ -72,6 +72,8 @@ target_compile_options(foothill_objects PRIVATE -ffp-contract=off -fno-strict-al
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Unrolling the portable target's loops over 16 lanes would only add build time.
   target_compile_options(foothill_objects PRIVATE --param=max-completely-peel-times=8)
+  # On AArch64 GCC notes an old change in how functors are passed. None leaves the library.
+  target_compile_options(foothill_objects PRIVATE -Wno-psabi)
   # Lets conversions to integers be vectorised.
   set_source_files_properties(simd/converters.cc PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
   # Interleaves a batch's vectors, which GCC otherwise leaves one after another on x86.

@@ -25,8 +25,8 @@ std::unique_ptr<Scanner> ScannerOrWarning(Input& input, std::optional<Coding> ra
 }
 
 void WriteArchive(Input& input, Output& output, const Options& options) {
-  const std::optional<Coding> raw =
-      options.dtype.empty() ? std::nullopt : std::optional(RawCodingNamed(options.dtype));
+  std::optional<Coding> raw;
+  if (!options.dtype.empty()) raw = RawCodingNamed(options.dtype);
   std::vector<Slot> slots(SlotCount());
   const std::unique_ptr<Scanner> scanner = ScannerOrWarning(input, raw, options);
   Planner planner(*scanner, input);

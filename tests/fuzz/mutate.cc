@@ -8,7 +8,12 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size);
 
 namespace {
 
+#ifdef __SANITIZE_ADDRESS__
+// There each of an archive's buffers is mapped and poisoned anew, which makes a round slow.
+constexpr int kRounds = 200;
+#else
 constexpr int kRounds = 1500;
+#endif
 
 std::vector<uint8_t> Mutated(std::vector<uint8_t> bytes, std::mt19937& random) {
   for (auto changes = 1 + random() % 3; changes > 0; --changes) {
