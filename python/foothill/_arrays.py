@@ -10,6 +10,9 @@ import ml_dtypes  # noqa: F401  (it gives NumPy the names of bfloat16 and the fp
 import numpy as np
 import numpy.typing as npt
 
+# Not as `np.ma`, which loads on first use: a child forked during that would wait for it for ever.
+from numpy.ma import MaskedArray
+
 if TYPE_CHECKING:
     import torch
 
@@ -27,7 +30,7 @@ def checked_framework(name: str) -> str:
 
 
 def framework_of(array: object, name: str) -> str:
-    if isinstance(array, np.ma.MaskedArray):
+    if isinstance(array, MaskedArray):
         raise TypeError(f"{name} is a masked array, whose mask would be lost")
     if isinstance(array, np.ndarray | np.generic):
         return "np"

@@ -1,6 +1,7 @@
 #include "base/report.h"
 
 #include <fmt/format.h>
+#include <pthread.h>
 #include <sys/stat.h>
 
 #include <cstdio>
@@ -40,11 +41,19 @@ std::string Context(const Finding& finding) {
   return fmt::format("in kernel {}, block {}", Printable(finding.kernel), finding.block);
 }
 
+struct Reported {
+  std::mutex mutex;
+  std::set<std::tuple<Kind, Severity, Location>> sites;
+};
+
+// A forked child starts afresh, as a thread that it lacks may have held the lock.
+Reported* reported = new Reported;
+[[maybe_unused]] const int fresh_in_child =
+    pthread_atfork(nullptr, nullptr, [] { reported = new Reported; });
+
 bool IsFirstOfItsSite(const Finding& finding) {
-  static auto& mutex = *new std::mutex;
-  static auto& seen = *new std::set<std::tuple<Kind, Severity, Location>>;
-  const std::lock_guard lock(mutex);
-  return seen.emplace(finding.kind, finding.severity, finding.where).second;
+  const std::lock_guard lock(reported->mutex);
+  return reported->sites.emplace(finding.kind, finding.severity, finding.where).second;
 }
 
 }  // namespace

@@ -30,17 +30,15 @@ constexpr Family kFamilies[] = {
     {"ascend310b", kAtlas200I, SocVersion::ASCEND310B, 1},
 };
 
-std::vector<PlatformAscendC>& AllPlatforms() {
-  static auto& all = *new std::vector<PlatformAscendC>([] {
-    std::vector<PlatformAscendC> platforms;
-    for (const Soc& soc : Socs()) {
-      const fe::PlatFormInfos facts = PlatformOf(soc);
-      platforms.emplace_back(&facts);
-    }
-    return platforms;
-  }());
-  return all;
-}
+// Made as the library loads: a fork could copy the guard of a local static while it is held.
+auto& all_platforms = *new std::vector<PlatformAscendC>([] {
+  std::vector<PlatformAscendC> platforms;
+  for (const Soc& soc : Socs()) {
+    const fe::PlatFormInfos facts = PlatformOf(soc);
+    platforms.emplace_back(&facts);
+  }
+  return platforms;
+}());
 
 }  // namespace
 
@@ -59,7 +57,7 @@ bool IsOfFamily(const Soc& soc, std::string_view config) {
 
 PlatformAscendC* isa::FindPlatform(const char* name) {
   return GuardCreate("PlatformAscendCManager", [&] {
-    return &AllPlatforms()[static_cast<size_t>(&SocFor(name) - Socs().data())];
+    return &all_platforms[static_cast<size_t>(&SocFor(name) - Socs().data())];
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -15,7 +16,15 @@
 namespace foothill {
 namespace {
 
-std::set<std::filesystem::path>& unfinished = *new std::set<std::filesystem::path>;
+struct Unfinished {
+  std::recursive_mutex mutex;
+  std::set<std::filesystem::path> paths;
+};
+
+// A forked child starts afresh, as a thread that it lacks may have held the lock.
+Unfinished* unfinished = new Unfinished;
+[[maybe_unused]] const int fresh_in_child =
+    pthread_atfork(nullptr, nullptr, [] { unfinished = new Unfinished; });
 
 void RemoveQuietly(const std::filesystem::path& path) {
   std::error_code ignored;
@@ -25,21 +34,20 @@ void RemoveQuietly(const std::filesystem::path& path) {
 }  // namespace
 
 std::unique_lock<std::recursive_mutex> UnfinishedPath::Hold() {
-  static auto& mutex = *new std::recursive_mutex;
-  return std::unique_lock(mutex);
+  return std::unique_lock(unfinished->mutex);
 }
 
 UnfinishedPath::UnfinishedPath(const std::filesystem::path& target) {
   std::random_device random;
   path_ = target.parent_path() / fmt::format(".foothill-{:08x}{:08x}.partial", random(), random());
   const auto held = Hold();
-  unfinished.insert(path_);
+  unfinished->paths.insert(path_);
 }
 
 UnfinishedPath::~UnfinishedPath() {
   const auto held = Hold();
   RemoveQuietly(path_);
-  unfinished.erase(path_);
+  unfinished->paths.erase(path_);
 }
 
 void UnfinishedPath::CleanUpOnSignals() {
@@ -56,7 +64,7 @@ void UnfinishedPath::CleanUpOnSignals() {
     int signal = 0;
     if (sigwait(&signals, &signal) != 0) return;
     const auto held = Hold();
-    for (const std::filesystem::path& path : unfinished) RemoveQuietly(path);
+    for (const std::filesystem::path& path : unfinished->paths) RemoveQuietly(path);
     pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
     raise(signal);
   }).detach();

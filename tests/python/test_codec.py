@@ -212,6 +212,26 @@ print(after[0] - before[0], after[1] - before[1])
     assert int(growth.split()[0]) < 3 << 20 and growth.split()[1] == "0"
 
 
+def test_calls_on_arrays_import_nothing(tmp_path):
+    # A child forked while another thread imports a module waits for that module for ever.
+    imported = run_python(
+        """
+import foothill, numpy as np, sys
+before = set(sys.modules)
+for x in np.ones(9, "bfloat16"), np.ones(9, "f4").view(np.recarray), np.float32(1):
+    foothill.swish(x, np.float32(2)), foothill.add(x, 1)
+for dtype in "f2", "c16", "U3", "M8[s]", [("a", "i4"), ("b", ">f8")]:
+    foothill.decompress(foothill.compress(np.zeros(9, dtype)))
+foothill.save_file({"x": np.ones((3, 3))}, "x.fh", {"note": "\\u00e9"})
+foothill.load_file("x.fh"), foothill.safe_open("x.fh", "np").get_slice("x")[1:]
+foothill.hans_encode(np.ones(32768, "f2"))
+print(*set(sys.modules) - before)
+""",
+        cwd=tmp_path,
+    )
+    assert imported.split() == []
+
+
 def test_a_child_forked_in_the_middle_of_calls_works():
     run_python(
         """
