@@ -16,6 +16,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_INSTALL_LIBDIR lib64)
 
 include(cmake/Dependencies.cmake)
+include(cmake/OwnOperators.cmake)
 include(cmake/Units.cmake)
 
 # From here on, only Foothill's own code.

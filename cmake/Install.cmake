@@ -38,6 +38,11 @@ foreach(name ascendcl nnopbase opapi cust_opapi acl_op_compiler runtime ascend_h
   file(CREATE_LINK libfoothill.so ${PROJECT_BINARY_DIR}/lib64/lib${name}.so SYMBOLIC)
 endforeach()
 
+# What `foothill op new` copies.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/foothill)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples/scaled_add ${PROJECT_BINARY_DIR}/share/foothill/scaled_add SYMBOLIC)
+install(DIRECTORY examples/scaled_add DESTINATION share/foothill PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
+
 # One copy of the CMake files for kernels, and a link wherever Ascend's projects look for one.
 install(DIRECTORY cmake/toolkit/ DESTINATION share/foothill/cmake FILES_MATCHING PATTERN *.cmake)
 install(FILES cmake/toolkit/setenv.bash DESTINATION bin)
@@ -62,10 +67,10 @@ endforeach()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/links/ DESTINATION .)
 
 # Not under lib64, where CMake on Debian and Ubuntu does not look.
-install(EXPORT FoothillTargets NAMESPACE Foothill:: FILE FoothillConfig.cmake
-        DESTINATION share/cmake/Foothill)
+install(EXPORT FoothillTargets NAMESPACE Foothill:: DESTINATION share/cmake/Foothill)
 write_basic_package_version_file(FoothillConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES ${PROJECT_BINARY_DIR}/FoothillConfigVersion.cmake DESTINATION share/cmake/Foothill)
+install(FILES cmake/FoothillConfig.cmake ${PROJECT_BINARY_DIR}/FoothillConfigVersion.cmake
+        DESTINATION share/cmake/Foothill)
 
 configure_file(cmake/foothill.pc.in foothill.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/foothill.pc DESTINATION lib64/pkgconfig)

@@ -1,6 +1,7 @@
 file(GLOB operator_definitions CONFIGURE_DEPENDS ops/*/definition.cc)
 file(GLOB operator_kernels CONFIGURE_DEPENDS ops/*/native.cc)
-file(GLOB operator_ascendc CONFIGURE_DEPENDS ops/*/aicore.cc ops/*/op_host/*.cc)
+file(GLOB ascendc_folders CONFIGURE_DEPENDS ops/*/op_host)
+list(TRANSFORM ascendc_folders REPLACE /op_host$ "")
 
 add_library(foothill_internals INTERFACE)
 target_include_directories(foothill_internals INTERFACE . ${PROJECT_SOURCE_DIR}/include)
@@ -55,9 +56,10 @@ foothill_unit(foothill_objects checks
 foothill_unit(foothill_objects launch
   launch/binary_api.cc launch/platform.cc launch/registry.cc launch/routes.cc launch/run.cc launch/tiling.cc)
 foothill_unit(foothill_objects ops
-  ops/aicore_engine.cc ops/direct.cc ops/elementwise.cc ops/executor.cc ops/info.cc ops/operands.cc
+  ops/aicore_engine.cc ops/custom.cc ops/direct.cc ops/direct_kernels.cc ops/elementwise.cc
+  ops/executor.cc ops/info.cc ops/operands.cc
   ops/staging.cc ops/table.cc ops/validation.cc ${operator_definitions})
-foothill_unit(foothill_objects ascendc ${operator_ascendc})
+foothill_own_operators(foothill_objects ${ascendc_folders})
 
 target_link_libraries(foothill_objects PUBLIC foothill_internals ${CMAKE_DL_LIBS} PRIVATE nlohmann_json::nlohmann_json)
 target_sources(foothill_objects INTERFACE $<TARGET_OBJECTS:foothill_base>)
@@ -118,6 +120,19 @@ foothill_unit(foothill_compiler compiler
   compiler/stub_types.cc compiler/tokens.cc)
 target_link_libraries(foothill_compiler PUBLIC foothill_system)
 
+add_library(foothill_opbuild STATIC)
+foothill_unit(foothill_opbuild opbuild
+  opbuild/build.cc opbuild/definitions.cc opbuild/instances.cc opbuild/interface.cc
+  opbuild/kernel_text.cc opbuild/scaffold.cc opbuild/toolchain.cc)
+target_link_libraries(foothill_opbuild PUBLIC foothill_compiler ${CMAKE_DL_LIBS} PRIVATE foothill_packers)
+target_compile_options(foothill_opbuild PRIVATE -O0)
+
+add_executable(foothill_op_bootstrap opbuild/bootstrap.cc)
+target_link_libraries(foothill_op_bootstrap PRIVATE foothill_opbuild foothill_base)
+target_compile_options(foothill_op_bootstrap PRIVATE -O0)
+set_target_properties(foothill_op_bootstrap PROPERTIES ENABLE_EXPORTS ON
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 add_executable(foothill_cli)
 foothill_unit(foothill_cli watch
   watch/advice.cc watch/check.cc watch/kernel_profile.cc watch/picture.cc watch/profile.cc
@@ -126,8 +141,8 @@ foothill_unit(foothill_cli files
   files/convert.cc files/inspect.cc files/placement.cc files/progress.cc files/tree.cc)
 foothill_unit(foothill_cli cli
   cli/accuracy.cc cli/cc.cc cli/check.cc cli/compress.cc cli/decompress.cc cli/info.cc cli/inspect.cc cli/main.cc
-  cli/profile.cc cli/verify.cc)
-target_link_libraries(foothill_cli PRIVATE foothill_accuracy foothill foothill_base foothill_compiler CLI11::CLI11
+  cli/op.cc cli/profile.cc cli/verify.cc)
+target_link_libraries(foothill_cli PRIVATE foothill_accuracy foothill foothill_base foothill_opbuild CLI11::CLI11
   nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_definitions(foothill_cli PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and these libraries take long to optimise.

@@ -16,9 +16,8 @@ void AddCcCommand(CLI::App& app, Invocation& invocation) {
       ->callback([&invocation] {
         if (invocation.passed_on.empty())
           throw std::invalid_argument("cc needs a file; see foothill cc --help");
-        const auto root = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
         invocation.status =
-            compiler::Compile(compiler::ParseCommandLine(invocation.passed_on), root);
+            compiler::Compile(compiler::ParseCommandLine(invocation.passed_on), ToolkitRoot());
       });
 }
 

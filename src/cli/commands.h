@@ -2,6 +2,7 @@
 #pragma once
 
 #include <CLI/App.hpp>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,11 @@ inline const std::vector<std::string>& ProgramOf(const CLI::App& command,
   return invocation.passed_on;
 }
 
+// The tree that this program lies in.
+inline std::filesystem::path ToolkitRoot() {
+  return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
+}
+
 void AddInfoCommand(CLI::App& app);
 void AddAccuracyCommand(CLI::App& app, Invocation& invocation);
 void AddCompressCommand(CLI::App& app);
@@ -29,6 +35,7 @@ void AddDecompressCommand(CLI::App& app);
 void AddVerifyCommand(CLI::App& app, Invocation& invocation);
 void AddInspectCommand(CLI::App& app);
 void AddCcCommand(CLI::App& app, Invocation& invocation);
+void AddOpCommand(CLI::App& app, Invocation& invocation);
 void AddCheckCommand(CLI::App& app, Invocation& invocation);
 void AddProfileCommand(CLI::App& app, Invocation& invocation);
 

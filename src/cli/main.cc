@@ -14,10 +14,11 @@ constexpr int kCannotRun = 127;  // as in a shell
 int SplitOff(int argc, char** argv, std::vector<std::string>& passed_on) {
   const std::vector<std::string> words(argv, argv + argc);
   const bool is_cc = argc > 2 && words[1] == "cc" && words[2] != "--help" && words[2] != "-h";
-  const bool runs_one = argc > 1 && (words[1] == "check" || words[1] == "profile");
-  const auto end = is_cc      ? words.begin() + 2
-                   : runs_one ? std::ranges::find(words, "--")
-                              : words.end();
+  const bool passes_on =
+      argc > 1 && (words[1] == "check" || words[1] == "profile" || words[1] == "op");
+  const auto end = is_cc       ? words.begin() + 2
+                   : passes_on ? std::ranges::find(words, "--")
+                               : words.end();
   passed_on.assign(is_cc || end == words.end() ? end : end + 1, words.end());
   return static_cast<int>(end - words.begin());
 }
@@ -34,6 +35,7 @@ int Run(int argc, char** argv) {
   foothill::cli::AddVerifyCommand(app, invocation);
   foothill::cli::AddInspectCommand(app);
   foothill::cli::AddCcCommand(app, invocation);
+  foothill::cli::AddOpCommand(app, invocation);
   foothill::cli::AddCheckCommand(app, invocation);
   foothill::cli::AddProfileCommand(app, invocation);
   try {

@@ -90,10 +90,14 @@ bool CommandLine::Has(std::string_view flag) const {
       arguments, [&](const Argument& argument) { return argument.words[0].starts_with(flag); });
 }
 
+std::string DefaultCompiler() {
+  const char* chosen = std::getenv("FOOTHILL_CXX");
+  return chosen != nullptr && *chosen != '\0' ? chosen : "c++";
+}
+
 CommandLine ParseCommandLine(std::span<const std::string> words) {
   CommandLine line;
-  const char* chosen = std::getenv("FOOTHILL_CXX");
-  line.compiler = chosen != nullptr && *chosen != '\0' ? chosen : "c++";
+  line.compiler = DefaultCompiler();
   bool language_is_set = false;
   for (size_t i = 0; i < words.size(); ++i) {
     std::vector<std::string> all = {words[i]};

@@ -30,6 +30,9 @@ struct CommandLine {
   bool Has(std::string_view flag) const;
 };
 
+// FOOTHILL_CXX, or else c++.
+std::string DefaultCompiler();
+
 // Throws std::invalid_argument for misuse.
 CommandLine ParseCommandLine(std::span<const std::string> words);
 

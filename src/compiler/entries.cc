@@ -9,29 +9,39 @@
 namespace foothill::compiler {
 namespace {
 
-struct Definition {
-  size_t name;
-  size_t closing_brace;
-};
-
-bool IsTemplateOrStatic(const Tokens& tokens, size_t name, size_t parameters_end) {
-  for (size_t at = parameters_end; at < tokens.size(); --at) {
+// Where one of these words comes in its declaration, if it does.
+std::optional<size_t> FindInHead(const Tokens& tokens, size_t name,
+                                 std::initializer_list<std::string_view> words) {
+  for (size_t at = *tokens.Partner(name + 1); at < tokens.size(); --at) {
     const std::string_view token = tokens[at];
-    if (token == "template" || token == "static" || token == "auto") return true;
+    if (std::ranges::count(words, token) != 0) return at;
     if (at < name && (token == ";" || token == "{" || token == "}")) break;
   }
-  return false;
+  return std::nullopt;
 }
 
-std::optional<Definition> DefinitionAt(const Tokens& tokens, size_t mark) {
+std::vector<bool> TemplateParametersOf(const Tokens& tokens, size_t name) {
+  std::vector<bool> is_type;
+  const std::optional<size_t> start = FindInHead(tokens, name, {"template"});
+  int angles = 0;
+  for (size_t at = start.value_or(name) + 1; at < name; ++at) {
+    angles += tokens[at] == "<" ? 1 : tokens[at] == ">" ? -1 : 0;
+    if (angles == 0) break;
+    if (angles == 1 && (tokens[at] == "," || at == *start + 1))
+      is_type.push_back(tokens[at + 1] == "class" || tokens[at + 1] == "typename");
+    at = std::max(at, tokens.Partner(at).value_or(at));
+  }
+  return is_type;
+}
+
+std::optional<Entry> EntryAt(const Tokens& tokens, size_t mark) {
   std::optional<size_t> name;
   for (size_t at = mark + 1; at < tokens.size() && tokens[at] != ";" && tokens[at] != kEntryMark;
        ++at) {
     const std::optional<size_t> partner = tokens.Partner(at);
     if (tokens[at] == "{") {
       if (!name || !partner || !tokens.IsWord(*name) || tokens[*name - 1] == "::") break;
-      if (IsTemplateOrStatic(tokens, *name, *tokens.Partner(*name + 1))) break;
-      return Definition{*name, *partner};
+      return Entry{*name, *partner, TemplateParametersOf(tokens, *name)};
     }
     if (!name && tokens[at] == "(" && partner && tokens[at - 1] != "__attribute__") name = at - 1;
     at = std::max(at, partner.value_or(at));
@@ -62,7 +72,7 @@ std::vector<std::pair<size_t, size_t>> ParametersOf(const Tokens& tokens, size_t
 
 // The function has another name in C++, so that a declaration of the user's cannot clash with it.
 // Both are weak, as an entry may be defined in a header.
-Stub AddStub(Tokens& tokens, const Definition& definition, StubTypes& types) {
+Stub AddStub(Tokens& tokens, const Entry& definition, StubTypes& types) {
   const std::string_view name = tokens[definition.name];
   std::string own;
   std::string declared = "unsigned int foothill_blocks, void* foothill_stream";
@@ -89,13 +99,21 @@ Stub AddStub(Tokens& tokens, const Definition& definition, StubTypes& types) {
 
 }  // namespace
 
-std::vector<Stub> AddStubs(Tokens& tokens) {
-  std::multimap<std::string_view, Definition> definitions;
+std::vector<Entry> TakeEntries(Tokens& tokens) {
+  std::vector<Entry> entries;
   for (size_t at = 0; at < tokens.size(); ++at) {
     if (tokens[at] != kEntryMark) continue;
     tokens.Replace(at, std::string(std::string_view("__global__").size(), ' '));
-    if (const std::optional<Definition> found = DefinitionAt(tokens, at))
-      definitions.emplace(tokens[found->name], *found);
+    if (std::optional<Entry> found = EntryAt(tokens, at)) entries.push_back(std::move(*found));
+  }
+  return entries;
+}
+
+std::vector<Stub> AddStubs(Tokens& tokens) {
+  std::multimap<std::string_view, Entry> definitions;
+  for (const Entry& entry : TakeEntries(tokens)) {
+    if (!FindInHead(tokens, entry.name, {"template", "static", "auto"}))
+      definitions.emplace(tokens[entry.name], entry);
   }
   StubTypes types(tokens);
   std::vector<Stub> stubs;

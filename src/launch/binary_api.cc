@@ -47,9 +47,9 @@ void Append(ArgumentList& list, const void* value, size_t size) {
   if (list.finalized) Fail(ACL_ERROR_INVALID_PARAM, "aclrtKernelArgsFinalize has closed the list");
   if (list.count == entry.count)
     Fail(ACL_ERROR_INVALID_PARAM, "{} has only {} parameters", entry.kernel.name, entry.count);
-  if (size != entry.sizes[list.count]) {
+  if (size != entry.parameters[list.count].bytes) {
     Fail(ACL_ERROR_INVALID_PARAM, "paramSize is {}; parameter {} of {} has {} bytes", size,
-         list.count, entry.kernel.name, entry.sizes[list.count]);
+         list.count, entry.kernel.name, entry.parameters[list.count].bytes);
   }
   list.bytes.insert(list.bytes.end(), static_cast<const uint8_t*>(value),
                     static_cast<const uint8_t*>(value) + size);

@@ -1,6 +1,7 @@
 #include "launch/platform.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "base/text.h"
@@ -30,6 +31,8 @@ constexpr Family kFamilies[] = {
     {"ascend310b", kAtlas200I, SocVersion::ASCEND310B, 1},
 };
 
+constinit thread_local const Soc* soc_in_use = nullptr;
+
 // Made as the library loads: a fork could copy the guard of a local static while it is held.
 auto& all_platforms = *new std::vector<PlatformAscendC>([] {
   std::vector<PlatformAscendC> platforms;
@@ -55,9 +58,13 @@ bool IsOfFamily(const Soc& soc, std::string_view config) {
   });
 }
 
+PlatformInUse::PlatformInUse(const Soc& soc) : earlier_(std::exchange(soc_in_use, &soc)) {}
+PlatformInUse::~PlatformInUse() { soc_in_use = earlier_; }
+
 PlatformAscendC* isa::FindPlatform(const char* name) {
   return GuardCreate("PlatformAscendCManager", [&] {
-    return &all_platforms[static_cast<size_t>(&SocFor(name) - Socs().data())];
+    const Soc* soc = soc_in_use != nullptr ? soc_in_use : &SocFor(name);
+    return &all_platforms[static_cast<size_t>(soc - Socs().data())];
   });
 }
 

@@ -12,4 +12,16 @@ fe::PlatFormInfos PlatformOf(const Soc& soc);
 // Whether a name that AddConfig takes, such as "ascend910b", covers the product.
 bool IsOfFamily(const Soc& soc, std::string_view config);
 
+// While it lasts, PlatformAscendCManager on this thread answers for that product.
+class PlatformInUse {
+ public:
+  explicit PlatformInUse(const Soc& soc);
+  ~PlatformInUse();
+  PlatformInUse(const PlatformInUse&) = delete;
+  PlatformInUse& operator=(const PlatformInUse&) = delete;
+
+ private:
+  const Soc* earlier_;
+};
+
 }  // namespace foothill

@@ -33,12 +33,11 @@ void isa::ForgetOperator(Definer define) noexcept {
                 [&](const foothill::Registration& each) { return each.define == define; });
 }
 
-ops::OpDef::Contents DefinitionOf(const char* type, Registered which) {
+ops::OpDef::Contents DefinitionOf(const char* type) {
   isa::Definer define = nullptr;
   std::unique_lock lock(locks::handles);
   for (const Registration& each : Registrations()) {
-    if (each.type == type && (define == nullptr || which == Registered::kLatest))
-      define = each.define;
+    if (each.type == type) define = each.define;
   }
   lock.unlock();
   if (define == nullptr) FailInvalid("no OP_ADD has registered an operator named {}", Quoted(type));

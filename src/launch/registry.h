@@ -5,8 +5,7 @@
 
 namespace foothill {
 
-// Foothill's own operators are the earliest of their names. Throws an Error if there is none.
-enum class Registered : uint8_t { kEarliest, kLatest };
-ops::OpDef::Contents DefinitionOf(const char* type, Registered which);
+// The latest of that name. Throws an Error if there is none.
+ops::OpDef::Contents DefinitionOf(const char* type);
 
 }  // namespace foothill

@@ -41,23 +41,7 @@ std::vector<Region> RegionsIn(const isa::Closure& closure) {
 }
 
 Task TaskFor(const isa::Target& target, const isa::Closure& closure) {
-  if (closure.run == nullptr)
-    Fail(ACL_ERROR_INVALID_PARAM, "the pointer to a struct argument is null");
-  if (target.blocks < 1 || target.blocks > aicore::kMostBlocks) {
-    Fail(ACL_ERROR_INVALID_PARAM, "it has {} blocks; there must be from 1 to {}", target.blocks,
-         aicore::kMostBlocks);
-  }
-  std::vector<ArgumentLine> arguments(closure.size / sizeof(ArgumentLine) + 1);
-  if (closure.size > 0) std::memcpy(arguments.data(), closure.bytes, closure.size);
-  aicore::Kernel kernel{
-      .name = target.kernel.name,
-      .launched = aicore::LocationOf(target.kernel.site),
-      .soc = &SocFor(target.soc),
-      .blocks = target.blocks,
-      .body = [run = closure.run, arguments = std::move(arguments)] { run(arguments.data()); },
-      .tiling_key = cpu_tiling_key,
-      .regions = RegionsIn(closure),
-      .on_cpu_route = target.route == Way::kCpu};
+  aicore::Kernel kernel = KernelFor(target, closure);
   Task task{.name = kKernelTask, .work = {}, .is_users_kernel = true};
   for (const Region& region : kernel.regions) {
     const auto size = static_cast<int64_t>(region.size);
@@ -92,6 +76,25 @@ void ReportRefusal(const isa::Target& target, const Error& error) {
 }
 
 }  // namespace
+
+aicore::Kernel KernelFor(const isa::Target& target, const isa::Closure& closure) {
+  if (closure.run == nullptr)
+    Fail(ACL_ERROR_INVALID_PARAM, "the pointer to a struct argument is null");
+  if (target.blocks < 1 || target.blocks > aicore::kMostBlocks) {
+    Fail(ACL_ERROR_INVALID_PARAM, "it has {} blocks; there must be from 1 to {}", target.blocks,
+         aicore::kMostBlocks);
+  }
+  std::vector<ArgumentLine> arguments(closure.size / sizeof(ArgumentLine) + 1);
+  if (closure.size > 0) std::memcpy(arguments.data(), closure.bytes, closure.size);
+  return {.name = target.kernel.name,
+          .launched = aicore::LocationOf(target.kernel.site),
+          .soc = &SocFor(target.soc),
+          .blocks = target.blocks,
+          .body = [run = closure.run, arguments = std::move(arguments)] { run(arguments.data()); },
+          .tiling_key = cpu_tiling_key,
+          .regions = RegionsIn(closure),
+          .on_cpu_route = target.route == Way::kCpu};
+}
 
 void QueueKernel(const isa::Target& target, const isa::Closure& closure) {
   StreamOf(target.stream)->Submit(TaskFor(target, closure));

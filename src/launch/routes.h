@@ -1,10 +1,12 @@
 #pragma once
 
+#include "aicore/grid.h"
 #include "ascendc/kernel/launch.h"
 
 namespace foothill {
 
-// Throws an Error if the launch is refused.
+// Each throws an Error if the launch is refused.
+aicore::Kernel KernelFor(const isa::Target& target, const isa::Closure& closure);
 void QueueKernel(const isa::Target& target, const isa::Closure& closure);
 
 }  // namespace foothill

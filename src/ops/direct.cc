@@ -35,12 +35,11 @@ void Run(const Operator& op, const Arguments& arguments, std::optional<Engine> e
   RequireOnSoc(op);
   const uint64_t native_bytes = op.validate(op, arguments);
   const ForkDelay delay;
-  const std::shared_ptr<const Tiling> tiling =
-      TileForAicore(op, arguments, engine.value_or(CurrentSettings().engine));
-  const uint64_t bytes =
-      tiling == nullptr ? native_bytes : AicoreWorkspaceBytes(arguments, *tiling);
+  const std::shared_ptr<const AicorePlan> plan =
+      PlanForAicore(op, arguments, engine.value_or(CurrentSettings().engine));
+  const uint64_t bytes = plan == nullptr ? native_bytes : AicoreWorkspaceBytes(arguments, *plan);
   const std::unique_ptr<uint8_t[]> workspace(bytes == 0 ? nullptr : new uint8_t[bytes]);
-  if (tiling != nullptr) return RunOnAicore(op, arguments, *tiling, workspace.get());
+  if (plan != nullptr) return RunOnAicore(op, arguments, *plan, workspace.get());
   op.native(op, arguments, workspace.get());
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/overlap.h"
 #include "base/settings.h"
-#include "ops/aicore_engine.h"
+#include "ops/custom.h"
 #include "ops/validation.h"
 #include "runtime/guard.h"
 #include "runtime/handle_table.h"
@@ -18,7 +18,8 @@ constexpr Api kAclnn = Api::kAclnn;
 struct Executor {
   const Operator* op = nullptr;
   Arguments arguments;
-  std::shared_ptr<const Tiling> tiling{};  // if it runs on the virtual core
+  std::shared_ptr<const AicorePlan> plan{};    // if it runs on the virtual core
+  std::shared_ptr<const CustomCall> custom{};  // which owns `op`, if that is a user's
   uint64_t workspace_bytes = 0;
   bool repeatable = false;
   bool readdressed = false;
@@ -87,8 +88,8 @@ Task TaskFor(std::shared_ptr<const Executor> executor, void* workspace, uint64_t
   std::vector<Touch> touches = TouchesOf(*executor, workspace);
   auto work = [executor = std::move(executor), pins = std::move(pins),
                room = static_cast<uint8_t*>(workspace)] {
-    if (executor->tiling != nullptr)
-      return RunOnAicore(*executor->op, executor->arguments, *executor->tiling, room);
+    if (executor->plan != nullptr)
+      return RunOnAicore(*executor->op, executor->arguments, *executor->plan, room);
     executor->op->native(*executor->op, executor->arguments, room);
   };
   return {op.name, std::move(work), bytes, borrows, std::move(touches)};
@@ -115,35 +116,69 @@ aclnnStatus Readdress(const char* function, aclOpExecutor* executor, Selector co
   });
 }
 
-}  // namespace
-
-aclnnStatus FirstPhase(const Operator& op, std::span<const Operand> operands,
-                       uint64_t* workspace_bytes, aclOpExecutor** executor) noexcept {
-  return Guard<kAclnn>(op.name, [&] {
+template <class Make>
+aclnnStatus AddExecutor(std::string_view name, uint64_t* workspace_bytes, aclOpExecutor** executor,
+                        const Make& make) {
+  return Guard<kAclnn>(name, [&] {
     *NotNull<kAclnn>(executor, "executor") = nullptr;
     *NotNull<kAclnn>(workspace_bytes, "workspaceSize") = 0;
-    auto planned = std::make_shared<Executor>(Executor{&op, ReadOperands(op, operands)});
-    RequireOnSoc(op);
-    planned->workspace_bytes = op.validate(op, planned->arguments);
-    planned->tiling = TileForAicore(op, planned->arguments, CurrentSettings().engine);
-    if (planned->tiling != nullptr)
-      planned->workspace_bytes = AicoreWorkspaceBytes(planned->arguments, *planned->tiling);
+    std::shared_ptr<Executor> planned = make();
+    if (planned->plan != nullptr)
+      planned->workspace_bytes = AicoreWorkspaceBytes(planned->arguments, *planned->plan);
     *workspace_bytes = planned->workspace_bytes;
     *executor = executors.Add(std::move(planned));
   });
 }
 
-aclnnStatus SecondPhase(const Operator& op, void* workspace, uint64_t workspace_bytes,
-                        aclOpExecutor* executor, aclrtStream stream) noexcept {
-  return Guard<kAclnn>(op.name, [&] {
+// The owner is the Operator of the table, or the user's BuiltOperator.
+aclnnStatus Submit(std::string_view name, const void* owner, void* workspace,
+                   uint64_t workspace_bytes, aclOpExecutor* executor, aclrtStream stream) {
+  return Guard<kAclnn>(name, [&] {
     auto planned = executors.Get(executor, "executor");
-    if (planned->op != &op) FailInvalid("executor belongs to {}", planned->op->name);
+    const Operator& op = *planned->op;
+    if (planned->custom != nullptr ? owner != op.aicore : owner != &op)
+      FailInvalid("executor belongs to {}", op.name);
     const bool repeatable = planned->repeatable;
     const std::shared_ptr<Stream> target = StreamOf(stream);
     Task task = TaskFor(std::move(planned), workspace, workspace_bytes);
     if (!repeatable) executors.Remove(executor, "executor");
     target->Submit(std::move(task));
   });
+}
+
+}  // namespace
+
+aclnnStatus FirstPhase(const Operator& op, std::span<const Operand> operands,
+                       uint64_t* workspace_bytes, aclOpExecutor** executor) noexcept {
+  return AddExecutor(op.name, workspace_bytes, executor, [&] {
+    auto planned = std::make_shared<Executor>(Executor{&op, ReadOperands(op, operands)});
+    RequireOnSoc(op);
+    planned->workspace_bytes = op.validate(op, planned->arguments);
+    planned->plan = PlanForAicore(op, planned->arguments, CurrentSettings().engine);
+    return planned;
+  });
+}
+
+aclnnStatus SecondPhase(const Operator& op, void* workspace, uint64_t workspace_bytes,
+                        aclOpExecutor* executor, aclrtStream stream) noexcept {
+  return Submit(op.name, &op, workspace, workspace_bytes, executor, stream);
+}
+
+aclnnStatus isa::PlanBuilt(const BuiltOperator& op, const void* const* operands,
+                           uint64_t* workspace_bytes, aclOpExecutor** executor) noexcept {
+  return AddExecutor(op.name, workspace_bytes, executor, [&] {
+    const Definition definition = op.define();
+    const CustomOperands read = ReadCustomOperands(definition, operands);
+    const auto call =
+        std::make_shared<const CustomCall>(op, definition, read, SocOfCall(op, definition));
+    return std::make_shared<Executor>(
+        Executor{&call->op(), call->arguments(), call->Plan(definition), call});
+  });
+}
+
+aclnnStatus isa::LaunchBuilt(const BuiltOperator& op, void* workspace, uint64_t workspace_bytes,
+                             aclOpExecutor* executor, aclrtStream stream) noexcept {
+  return Submit(op.name, &op, workspace, workspace_bytes, executor, stream);
 }
 
 }  // namespace foothill
@@ -181,10 +216,19 @@ aclnnStatus aclSetOutputTensorAddr(aclOpExecutor* executor, size_t index, aclTen
   return Readdress(__func__, executor, &Parameter::IsWritten, index, addr);
 }
 
-aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t /*irIndex*/,
-                                    size_t /*relativeIndex*/, aclTensorList* /*tensors*/,
-                                    void* /*addr*/) {
-  return Guard<kAclnn>(__func__, [&] {
-    FailInvalid("{} takes no tensor list", executors.Get(executor, "executor")->op->name);
+// irIndex counts the definition's inputs, and then its outputs.
+aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,
+                                    aclTensorList* /*tensors*/, void* addr) {
+  size_t index = 0;
+  const aclnnStatus status = Guard<kAclnn>(__func__, [&] {
+    const auto planned = executors.Get(executor, "executor");
+    if (planned->custom == nullptr) FailInvalid("{} takes no tensor list", planned->op->name);
+    const std::vector<Slot>& slots = planned->custom->slots();
+    if (irIndex >= slots.size() || !slots[irIndex].is_list ||
+        relativeIndex >= slots[irIndex].tensors.size())
+      FailInvalid("{} has no tensor {} in a list at {}", planned->op->name, relativeIndex, irIndex);
+    index = slots[irIndex].tensors[relativeIndex];
   });
+  return status != ACL_SUCCESS ? status
+                               : Readdress(__func__, executor, &Parameter::IsTensor, index, addr);
 }

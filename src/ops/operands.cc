@@ -18,7 +18,7 @@ constexpr std::array kPlainFormats = {ACL_FORMAT_ND,    ACL_FORMAT_NC,   ACL_FOR
                                       ACL_FORMAT_NCHW,  ACL_FORMAT_NHWC, ACL_FORMAT_HWCN,
                                       ACL_FORMAT_NCDHW, ACL_FORMAT_NDHWC};
 
-TensorView ViewOf(const TensorDescriptor& tensor, std::string_view name) {
+TensorView DescribedView(const TensorDescriptor& tensor, std::string_view name) {
   if (tensor.dims.size() > kMaxRank) {
     FailInvalid("{} has {} dimensions; at most {} are allowed", name, tensor.dims.size(), kMaxRank);
   }
@@ -33,14 +33,6 @@ TensorView ViewOf(const TensorDescriptor& tensor, std::string_view name) {
                   SizeOf(tensor.dtype), tensor.dims.size()};
   std::ranges::copy(tensor.dims, view.dims.begin());
   std::ranges::copy(tensor.strides, view.strides.begin());
-  return view;
-}
-
-Arguments::Value ReadTensor(const aclTensor* handle, const Parameter& parameter) {
-  TensorView view = ViewOf(*DescriptorOf(handle, parameter.name), parameter.name);
-  RequireSoundView(view, parameter);
-  if (view.Count() == 0) view.offset = 0;
-  PinTensor(view, parameter.name);
   return view;
 }
 
@@ -76,6 +68,17 @@ void RequireSoundView(const TensorView& view, const Parameter& parameter) {
   }
 }
 
+TensorView ViewOf(const aclTensor* handle, std::string_view name) {
+  return DescribedView(*DescriptorOf(handle, name), name);
+}
+
+TensorView Accepted(TensorView view, const Parameter& parameter) {
+  RequireSoundView(view, parameter);
+  if (view.Count() == 0) view.offset = 0;
+  PinTensor(view, parameter.name);
+  return view;
+}
+
 Scalar direct::ChoiceNamed(std::string_view text, const Parameter& parameter) {
   const auto found = std::ranges::find(parameter.choices, text);
   if (found == parameter.choices.end())
@@ -95,7 +98,8 @@ Arguments ReadOperands(const Operator& op, std::span<const Operand> operands) {
   for (size_t i = 0; i < operands.size(); ++i) {
     const Parameter& parameter = op.parameters[i];
     if (parameter.IsTensor()) {
-      arguments.values.push_back(ReadTensor(std::get<const aclTensor*>(operands[i]), parameter));
+      arguments.values.emplace_back(
+          Accepted(ViewOf(std::get<const aclTensor*>(operands[i]), parameter.name), parameter));
     } else if (parameter.role == Role::kFlag) {
       arguments.values.emplace_back(std::get<bool>(operands[i]));
     } else if (parameter.role == Role::kChoice) {

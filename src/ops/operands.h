@@ -16,6 +16,11 @@ using Operand = std::variant<const aclTensor*, const aclScalar*, bool, int64_t, 
 // The checks of a view that every caller's must pass.
 void RequireSoundView(const TensorView& view, const Parameter& parameter);
 
+TensorView ViewOf(const aclTensor* handle, std::string_view name);
+
+// Those checks, and that it stays inside its allocation.
+TensorView Accepted(TensorView view, const Parameter& parameter);
+
 Arguments ReadOperands(const Operator& op, std::span<const Operand> operands);
 
 // Checks that a view stays inside its allocation, and pins that. Null if there is none.

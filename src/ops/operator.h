@@ -88,7 +88,10 @@ struct Piece {
 };
 
 struct Operator;
-struct AicoreKernel;
+
+namespace isa {
+struct BuiltOperator;
+}
 
 // A kernel trusts its arguments. It may throw only over what is in the tensors, or for memory.
 using Kernel = void(const Operator& self, const Arguments& arguments, uint8_t* workspace);
@@ -108,12 +111,11 @@ struct Operator {
   const Function* function = nullptr;
   std::vector<Piece> (*split)(const Operator& self, const Arguments& arguments) = nullptr;
   Kernel* native = nullptr;
-  const AicoreKernel* aicore = nullptr;
+  const isa::BuiltOperator* aicore = nullptr;  // from its folder's op_host/ and op_kernel/
 };
 
-#define FOOTHILL_OPERATOR(NAME)            \
-  extern const Operator k##NAME;           \
-  extern const AicoreKernel kAicore##NAME; \
+#define FOOTHILL_OPERATOR(NAME)  \
+  extern const Operator k##NAME; \
   MapKernel NAME##Kernel(aclDataType dtype);
 #include "ops/operators.inc"
 #undef FOOTHILL_OPERATOR

@@ -123,6 +123,19 @@ Scalar ValueOf(const aclScalar* scalar, std::string_view name) {
   return *scalars.Get(scalar, name);
 }
 
+std::vector<int64_t> ValuesOf(const aclIntArray* array, std::string_view name) {
+  return *int_arrays.Get(array, name);
+}
+std::vector<float> ValuesOf(const aclFloatArray* array, std::string_view name) {
+  return *float_arrays.Get(array, name);
+}
+std::vector<bool> ValuesOf(const aclBoolArray* array, std::string_view name) {
+  return *bool_arrays.Get(array, name);
+}
+std::vector<const aclTensor*> ValuesOf(const aclTensorList* list, std::string_view name) {
+  return *tensor_lists.Get(list, name);
+}
+
 }  // namespace foothill
 
 using namespace foothill;  // NOLINT(google-build-using-namespace): the C names must be global

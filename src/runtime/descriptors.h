@@ -25,5 +25,9 @@ struct TensorDescriptor {
 std::shared_ptr<const TensorDescriptor> DescriptorOf(const aclTensor* tensor,
                                                      std::string_view name);
 Scalar ValueOf(const aclScalar* scalar, std::string_view name);
+std::vector<int64_t> ValuesOf(const aclIntArray* array, std::string_view name);
+std::vector<float> ValuesOf(const aclFloatArray* array, std::string_view name);
+std::vector<bool> ValuesOf(const aclBoolArray* array, std::string_view name);
+std::vector<const aclTensor*> ValuesOf(const aclTensorList* list, std::string_view name);
 
 }  // namespace foothill

@@ -5,17 +5,19 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
 #include <cstring>
+#include <map>
 
 #include "base/text.h"
 
 namespace foothill {
 namespace {
 
-constinit std::atomic<pid_t> running_child = 0;
+constinit std::array<std::atomic<pid_t>, 64> running_children{};
 
 class ForwardedSignals {
  public:
@@ -24,7 +26,9 @@ class ForwardedSignals {
     forward.sa_flags = SA_SIGINFO | SA_RESTART;
     forward.sa_sigaction = [](int signal, siginfo_t* info, void* /*context*/) {
       // The terminal's own reach the whole process group already.
-      if (info->si_code != SI_KERNEL && running_child > 0) kill(running_child, signal);
+      for (const pid_t child : running_children) {
+        if (info->si_code != SI_KERNEL && child > 0) kill(child, signal);
+      }
     };
     for (size_t i = 0; i < kSignals.size(); ++i) {
       sigaction(kSignals[i], nullptr, &saved_[i]);
@@ -32,7 +36,7 @@ class ForwardedSignals {
     }
   }
   ~ForwardedSignals() {
-    running_child = 0;
+    for (std::atomic<pid_t>& child : running_children) child = 0;
     for (size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &saved_[i], nullptr);
   }
   ForwardedSignals(const ForwardedSignals&) = delete;
@@ -43,9 +47,7 @@ class ForwardedSignals {
   std::array<struct sigaction, kSignals.size()> saved_{};
 };
 
-}  // namespace
-
-int RunProgram(const std::vector<std::string>& command, const Redirection& redirection) {
+pid_t Start(const std::vector<std::string>& command, const Redirection& redirection) {
   std::vector<char*> words;
   words.reserve(command.size() + 1);
   for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
@@ -58,18 +60,52 @@ int RunProgram(const std::vector<std::string>& command, const Redirection& redir
       posix_spawn_file_actions_addopen(&actions, descriptor, path->c_str(),
                                        O_WRONLY | O_CREAT | O_TRUNC, 0666);
   }
-  const ForwardedSignals signals;
   pid_t child = 0;
   const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw CannotRun("cannot run " + Quoted(command[0]) + ": " + std::strerror(error));
-  running_child = child;
+  return child;
+}
+
+// For that child, or with -1 for any. Gives which it was, and its status.
+std::pair<pid_t, int> Await(pid_t child, const std::string& program) {
   int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
+  pid_t ended = 0;
+  while ((ended = waitpid(child, &status, 0)) < 0) {
     if (errno != EINTR)
-      throw CannotRun("lost track of " + Quoted(command[0]) + ": " + std::strerror(errno));
+      throw CannotRun("lost track of " + Quoted(program) + ": " + std::strerror(errno));
   }
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return {ended, WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status)};
+}
+
+}  // namespace
+
+int RunProgram(const std::vector<std::string>& command, const Redirection& redirection) {
+  const ForwardedSignals signals;
+  running_children[0] = Start(command, redirection);
+  return Await(running_children[0], command[0]).second;
+}
+
+std::vector<int> RunPrograms(const std::vector<Job>& jobs, size_t at_once) {
+  const ForwardedSignals signals;
+  std::vector<int> statuses(jobs.size(), -1);
+  std::map<pid_t, size_t> running;
+  const size_t most = std::clamp<size_t>(at_once, 1, running_children.size());
+  for (size_t next = 0; next < jobs.size() || !running.empty();) {
+    if (next < jobs.size() && running.size() < most) {
+      const pid_t child = Start(jobs[next].command, jobs[next].redirection);
+      *std::find(running_children.begin(), running_children.end(), 0) = child;
+      running[child] = next++;
+      continue;
+    }
+    const auto [child, status] = Await(-1, jobs[0].command[0]);
+    if (const auto job = running.extract(child)) {
+      *std::find(running_children.begin(), running_children.end(), child) = 0;
+      statuses[job.mapped()] = status;
+      if (status != 0) next = jobs.size();
+    }
+  }
+  return statuses;
 }
 
 }  // namespace foothill

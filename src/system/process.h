@@ -20,4 +20,13 @@ struct CannotRun : std::runtime_error {
 // it. Meanwhile a signal that would end this process ends the program instead.
 int RunProgram(const std::vector<std::string>& command, const Redirection& redirection = {});
 
+struct Job {
+  std::vector<std::string> command;
+  Redirection redirection{};
+};
+
+// The same, with up to `at_once` running. None starts after one has failed; such a job's status is
+// -1.
+std::vector<int> RunPrograms(const std::vector<Job>& jobs, size_t at_once);
+
 }  // namespace foothill

@@ -22,6 +22,7 @@ class Shape {
   size_t GetDimNum() const { return rank_; }
   void SetDimNum(size_t rank) { rank_ = rank < kMaxDimNum ? rank : kMaxDimNum; }
   bool IsScalar() const { return rank_ == 0; }
+  void SetScalar() { rank_ = 0; }
 
   int64_t GetDim(size_t axis) const { return axis < kMaxDimNum ? dims_[axis] : kInvalidDimValue; }
   int64_t operator[](size_t axis) const { return GetDim(axis); }

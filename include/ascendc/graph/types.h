@@ -9,6 +9,8 @@ using graphStatus = uint32_t;
 inline constexpr graphStatus GRAPH_SUCCESS = 0;
 inline constexpr graphStatus GRAPH_FAILED = 0xFFFFFFFF;
 inline constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
+inline constexpr int64_t UNKNOWN_DIM = -1;
+inline constexpr int64_t UNKNOWN_DIM_NUM = -2;
 
 // Numbered like aclDataType.
 enum DataType {
@@ -24,6 +26,8 @@ enum DataType {
   DT_UINT64 = 10,
   DT_DOUBLE = 11,
   DT_BOOL = 12,
+  DT_COMPLEX64 = 16,
+  DT_COMPLEX128 = 17,
   DT_BF16 = 27,
   DT_UNDEFINED = 28,
 };
@@ -34,33 +38,60 @@ enum Format {
   FORMAT_NHWC = 1,
   FORMAT_ND = 2,
   FORMAT_NC1HWC0 = 3,
+  FORMAT_FRACTAL_Z = 4,
+  FORMAT_HWCN = 16,
+  FORMAT_NDHWC = 27,
   FORMAT_FRACTAL_NZ = 29,
   FORMAT_NCDHW = 30,
 };
 
-// In bytes; -1 for DT_UNDEFINED.
-constexpr int GetSizeByDataType(DataType type) {
-  switch (type) {
-    case DT_INT8:
-    case DT_UINT8:
-    case DT_BOOL:
-      return 1;
-    case DT_FLOAT16:
-    case DT_BF16:
-    case DT_INT16:
-    case DT_UINT16:
-      return 2;
-    case DT_FLOAT:
-    case DT_INT32:
-    case DT_UINT32:
-      return 4;
-    case DT_DOUBLE:
-    case DT_INT64:
-    case DT_UINT64:
-      return 8;
-    default:
-      return -1;
+}  // namespace ge
+
+namespace foothill::isa {
+
+struct DtypeFacts {
+  ge::DataType dtype;
+  const char* name;
+  const char* in_kernels;  // null if they have no type for it
+  int bytes;
+};
+
+inline constexpr DtypeFacts kDtypeFacts[] = {
+    {ge::DT_FLOAT, "DT_FLOAT", "float", 4},
+    {ge::DT_FLOAT16, "DT_FLOAT16", "half", 2},
+    {ge::DT_BF16, "DT_BF16", "bfloat16_t", 2},
+    {ge::DT_DOUBLE, "DT_DOUBLE", "double", 8},
+    {ge::DT_INT8, "DT_INT8", "int8_t", 1},
+    {ge::DT_INT16, "DT_INT16", "int16_t", 2},
+    {ge::DT_INT32, "DT_INT32", "int32_t", 4},
+    {ge::DT_INT64, "DT_INT64", "int64_t", 8},
+    {ge::DT_UINT8, "DT_UINT8", "uint8_t", 1},
+    {ge::DT_UINT16, "DT_UINT16", "uint16_t", 2},
+    {ge::DT_UINT32, "DT_UINT32", "uint32_t", 4},
+    {ge::DT_UINT64, "DT_UINT64", "uint64_t", 8},
+    {ge::DT_BOOL, "DT_BOOL", "bool", 1},
+    {ge::DT_COMPLEX64, "DT_COMPLEX64", nullptr, 8},
+    {ge::DT_COMPLEX128, "DT_COMPLEX128", nullptr, 16},
+};
+
+constexpr DtypeFacts FactsOfDtype(ge::DataType dtype) {
+  for (const DtypeFacts& facts : kDtypeFacts) {
+    if (facts.dtype == dtype) return facts;
   }
+  return {ge::DT_UNDEFINED, "DT_UNDEFINED", nullptr, -1};
 }
+
+}  // namespace foothill::isa
+
+namespace ge {
+
+// In bytes; -1 for DT_UNDEFINED.
+constexpr int GetSizeByDataType(DataType type) { return foothill::isa::FactsOfDtype(type).bytes; }
+
+constexpr int64_t GetSizeInBytes(int64_t count, DataType type) {
+  return GetSizeByDataType(type) < 0 ? -1 : count * GetSizeByDataType(type);
+}
+
+constexpr int32_t GetPrimaryFormat(int32_t format) { return format & 0xFF; }
 
 }  // namespace ge

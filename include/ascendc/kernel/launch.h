@@ -32,12 +32,18 @@ struct Closure {
   size_t size;
 };
 
+struct EntryParameter {
+  size_t bytes;
+  bool is_pointer;
+  Type type;  // kOther unless it is a number
+};
+
 // An entry as aclrtBinaryGetFunction finds it. `run` takes the arguments, each on 8 bytes.
 struct BinaryEntry {
   Call kernel;
   const char* soc;
   void (*run)(const void* arguments);
-  const size_t* sizes;
+  const EntryParameter* parameters;
   size_t count;
 };
 
@@ -183,10 +189,13 @@ struct Packed;
 template <auto kEntry, class... Parameters>
 struct Packed<kEntry, void (*)(Parameters...)> {
   static constexpr size_t kCount = sizeof...(Parameters);
-  static constexpr size_t kSizes[] = {sizeof(std::decay_t<Parameters>)..., 0};
+  static constexpr EntryParameter kEach[] = {
+      {sizeof(std::decay_t<Parameters>), std::is_pointer_v<std::decay_t<Parameters>>,
+       TypeOf<std::decay_t<Parameters>>()}...,
+      {}};
 
   static constexpr size_t Offset(size_t index) {
-    return index == 0 ? 0 : Offset(index - 1) + (kSizes[index - 1] + 7) / 8 * 8;
+    return index == 0 ? 0 : Offset(index - 1) + (kEach[index - 1].bytes + 7) / 8 * 8;
   }
 
   template <size_t... kIndex>
@@ -201,7 +210,7 @@ struct Packed<kEntry, void (*)(Parameters...)> {
   }
 
   static constexpr BinaryEntry Entry(const char* name, const char* soc, Site site = Here()) {
-    return {{name, site}, soc, Run, kSizes, kCount};
+    return {{name, site}, soc, Run, kEach, kCount};
   }
 };
 

@@ -1,6 +1,7 @@
 // An operator's definition. The public data members are for the library to read.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <vector>
 
@@ -18,17 +19,24 @@ class Name {
   // NOLINTEND(google-explicit-constructor)
 
   const char* c_str() const { return text_.data(); }
+  bool operator==(const Name& other) const { return text_ == other.text_; }
 
  private:
   std::vector<char> text_;
 };
 
+template <class Entries>
+auto Find(Entries& entries, const Name& name) -> decltype(&entries[0]) {
+  for (auto& entry : entries) {
+    if (entry.name == name) return &entry;
+  }
+  return nullptr;
+}
+
 // The entry of that name, which is added if it is new. A deque keeps earlier references valid.
 template <class Entry>
 Entry& Named(std::deque<Entry>& entries, const Name& name) {
-  for (Entry& entry : entries) {
-    if (std::strcmp(entry.name.c_str(), name.c_str()) == 0) return entry;
-  }
+  if (Entry* found = Find(entries, name)) return *found;
   entries.emplace_back().name = name;
   return entries.back();
 }
@@ -38,6 +46,8 @@ Entry& Named(std::deque<Entry>& entries, const Name& name) {
 namespace ops {
 
 enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC };
+enum class FollowType : uint8_t { ALL, DTYPE, FORMAT, SHAPE };
+enum class DependScope : uint8_t { ALL, TILING };
 
 // Entry i of every parameter's DataType list makes up the operator's i-th combination.
 struct OpParamDef {
@@ -51,14 +61,65 @@ struct OpParamDef {
     return *this;
   }
 
-  // Every tensor reaches a kernel contiguous and row-major.
-  OpParamDef& Format(const std::vector<ge::Format>& /*formats*/) { return *this; }
+  // Each of these goes with every combination of the other parameters' dtypes.
+  OpParamDef& DataTypeList(const std::vector<ge::DataType>& given) {
+    free_dtypes = given;
+    return *this;
+  }
+
+  // Its dtype, and unless that is all, its shape, are those of the named input.
+  OpParamDef& Follow(const foothill::isa::Name& input, FollowType what = FollowType::ALL) {
+    if (what == FollowType::ALL || what == FollowType::DTYPE) dtype_leader = input;
+    if (what == FollowType::ALL || what == FollowType::SHAPE) shape_leader = input;
+    return *this;
+  }
+
+  // Only a label: every tensor reaches a kernel contiguous and row-major.
+  OpParamDef& Format(const std::vector<ge::Format>& given) {
+    formats = given;
+    return *this;
+  }
+  OpParamDef& FormatList(const std::vector<ge::Format>& given) { return Format(given); }
   OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>& /*formats*/) { return *this; }
   OpParamDef& AutoContiguous() { return *this; }
+  OpParamDef& IgnoreContiguous() { return *this; }
+  OpParamDef& Comment(const foothill::isa::Name& /*text*/) { return *this; }
+
+  // The caller gives the values as an array, which the tiling function can read.
+  OpParamDef& ValueDepend(Option given, DependScope /*scope*/ = DependScope::ALL) {
+    is_on_host = given != IGNORE;
+    return *this;
+  }
+
+  // What the output holds when the kernel starts. It must be 0.
+  OpParamDef& InitValue(uint64_t value) {
+    has_initial_value = true;
+    initial_value = value;
+    return *this;
+  }
+
+  // Of the array that stands for an input with ValueDepend.
+  foothill::AttributeValue::Kind ArrayKind() const {
+    using Kind = foothill::AttributeValue::Kind;
+    return dtypes[0] == ge::DT_FLOAT  ? Kind::kListFloat
+           : dtypes[0] == ge::DT_BOOL ? Kind::kListBool
+                                      : Kind::kListInt;
+  }
+
+  ge::Format FormatIn(size_t combination) const {
+    return formats.empty() ? ge::FORMAT_ND : formats[combination % formats.size()];
+  }
 
   foothill::isa::Name name;
   Option option = REQUIRED;
   std::vector<ge::DataType> dtypes;
+  std::vector<ge::DataType> free_dtypes;
+  std::vector<ge::Format> formats;
+  foothill::isa::Name dtype_leader;
+  foothill::isa::Name shape_leader;
+  bool is_on_host = false;
+  bool has_initial_value = false;
+  uint64_t initial_value = 0;
 };
 
 struct OpAttrDef {
@@ -74,6 +135,8 @@ struct OpAttrDef {
   OpAttrDef& String(const foothill::isa::Name& value = {}) { return Default(value.c_str()); }
   OpAttrDef& ListInt(const std::vector<int64_t>& value = {}) { return Default(value); }
   OpAttrDef& ListFloat(const std::vector<float>& value = {}) { return Default(value); }
+  OpAttrDef& ListBool(const std::vector<bool>& value = {}) { return Default(value); }
+  OpAttrDef& Comment(const foothill::isa::Name& /*text*/) { return *this; }
 
   OpAttrDef& Default(const foothill::AttributeValue& value) {
     default_value = value;
@@ -85,19 +148,26 @@ struct OpAttrDef {
   foothill::AttributeValue default_value;
 };
 
-// These steer Ascend's graph compiler, which has no counterpart here.
+// The flags steer Ascend's graph compiler, which has no counterpart here.
 class OpAICoreConfig {
  public:
+  OpAICoreConfig& AsyncFlag(bool /*flag*/) { return *this; }
+  OpAICoreConfig& RangeLimitValue(const foothill::isa::Name& /*value*/) { return *this; }
   OpAICoreConfig& DynamicCompileStaticFlag(bool /*flag*/) { return *this; }
   OpAICoreConfig& DynamicFormatFlag(bool /*flag*/) { return *this; }
   OpAICoreConfig& DynamicRankSupportFlag(bool /*flag*/) { return *this; }
   OpAICoreConfig& DynamicShapeSupportFlag(bool /*flag*/) { return *this; }
   OpAICoreConfig& NeedCheckSupportFlag(bool /*flag*/) { return *this; }
   OpAICoreConfig& PrecisionReduceFlag(bool /*flag*/) { return *this; }
-  OpAICoreConfig& ExtendCfgInfo(const foothill::isa::Name& /*key*/,
-                                const foothill::isa::Name& /*value*/) {
+  OpAICoreConfig& ExtendCfgInfo(const foothill::isa::Name& key, const foothill::isa::Name& value) {
+    if (key == "opFile.value") file = value;
+    if (key == "opInterface.value") entry = value;
     return *this;
   }
+
+  // Empty where they follow from the operator's name.
+  foothill::isa::Name file;
+  foothill::isa::Name entry;
 };
 
 struct OpAICoreDef {
@@ -107,18 +177,60 @@ struct OpAICoreDef {
   }
 
   // A family of products that has the operator, such as "ascend910b".
-  OpAICoreDef& AddConfig(const foothill::isa::Name& family, const OpAICoreConfig& /*config*/ = {}) {
+  OpAICoreDef& AddConfig(const foothill::isa::Name& family, const OpAICoreConfig& config = {}) {
+    if (families.empty() || family == "ascend910b") main_config = config;
     families.push_back(family);
     return *this;
   }
 
   ge::graphStatus (*tiling)(gert::TilingContext*) = nullptr;
   std::vector<foothill::isa::Name> families;
+  OpAICoreConfig main_config;
 };
 
 class OpDef {
  public:
   struct Contents {
+    const OpParamDef* InputNamed(const foothill::isa::Name& name) const {
+      return foothill::isa::Find(inputs, name);
+    }
+    const OpParamDef* OutputNamed(const foothill::isa::Name& name) const {
+      return foothill::isa::Find(outputs, name);
+    }
+
+    size_t Combinations() const {
+      size_t count = 1;
+      for (const auto* side : {&inputs, &outputs}) {
+        for (const OpParamDef& each : *side) count = std::max(count, each.dtypes.size());
+      }
+      return count;
+    }
+
+    // Turns DataTypeList and Follow into plain DataType lists.
+    void Settle() {
+      std::vector<OpParamDef*> all;
+      for (auto* side : {&inputs, &outputs}) {
+        for (OpParamDef& each : *side) all.push_back(&each);
+      }
+      for (OpParamDef* parameter : all) {
+        if (parameter->free_dtypes.empty()) continue;
+        const size_t before = Combinations();
+        for (OpParamDef* other : all) {
+          const std::vector<ge::DataType> once = other->dtypes;
+          for (size_t i = 1; i < parameter->free_dtypes.size(); ++i)
+            other->dtypes.insert(other->dtypes.end(), once.begin(), once.end());
+        }
+        parameter->dtypes.clear();
+        for (const ge::DataType dtype : parameter->free_dtypes)
+          parameter->dtypes.insert(parameter->dtypes.end(), before, dtype);
+        parameter->free_dtypes.clear();
+      }
+      for (OpParamDef* parameter : all) {
+        if (const OpParamDef* leader = InputNamed(parameter->dtype_leader))
+          parameter->dtypes = leader->dtypes;
+      }
+    }
+
     foothill::isa::Name type;
     std::deque<OpParamDef> inputs;
     std::deque<OpParamDef> outputs;
@@ -148,6 +260,10 @@ class OpDef {
 
   OpDef& SetInferDataType(ge::graphStatus (*function)(gert::InferDataTypeContext*)) {
     contents_.infer_dtype = function;
+    return *this;
+  }
+
+  OpDef& SetInferShapeRange(ge::graphStatus (* /*function*/)(gert::InferShapeRangeContext*)) {
     return *this;
   }
 

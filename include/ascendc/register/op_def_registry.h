@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascendc/register/op_def.h"
+#include "ascendc/register/op_impl_registry.h"
 #include "ascendc/register/tilingdata_base.h"
 
 namespace foothill::isa {
@@ -15,19 +16,38 @@ void ForgetOperator(Definer define) noexcept;
 
 class Registration {
  public:
-  Registration(const char* type, Definer define) noexcept : define_(define) {
+  Registration(const char* type, Definer define) noexcept
+      : define_(define), note_(Note::Kind::kDefinition, type, this) {
     RegisterOperator(type, define);
   }
   ~Registration() { ForgetOperator(define_); }
   Registration(const Registration&) = delete;
   Registration& operator=(const Registration&) = delete;
 
+  ops::OpDef::Contents Define() const { return define_(); }
+
  private:
   Definer define_;
+  Note note_;
 };
+
+// With the functions that IMPL_OP and its kin gave it, from the list that starts there.
+inline ops::OpDef::Contents Completed(ops::OpDef::Contents definition, const Note* note) {
+  for (; note != nullptr; note = note->earlier) {
+    if (note->Is(Note::Kind::kFunctions, definition.type.c_str()))
+      static_cast<const OpFunctions*>(note->subject)->AddTo(definition);
+  }
+  definition.Settle();
+  return definition;
+}
 
 }  // namespace foothill::isa
 
-#define OP_ADD(Operator)                                               \
-  static const ::foothill::isa::Registration kFoothillAdded##Operator( \
-      #Operator, []() -> ::ops::OpDef::Contents { return Operator(#Operator).contents(); })
+// A second argument, the type of the compile information, is not needed.
+#define OP_ADD(...) FOOTHILL_OP_ADD(__VA_ARGS__, )
+#define FOOTHILL_OP_ADD(Operator, ...)                                            \
+  static const ::foothill::isa::Registration kFoothillAdded##Operator(            \
+      #Operator, []() -> ::ops::OpDef::Contents {                                 \
+        return ::foothill::isa::Completed(Operator(#Operator).contents(),         \
+                                          ::foothill::isa::foothill_latest_note); \
+      });

@@ -6,6 +6,9 @@
 #include "ops/elementwise.h"
 
 namespace foothill {
+
+extern "C" const isa::BuiltOperator foothill_operator_HardShrink;
+
 namespace {
 
 constexpr Parameter kHardShrinkParameters[] = {kSelf, {"lambd", Role::kScalar, 0.5}, kOut};
@@ -28,7 +31,7 @@ constexpr Function kZeroInside = {ZeroInside, HardshrinkKernel, 0, 0};
 
 constexpr Operator kHardShrink =
     With(Elementwise("aclnnHardShrink", kHardShrinkParameters, kKeepOutside), &Operator::socs,
-         kAscend950, &Operator::aicore, &kAicoreHardShrink);
+         kAscend950, &Operator::aicore, &foothill_operator_HardShrink);
 constexpr Operator kHardshrink = Elementwise("aclnnHardshrink", kHardshrinkParameters, kZeroInside);
 
 FOOTHILL_FIRST_PHASE(HardShrink, (In self, Number lambd, Out out), self, lambd, out)

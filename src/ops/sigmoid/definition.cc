@@ -8,6 +8,9 @@
 #include "ops/elementwise.h"
 
 namespace foothill {
+
+extern "C" const isa::BuiltOperator foothill_operator_Sigmoid;
+
 namespace {
 
 constexpr Function kSigmoidFunction = {
@@ -24,7 +27,7 @@ constexpr Function kTanhSlope = {
 }  // namespace
 
 constexpr Operator kSigmoid = With(Elementwise("aclnnSigmoid", kUnaryParameters, kSigmoidFunction),
-                                   &Operator::aicore, &kAicoreSigmoid);
+                                   &Operator::aicore, &foothill_operator_Sigmoid);
 constexpr Operator kInplaceSigmoid = InPlace("aclnnInplaceSigmoid", kSigmoid);
 constexpr Operator kSigmoidBackward =
     Elementwise("aclnnSigmoidBackward", kFromOutputParameters, kSigmoidSlope);

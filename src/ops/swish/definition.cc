@@ -11,6 +11,9 @@
 #include "ops/elementwise.h"
 
 namespace foothill {
+
+extern "C" const isa::BuiltOperator foothill_operator_SwishV2;
+
 namespace {
 
 constexpr Parameter kSwishBeta = {"betaOptional", Role::kOptionalScalar, 1.5};
@@ -100,7 +103,7 @@ std::vector<Piece> SplitGluGrad(const Operator& /*op*/, const Arguments& argumen
 
 constexpr Operator kSwish =
     With(Elementwise("aclnnSwish", kSwishParameters, kSwishFunction), &Operator::socs,
-         kEverySoc & ~kAtlas200I, &Operator::aicore, &kAicoreSwish);
+         kEverySoc & ~kAtlas200I, &Operator::aicore, &foothill_operator_SwishV2);
 constexpr Operator kSwishBackward =
     With(Elementwise("aclnnSwishBackward", kSwishBackwardParameters, kSwishSlope), &Operator::socs,
          kSwish.socs);

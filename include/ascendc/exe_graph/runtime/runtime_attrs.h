@@ -39,7 +39,16 @@ namespace foothill {
 // The value of one attribute. It has no std::string, whose layout a build flag can change.
 class AttributeValue {
  public:
-  enum class Kind : uint8_t { kNone, kInt, kFloat, kBool, kString, kListInt, kListFloat };
+  enum class Kind : uint8_t {
+    kNone,
+    kInt,
+    kFloat,
+    kBool,
+    kString,
+    kListInt,
+    kListFloat,
+    kListBool
+  };
 
   AttributeValue() = default;
 
@@ -59,6 +68,9 @@ class AttributeValue {
       : kind_(Kind::kListInt), values_(list.data(), list.size()) {}
   AttributeValue(const std::vector<float>& list)
       : kind_(Kind::kListFloat), values_(list.data(), list.size()) {}
+  AttributeValue(const std::vector<bool>& list)
+      : kind_(Kind::kListBool),
+        values_(std::vector<uint8_t>(list.begin(), list.end()).data(), list.size()) {}
   // NOLINTEND(google-explicit-constructor)
 
   Kind kind() const { return kind_; }

@@ -1,7 +1,5 @@
 // Sigmoid as 1 / (1 + exp(-x)), in float.
-#pragma once
 
-#include "graph/types.h"
 #include "kernel_operator.h"
 #include "sigmoid_tiling.h"
 
@@ -79,13 +77,12 @@ class Kernel {
   AscendC::GlobalTensor<T> x_, y_;
 };
 
-inline __global__ __aicore__ void sigmoid(GM_ADDR x, GM_ADDR y, GM_ADDR /*workspace*/,
-                                          GM_ADDR tiling) {
+__global__ __aicore__ void sigmoid(GM_ADDR x, GM_ADDR y, GM_ADDR /*workspace*/, GM_ADDR tiling) {
   REGISTER_TILING_DEFAULT(TilingData);
   GET_TILING_DATA(data, tiling);
-  if (TILING_KEY_IS(ge::DT_FLOAT)) Kernel<float>().Run(x, y, data);
-  if (TILING_KEY_IS(ge::DT_FLOAT16)) Kernel<half>().Run(x, y, data);
-  if (TILING_KEY_IS(ge::DT_BF16)) Kernel<bfloat16_t>().Run(x, y, data);
+  if (TILING_KEY_IS(0)) Kernel<float>().Run(x, y, data);
+  if (TILING_KEY_IS(1)) Kernel<half>().Run(x, y, data);
+  if (TILING_KEY_IS(27)) Kernel<bfloat16_t>().Run(x, y, data);
 }
 
 }  // namespace sigmoid_op

@@ -1,5 +1,4 @@
 // HardShrink as two compares and two selects. bf16 is compared as float.
-#pragma once
 
 #include "hard_shrink_tiling.h"
 #include "kernel_operator.h"

@@ -1,5 +1,4 @@
 // Swish: float directly, and the 16-bit types by way of float.
-#pragma once
 
 #include "kernel_operator.h"
 #include "swish_tiling.h"

@@ -1,0 +1,2 @@
+// Host code includes this by name.
+#include "ascendc/exe_graph/runtime/tiling_context.h"

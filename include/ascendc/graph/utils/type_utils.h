@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "ascendc/graph/types.h"
+
+namespace ge {
+
+struct TypeUtils {
+  // In bytes. False for a type that has no size.
+  static bool GetDataTypeLength(DataType type, uint32_t& length) {
+    if (GetSizeByDataType(type) < 0) return false;
+    length = static_cast<uint32_t>(GetSizeByDataType(type));
+    return true;
+  }
+
+  static std::string DataTypeToSerialString(DataType type) {
+    return foothill::isa::FactsOfDtype(type).name;
+  }
+};
+
+}  // namespace ge
