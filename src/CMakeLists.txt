@@ -44,12 +44,15 @@ foothill_unit(foothill_objects runtime
   runtime/guard.cc runtime/library_api.cc runtime/memory.cc runtime/memory_api.cc runtime/pages.cc
   runtime/process.cc runtime/stream.cc runtime/stream_api.cc)
 foothill_unit(foothill_objects aicore
-  aicore/convert.cc aicore/core.cc aicore/fault.cc aicore/findings.cc aicore/global_memory.cc
-  aicore/grid.cc aicore/integer_lanes.cc aicore/lanes.cc aicore/unified_buffer.cc aicore/walk.cc)
+  aicore/convert.cc aicore/core.cc aicore/fault.cc aicore/findings.cc aicore/float_rows.cc
+  aicore/global_memory.cc aicore/grid.cc aicore/integer_lanes.cc aicore/lanes.cc aicore/library_math.cc
+  aicore/mover.cc aicore/unified_buffer.cc aicore/walk.cc)
 foothill_unit(foothill_objects instructions
-  aicore/instructions/arithmetic.cc aicore/instructions/buffers.cc aicore/instructions/copy.cc
-  aicore/instructions/debug.cc aicore/instructions/rearrange.cc aicore/instructions/reduce.cc
-  aicore/instructions/scalar.cc aicore/instructions/select.cc aicore/instructions/sync.cc)
+  aicore/instructions/arithmetic.cc aicore/instructions/buffers.cc aicore/instructions/cast.cc
+  aicore/instructions/copy.cc aicore/instructions/debug.cc aicore/instructions/normalize.cc
+  aicore/instructions/rearrange.cc aicore/instructions/reduce.cc aicore/instructions/rows.cc
+  aicore/instructions/scalar.cc aicore/instructions/select.cc aicore/instructions/sort.cc
+  aicore/instructions/sync.cc)
 foothill_unit(foothill_objects checks
   checks/callers.cc checks/core_race.cc checks/gm_trace.cc checks/host_access.cc checks/inspection.cc
   checks/leak.cc checks/missing_sync.cc checks/pipe_race.cc checks/profile.cc checks/uninitialized.cc)

@@ -21,7 +21,10 @@ struct BlockState {
   bool mask_counts = false;
   isa::Atomic atomic = isa::Atomic::kNone;
   isa::Element atomic_element;
+  float cast_scale = 1;
   uint64_t last_sum = 0;
+  isa::Extreme last_extreme;
+  isa::Merged last_merge;
   std::array<int32_t, 8 * 8 * kEventIds> flags{};  // sets not yet waited for, by pipes and id
 };
 

@@ -16,6 +16,14 @@ void RequireWithin(std::string_view name, int64_t value, int64_t least, int64_t 
        most);
 }
 
+void RequireType(bool allowed, isa::Element element) {
+  if (!allowed) Stop(Kind::kUnsupportedType, "cannot work on {}", NameOf(element));
+}
+
+void RequireLane(isa::Element element) {
+  RequireType(8 % element.bytes == 0 && element.type != isa::Type::kInt4, element);
+}
+
 std::string NameOf(isa::Element element) {
   if (element.type == isa::Type::kOther) return fmt::format("a type of {} bytes", element.bytes);
   return foothill::NameOf(static_cast<aclDataType>(element.type));

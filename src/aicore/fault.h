@@ -38,6 +38,12 @@ inline constexpr int64_t kMostElements = int64_t{1} << 40;
 
 inline Location LocationOf(const isa::Site& site) { return {site.file, site.line}; }
 
+// Stops unless the instruction has a form for this type.
+void RequireType(bool allowed, isa::Element element);
+
+// Stops unless an element has 1, 2, 4 or 8 bytes to itself.
+void RequireLane(isa::Element element);
+
 std::string NameOf(isa::Element element);
 std::string_view NameOf(isa::Pipe pipe);
 

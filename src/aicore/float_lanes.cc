@@ -1,7 +1,8 @@
 #include "aicore/float_lanes.h"
 
-#include <cmath>
 #include <cstring>
+
+#include "aicore/library_math.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "aicore/float_lanes.cc"
@@ -242,40 +243,6 @@ HWY_EXPORT(MapVectors);
 HWY_EXPORT(ConvertVectors);
 HWY_EXPORT(CompareVectors);
 HWY_EXPORT(SelectVectors);
-
-namespace {
-
-double LibraryFunction(isa::Op op, double x, double y) {
-  using isa::Op;
-  switch (op) {
-    case Op::kSin:
-      return std::sin(x);
-    case Op::kCos:
-      return std::cos(x);
-    case Op::kTan:
-      return std::tan(x);
-    case Op::kAtan:
-      return std::atan(x);
-    case Op::kTanh:
-      return std::tanh(x);
-    case Op::kErf:
-      return std::erf(x);
-    case Op::kSigmoid:
-      return 1 / (1 + std::exp(-x));
-    case Op::kLog2:
-      return std::log2(x);
-    case Op::kLog10:
-      return std::log10(x);
-    case Op::kSign:
-      return x > 0 ? 1 : x < 0 ? -1 : 0;
-    case Op::kPower:
-      return std::pow(x, y);
-    default:
-      return std::fmod(x, y);
-  }
-}
-
-}  // namespace
 
 void aicore::MapFloats(isa::Op op, uint8_t* out, const uint8_t* a, const uint8_t* b,
                        int64_t count) {

@@ -165,22 +165,21 @@ void Grid::Meet(const Core& core, int64_t count) {
   core.events().Announce(BlockAcquired{token});
 }
 
-Grid::Channel& Grid::ChannelFor(const void* workspace, int64_t block, int64_t event) {
-  return channels_.try_emplace({workspace, block, event}, Channel{std::ssize(channels_)})
-      .first->second;
+Grid::Channel& Grid::ChannelFor(const SignalName& name) {
+  return channels_.try_emplace(name, Channel{std::ssize(channels_)}).first->second;
 }
 
-void Grid::Signal(const Core& core, const void* workspace, int64_t block, int64_t event) {
+void Grid::Signal(const Core& core, const SignalName& name) {
   const Lock lock(mutex_);
-  Channel& channel = ChannelFor(workspace, block, event);
+  Channel& channel = ChannelFor(name);
   core.events().Announce(BlockReleased{{channel.number, channel.sent++, false}});
   last_progress_ = Clock::now();
   Wake(false);
 }
 
-void Grid::Await(const Core& core, const void* workspace, int64_t block, int64_t event) {
+bool Grid::Await(const Core& core, const SignalName& name) {
   Lock lock(mutex_);
-  Channel& channel = ChannelFor(workspace, block, event);
+  Channel& channel = ChannelFor(name);
   last_polls_.erase(core.block());
   last_progress_ = Clock::now();
   int64_t sequence = 0;
@@ -189,11 +188,9 @@ void Grid::Await(const Core& core, const void* workspace, int64_t block, int64_t
     sequence = channel.received++;
     return true;
   };
-  if (!Wait(lock, take)) {
-    Stop(Kind::kDeadlock, "waits for event {} of block {}, which no IBSet ever sends", event,
-         block);
-  }
+  if (!Wait(lock, take)) return false;
   core.events().Announce(BlockAcquired{{channel.number, sequence, false}});
+  return true;
 }
 
 void Grid::Poll(const Core& core, bool progressed) {

@@ -39,6 +39,18 @@ struct Kernel {
   std::chrono::milliseconds patience{30000};
 };
 
+// Signals and waits with the same name pair up in order.
+struct SignalName {
+  static constexpr int64_t kAnyBlock = -1;
+
+  const void* workspace;
+  int64_t event;
+  int64_t sender;
+  int64_t receiver = kAnyBlock;
+
+  auto operator<=>(const SignalName&) const = default;
+};
+
 class Grid {
  public:
   // Subscribes listeners to a new core's events, and returns what keeps them alive.
@@ -54,8 +66,8 @@ class Grid {
 
   // For a running block. Those that wait throw a Fault rather than wait for ever.
   void Meet(const Core& core, int64_t count);
-  void Signal(const Core& core, const void* workspace, int64_t block, int64_t event);
-  void Await(const Core& core, const void* workspace, int64_t block, int64_t event);
+  void Signal(const Core& core, const SignalName& name);
+  bool Await(const Core& core, const SignalName& name);  // false if it would be for ever
   void Poll(const Core& core, bool progressed);
   void Print(const Core& core, std::string_view text);
 
@@ -90,7 +102,7 @@ class Grid {
   void Wake(bool pollers);
   void FailIfStuck();
   bool Wait(Lock& lock, std::function<bool()> pass);
-  Channel& ChannelFor(const void* workspace, int64_t block, int64_t event);
+  Channel& ChannelFor(const SignalName& name);
   void FlushOutput();
 
   const Kernel& kernel_;
@@ -110,7 +122,7 @@ class Grid {
   std::exception_ptr trouble_;     // of the machine, not of the kernel
 
   std::map<int64_t, Barrier> barriers_;  // by how many blocks meet
-  std::map<std::tuple<const void*, int64_t, int64_t>, Channel> channels_;
+  std::map<SignalName, Channel> channels_;
   std::map<int64_t, Clock::time_point> last_polls_;
   Clock::time_point last_progress_ = Clock::now();
   bool polling_is_stuck_ = false;

@@ -60,6 +60,18 @@ bool MapUnsigned(Op op, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_
   }
 }
 
+// By squaring. A negative exponent leaves a whole number only of 1 and -1.
+template <class T>
+T IntegerPower(T base, T exponent) {
+  if constexpr (std::is_signed_v<T>) {
+    if (exponent < 0) return base != 1 && base != -1 ? 0 : exponent % 2 == 0 ? 1 : base;
+  }
+  Wrapping<T> power = 1;
+  for (auto square = static_cast<Wrapping<T>>(base); exponent > 0; exponent /= 2, square *= square)
+    power *= exponent % 2 == 0 ? 1 : square;
+  return static_cast<T>(power);
+}
+
 template <class T>
 void MapOrdered(Op op, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t count) {
   using W = Wrapping<T>;
@@ -79,6 +91,13 @@ void MapOrdered(Op op, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t
         return y == 0                                           ? T{0}
                : std::is_signed_v<T> && y == static_cast<T>(-1) ? negated(x)
                                                                 : static_cast<T>(x / y);
+      });
+    case Op::kPower:
+      return map([](T x, T y, T) { return IntegerPower(x, y); });
+    case Op::kShiftRightRounding:
+      return map([](T x, T y, T) {
+        const W shift = std::min<W>(static_cast<W>(y), 8 * sizeof(T));
+        return shift == 0 ? x : static_cast<T>((x >> (shift - 1) >> 1) + (x >> (shift - 1) & 1));
       });
     default:
       return map([](T x, T y, T) {

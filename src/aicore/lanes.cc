@@ -78,9 +78,10 @@ void ComputeOnFloats(isa::Op op, isa::Element result, uint8_t* out, Input a, Inp
 
 bool CanCompute(isa::Op op, isa::Element result, isa::Element source) {
   if (IsBitwise(op)) return true;
-  if (IsInteger(result)) return op <= isa::Op::kShiftRight && result.type == source.type;
-  return IsFloat(result) && IsFloat(source) && op != isa::Op::kShiftLeft &&
-         op != isa::Op::kShiftRight;
+  if (IsInteger(result))
+    return (op <= isa::Op::kShiftRight || op == isa::Op::kPower) && result.type == source.type;
+  return IsFloat(result) && IsFloat(source) &&
+         (op < isa::Op::kShiftLeft || op > isa::Op::kShiftRight);
 }
 
 void Compute(isa::Op op, isa::Element result, uint8_t* out, Input a, Input b, int64_t count) {

@@ -7,6 +7,8 @@
 
 namespace foothill::aicore {
 
+inline constexpr isa::Element kFloatElement = {isa::Type::kFloat, 4};
+
 struct Input {
   const uint8_t* data = nullptr;  // null if the operation has no such input
   isa::Element element{};
@@ -21,7 +23,7 @@ constexpr bool IsFloat(isa::Element element) {
 
 constexpr bool IsInteger(isa::Element element) {
   return !IsFloat(element) && element.type != isa::Type::kOther &&
-         element.type != isa::Type::kDouble;
+         element.type != isa::Type::kDouble && element.type != isa::Type::kInt4;
 }
 
 constexpr bool IsSigned(isa::Element element) {

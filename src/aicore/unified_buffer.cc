@@ -27,7 +27,7 @@ const char* Verb(Access access) { return access == Access::kRead ? "reads" : "wr
 UnifiedBuffer::UnifiedBuffer(int64_t capacity, const Events& events)
     : capacity_(capacity),
       events_(events),
-      lines_(new Line[static_cast<size_t>(capacity) / sizeof(Line)]) {}
+      lines_(new Line[static_cast<size_t>(capacity) / sizeof(Line) + 1]) {}
 
 void UnifiedBuffer::Clear() {
   prepared_ = 0;
@@ -142,6 +142,28 @@ int32_t UnifiedBuffer::MakeQueue(const void* owner, int32_t pool, const isa::Que
   return id;
 }
 
+isa::Local UnifiedBuffer::CompareMask() {
+  return SpanOf(Enter({capacity_, capacity_ + 16}, 0, isa::Here())).local;
+}
+
+// Buffers outlive a Reset, so several may have the address: the latest one in use counts.
+isa::Local UnifiedBuffer::LocalAt(uint64_t host_address) {
+  const auto address = static_cast<int64_t>(host_address - AddressOf(data()));
+  isa::Local found{address, 0, {}};
+  for (int32_t id = 1; id <= std::ssize(buffers_); ++id) {
+    const Buffer& buffer = BufferAt(id);
+    if (address < buffer.range.begin || address >= buffer.range.end) continue;
+    if (found.buffer == 0 || buffer.state != Buffer::State::kFree) found.buffer = id;
+  }
+  if (found.buffer == 0) {
+    throw Fault{Kind::kUbBounds,
+                "was given an address that is in no buffer",
+                {},
+                "take it from a LocalTensor's GetPhyAddr"};
+  }
+  return found;
+}
+
 uint8_t* UnifiedBuffer::Check(const isa::Local& tensor, int64_t offset, int64_t bytes,
                               Access access) {
   const Buffer& buffer = BufferAt(tensor.buffer);
@@ -169,6 +191,12 @@ uint8_t* UnifiedBuffer::Touch(const isa::Local& tensor, int64_t offset, int64_t 
   uint8_t* first = Check(tensor, offset, bytes, access);
   events_.Announce(UbAccessed{{first - data(), first - data() + bytes}, access});
   return first;
+}
+
+void UnifiedBuffer::UseScratch(const isa::Local& tensor) {
+  Use(tensor, Access::kWrite);
+  Touch(tensor, 0, std::min(kBlockBytes, BufferAt(tensor.buffer).range.end - tensor.address),
+        Access::kWrite);
 }
 
 void UnifiedBuffer::Use(const isa::Local& tensor, Access access) {

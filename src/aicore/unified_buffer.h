@@ -20,6 +20,7 @@ struct Buffer {
   int32_t queue = 0;
   State state = State::kPlain;
   isa::Site changed = made;  // where the state last did
+  int32_t user_tag = 0;
 };
 
 struct Queue {
@@ -47,6 +48,16 @@ class UnifiedBuffer {
   int32_t PlaceBuffer(int64_t address, int64_t bytes, isa::Site site);
   int32_t MakeQueue(const void* owner, int32_t pool, const isa::QueueShape& shape, isa::Site site);
 
+  // The compare mask register lies just past the UB, so that instructions and listeners need no
+  // second kind of operand.
+  isa::Local CompareMask();
+
+  // An address past both, for bytes that are on their way from one place to another.
+  int64_t InTransit() const { return capacity_ + int64_t{sizeof(Line)}; }
+
+  // The place that has this host address, as Check gives them.
+  isa::Local LocalAt(uint64_t host_address);
+
   Buffer& BufferAt(int32_t id);
   Queue& QueueAt(int32_t id);
   isa::Span SpanOf(int32_t id);
@@ -59,6 +70,9 @@ class UnifiedBuffer {
 
   // For an operand of a copy or a vector instruction, before its first Touch.
   void Use(const isa::Local& tensor, Access access);
+
+  // How much of it the hardware would write is not known, so its first block stands for all.
+  void UseScratch(const isa::Local& tensor);
 
  private:
   struct Pool {

@@ -1,7 +1,5 @@
 #include "aicore/walk.h"
 
-#include <bit>
-
 #include "base/bytes.h"
 
 namespace foothill::aicore {
@@ -21,9 +19,7 @@ Walk::Walk(Core& core, const isa::Lanes& lanes, std::initializer_list<const isa:
   for (const isa::Operand* operand : operands) {
     if (!IsTensor(*operand)) continue;
     const isa::Element element = operand->local.element;
-    if (element.bytes > 8 || !std::has_single_bit(static_cast<uint32_t>(element.bytes))) {
-      Stop(Kind::kUnsupportedType, "cannot work on {}", NameOf(element));
-    }
+    RequireLane(element);
     RequireWithin("a block stride", operand->block_stride, 0, UINT16_MAX);
     RequireWithin("a repeat stride", operand->repeat_stride, 0, UINT16_MAX);
     lanes_per_repeat_ = std::min(lanes_per_repeat_, kRepeatBytes / element.bytes);

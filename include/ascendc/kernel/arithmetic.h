@@ -1,4 +1,4 @@
-// Vector arithmetic and Cast, each in count form and in mask form.
+// Vector arithmetic, in count form and in mask form.
 #pragma once
 
 #include "ascendc/kernel/mask.h"
@@ -85,6 +85,18 @@ FOOTHILL_WITH_SCALAR(ShiftLeft, kShiftLeft, T, class T)
 FOOTHILL_WITH_SCALAR(ShiftRight, kShiftRight, T, class T)
 #undef FOOTHILL_WITH_SCALAR
 
+// With `rounds`, a signed result gains the highest bit that was shifted out.
+template <class T, bool kSetMask = true>
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa::Same<T> shift,
+                isa::Mask mask, int64_t repeats, const UnaryRepeatParams& params, bool rounds,
+                isa::Site site = isa::Here()) {
+  isa::Vector({"ShiftRight", site},
+              rounds && std::is_signed_v<T> ? isa::Op::kShiftRightRounding : isa::Op::kShiftRight,
+              dst.operand(params.dstBlkStride, params.dstRepStride),
+              src.operand(params.srcBlkStride, params.srcRepStride), isa::ScalarOperand(shift),
+              mask.Repeated(repeats, kSetMask));
+}
+
 template <class T>
 void Duplicate(const LocalTensor<T>& dst, isa::Same<T> value, int64_t count,
                isa::Site site = isa::Here()) {
@@ -131,45 +143,25 @@ void ArithProgression(const LocalTensor<T>& dst, isa::Same<T> first, isa::Same<T
 }
 
 template <class T>
+void Arange(const LocalTensor<T>& dst, isa::Same<T> first, isa::Same<T> step, int64_t count,
+            isa::Site site = isa::Here()) {
+  isa::Ramp({"Arange", site}, dst.operand(), isa::BitsOf(first), isa::BitsOf(step),
+            isa::Count(count));
+}
+
+// A lane that is masked out still uses up its number.
+template <class T>
+void CreateVecIndex(const LocalTensor<T>& dst, isa::Same<T> first, isa::Mask mask, int64_t repeats,
+                    uint16_t block_stride, uint8_t repeat_stride, isa::Site site = isa::Here()) {
+  isa::Ramp({"CreateVecIndex", site}, dst.operand(block_stride, repeat_stride), isa::BitsOf(first),
+            isa::BitsOf<T>(1), mask.Repeated(repeats));
+}
+
+template <class T>
 void CreateVecIndex(const LocalTensor<T>& dst, isa::Same<T> first, int64_t count,
                     isa::Site site = isa::Here()) {
   isa::Ramp({"CreateVecIndex", site}, dst.operand(), isa::BitsOf(first), isa::BitsOf<T>(1),
             isa::Count(count));
-}
-
-// Numbered like isa::Rounding.
-enum class RoundMode : uint8_t {
-  CAST_NONE,
-  CAST_RINT,
-  CAST_FLOOR,
-  CAST_CEIL,
-  CAST_ROUND,
-  CAST_TRUNC,
-  CAST_ODD
-};
-
-template <class T, class U>
-void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, int64_t count,
-          isa::Site site = isa::Here()) {
-  isa::Cast({"Cast", site}, static_cast<isa::Rounding>(mode), dst.operand(), src.operand(),
-            isa::Count(count));
-}
-
-// A repeat is 256 bytes of the wider type.
-template <class T, class U, bool kSetMask = true>
-void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, isa::Mask mask,
-          int64_t repeats, const UnaryRepeatParams& params, isa::Site site = isa::Here()) {
-  isa::Cast({"Cast", site}, static_cast<isa::Rounding>(mode),
-            dst.operand(params.dstBlkStride, params.dstRepStride),
-            src.operand(params.srcBlkStride, params.srcRepStride),
-            mask.Repeated(repeats, kSetMask));
-}
-
-template <class From, class To, RoundMode kMode>
-To ScalarCast(From value, isa::Site site = isa::Here()) {
-  return isa::FromBits<To>(isa::CastScalar({"ScalarCast", site}, static_cast<isa::Rounding>(kMode),
-                                           isa::kElement<To>, isa::kElement<From>,
-                                           isa::BitsOf(value)));
 }
 
 }  // namespace AscendC

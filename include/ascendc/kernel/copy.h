@@ -59,6 +59,9 @@ struct DataCopyPadExtParams {
   T paddingValue{};
 };
 
+template <class Flag, class Left, class Right, class T>
+DataCopyPadExtParams(Flag, Left, Right, T) -> DataCopyPadExtParams<T>;
+
 // Here the value is an element's bits.
 struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
   using DataCopyPadExtParams::DataCopyPadExtParams;
@@ -98,16 +101,16 @@ void CopyBytes(const Endpoint& to, const Endpoint& from, AscendC::PaddingMode mo
 
 namespace AscendC {
 
-#define FOOTHILL_DATA_COPY(TO, FROM)                                                \
-  template <class T>                                                                \
-  void DataCopy(const TO<T>& dst, const FROM<T>& src, int64_t count,                \
-                isa::Site site = isa::Here()) {                                     \
-    isa::CopyElements(dst.endpoint(), src.endpoint(), count, site);                 \
-  }                                                                                 \
-  template <class T>                                                                \
-  void DataCopy(const TO<T>& dst, const FROM<T>& src, const DataCopyParams& params, \
-                isa::Site site = isa::Here()) {                                     \
-    isa::CopyBlocks(dst.endpoint(), src.endpoint(), params, site);                  \
+#define FOOTHILL_DATA_COPY(TO, FROM)                                                  \
+  template <class T>                                                                  \
+  void DataCopy(const TO<T>& dst, const FROM<T>& src, int64_t count,                  \
+                isa::Site site = isa::Here()) {                                       \
+    isa::CopyElements(dst.endpoint(), src.endpoint(), count / isa::kPacked<T>, site); \
+  }                                                                                   \
+  template <class T>                                                                  \
+  void DataCopy(const TO<T>& dst, const FROM<T>& src, const DataCopyParams& params,   \
+                isa::Site site = isa::Here()) {                                       \
+    isa::CopyBlocks(dst.endpoint(), src.endpoint(), params, site);                    \
   }
 FOOTHILL_DATA_COPY(LocalTensor, GlobalTensor)
 FOOTHILL_DATA_COPY(GlobalTensor, LocalTensor)

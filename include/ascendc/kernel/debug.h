@@ -76,18 +76,6 @@ int PRINTF(isa::Format format, Args... args) {
   return isa::PrintFormatted(format, args...);
 }
 
-struct ShapeInfo {
-  static constexpr uint8_t kMaxDims = 8;
-
-  ShapeInfo() = default;
-  ShapeInfo(uint8_t dims, const uint32_t* sizes) : shapeDim(dims < kMaxDims ? dims : kMaxDims) {
-    for (uint8_t i = 0; i < shapeDim; ++i) shape[i] = sizes[i];
-  }
-
-  uint8_t shapeDim = 0;
-  uint32_t shape[kMaxDims] = {};
-};
-
 template <class T, template <class> class Tensor>
 void DumpTensor(const Tensor<T>& tensor, uint32_t tag, int64_t count, const ShapeInfo& shape = {},
                 isa::Site site = isa::Here()) {

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "ascendc/kernel/half.h"
+#include "ascendc/kernel/int4.h"
 #include "ascendc/kernel/isa.h"
 
 namespace foothill::isa {
@@ -26,6 +27,7 @@ constexpr Type TypeOf() {
   if (std::is_same_v<T, double>) return Type::kDouble;
   if (std::is_same_v<T, half>) return Type::kHalf;
   if (std::is_same_v<T, bfloat16_t>) return Type::kBfloat16;
+  if (std::is_same_v<T, int4b_t>) return Type::kInt4;
   if (!std::is_integral_v<T>) return Type::kOther;
   constexpr bool kSigned = std::is_signed_v<T>;
   if (sizeof(T) == 1) return kSigned ? Type::kInt8 : Type::kUint8;
@@ -36,6 +38,10 @@ constexpr Type TypeOf() {
 
 template <class T>
 inline constexpr Element kElement = {TypeOf<std::remove_cv_t<T>>(), sizeof(T)};
+
+// The elements in sizeof(T) bytes.
+template <class T>
+inline constexpr int kPacked = kElement<T>.type == Type::kInt4 ? 2 : 1;
 
 template <class T>
 uint64_t BitsOf(const T& value) {

@@ -124,3 +124,11 @@ struct std::numeric_limits<foothill::isa::ShortFloat<kExponentBits>> : std::nume
 
 using half = foothill::isa::ShortFloat<5>;
 using bfloat16_t = foothill::isa::ShortFloat<8>;
+using float32_t = float;
+
+namespace AscendC {
+using float16_t = half;
+}
+#ifndef __aarch64__  // where arm_neon.h has the name
+using AscendC::float16_t;
+#endif

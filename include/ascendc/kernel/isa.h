@@ -44,6 +44,7 @@ enum class Type : int8_t {
   kUint64 = 10,
   kDouble = 11,
   kBfloat16 = 27,
+  kInt4 = 29,  // two to a byte
 };
 
 struct Element {
@@ -71,6 +72,7 @@ bool InKernel();
 int64_t BlockIndex(const Call& call);
 int64_t BlockCount(const Call& call);
 uint64_t TilingKey(const Call& call);
+int64_t InstructionCount(const Call& call);
 
 // What a block remembers on behalf of the headers.
 struct Registers {
@@ -114,6 +116,13 @@ QueueCounts QueueState(const Call& call, int32_t queue);
 
 // For a math library call that takes its scratch from what the buffers leave of the UB.
 void NeedScratch(const Call& call);
+// For one that is given a scratch tensor. One with no buffer stands for none.
+void UseScratch(const Call& call, const Local& scratch);
+
+Span UnusedBytes(const Call& call);
+Local CompareMask(const Call& call);                // the register, as a tensor of 16 bytes
+Local LocalAt(const Call& call, uint64_t exposed);  // the reverse of Expose
+int32_t* UserTag(const Call& call, const Local& tensor);
 
 // Scalar access
 
@@ -204,6 +213,7 @@ enum class Op : uint8_t {
   kFusedMulAddRelu,
   // Of integers.
   kShiftLeft,
+  kShiftRightRounding,
   kShiftRight,
   // Of floats.
   kLeakyRelu,
@@ -216,19 +226,35 @@ enum class Op : uint8_t {
   kCeil,
   kRint,
   kTrunc,
-  // Of floats, through the C library.
+  // Of floats, through the C library. kPower also takes integers.
   kSin,
   kCos,
   kTan,
+  kAsin,
+  kAcos,
   kAtan,
+  kSinh,
+  kCosh,
   kTanh,
+  kAsinh,
+  kAcosh,
+  kAtanh,
   kErf,
-  kSigmoid,
+  kErfc,
+  kLgamma,
+  kDigamma,
   kLog2,
   kLog10,
+  kFrac,
   kSign,
+  kSigmoid,
+  kGelu,
+  kFasterGelu,
+  kFasterGeluV2,
+  kSwish,
   kPower,
   kFmod,
+  kHypot,
 };
 
 enum class Rounding : uint8_t { kNone, kRint, kFloor, kCeil, kRound, kTrunc, kOdd };
@@ -262,12 +288,39 @@ struct Rows {
   int64_t copies = 1;  // of each kept element
 };
 
+// One loop of a nest that moves elements. The strides and starts count elements.
+struct Axis {
+  int64_t count = 1;
+  int64_t to_stride = 0;
+  int64_t from_stride = 0;
+  int64_t to_first = 0;  // of the outermost only
+  int64_t from_first = 0;
+};
+
+// TransDataTo5HD's 16 blocks on one side.
+struct BlockList {
+  Local blocks[16];
+  bool high_half = false;  // for 8-bit elements
+  int64_t repeat_stride = 0;
+};
+
+struct Extreme {
+  uint64_t value = 0;
+  uint64_t index = 0;
+};
+
 void SetMask(const Call& call, const Lanes& lanes);
 void SetMaskCounts(const Call& call, bool counts);
 void Vector(const Call& call, Op op, const Operand& dst, const Operand& a, const Operand& b,
             const Lanes& lanes);
 void Cast(const Call& call, Rounding rounding, const Operand& dst, const Operand& src,
           const Lanes& lanes);
+void VectorThenCast(const Call& call, Op op, const Operand& dst, const Operand& a, const Operand& b,
+                    const Lanes& lanes);
+void SetCastScale(const Call& call, float scale);  // from int32 to half
+// dst = value * op(gate, parameter)
+void Gate(const Call& call, Op op, const Operand& dst, const Operand& value, const Operand& gate,
+          float parameter, const Lanes& lanes);
 uint64_t CastScalar(const Call& call, Rounding rounding, Element to, Element from, uint64_t value);
 void Ramp(const Call& call, const Operand& dst, uint64_t first, uint64_t step, const Lanes& lanes);
 void Compare(const Call& call, Comparison comparison, const Local& bits, const Operand& a,
@@ -276,12 +329,80 @@ void Select(const Call& call, const Operand& dst, const Local& bits, bool bits_r
             const Operand& a, const Operand& b, const Lanes& lanes);
 void Gather(const Call& call, const Operand& dst, const Local& src, const Local& offsets,
             int64_t base, const Lanes& lanes);
+void GatherBlocks(const Call& call, const Operand& dst, const Local& src, const Local& offsets,
+                  int64_t repeats);
+void Scatter(const Call& call, const Local& dst, const Operand& src, const Local& offsets,
+             int64_t base, const Lanes& lanes);
+void Permute(const Call& call, const Local& dst, const Local& src, Axis outer, Axis middle = {},
+             Axis inner = {});
+void TransposeBlocks(const Call& call, const BlockList& dst, const BlockList& src, int64_t repeats);
 uint64_t Pack(const Call& call, const Local& dst, const Operand& src, const Packing& packing);
 void SpreadToBlocks(const Call& call, const Operand& dst, const Local& src, int64_t repeats);
 void Reshape(const Call& call, const Local& dst, const Local& src, const Rows& rows);
 void Reduce(const Call& call, const Reduction& reduction, const Local& dst, const Operand& src,
             const Local* scratch, const Lanes& lanes);
+void XorSum(const Call& call, const Local& dst, const Local& a, const Local& b, int64_t count);
 uint64_t LastSum(const Call& call);
+Extreme LastExtreme(const Call& call);
+
+// Functions of a matrix of floats
+
+struct Matrix {
+  Local local;
+  int64_t rows = 0;
+  int64_t columns = 0;
+  int64_t pitch = 0;   // elements from row to row
+  bool padded = true;  // each row must start on a block
+};
+
+enum class Along : uint8_t { kRows, kColumns };
+enum class Summary : uint8_t { kSum, kMean, kMeanInFloat, kProduct, kMax, kMin };
+
+// A tensor that is null is not wanted.
+struct SoftmaxTotals {
+  const Local* sums = nullptr;  // a block for each row
+  const Local* maxima = nullptr;
+  bool given = false;
+};
+
+struct Normalization {
+  float epsilon = 0;
+  Local gamma;
+  const Local* beta = nullptr;  // without it, the mean is taken as 0
+  const Local* means = nullptr;
+  const Local* variances = nullptr;
+};
+
+void Summarize(const Call& call, Summary summary, Along along, const Local& dst, const Matrix& src);
+void Accumulate(const Call& call, Along along, const Local& dst, const Local* last_row,
+                const Matrix& src);
+void Softmax(const Call& call, const Local& dst, const Matrix& src, const SoftmaxTotals& totals);
+void Normalize(const Call& call, const Local& dst, const Matrix& src, const Normalization& how);
+
+// Sorting: the greatest score first, and equal ones in the order that they came
+
+// A pair is 8 bytes: a score, and then an index in the last 4. A proposal is 8 elements, of which
+// the fifth is the score.
+enum class Record : uint8_t { kPair, kProposal };
+
+struct Merging {
+  Record record = Record::kPair;
+  Local lists[4];
+  uint16_t lengths[4] = {};
+  int64_t valid_bits = 0;
+  bool until_one_is_empty = false;
+  int64_t repeats = 1;
+};
+
+struct Merged {
+  uint16_t taken[4] = {};
+};
+
+// Sorts each run of `length`: into pairs if there are indices, and else as proposals.
+void SortRuns(const Call& call, const Local& dst, const Local& src, const Local* indices,
+              int64_t length, int64_t runs);
+void Merge(const Call& call, const Local& dst, const Merging& merging);
+Merged LastMerge(const Call& call);
 
 // Synchronisation
 
@@ -294,6 +415,17 @@ void Barrier(const Call& call, Pipe pipe);
 void MeetBlocks(const Call& call, int64_t count);  // 0 for all
 void SignalBlock(const Call& call, const void* workspace, int64_t block, int64_t event);
 void AwaitBlock(const Call& call, const void* workspace, int64_t block, int64_t event);
+
+// Each of the waiters waits for all of the arrivers. Both are numbered from 0.
+struct Rendezvous {
+  const void* workspace;
+  int64_t id;
+  int64_t arrivers;
+  int64_t waiters;
+};
+
+void Arrive(const Call& call, const Rendezvous& rendezvous, int64_t arriver);
+void AwaitArrivals(const Call& call, const Rendezvous& rendezvous, int64_t waiter);
 
 // Printing and stopping
 

@@ -81,11 +81,29 @@ inline constexpr int32_t B32_DATA_NUM_PER_REPEAT = 64;
 inline constexpr int32_t DEFAULT_BLK_STRIDE = 1;
 inline constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
 inline constexpr uint8_t MAX_REPEAT_TIMES = 255;
+inline constexpr uint8_t BRCB_BROADCAST_NUMBER = 8;
+inline constexpr int32_t NCHW_CONV_ADDR_LIST_SIZE = 16;
 inline constexpr uint64_t FULL_MASK = ~uint64_t{0};
 inline constexpr uint64_t MASK_PLACEHOLDER = 0;
 inline constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {0, 0};
 
+constexpr uint32_t GetVecLen() { return ONE_REPEAT_BYTE_SIZE; }
+constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+
 }  // namespace AscendC
+
+// Ascend's library leaks these, and kernels rely on it. From a namespace of their own they give way
+// to a kernel's own in any named namespace; -DFOOTHILL_NO_LEAKED_NAMES makes room for a global one.
+#if !defined(FOOTHILL_NO_LEAKED_NAMES) && !defined(PI) && !defined(TWO)
+namespace foothill::leaked {
+inline constexpr float PI = 3.14159265358979F;
+inline constexpr int32_t TWO = 2;
+}  // namespace foothill::leaked
+
+namespace AscendC {
+using namespace foothill::leaked;  // NOLINT(google-build-using-namespace)
+}
+#endif
 
 namespace tik2 = AscendC;  // its name until 2023
 

@@ -66,4 +66,18 @@ inline void SetMaskNorm(isa::Site site = isa::Here()) {
   isa::SetMaskCounts({"SetMaskNorm", site}, false);
 }
 
+struct AscendCUtils {
+  static constexpr int32_t GetBitSize(int32_t bytes) { return 8 * bytes; }
+
+  template <class T>
+  static void SetMask(uint64_t high, uint64_t low, isa::Site site = isa::Here()) {
+    SetVectorMask<T>(high, low, site);
+  }
+  template <class T>
+  static void SetMask(uint64_t length, isa::Site site = isa::Here()) {
+    SetVectorMask<T>(length, site);
+  }
+  static void ResetMask(isa::Site site = isa::Here()) { AscendC::ResetMask(site); }
+};
+
 }  // namespace AscendC

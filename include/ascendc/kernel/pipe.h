@@ -33,6 +33,20 @@ class TBuf {
     return tensor;
   }
 
+  // A TBuf may be used like a queue of one buffer, but it orders nothing and is never freed.
+  template <class T>
+  LocalTensor<T> AllocTensor() const {
+    return Get<T>();
+  }
+  template <class T>
+  void EnQue(const LocalTensor<T>& /*tensor*/) const {}
+  template <class T>
+  LocalTensor<T> DeQue() const {
+    return Get<T>();
+  }
+  template <class T>
+  void FreeTensor(const LocalTensor<T>& /*tensor*/) const {}
+
  private:
   friend class isa::Pool;
   isa::Span span_;
@@ -60,6 +74,20 @@ class TQueBind {
   LocalTensor<T> DeQue(isa::Site site = isa::Here()) {
     return LocalTensor<T>(isa::QueuePop({"DeQue", site}, queue_));
   }
+
+  // For a queue of depth 0, which is as deep as it has buffers.
+  template <class T>
+  void AllocTensor(LocalTensor<T>& tensor, isa::Site site = isa::Here()) {
+    tensor = AllocTensor<T>(site);
+  }
+
+  template <class T>
+  void DeQue(LocalTensor<T>& tensor, isa::Site site = isa::Here()) {
+    tensor = DeQue<T>(site);
+  }
+
+  // A queue here takes none of the kernel's event ids, so this only waits for its pipes.
+  void FreeAllEvent(isa::Site site = isa::Here()) { pipe_barrier(PIPE_ALL, site); }
 
   // With positions of their own, these are taken to order every pipe.
   template <TPosition kUserFrom, TPosition kUserTo, class T>
@@ -123,8 +151,8 @@ class Pool {
   template <AscendC::TPosition kFrom, AscendC::TPosition kTo, int32_t kDepth, auto kMask>
   bool InitBuffer(AscendC::TQueBind<kFrom, kTo, kDepth, kMask>& queue, int64_t buffers,
                   int64_t bytes_each, Site site = Here()) {
-    queue.queue_ =
-        MakeQueue({"InitBuffer", site}, &queue, pool_, {queue.kRoute, kDepth, buffers, bytes_each});
+    queue.queue_ = MakeQueue({"InitBuffer", site}, &queue, pool_,
+                             {queue.kRoute, kDepth == 0 ? buffers : kDepth, buffers, bytes_each});
     return true;
   }
 
@@ -206,6 +234,15 @@ class TPipe : public isa::Pool {
     return isa::Self()->event_ids[static_cast<int>(event) & 63];
   }
 };
+
+// All of the UB that InitBuffer has not taken. It stays free.
+template <class T, TPosition kPosition>
+bool PopStackBuffer(LocalTensor<T>& tensor, isa::Site site = isa::Here()) {
+  static_assert(kPosition <= TPosition::VECCALC,
+                "Foothill does not support the cube unit (Matmul) or its memories");
+  tensor = LocalTensor<T>(isa::UnusedBytes({"PopStackBuffer", site}));
+  return tensor.GetSize() > 0;
+}
 
 inline void InitSocState(isa::Site site = isa::Here()) {
   isa::SetAtomic({"InitSocState", site}, isa::Atomic::kNone, {});

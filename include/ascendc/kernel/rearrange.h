@@ -1,4 +1,4 @@
-// Instructions that move elements about within the UB: gathers, broadcasts and padding.
+// Instructions that move elements about within the UB: gathers, scatters, broadcasts, padding.
 #pragma once
 
 #include "ascendc/kernel/mask.h"
@@ -21,6 +21,40 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
             uint16_t dst_repeat_stride, isa::Site site = isa::Here()) {
   isa::Gather({"Gather", site}, dst.operand(1, dst_repeat_stride), src.local(), offsets.local(),
               base, mask.Repeated(repeats));
+}
+
+template <class T>
+void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+             const LocalTensor<uint32_t>& offsets, uint32_t base, int64_t count,
+             isa::Site site = isa::Here()) {
+  isa::Scatter({"Scatter", site}, dst.local(), src.operand(), offsets.local(), base,
+               isa::Count(count));
+}
+
+template <class T>
+void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+             const LocalTensor<uint32_t>& offsets, uint32_t base, isa::Mask mask, int64_t repeats,
+             uint8_t src_repeat_stride, isa::Site site = isa::Here()) {
+  isa::Scatter({"Scatter", site}, dst.local(), src.operand(1, src_repeat_stride), offsets.local(),
+               base, mask.Repeated(repeats));
+}
+
+struct GatherRepeatParams {
+  GatherRepeatParams() = default;
+  GatherRepeatParams(isa::Field<uint8_t> block, isa::Field<uint8_t> repeat)
+      : dstBlkStride(block.value), dstRepStride(repeat.value) {}
+
+  uint8_t dstBlkStride = 1;
+  uint8_t dstRepStride = 8;
+};
+
+// Each repeat takes 8 offsets, and copies the block at each.
+template <class T>
+void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+             const LocalTensor<uint32_t>& offsets, int64_t repeats,
+             const GatherRepeatParams& params, isa::Site site = isa::Here()) {
+  isa::GatherBlocks({"Gatherb", site}, dst.operand(params.dstBlkStride, params.dstRepStride),
+                    src.local(), offsets.local(), repeats);
 }
 
 struct GatherMaskParams {
@@ -78,7 +112,7 @@ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats,
 
 template <class T, int32_t kRank, int32_t kAxis, bool kReuseSource = false>
 void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dst_shape,
-               const uint32_t* src_shape, const LocalTensor<uint8_t>& /*scratch*/,
+               const uint32_t* src_shape, const LocalTensor<uint8_t>& scratch,
                isa::Site site = isa::Here()) {
   static_assert((kRank == 1 || kRank == 2) && kAxis >= 0 && kAxis < kRank,
                 "Broadcast takes one or two dimensions");
@@ -93,6 +127,7 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint3
   isa::Rows rows = {kRank == 2 ? dst_shape[0] : 1, kRank == 2 && src_shape[0] == 1 ? 0 : width,
                     width};
   rows.copies = width == 1 ? dst_shape[kRank - 1] : 1;
+  isa::UseScratch(call, scratch.local());
   isa::Reshape(call, dst.local(), src.local(), rows);
 }
 
@@ -142,6 +177,22 @@ void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadPara
   if (params.leftPad != 0) isa::Refuse({"UnPad", site}, "leftPad must be 0");
   isa::Reshape({"UnPad", site}, dst.local(), src.local(),
                {tiling.srcHeight, tiling.srcWidth, int64_t{tiling.srcWidth} - params.rightPad});
+}
+
+template <class T>
+void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& params,
+         const LocalTensor<uint8_t>& scratch, const PadTiling& tiling,
+         isa::Site site = isa::Here()) {
+  isa::UseScratch({"Pad", site}, scratch.local());
+  Pad(dst, src, params, tiling, site);
+}
+
+template <class T>
+void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadParams& params,
+           const LocalTensor<uint8_t>& scratch, const UnPadTiling& tiling,
+           isa::Site site = isa::Here()) {
+  isa::UseScratch({"UnPad", site}, scratch.local());
+  UnPad(dst, src, params, tiling, site);
 }
 
 }  // namespace AscendC

@@ -26,6 +26,19 @@ T GetAccVal(isa::Site site = isa::Here()) {
   return isa::FromBits<T>(isa::LastSum({"GetAccVal", site}));
 }
 
+// The greatest or least of all that the latest reduction saw, and its index as an integer's bits.
+template <class T>
+void GetReduceMaxMinCount(T& value, T& index, isa::Site site = isa::Here()) {
+  const isa::Extreme extreme = isa::LastExtreme({"GetReduceMaxMinCount", site});
+  value = isa::FromBits<T>(extreme.value);
+  index = isa::FromBits<T>(extreme.index);
+}
+
+template <class T>
+void GetReduceMaxMinCount(T& value, isa::Site site = isa::Here()) {
+  value = isa::FromBits<T>(isa::LastExtreme({"GetReduceMaxMinCount", site}).value);
+}
+
 // The value goes to dst[0], and the index of its first occurrence to dst[1].
 #define FOOTHILL_REDUCE_EXTREME(NAME, OP)                                                        \
   template <class T>                                                                             \
@@ -64,6 +77,19 @@ void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa::M
                     int64_t repeats, int32_t dst_repeat_stride, int32_t src_block_stride,
                     int32_t src_repeat_stride, isa::Site site = isa::Here()) {
   isa::Reduce({"WholeReduceSum", site},
+              {isa::Op::kAdd, isa::Reduction::Scope::kRepeat, isa::Reduction::Result::kValue,
+               dst_repeat_stride},
+              dst.local(), src.operand(src_block_stride, src_repeat_stride), nullptr,
+              mask.Repeated(repeats, kSetMask));
+}
+
+// The same, with the arguments in another order. A repeat has one result, so no block stride.
+template <class T, bool kSetMask = true>
+void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats,
+                     isa::Mask mask, int32_t /*dst_block_stride*/, int32_t src_block_stride,
+                     int32_t dst_repeat_stride, int32_t src_repeat_stride,
+                     isa::Site site = isa::Here()) {
+  isa::Reduce({"RepeatReduceSum", site},
               {isa::Op::kAdd, isa::Reduction::Scope::kRepeat, isa::Reduction::Result::kValue,
                dst_repeat_stride},
               dst.local(), src.operand(src_block_stride, src_repeat_stride), nullptr,

@@ -39,10 +39,37 @@ constexpr int64_t ScalarGetSFFValue(uint64_t word) {
   return __builtin_ffsll(static_cast<int64_t>(kBit == 0 ? ~word : word)) - 1;
 }
 
+template <int kBit>
+constexpr int64_t ScalarGetCountOfValue(uint64_t word) {
+  return __builtin_popcountll(kBit == 0 ? ~word : word);
+}
+
+constexpr int64_t ScalarCountLeadingZero(uint64_t word) {
+  return word == 0 ? 64 : __builtin_clzll(word);
+}
+
+// Those that follow the sign bit, or -1 if that is all of them.
+constexpr int64_t CountBitsCntSameAsSignBit(int64_t word) {
+  return word == 0 || word == -1 ? -1 : __builtin_clrsbll(word);
+}
+
 template <class A, class B>
 struct IsSameType : std::is_same<A, B> {};
 
+template <bool kCondition, class A, class B>
+struct Conditional : std::conditional<kCondition, A, B> {};
+
+template <class T, class... Listed>
+constexpr bool SupportType() {
+  return (std::is_same_v<T, Listed> || ...);
+}
+
 namespace Std {
+
+// NOLINTBEGIN(misc-unused-using-decls)
+using std::conditional, std::conditional_t, std::enable_if, std::enable_if_t;
+using std::is_same, std::is_same_v;
+// NOLINTEND(misc-unused-using-decls)
 
 template <class A, class B>
 constexpr foothill::isa::Mixed<A, B>(min)(A a, B b) {

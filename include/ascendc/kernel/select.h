@@ -79,4 +79,60 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTe
               mask.Repeated(repeats, kSetMask));
 }
 
+// The rest use the compare mask, a register of 16 bytes.
+
+template <class T>
+void GetCmpMask(const LocalTensor<T>& dst, isa::Site site = isa::Here()) {
+  const isa::Call call = {"GetCmpMask", site};
+  isa::Permute(call, dst.template ReinterpretCast<uint8_t>().local(), isa::CompareMask(call),
+               {16, 1, 1});
+}
+
+template <class T>
+void SetCmpMask(const LocalTensor<T>& src, isa::Site site = isa::Here()) {
+  const isa::Call call = {"SetCmpMask", site};
+  isa::Permute(call, isa::CompareMask(call), src.template ReinterpretCast<uint8_t>().local(),
+               {16, 1, 1});
+}
+
+// One repeat.
+template <class T, bool kSetMask = true>
+void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE mode, isa::Mask mask,
+             const BinaryRepeatParams& params, isa::Site site = isa::Here()) {
+  const isa::Call call = {"Compare", site};
+  isa::Compare(call, static_cast<isa::Comparison>(mode), isa::CompareMask(call),
+               src0.operand(params.src0BlkStride, params.src0RepStride),
+               src1.operand(params.src1BlkStride, params.src1RepStride),
+               mask.Repeated(1, kSetMask));
+}
+
+// The register holds the bits for VSEL_CMPMASK_SPR, and else their address, from GetPhyAddr.
+template <class T, SELMODE kMode>
+void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+            int64_t repeats, const BinaryRepeatParams& params, isa::Site site = isa::Here()) {
+  static_assert(kMode != SELMODE::VSEL_TENSOR_SCALAR_MODE, "this form selects between two tensors");
+  const isa::Call call = {"Select", site};
+  isa::Local bits = isa::CompareMask(call);
+  if (kMode == SELMODE::VSEL_TENSOR_TENSOR_MODE) {
+    uint64_t address = 0;
+    isa::Load(call, {bits}, sizeof address, &address);
+    bits = isa::LocalAt(call, address);
+  }
+  isa::Select(call, dst.operand(params.dstBlkStride, params.dstRepStride), bits,
+              kMode == SELMODE::VSEL_CMPMASK_SPR,
+              src0.operand(params.src0BlkStride, params.src0RepStride),
+              src1.operand(params.src1BlkStride, params.src1RepStride),
+              {isa::Lanes::Form::kRegister, 0, 0, repeats});
+}
+
+// The register holds the scalar that a clear bit takes.
+template <class T, class U>
+void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& src,
+            int64_t repeats, const BinaryRepeatParams& params, isa::Site site = isa::Here()) {
+  T scalar;
+  isa::Load({"Select", site}, {isa::CompareMask({"Select", site})}, sizeof scalar, &scalar);
+  Select<T, U, false>(dst, bits, src, scalar, SELMODE::VSEL_TENSOR_SCALAR_MODE, MASK_PLACEHOLDER,
+                      repeats, params, site);
+}
+
 }  // namespace AscendC

@@ -1,4 +1,4 @@
-// A block's place in the launch, and ordering: between a block's pipes, and between blocks.
+// A block's place in the launch, and the ordering of its pipes.
 #pragma once
 
 #include "ascendc/kernel/tensor.h"
@@ -27,7 +27,7 @@ inline int64_t get_block_num(foothill::isa::Site site = foothill::isa::Here()) {
   return foothill::isa::BlockCount({"GetBlockNum", site});
 }
 
-// The virtual core has no cache, here or in DataCacheCleanAndInvalid.
+// The virtual core has no cache, here or in DataCacheCleanAndInvalid and its kin.
 inline void dcci(const void* /*address*/, uint64_t /*extent*/, uint64_t /*destination*/ = 0) {}
 
 namespace AscendC {
@@ -37,8 +37,14 @@ inline int64_t GetBlockNum(isa::Site site = isa::Here()) { return get_block_num(
 
 // A block is one vector core.
 constexpr int64_t GetTaskRation() { return 1; }
+constexpr int64_t GetTaskRatio() { return 1; }
 constexpr int64_t GetSubBlockNum() { return 1; }
 constexpr int64_t GetSubBlockIdx() { return 0; }
+
+// The core has no clock: this counts the block's instructions.
+inline int64_t GetSystemCycle(isa::Site site = isa::Here()) {
+  return isa::InstructionCount({"GetSystemCycle", site});
+}
 
 #define FOOTHILL_EVENT(FROM, TO) FROM##_##TO = (8 * static_cast<int>(PIPE_##FROM) + PIPE_##TO)
 enum class HardEvent : uint8_t {
@@ -86,35 +92,13 @@ class TQueSync {
   void WaitFlag(int64_t id, isa::Site site = isa::Here()) { wait_flag(kFrom, kTo, id, site); }
 };
 
-template <bool kVectorOnly = true>
-void SyncAll(isa::Site site = isa::Here()) {
-  isa::MeetBlocks({"SyncAll", site}, 0);
-}
-
-// The core keeps the count itself, so the two workspaces are left alone, here and below.
-template <bool kVectorOnly = true>
-void SyncAll(const GlobalTensor<int32_t>& /*global*/, const LocalTensor<int32_t>& /*local*/,
-             int64_t blocks = 0, isa::Site site = isa::Here()) {
-  isa::MeetBlocks({"SyncAll", site}, blocks);
-}
-
-template <bool kVectorOnly = true>
-void IBSet(const GlobalTensor<int32_t>& global, const LocalTensor<int32_t>& /*local*/,
-           int64_t block, int64_t event, isa::Site site = isa::Here()) {
-  isa::SignalBlock({"IBSet", site}, global.GetPhyAddr(), block, event);
-}
-
-template <bool kVectorOnly = true>
-void IBWait(const GlobalTensor<int32_t>& global, const LocalTensor<int32_t>& /*local*/,
-            int64_t block, int64_t event, isa::Site site = isa::Here()) {
-  isa::AwaitBlock({"IBWait", site}, global.GetPhyAddr(), block, event);
-}
-
 enum class CacheLine : uint8_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst : uint8_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 
 template <class T, CacheLine kExtent, DcciDst kDestination = DcciDst::CACHELINE_ALL>
 void DataCacheCleanAndInvalid(const GlobalTensor<T>& /*tensor*/) {}
+inline void DataCachePreload(const GlobalTensor<uint64_t>& /*tensor*/, int64_t /*offset*/) {}
+inline void ICachePreLoad(int64_t /*length*/) {}
 
 }  // namespace AscendC
 

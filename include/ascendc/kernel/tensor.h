@@ -1,8 +1,26 @@
 // Views of global memory (GM) and of the unified buffer (UB).
 #pragma once
 
-#include "ascendc/kernel/describe.h"
+#include "ascendc/kernel/expression.h"
 #include "ascendc/kernel/language.h"
+#include "ascendc/kernel/shape.h"
+
+namespace foothill::isa {
+
+template <class T>
+uint64_t BytesFor(uint64_t count) {
+  if (kPacked < T >> 1 && count % kPacked<T> != 0)
+    Refuse({"int4b_t", Here()}, "an offset or a count must be even");
+  return count / kPacked<T> * sizeof(T);
+}
+
+template <class T>
+constexpr void RequireWholeBytes() {
+  static_assert(kPacked<T> == 1,
+                "Foothill does not support single int4b_t elements; ReinterpretCast to int8_t");
+}
+
+}  // namespace foothill::isa
 
 namespace AscendC {
 
@@ -24,6 +42,7 @@ enum class TPosition : uint8_t {
   TSCM,
 };
 using QuePosition = TPosition;
+using TTagType = int32_t;
 
 enum class Hardware : uint8_t { GM, UB };
 enum class CacheMode : uint8_t { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL };
@@ -46,7 +65,7 @@ class GlobalTensor {
 
   GlobalTensor operator[](uint64_t offset) const {
     // As integers, since a wild offset must reach the core's check and not be undefined here.
-    const uintptr_t address = reinterpret_cast<uintptr_t>(address_) + offset * sizeof(T);
+    const uintptr_t address = reinterpret_cast<uintptr_t>(address_) + isa::BytesFor<T>(offset);
     GlobalTensor view;
     view.address_ = reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
     view.count_ = offset < count_ ? count_ - offset : 0;
@@ -55,24 +74,28 @@ class GlobalTensor {
 
   T GetValue(uint64_t index, isa::Site site = isa::Here()) const {
     std::remove_cv_t<T> value;
-    isa::Load({"GetValue", site}, (*this)[index].endpoint(), 1, &value);
+    isa::Load({"GetValue", site}, ElementAt(index), 1, &value);
     return value;
   }
 
   void SetValue(uint64_t index, T value, isa::Site site = isa::Here()) const {
-    isa::Store({"SetValue", site}, (*this)[index].endpoint(), &value);
+    isa::Store({"SetValue", site}, ElementAt(index), &value);
   }
 
   __gm__ T& operator()(uint64_t index, isa::Site site = isa::Here()) const {
-    return *static_cast<T*>(isa::Reference({"operator()", site}, (*this)[index].endpoint()));
+    return *static_cast<T*>(isa::Reference({"operator()", site}, ElementAt(index)));
   }
 
   template <class U>
   GlobalTensor<U> ReinterpretCast() const {
     GlobalTensor<U> view;
-    view.SetGlobalBuffer(reinterpret_cast<U*>(address_), count_ * sizeof(T) / sizeof(U));
+    view.SetGlobalBuffer(reinterpret_cast<U*>(address_),
+                         count_ * sizeof(T) * isa::kPacked<U> / (sizeof(U) * isa::kPacked<T>));
     return view;
   }
+
+  void SetShapeInfo(const ShapeInfo& shape) { shape_ = shape; }
+  ShapeInfo GetShapeInfo() const { return shape_; }
 
   // The virtual core has no cache.
   template <CacheRwMode kMode = CacheRwMode::RW>
@@ -81,12 +104,19 @@ class GlobalTensor {
   isa::Endpoint endpoint() const { return {{0, 0, isa::kElement<T>}, true, address_}; }
 
  private:
+  isa::Endpoint ElementAt(uint64_t index) const {
+    isa::RequireWholeBytes<T>();
+    const uintptr_t address = reinterpret_cast<uintptr_t>(address_) + index * sizeof(T);
+    return {{0, 0, isa::kElement<T>}, true, isa::FromBits<const void*>(address)};
+  }
+
   T* address_ = nullptr;
   uint64_t count_ = 0;
+  ShapeInfo shape_;
 };
 
 template <class T>
-class LocalTensor {
+class LocalTensor : isa::WithOperators<T> {
  public:
   using PrimType = T;
 
@@ -98,14 +128,47 @@ class LocalTensor {
 
   // At a byte address of the kernel's choosing, with no TPipe.
   LocalTensor(TPosition position, int64_t address, int64_t count, isa::Site site = isa::Here())
-      : LocalTensor(isa::PlaceBuffer({"LocalTensor", site}, address, count, isa::kElement<T>)) {
+      : LocalTensor(isa::PlaceBuffer({"LocalTensor", site}, address, count / isa::kPacked<T>,
+                                     isa::kElement<T>)) {
     if (position == TPosition::GM || position > TPosition::VECCALC) {
       isa::Refuse({"LocalTensor", site}, "the position must be VECIN, VECOUT or VECCALC");
     }
   }
 
-  uint32_t GetSize() const { return static_cast<uint32_t>(span_.bytes / sizeof(T)); }
-  void SetSize(uint32_t count) { span_.bytes = count * sizeof(T); }
+  // Over all of this tensor.
+  void operator=(const isa::Expression<T, isa::Op>& work) const {
+    isa::Vector({work.name, work.a.site}, work.how, operand(), work.a.operand, work.b.operand,
+                isa::Count(GetSize()));
+  }
+
+  // Over as much of the first source as this tensor has bits for.
+  template <class U>
+  void operator=(const isa::Expression<U, isa::Comparison>& work) const {
+    isa::Compare({work.name, work.a.site}, work.how, local(), work.a.operand, work.b.operand,
+                 isa::Count(work.a.count < 8 * span_.bytes ? work.a.count : 8 * span_.bytes));
+  }
+
+  uint32_t GetSize() const { return GetLength() / sizeof(T) * isa::kPacked<T>; }
+  void SetSize(uint32_t count) { span_.bytes = isa::BytesFor<T>(count); }
+  uint32_t GetLength() const { return static_cast<uint32_t>(span_.bytes); }
+  void SetBufferLen(uint32_t bytes) { span_.bytes = bytes; }
+
+  void SetShapeInfo(const ShapeInfo& shape) { shape_ = shape; }
+  ShapeInfo GetShapeInfo() const { return shape_; }
+
+  // The tag belongs to the buffer, so it passes through a queue.
+  void SetUserTag(TTagType tag, isa::Site site = isa::Here()) const {
+    *isa::UserTag({"SetUserTag", site}, local()) = tag;
+  }
+  TTagType GetUserTag(isa::Site site = isa::Here()) const {
+    return *isa::UserTag({"GetUserTag", site}, local());
+  }
+
+  // The offset counts the other tensor's elements.
+  template <class U>
+  void SetAddrWithOffset(const LocalTensor<U>& other, uint32_t offset) {
+    *this = other[offset].template ReinterpretCast<T>();
+  }
 
   // A host address, for a cast to a pointer. Nothing that goes through it is checked.
   uint64_t GetPhyAddr(uint64_t offset = 0, isa::Site site = isa::Here()) const {
@@ -113,8 +176,8 @@ class LocalTensor {
   }
 
   LocalTensor operator[](uint64_t offset) const {
-    const uint64_t bytes = offset * sizeof(T);
-    LocalTensor view = *this;
+    const uint64_t bytes = isa::BytesFor<T>(offset);
+    LocalTensor view(span_);
     view.span_.local.address = static_cast<int64_t>(span_.local.address + bytes);
     view.span_.bytes = offset < GetSize() ? span_.bytes - static_cast<int64_t>(bytes) : 0;
     return view;
@@ -122,18 +185,18 @@ class LocalTensor {
 
   T GetValue(uint64_t index, isa::Site site = isa::Here()) const {
     T value;
-    isa::Load({"GetValue", site}, (*this)[index].endpoint(), 1, &value);
+    isa::Load({"GetValue", site}, ElementAt(index), 1, &value);
     return value;
   }
 
   template <class U>
   void SetValue(uint64_t index, U value, isa::Site site = isa::Here()) const {
     const T converted = static_cast<T>(value);
-    isa::Store({"SetValue", site}, (*this)[index].endpoint(), &converted);
+    isa::Store({"SetValue", site}, ElementAt(index), &converted);
   }
 
   T& operator()(uint64_t index, isa::Site site = isa::Here()) const {
-    return *static_cast<T*>(isa::Reference({"operator()", site}, (*this)[index].endpoint()));
+    return *static_cast<T*>(isa::Reference({"operator()", site}, ElementAt(index)));
   }
 
   template <class U>
@@ -148,7 +211,14 @@ class LocalTensor {
   }
 
  private:
+  isa::Endpoint ElementAt(uint64_t index) const {
+    isa::RequireWholeBytes<T>();
+    return {{static_cast<int64_t>(span_.local.address + index * sizeof(T)), span_.local.buffer,
+             isa::kElement<T>}};
+  }
+
   isa::Span span_;
+  ShapeInfo shape_;
 };
 
 // Hands out consecutive tensors, for kernels without a TPipe.
@@ -159,7 +229,8 @@ class LocalMemAllocator {
 
   template <class T>
   LocalTensor<T> Alloc(int64_t count, isa::Site site = isa::Here()) {
-    const isa::Span span = isa::PlaceBuffer({"Alloc", site}, next_, count, isa::kElement<T>);
+    const isa::Span span =
+        isa::PlaceBuffer({"Alloc", site}, next_, count / isa::kPacked<T>, isa::kElement<T>);
     next_ += (span.bytes + ONE_BLK_SIZE - 1) / ONE_BLK_SIZE * ONE_BLK_SIZE;
     return LocalTensor<T>(span);
   }

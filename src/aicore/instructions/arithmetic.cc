@@ -1,4 +1,4 @@
-// The mask, elementwise arithmetic, and Cast.
+// The mask, and elementwise arithmetic.
 #include "aicore/walk.h"
 
 namespace foothill::isa {
@@ -9,15 +9,6 @@ using aicore::Core;
 using aicore::Input;
 using aicore::Run;
 using aicore::Walk;
-
-void RequireCastable(Rounding rounding, Element to, Element from) {
-  aicore::RequireWithin("the rounding mode", static_cast<int64_t>(rounding), 0,
-                        static_cast<int64_t>(Rounding::kOdd));
-  for (const Element element : {to, from}) {
-    if (!aicore::IsFloat(element) && !aicore::IsInteger(element))
-      aicore::Stop(Kind::kUnsupportedType, "cannot work on {}", aicore::NameOf(element));
-  }
-}
 
 Input InputOf(const uint64_t& bits, Element element) {
   return {reinterpret_cast<const uint8_t*>(&bits), element, true};
@@ -34,7 +25,7 @@ void AnnounceMaskedFlow(Core& core, const Walk& walk, const Run& run, Op op, con
 
 // first + index * step, for the indices of one run. 16-bit floats are worked out as floats.
 void WriteRamp(Element element, uint8_t* out, uint64_t first, uint64_t step, const Run& run) {
-  const Element working = aicore::IsFloat(element) ? Element{Type::kFloat, 4} : element;
+  const Element working = aicore::IsFloat(element) ? aicore::kFloatElement : element;
   for (uint64_t* scalar : {&first, &step}) {
     const uint64_t given = *scalar;
     aicore::Convert(Rounding::kNone, working, reinterpret_cast<uint8_t*>(scalar),
@@ -65,11 +56,7 @@ void Vector(const Call& call, Op op, const Operand& dst, const Operand& a, const
             const Lanes& lanes) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     const Element element = a.local.element;
-    if (!aicore::CanCompute(op, dst.local.element, element)) {
-      const bool is_gap = op == Op::kPower && aicore::IsInteger(element);
-      aicore::Stop(is_gap ? Kind::kNotSupported : Kind::kUnsupportedType, "cannot work on {}",
-                   aicore::NameOf(element));
-    }
+    aicore::RequireType(aicore::CanCompute(op, dst.local.element, element), element);
     const Walk walk(core, lanes, {&dst, &a, &b});
     MapLanes(core, walk, dst, a, b, [&](const Run& run, uint8_t* out, Input x, Input y) {
       if (op == Op::kAnd || op == Op::kOr) {
@@ -85,34 +72,30 @@ void Vector(const Call& call, Op op, const Operand& dst, const Operand& a, const
   });
 }
 
-void Cast(const Call& call, Rounding rounding, const Operand& dst, const Operand& src,
-          const Lanes& lanes) {
+void Gate(const Call& call, Op op, const Operand& dst, const Operand& value, const Operand& gate,
+          float parameter, const Lanes& lanes) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
-    RequireCastable(rounding, dst.local.element, src.local.element);
-    const Walk walk(core, lanes, {&dst, &src});
-    MapLanes(core, walk, dst, src, {}, [&](const Run& run, uint8_t* out, Input x, Input /*none*/) {
-      AnnounceFlow(core, walk, run, dst, {&src});
-      aicore::Convert(rounding, dst.local.element, out, x, run.count);
+    using aicore::kFloatElement;
+    const Element element = dst.local.element;
+    aicore::RequireType(aicore::IsFloat(element), element);
+    const Walk walk(core, lanes, {&dst, &value, &gate});
+    MapLanes(core, walk, dst, value, gate, [&](const Run& run, uint8_t* out, Input x, Input y) {
+      AnnounceFlow(core, walk, run, dst, {&value, &gate});
+      std::vector<uint8_t> wide(static_cast<size_t>(4 * run.count));
+      const Input result{wide.data(), kFloatElement};
+      aicore::Compute(op, kFloatElement, wide.data(), y,
+                      {reinterpret_cast<const uint8_t*>(&parameter), kFloatElement, true},
+                      run.count);
+      aicore::Compute(Op::kMul, element, out, x, result, run.count);
     });
-    walk.Announce(Computed::Work::kCast, dst.local.element.type == Type::kBfloat16
-                                             ? dst.local.element
-                                             : src.local.element);
-  });
-}
-
-uint64_t CastScalar(const Call& call, Rounding rounding, Element to, Element from, uint64_t value) {
-  return Core::Execute(call, Pipe::kScalar, [&](Core& /*core*/) {
-    RequireCastable(rounding, to, from);
-    uint64_t result = 0;
-    aicore::Convert(rounding, to, reinterpret_cast<uint8_t*>(&result), InputOf(value, from), 1);
-    return result;
+    walk.Announce(Computed::Work::kArithmetic, element);
   });
 }
 
 void Ramp(const Call& call, const Operand& dst, uint64_t first, uint64_t step, const Lanes& lanes) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     const Element element = dst.local.element;
-    RequireCastable(Rounding::kNone, element, element);
+    aicore::RequireType(aicore::CanCompute(Op::kAdd, element, element), element);
     const Walk walk(core, lanes, {&dst});
     MapLanes(core, walk, dst, {}, {},
              [&](const Run& run, uint8_t* out, Input /*none*/, Input /*none*/) {

@@ -167,6 +167,31 @@ QueueCounts QueueState(const Call& call, int32_t queue) {
   });
 }
 
+Span UnusedBytes(const Call& call) {
+  return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
+    aicore::UnifiedBuffer& ub = core.ub();
+    return ub.SpanOf(ub.PlaceBuffer(ub.capacity() - ub.Unused(), ub.Unused(), call.site));
+  });
+}
+
+Local CompareMask(const Call& call) {
+  return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.ub().CompareMask(); });
+}
+
+Local LocalAt(const Call& call, uint64_t exposed) {
+  return Core::Execute(call, Pipe::kScalar, [&](Core& core) { return core.ub().LocalAt(exposed); });
+}
+
+int32_t* UserTag(const Call& call, const Local& tensor) {
+  return Core::Execute(call, Pipe::kScalar,
+                       [&](Core& core) { return &core.ub().BufferAt(tensor.buffer).user_tag; });
+}
+
+void UseScratch(const Call& call, const Local& scratch) {
+  if (scratch.buffer == 0) return;
+  Core::Execute(call, Pipe::kVector, [&](Core& core) { core.ub().UseScratch(scratch); });
+}
+
 void NeedScratch(const Call& call) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     if (core.ub().Unused() >= kLeastScratch) return;

@@ -141,6 +141,7 @@ void FillGlobal(const Call& call, const Endpoint& to, int64_t count, uint64_t va
   Core::Execute(call, Pipe::kMte3, [&](Core& core) {
     RequireWithin("the count", count, 0, aicore::kMostElements);
     const Element element = to.local.element;
+    aicore::RequireLane(element);
     std::array<uint8_t, 16384> chunk;
     const int64_t most = std::min(count, std::ssize(chunk) / element.bytes);
     Spread(chunk.data(), element, value, most);
@@ -155,8 +156,7 @@ void FillGlobal(const Call& call, const Endpoint& to, int64_t count, uint64_t va
 
 void SetAtomic(const Call& call, Atomic mode, Element element) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
-    if (!aicore::CanCompute(OpOf(mode), element, element))
-      aicore::Stop(Kind::kUnsupportedType, "cannot work on {}", aicore::NameOf(element));
+    aicore::RequireType(aicore::CanCompute(OpOf(mode), element, element), element);
     core.state().atomic = mode;
     core.state().atomic_element = element;
   });

@@ -117,8 +117,7 @@ void Dump(const Call& call, const Endpoint& tensor, uint32_t tag, int64_t count,
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     const Element element = tensor.local.element;
     aicore::RequireWithin("the count", count, 0, aicore::kMostElements);
-    if (!aicore::IsFloat(element) && !aicore::IsInteger(element))
-      aicore::Stop(Kind::kUnsupportedType, "cannot work on {}", aicore::NameOf(element));
+    aicore::RequireType(aicore::IsFloat(element) || aicore::IsInteger(element), element);
     const uint8_t* values =
         tensor.is_global
             ? core.gm().Read(tensor.global, count * element.bytes)

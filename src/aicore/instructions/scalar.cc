@@ -33,6 +33,10 @@ uint64_t TilingKey(const Call& call) {
   return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.kernel().tiling_key; });
 }
 
+int64_t InstructionCount(const Call& call) {
+  return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.step(); });
+}
+
 void Load(const Call& call, const Endpoint& from, int64_t count, void* to) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     const int64_t bytes = count * from.local.element.bytes;

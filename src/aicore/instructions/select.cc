@@ -33,8 +33,7 @@ void Compare(const Call& call, Comparison comparison, const Local& bits, const O
              const Operand& b, const Lanes& lanes) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     const Element element = a.local.element;
-    if (!aicore::CanCompute(Op::kSub, element, element))
-      aicore::Stop(Kind::kUnsupportedType, "cannot work on {}", aicore::NameOf(element));
+    aicore::RequireType(aicore::CanCompute(Op::kSub, element, element), element);
     aicore::RequireWithin("the mode", static_cast<int64_t>(comparison), 0,
                           static_cast<int64_t>(Comparison::kNotEqual));
     const Walk walk(core, lanes, {&a, &b});

@@ -28,6 +28,11 @@ void BetweenBlocks(const Call& call, const Body& body) {
   });
 }
 
+void RequireGroups(const Core& core, const Rendezvous& rendezvous) {
+  for (const int64_t size : {rendezvous.arrivers, rendezvous.waiters})
+    aicore::RequireWithin("a group's size", size, 1, core.kernel().soc->vector_cores);
+}
+
 }  // namespace
 
 void SetFlag(const Call& call, Pipe from, Pipe to, int64_t id) {
@@ -65,11 +70,38 @@ void MeetBlocks(const Call& call, int64_t count) {
 }
 
 void SignalBlock(const Call& call, const void* workspace, int64_t block, int64_t event) {
-  BetweenBlocks(call, [&](Core& core) { core.grid().Signal(core, workspace, block, event); });
+  BetweenBlocks(call, [&](Core& core) { core.grid().Signal(core, {workspace, event, block}); });
 }
 
 void AwaitBlock(const Call& call, const void* workspace, int64_t block, int64_t event) {
-  BetweenBlocks(call, [&](Core& core) { core.grid().Await(core, workspace, block, event); });
+  BetweenBlocks(call, [&](Core& core) {
+    if (core.grid().Await(core, {workspace, event, block})) return;
+    aicore::Stop(Kind::kDeadlock, "waits for event {} of block {}, which no IBSet ever sends",
+                 event, block);
+  });
+}
+
+void Arrive(const Call& call, const Rendezvous& rendezvous, int64_t arriver) {
+  BetweenBlocks(call, [&](Core& core) {
+    RequireGroups(core, rendezvous);
+    aicore::RequireWithin("the index", arriver, 0, rendezvous.arrivers - 1);
+    for (int64_t waiter = 0; waiter < rendezvous.waiters; ++waiter)
+      core.grid().Signal(core, {rendezvous.workspace, rendezvous.id, arriver, waiter});
+  });
+}
+
+void AwaitArrivals(const Call& call, const Rendezvous& rendezvous, int64_t waiter) {
+  BetweenBlocks(call, [&](Core& core) {
+    RequireGroups(core, rendezvous);
+    aicore::RequireWithin("the index", waiter, 0, rendezvous.waiters - 1);
+    for (int64_t arriver = 0; arriver < rendezvous.arrivers; ++arriver) {
+      if (core.grid().Await(core, {rendezvous.workspace, rendezvous.id, arriver, waiter})) continue;
+      aicore::Stop(
+          Kind::kDeadlock, "waits for {} to arrive, but number {} never does",
+          rendezvous.arrivers == 1 ? "a block" : fmt::format("{} blocks", rendezvous.arrivers),
+          arriver);
+    }
+  });
 }
 
 }  // namespace foothill::isa

@@ -1,0 +1,122 @@
+// Softmax and the norms, over each row of a matrix. A row's padding becomes 0.
+#pragma once
+
+#include "ascendc/kernel/math.h"
+#include "ascendc/kernel_tiling/kernel_tiling.h"
+
+namespace AscendC {
+
+// M rows of K, with and without their padding.
+struct SoftMaxShapeInfo {
+  using Field = isa::Field<uint32_t>;
+
+  SoftMaxShapeInfo() = default;
+  constexpr SoftMaxShapeInfo(Field rows, Field pitch, Field used_rows, Field columns)
+      : srcM(rows.value), srcK(pitch.value), oriSrcM(used_rows.value), oriSrcK(columns.value) {}
+
+  uint32_t srcM = 0;
+  uint32_t srcK = 0;
+  uint32_t oriSrcM = 0;
+  uint32_t oriSrcK = 0;
+};
+
+}  // namespace AscendC
+
+namespace foothill::isa {
+
+// The shape is the argument's, else the tensor's own, else the tiling's.
+template <class T>
+Matrix SoftmaxRows(const Call& call, const AscendC::LocalTensor<T>& src,
+                   const SoftMaxTiling& tiling, const AscendC::SoftMaxShapeInfo& given) {
+  if (given.srcK != 0) return {src.local(), given.srcM, given.oriSrcK, given.srcK};
+  const AscendC::ShapeInfo own = src.GetShapeInfo();
+  if (GetShapeSize(own) != 0 && own.originalShapeDim != 0) {
+    const int64_t pitch = own.shape[own.shapeDim - 1];
+    return {src.local(), GetShapeSize(own) / pitch, own.originalShape[own.originalShapeDim - 1],
+            pitch};
+  }
+  if (tiling.srcK == 0) Refuse(call, "no SoftMaxShapeInfo, ShapeInfo or tiling gives the shape");
+  return {src.local(), tiling.srcM, tiling.srcK, tiling.srcK};
+}
+
+}  // namespace foothill::isa
+
+namespace AscendC {
+
+template <class T, bool... kOptions>
+void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+             const isa::ScratchTensor& scratch, const SoftMaxTiling& tiling,
+             const SoftMaxShapeInfo& shape = {}, isa::Site site = isa::Here()) {
+  const isa::Call call = {"SoftMax", site};
+  isa::UseScratch(call, scratch.local());
+  isa::Softmax(call, dst.local(), isa::SoftmaxRows(call, src, tiling, shape), {});
+}
+
+template <class T, bool... kOptions>
+void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SoftMaxTiling& tiling,
+             const SoftMaxShapeInfo& shape = {}, isa::Site site = isa::Here()) {
+  SoftMax(dst, src, isa::ScratchTensor(), tiling, shape, site);
+}
+
+// Each row's sum, and its maximum, fills a block. SoftMax writes them, and SimpleSoftMax reads
+// them.
+#define FOOTHILL_SOFTMAX(NAME, GIVEN)                                                            \
+  template <class T, bool... kOptions, class U>                                                  \
+  void NAME(const LocalTensor<T>& dst, const LocalTensor<U>& sums, const LocalTensor<U>& maxima, \
+            const LocalTensor<T>& src, const isa::ScratchTensor& scratch,                        \
+            const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {},                     \
+            isa::Site site = isa::Here()) {                                                      \
+    const isa::Call call = {#NAME, site};                                                        \
+    isa::UseScratch(call, scratch.local());                                                      \
+    isa::Softmax(call, dst.local(), isa::SoftmaxRows(call, src, tiling, shape),                  \
+                 {&sums.local(), &maxima.local(), GIVEN});                                       \
+  }                                                                                              \
+  template <class T, bool... kOptions, class U>                                                  \
+  void NAME(const LocalTensor<T>& dst, const LocalTensor<U>& sums, const LocalTensor<U>& maxima, \
+            const LocalTensor<T>& src, const SoftMaxTiling& tiling,                              \
+            const SoftMaxShapeInfo& shape = {}, isa::Site site = isa::Here()) {                  \
+    NAME(dst, sums, maxima, src, isa::ScratchTensor(), tiling, shape, site);                     \
+  }
+FOOTHILL_SOFTMAX(SimpleSoftMax, true)
+FOOTHILL_SOFTMAX(SoftMax, false)
+#undef FOOTHILL_SOFTMAX
+
+template <class T, bool kReuseSource = false>
+void LayerNorm(const LocalTensor<T>& dst, const LocalTensor<T>& means,
+               const LocalTensor<T>& variances, const LocalTensor<T>& src,
+               const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
+               const isa::ScratchTensor& scratch, isa::Same<T> epsilon,
+               const LayerNormTiling& tiling, isa::Site site = isa::Here()) {
+  isa::UseScratch({"LayerNorm", site}, scratch.local());
+  isa::Normalize({"LayerNorm", site}, dst.local(),
+                 {src.local(), int64_t{tiling.bLength} * tiling.sLength, tiling.originalHLength,
+                  tiling.hLength},
+                 {epsilon, gamma.local(), &beta.local(), &means.local(), &variances.local()});
+}
+
+template <class T, bool kReuseSource = false>
+void LayerNorm(const LocalTensor<T>& dst, const LocalTensor<T>& means,
+               const LocalTensor<T>& variances, const LocalTensor<T>& src,
+               const LocalTensor<T>& gamma, const LocalTensor<T>& beta, isa::Same<T> epsilon,
+               const LayerNormTiling& tiling, isa::Site site = isa::Here()) {
+  LayerNorm(dst, means, variances, src, gamma, beta, isa::ScratchTensor(), epsilon, tiling, site);
+}
+
+template <class T, bool kBasicBlock = false>
+void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,
+             const isa::ScratchTensor& scratch, isa::Same<T> epsilon, const RmsNormTiling& tiling,
+             isa::Site site = isa::Here()) {
+  isa::UseScratch({"RmsNorm", site}, scratch.local());
+  isa::Normalize({"RmsNorm", site}, dst.local(),
+                 {src.local(), int64_t{tiling.bLength} * tiling.sLength, tiling.originalHLength,
+                  tiling.hLength},
+                 {epsilon, gamma.local()});
+}
+
+template <class T, bool kBasicBlock = false>
+void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,
+             isa::Same<T> epsilon, const RmsNormTiling& tiling, isa::Site site = isa::Here()) {
+  RmsNorm(dst, src, gamma, isa::ScratchTensor(), epsilon, tiling, site);
+}
+
+}  // namespace AscendC

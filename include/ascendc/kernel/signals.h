@@ -1,0 +1,91 @@
+// Ordering between blocks.
+#pragma once
+
+#include "ascendc/kernel/sync.h"
+
+namespace AscendC {
+
+template <bool kVectorOnly = true>
+void SyncAll(isa::Site site = isa::Here()) {
+  isa::MeetBlocks({"SyncAll", site}, 0);
+}
+
+// The core keeps the count itself, so the two workspaces are left alone, here and below.
+template <bool kVectorOnly = true>
+void SyncAll(const GlobalTensor<int32_t>& /*global*/, const LocalTensor<int32_t>& /*local*/,
+             int64_t blocks = 0, isa::Site site = isa::Here()) {
+  isa::MeetBlocks({"SyncAll", site}, blocks);
+}
+
+template <bool kVectorOnly = true>
+void IBSet(const GlobalTensor<int32_t>& global, const LocalTensor<int32_t>& /*local*/,
+           int64_t block, int64_t event, isa::Site site = isa::Here()) {
+  isa::SignalBlock({"IBSet", site}, global.GetPhyAddr(), block, event);
+}
+
+template <bool kVectorOnly = true>
+void IBWait(const GlobalTensor<int32_t>& global, const LocalTensor<int32_t>& /*local*/,
+            int64_t block, int64_t event, isa::Site site = isa::Here()) {
+  isa::AwaitBlock({"IBWait", site}, global.GetPhyAddr(), block, event);
+}
+
+// A chain in block order, so that atomic adds come out the same on every run.
+inline void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& /*global*/,
+                                          const LocalTensor<int32_t>& /*local*/,
+                                          isa::Site site = isa::Here()) {
+  isa::Barrier({"InitDetermineComputeWorkspace", site}, isa::Pipe::kAll);
+}
+
+inline void WaitPreBlock(const GlobalTensor<int32_t>& global, const LocalTensor<int32_t>& /*local*/,
+                         isa::Site site = isa::Here()) {
+  const int64_t block = GetBlockIdx(site);
+  if (block > 0) isa::AwaitArrivals({"WaitPreBlock", site}, {global.GetPhyAddr(), block, 1, 1}, 0);
+}
+
+inline void NotifyNextBlock(const GlobalTensor<int32_t>& global,
+                            const LocalTensor<int32_t>& /*local*/, isa::Site site = isa::Here()) {
+  isa::Arrive({"NotifyNextBlock", site}, {global.GetPhyAddr(), GetBlockIdx(site) + 1, 1, 1}, 0);
+}
+
+enum class PipeMode : uint8_t { SCALAR_MODE, MTE3_MODE };
+
+// Each of one group of blocks waits for all of another.
+template <PipeMode kMode>
+class GroupBarrier {
+ public:
+  GroupBarrier(GM_ADDR workspace, uint32_t arrivers, uint32_t waiters)
+      : rendezvous_{workspace, 0, arrivers, waiters} {}
+
+  void Arrive(uint32_t arriver, isa::Site site = isa::Here()) {
+    isa::Arrive({"Arrive", site}, rendezvous_, arriver);
+  }
+  void Wait(uint32_t waiter, isa::Site site = isa::Here()) {
+    isa::AwaitArrivals({"Wait", site}, rendezvous_, waiter);
+  }
+
+  // 512 bytes for each member of the larger group.
+  uint64_t GetWorkspaceLen() const {
+    return 512 * (rendezvous_.arrivers > rendezvous_.waiters ? rendezvous_.arrivers
+                                                             : rendezvous_.waiters);
+  }
+
+ private:
+  isa::Rendezvous rendezvous_;
+};
+
+// In mode 0, a wait is for every block's set.
+template <uint8_t kMode, pipe_t kPipe>
+void CrossCoreSetFlag(uint16_t id, isa::Site site = isa::Here()) {
+  static_assert(kMode == 0, "Foothill does not support kernels that mix cube and vector cores");
+  const int64_t blocks = GetBlockNum(site);
+  isa::Arrive({"CrossCoreSetFlag", site}, {nullptr, id, blocks, blocks}, GetBlockIdx(site));
+}
+
+template <uint8_t kMode = 0, pipe_t kPipe = PIPE_S>
+void CrossCoreWaitFlag(uint16_t id, isa::Site site = isa::Here()) {
+  static_assert(kMode == 0, "Foothill does not support kernels that mix cube and vector cores");
+  const int64_t blocks = GetBlockNum(site);
+  isa::AwaitArrivals({"CrossCoreWaitFlag", site}, {nullptr, id, blocks, blocks}, GetBlockIdx(site));
+}
+
+}  // namespace AscendC

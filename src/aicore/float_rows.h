@@ -1,0 +1,34 @@
+// Rows of floats in the UB, for the instructions that work on many elements together.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "aicore/core.h"
+
+namespace foothill::aicore {
+
+struct FloatRow {
+  std::vector<float> values;
+  ByteRange place;
+};
+
+// Integers are a gap here, not a fault of the kernel's.
+void RequireFloats(isa::Element element);
+
+// Checks a matrix, as an operand that is about to be read. False if it has no rows.
+bool UseMatrix(Core& core, const isa::Matrix& matrix);
+void AnnounceWork(Core& core, const isa::Matrix& matrix);
+
+// `first` counts elements. All that is written depends on all of the sources.
+FloatRow ReadFloats(Core& core, const isa::Local& tensor, int64_t first, int64_t count);
+void WriteFloats(Core& core, const isa::Local& tensor, int64_t first, std::span<const float> values,
+                 std::span<const ByteRange> sources);
+
+// To the nearest that the element type has.
+void RoundTo(isa::Element element, std::span<float> values);
+
+// Adds neighbours, rounding to the element type, until each `width` values have become one.
+void SumPairwise(std::vector<float>& values, int64_t width, isa::Element element);
+
+}  // namespace foothill::aicore
