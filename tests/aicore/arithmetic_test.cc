@@ -260,5 +260,80 @@ TEST(Cast, WidensInMaskForm) {
   });
 }
 
+TEST(Arithmetic, MoreOnIntegers) {
+  OnCore([] {
+    TPipe pipe;
+    const auto x = Filled(pipe, Ints{3, -2, -1, 7, 0, 6, -6, 1});
+    const auto y = Filled(pipe, Ints{4, 5, -3, -1, 0, 13, 1, -8});
+    const auto z = Scratch<int32_t>(pipe, 8);
+    const auto result = [&] { return Front(z, 8); };
+    EXPECT_EQ((Power(z, x, y), result()), (Ints{81, -32, -1, 0, 1, 175792128, -6, 1}));
+    EXPECT_EQ((Xor(z, x, y), result()), (Ints{7, -5, 2, -8, 0, 11, -5, -7}));
+    EXPECT_EQ((z = x | y, result()), (Ints{7, -1, -1, -1, 0, 15, -5, -7}));
+    EXPECT_EQ((Or(z, z, x, 8), z = z & y, result()), (Ints{4, 5, -3, -1, 0, 13, 1, -8}));
+    EXPECT_EQ((ShiftRight(z, x, 2, 8, 1, {}, true), result()), (Ints{1, 0, 0, 2, 0, 2, -1, 0}));
+    EXPECT_EQ((Arange(z, 9, -2, 8), result()), (Ints{9, 7, 5, 3, 1, -1, -3, -5}));
+    const uint64_t odd_lanes[] = {0xAA, 0};
+    EXPECT_EQ((CreateVecIndex(z, 20, odd_lanes, 1, 1, 8), result()),
+              (Ints{9, 21, 5, 23, 1, 25, -3, 27}));
+    const auto a = Filled(pipe, std::vector<int16_t>{1, 6, -1});
+    ReduceXorSum(a, a, Filled(pipe, std::vector<int16_t>{3, 3, 3}), 3);
+    EXPECT_EQ(a.GetValue(0), 2 + 5 - 4);
+  });
+}
+
+TEST(Cast, AfterArithmeticOrAScale) {
+  OnCore([] {
+    using Small = std::vector<int8_t>;
+    TPipe pipe;
+    const auto x = Filled(pipe, std::vector<half>{1.25, -4, 100});
+    const auto y = Filled(pipe, std::vector<half>{2.25, 1, 90});
+    const auto z = Scratch<int8_t>(pipe, 3);
+    EXPECT_EQ((AddReluCast(z, x, y, 3), Front(z, 3)), (Small{4, 0, 127}));
+    EXPECT_EQ((SubReluCast(z, y, x, 3, 1, {}), Front(z, 3)), (Small{1, 5, 0}));
+    EXPECT_EQ((MulCast(z, x, y, 3), Front(z, 3)), (Small{3, -4, 127}));
+    SetDeqScale(0.125);
+    Cast(x, Filled(pipe, Ints{100000, -4}), RoundMode::CAST_NONE, 2);
+    EXPECT_EQ(Front(x, 2), (std::vector<half>{12496, -0.5}));
+  });
+}
+
+TEST(Cast, PacksTwoInt4ToAByte) {
+  const Gm<uint8_t> gm(Bytes(64, 0xEE));
+  OnCore([&] {
+    TPipe pipe;
+    std::vector<half> values = {1, -1, 2.5, -20, 20, -8};
+    values.resize(64);
+    const auto x = Filled(pipe, values);
+    const auto packed = Scratch<uint8_t>(pipe, 64).ReinterpretCast<int4b_t>();
+    EXPECT_EQ(packed.GetSize(), 128U);
+    Cast(packed[64], x, RoundMode::CAST_RINT, 64);
+    Cast(x, packed[64], RoundMode::CAST_NONE, 6);
+    EXPECT_EQ(Front(x, 6), (std::vector<half>{1, -1, 2, -8, 7, -8}));
+    Order<HardEvent::V_MTE3>();
+    DataCopy(gm.ReinterpretCast<int4b_t>()[2], packed[64], 64);
+  });
+  Bytes wanted = {0xEE, 0xF1, 0x82, 0x87};
+  wanted.resize(33);
+  wanted.resize(64, 0xEE);
+  EXPECT_EQ(gm.Values(), wanted);
+  Finds(Kind::kUnsupportedType, "cannot work on int4", 1, [] {
+    TPipe pipe;
+    const auto packed = Scratch<int4b_t>(pipe, 64);
+    HERE Not(packed, packed, 64);
+  });
+}
+
+TEST(Scalars, CountBits) {
+  for (int ones = 0; ones <= 63; ++ones) {
+    const uint64_t word = (uint64_t{1} << ones) - 1;
+    EXPECT_EQ(ScalarGetCountOfValue<1>(word), ones);
+    EXPECT_EQ(ScalarGetCountOfValue<0>(word), 64 - ones);
+    EXPECT_EQ(ScalarCountLeadingZero(word), 64 - ones);
+    EXPECT_EQ(ScalarGetSFFValue<0>(word), ones);
+    EXPECT_EQ(CountBitsCntSameAsSignBit(static_cast<int64_t>(~word)), ones == 0 ? -1 : 63 - ones);
+  }
+}
+
 }  // namespace
 }  // namespace foothill::test

@@ -46,6 +46,46 @@ TEST(Grid, ALongChainOfFlagsIsOrdered) {
   EXPECT_EQ(value.Values()[0], 1000);
 }
 
+TEST(Grid, OneGroupWaitsForAnother) {
+  const Gm<int32_t> cells(64);
+  const auto meet = [&](uint32_t arrivers) {
+    return [&cells, arrivers] {
+      GroupBarrier<PipeMode::MTE3_MODE> barrier(nullptr, arrivers, 5);
+      const auto block = static_cast<uint32_t>(GetBlockIdx());
+      if (block >= 5) return cells.SetValue(16 * (block - 5), 7), barrier.Arrive(block - 5);
+      HERE barrier.Wait(block);
+      EXPECT_EQ(cells.GetValue(0) + cells.GetValue(16), 14);
+    };
+  };
+  OnCores(7, meet(2));
+  Finds(Kind::kDeadlock, "3 blocks to arrive, but number 2 never", 7, meet(3));
+}
+
+TEST(Grid, CrossCoreFlagsAreABarrierInTwoHalves) {
+  const Gm<int32_t> cells(6 * 16);
+  OnCores(6, [&] {
+    for (int32_t round = 1; round <= 2; ++round) {
+      cells.SetValue(16 * GetBlockIdx(), round);
+      CrossCoreSetFlag<0, PIPE_MTE3>(3);
+      CrossCoreWaitFlag(3);
+      EXPECT_EQ(cells.GetValue(16 * (5 - GetBlockIdx())), round);
+      CrossCoreSetFlag<0, PIPE_MTE3>(4);
+      CrossCoreWaitFlag(4);
+    }
+  });
+}
+
+TEST(Grid, BlocksCanTakeTurnsInOrder) {
+  const Gm<int32_t> value(8);
+  OnCores(6, [&] {
+    InitDetermineComputeWorkspace(value, {});
+    WaitPreBlock(value, {});
+    value.SetValue(0, static_cast<int32_t>(10 * value.GetValue(0) + GetBlockIdx()));
+    NotifyNextBlock(value, {});
+  });
+  EXPECT_EQ(value.Values()[0], 12345);
+}
+
 TEST(Grid, TheMostBlocksNeedACoreForEachThreadOnly) {
   std::mutex mutex;
   std::set<const void*> cores;

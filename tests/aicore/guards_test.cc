@@ -233,5 +233,47 @@ TEST(Guards, WildArgumentsNeverGetOut) {
   EXPECT_EQ(canaries.Values(), Floats(300, 3));
 }
 
+TEST(Guards, NorDoThoseOfTheLibrary) {
+  std::mt19937_64 random(2);
+  int64_t stopped = 0;
+  for (int round = 0; round < 3000; ++round) {
+    const auto any = [&] {
+      return static_cast<int64_t>(random() % 6 == 0 ? random() >> random() % 64 : random() % 3 * 8);
+    };
+    stopped += std::ssize(RunBlocks(1, [&] {
+      TPipe pipe;
+      const auto x = Scratch<half>(pipe, 1024)[2 * (any() % (int64_t{1} << 62))];
+      const auto y = Scratch<half>(pipe, 1024)[any()];
+      const auto offsets = Filled(pipe, std::vector<uint32_t>(128, 4 * (any() % UINT32_MAX)));
+      const uint32_t shape[] = {static_cast<uint32_t>(any()), static_cast<uint32_t>(any())};
+      const uint16_t lengths[] = {8, static_cast<uint16_t>(any()), 0, static_cast<uint16_t>(any())};
+      switch (round % 10) {
+        case 0:
+          return Scatter(x, y, offsets, any(), any(), any(), any());
+        case 1:
+          return Gatherb(x, y, offsets, any(), {any(), any()});
+        case 2:
+          return Transpose(x, y, {},
+                           {any(), any(), any(), any(), TransposeType::TRANSPOSE_NCHW2NHWC});
+        case 3:
+          return Sort<half, true>(x, y, offsets, y, any() / 8);
+        case 4:
+          return MrgSort4(x, {y, y, y, x}, {lengths, false, 15, any()});
+        case 5:
+          return ReduceMax<half, Pattern::Reduce::RA>(x, y, shape, any() == 0);
+        case 6:
+          return CumSum(x, y, y, {any(), any()});
+        case 7:
+          return SoftMax(x, y, y, y, {}, {any(), any(), any(), any()});
+        case 8:
+          return LayerNorm(x, x, y, y, y, x, 0, {shape[0], shape[1], shape[1], lengths[1]});
+        default:
+          return Cast(x.ReinterpretCast<int4b_t>(), y, RoundMode::CAST_RINT, any());
+      }
+    }));
+  }
+  EXPECT_GT(stopped, 1000);
+}
+
 }  // namespace
 }  // namespace foothill::test
