@@ -15,6 +15,8 @@ namespace foothill {
 
 Kernel NativeHansEncode;
 Kernel NativeHansDecode;
+extern "C" const isa::BuiltOperator foothill_operator_HansEncode;
+extern "C" const isa::BuiltOperator foothill_operator_HansDecode;
 
 namespace {
 
@@ -112,6 +114,7 @@ constinit const Operator kHansEncode = {
     .socs = kAtlasA2 | kAtlasA3,
     .validate = ValidateEncode,
     .native = NativeHansEncode,
+    .aicore = &foothill_operator_HansEncode,
 };
 
 constinit const Operator kHansDecode = {
@@ -120,6 +123,7 @@ constinit const Operator kHansDecode = {
     .socs = kAtlasA2 | kAtlasA3,
     .validate = ValidateDecode,
     .native = NativeHansDecode,
+    .aicore = &foothill_operator_HansDecode,
 };
 
 }  // namespace foothill
