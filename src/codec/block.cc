@@ -1,7 +1,6 @@
 #include "codec/block.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/error.h"
 #include "codec/uncoded.h"
@@ -13,23 +12,6 @@ Checksum BlockChecksum(std::span<const uint8_t> block, uint32_t number) {
   Checksum checksum = ChecksumOf(block.subspan(sizeof(Checksum)));
   checksum.plain += number;
   return checksum;
-}
-
-size_t StreamBytes(const BlockHeader& header) {
-  return std::accumulate(header.stream_sizes.begin(), header.stream_sizes.end(), size_t{0});
-}
-
-// Whether the header's fields agree with each other, and with the table's mode.
-bool IsConsistent(const BlockHeader& header, Mode table_mode, size_t count) {
-  if (header.reserved != 0 || (header.mode != Mode::kConstant && header.symbol != 0)) return false;
-  size_t body = StreamBytes(header);
-  if (header.mode == Mode::kRaw || header.mode == Mode::kConstant) {
-    if (body != 0) return false;
-    body = header.mode == Mode::kRaw ? count : 0;
-  } else if (header.mode != table_mode) {
-    return false;
-  }
-  return header.size == sizeof header + RoundUp(body, kBlockAlignment);
 }
 
 }  // namespace
@@ -135,7 +117,7 @@ bool BlockDecoder::DecodeBody(const BlockHeader& header, std::span<const uint8_t
 
 size_t CheckedBlockSize(const uint8_t* header, size_t count, uint32_t number) {
   const size_t size = LoadAs<BlockHeader>(header).size;
-  if (size < sizeof(BlockHeader) || size > MaxBlockBytes(count) || size % kBlockAlignment != 0) {
+  if (!IsPossibleBlockSize(size, count)) {
     FailDamaged("block {} is damaged: it claims {} bytes for {} symbols", number, size, count);
   }
   return size;

@@ -6,28 +6,11 @@
 #include <variant>
 
 #include "base/bytes.h"
-#include "codec/checksum.h"
+#include "codec/block_header.h"
 #include "codec/streams.h"
 #include "codec/table.h"
 
 namespace foothill::codec {
-
-inline constexpr size_t kBlockAlignment = 32;
-
-struct BlockHeader {
-  Checksum checksum;  // of the rest of the block, with the block's number added to `plain`
-  uint32_t size = 0;  // this header and the padding included
-  Mode mode = Mode::kRaw;
-  uint8_t symbol = 0;  // of a constant block
-  uint16_t reserved = 0;
-  std::array<uint32_t, kStreams> stream_sizes{};
-};
-static_assert(sizeof(BlockHeader) == kBlockAlignment);
-
-// The size of a raw block, which no other exceeds.
-constexpr size_t MaxBlockBytes(size_t count) {
-  return sizeof(BlockHeader) + RoundUp(count, kBlockAlignment);
-}
 
 // Where a block is put together.
 class BlockBuffer {

@@ -34,6 +34,10 @@ struct HansDecoding {
 // Lossless with any pdf.
 void HansEncode(const HansEncoding& job, const Pdf& pdf);
 
+// Throws an Error that says why, unless the header suits the job. It reads none of the job's
+// buffers.
+void CheckHansHeader(const HansHeader& header, const HansDecoding& job, Checksum pdf_checksum);
+
 // Safe on any content of `fixed`, `var` and `pdf`. Throws an Error that says what is wrong.
 void HansDecode(const HansDecoding& job, const Pdf& pdf);
 

@@ -9,43 +9,6 @@
 namespace foothill::codec {
 namespace {
 
-bool HasPossibleLayout(const HansHeader& header, int64_t count) {
-  const auto mode = static_cast<Mode>(header.table_mode);
-  return header.cores >= 1 &&
-         header.cores <= static_cast<uint32_t>(HansCores(count, kHansMaxCores)) &&
-         count / header.cores <= kHansMaxPerCore && header.slot_bytes % kBlockAlignment == 0 &&
-         header.slot_bytes <= (header.reshuff == 0 ? uint64_t{1} << 56 : 0) &&
-         header.reserved == 0 && header.table_mode <= UINT8_MAX &&
-         (mode == Mode::kRaw || mode == Mode::kNarrow || mode == Mode::kWide);
-}
-
-HansHeader CheckedHeader(const HansDecoding& job, const Pdf& pdf) {
-  const auto header = LoadAs<HansHeader>(job.fixed.data());
-  if (header.magic != kHansMagic) {
-    FailDamaged("fixed starts with {}, not {}: it is not a HANS stream", header.magic, kHansMagic);
-  }
-  if (header.version != kHansVersion) {
-    FailDamaged(
-        "the stream has format version {}, and this Foothill reads version {}: it is damaged, "
-        "or comes from a newer Foothill or another encoder",
-        header.version, kHansVersion);
-  }
-  if (header.checksum != header.ComputeChecksum())
-    FailDamaged("the header is damaged: its checksum is wrong");
-  if (header.loops * kHansLoop != job.count || header.element_bytes != job.element_bytes) {
-    FailDamaged("the stream holds {} elements of {} bytes, but out has {} of {} bytes",
-                header.loops * kHansLoop, header.element_bytes, job.count, job.element_bytes);
-  }
-  if (header.reshuff != (job.reshuff ? 1 : 0)) {
-    FailDamaged("reshuff is {}, but the stream was encoded with {}", job.reshuff, !job.reshuff);
-  }
-  if (header.pdf_checksum != PdfChecksum(pdf))
-    FailDamaged("pdf is not the one that the stream was encoded with");
-  if (!HasPossibleLayout(header, job.count))
-    FailDamaged("the header is damaged: its fields are inconsistent");
-  return header;
-}
-
 void CheckInside(const Extent& extent, const HansDecoding& job, int64_t number) {
   const auto check = [&](const char* name, int64_t offset, int64_t size, int64_t capacity) {
     if (size > 0 && offset + size > capacity) {
@@ -95,8 +58,34 @@ std::vector<Extent> FindBlocks(const HansHeader& header, const HansPartition& pa
 
 }  // namespace
 
+void CheckHansHeader(const HansHeader& header, const HansDecoding& job, Checksum pdf_checksum) {
+  if (header.magic != kHansMagic) {
+    FailDamaged("fixed starts with {}, not {}: it is not a HANS stream", header.magic, kHansMagic);
+  }
+  if (header.version != kHansVersion) {
+    FailDamaged(
+        "the stream has format version {}, and this Foothill reads version {}: it is damaged, "
+        "or comes from a newer Foothill or another encoder",
+        header.version, kHansVersion);
+  }
+  if (header.checksum != header.ComputeChecksum())
+    FailDamaged("the header is damaged: its checksum is wrong");
+  if (header.loops * kHansLoop != job.count || header.element_bytes != job.element_bytes) {
+    FailDamaged("the stream holds {} elements of {} bytes, but out has {} of {} bytes",
+                header.loops * kHansLoop, header.element_bytes, job.count, job.element_bytes);
+  }
+  if (header.reshuff != (job.reshuff ? 1 : 0)) {
+    FailDamaged("reshuff is {}, but the stream was encoded with {}", job.reshuff, !job.reshuff);
+  }
+  if (header.pdf_checksum != pdf_checksum)
+    FailDamaged("pdf is not the one that the stream was encoded with");
+  if (!HasPossibleLayout(header, job.count))
+    FailDamaged("the header is damaged: its fields are inconsistent");
+}
+
 void HansDecode(const HansDecoding& job, const Pdf& pdf) {
-  const HansHeader header = CheckedHeader(job, pdf);
+  const auto header = LoadAs<HansHeader>(job.fixed.data());
+  CheckHansHeader(header, job, PdfChecksum(pdf));
   const BlockDecoder decoder(DeriveTable(HistogramOf(pdf), static_cast<Mode>(header.table_mode)));
   const HansPartition partition(job.count, static_cast<int>(header.cores));
   const std::vector<Extent> extents = FindBlocks(header, partition, job);

@@ -2,13 +2,7 @@
 
 #include <algorithm>
 
-#include "base/bytes.h"
-#include "codec/geometry.h"
-
 namespace foothill::codec {
-namespace {
-constexpr auto kBlock = static_cast<int64_t>(kBlockElements);
-}  // namespace
 
 Checksum HansHeader::ComputeChecksum() const {
   return ChecksumOf({reinterpret_cast<const uint8_t*>(this), sizeof *this - sizeof checksum});
@@ -24,27 +18,8 @@ Histogram HistogramOf(const Pdf& pdf) {
   return histogram;
 }
 
-int HansCores(int64_t count, int vector_cores) {
-  return static_cast<int>(
-      std::min<int64_t>(count / kHansLeastPerCore, std::min(vector_cores, kHansMaxCores)));
-}
-
 int64_t HansBound(int64_t count, int cores) {
   return count + count / kHansLoop + int64_t{8448} * cores + kHansHeaderBytes;
-}
-
-HansPartition::HansPartition(int64_t count, int cores)
-    : count_(count),
-      cores_(cores),
-      per_core_(count / kHansLoop / cores * kHansLoop),
-      blocks_per_core_(DivideUp(per_core_, kBlock)),
-      blocks_((cores - 1) * blocks_per_core_ + DivideUp(count - (cores - 1) * per_core_, kBlock)) {}
-
-BlockPlace HansPartition::Block(int64_t number) const {
-  const int64_t core = std::min<int64_t>(number / blocks_per_core_, cores_ - 1);
-  const int64_t first = core * per_core_ + (number - core * blocks_per_core_) * kBlock;
-  const int64_t core_end = core == cores_ - 1 ? count_ : (core + 1) * per_core_;
-  return {static_cast<int>(core), first, static_cast<size_t>(std::min(kBlock, core_end - first))};
 }
 
 size_t HansPartition::LargestBlock() const { return Block((cores_ - 1) * blocks_per_core_).count; }

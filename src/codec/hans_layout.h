@@ -1,10 +1,11 @@
 // Where the parts of a HANS stream lie: its header, and each core's blocks in `fixed` and `var`.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
-#include "codec/checksum.h"
+#include "codec/block_header.h"
 #include "codec/table.h"
 
 namespace foothill::codec {
@@ -48,7 +49,20 @@ Checksum PdfChecksum(const Pdf& pdf);
 // Negative counts become 0.
 Histogram HistogramOf(const Pdf& pdf);
 
-int HansCores(int64_t count, int vector_cores);
+constexpr int HansCores(int64_t count, int vector_cores) {
+  return static_cast<int>(
+      std::min<int64_t>(count / kHansLeastPerCore, std::min(vector_cores, int{kHansMaxCores})));
+}
+
+constexpr bool HasPossibleLayout(const HansHeader& header, int64_t count) {
+  const auto mode = static_cast<Mode>(header.table_mode);
+  return header.cores >= 1 &&
+         header.cores <= static_cast<uint32_t>(HansCores(count, kHansMaxCores)) &&
+         count / header.cores <= kHansMaxPerCore && header.slot_bytes % kBlockAlignment == 0 &&
+         header.slot_bytes <= (header.reshuff == 0 ? uint64_t{1} << 56 : 0) &&
+         header.reserved == 0 && header.table_mode <= UINT8_MAX &&
+         (mode == Mode::kRaw || mode == Mode::kNarrow || mode == Mode::kWide);
+}
 
 // The bytes that `fixed` and `var` need between them, however they are divided.
 int64_t HansBound(int64_t count, int cores);
@@ -62,13 +76,37 @@ struct BlockPlace {
 // Divides the elements among cores, and each core's among blocks, which are numbered throughout.
 class HansPartition {
  public:
-  HansPartition(int64_t count, int cores);
+  constexpr HansPartition(int64_t count, int cores)
+      : count_(count),
+        cores_(cores),
+        per_core_(count / kHansLoop / cores * kHansLoop),
+        blocks_per_core_(DivideUp(per_core_, kBlock)),
+        blocks_((cores - 1) * blocks_per_core_ +
+                DivideUp(count - (cores - 1) * per_core_, kBlock)) {}
 
-  int64_t blocks() const { return blocks_; }
-  BlockPlace Block(int64_t number) const;
+  constexpr int64_t blocks() const { return blocks_; }
+
+  // For one core past the last, it is the number of blocks.
+  constexpr int64_t FirstBlock(int core) const {
+    return core == cores_ ? blocks_ : core * blocks_per_core_;
+  }
+
+  constexpr BlockPlace Block(int64_t number) const {
+    return BlockOf(static_cast<int>(std::min<int64_t>(number / blocks_per_core_, cores_ - 1)),
+                   number);
+  }
+
+  constexpr BlockPlace BlockOf(int core, int64_t number) const {
+    const int64_t first = core * per_core_ + (number - core * blocks_per_core_) * kBlock;
+    const int64_t core_end = core == cores_ - 1 ? count_ : (core + 1) * per_core_;
+    return {core, first, static_cast<size_t>(std::min(int64_t{kBlock}, core_end - first))};
+  }
+
   size_t LargestBlock() const;
 
  private:
+  static constexpr auto kBlock = static_cast<int64_t>(kBlockElements);
+
   int64_t count_;
   int cores_;
   int64_t per_core_;  // the last core takes the remainder too

@@ -1,24 +1,13 @@
 #include "codec/table.h"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 #include "base/bytes.h"
+#include "codec/table_rules.h"
 
 namespace foothill::codec {
 namespace {
-
-struct ModeRules {
-  int probability_bits;
-  size_t most_entries;
-  int64_t rarest;  // a symbol rarer than one in this many is cheaper as an escape
-};
-
-ModeRules RulesOf(Mode mode) {
-  return mode == Mode::kNarrow ? ModeRules{kNarrowProbabilityBits, 15, 2048}
-                               : ModeRules{kWideProbabilityBits, 255, 16384};
-}
 
 int64_t Total(const Histogram& histogram) {
   return std::accumulate(histogram.begin(), histogram.end(), int64_t{0});
@@ -64,23 +53,6 @@ std::vector<int64_t> Apportion(const std::vector<int64_t>& weights, int64_t tota
     sum += step;
   }
   return shares;
-}
-
-constexpr int kFractionBits = 16;
-constexpr int64_t kOneBit = int64_t{1} << kFractionBits;
-
-// Each squaring of the mantissa yields one more bit of the logarithm.
-int64_t FixedLog2(uint32_t value) {
-  const int whole = static_cast<int>(std::bit_width(value)) - 1;
-  uint64_t mantissa = uint64_t{value} << (31 - whole);
-  int64_t result = whole;
-  for (int i = 0; i < kFractionBits; ++i) {
-    mantissa = mantissa * mantissa >> 31;
-    const uint64_t bit = mantissa >> 32;
-    result = 2 * result + static_cast<int64_t>(bit);
-    mantissa >>= bit;
-  }
-  return result;
 }
 
 // Per symbol, in units of 1 / kOneBit.
@@ -147,11 +119,10 @@ Table DeriveTable(const Histogram& histogram, Mode mode) {
 Table ChooseTable(const Histogram& histogram, int element_bytes) {
   Table narrow = DeriveTable(histogram, Mode::kNarrow);
   Table wide = DeriveTable(histogram, Mode::kWide);
-  const int64_t wide_bits = EstimatedBits(wide, histogram);
-  const int64_t tolerance = element_bytes * kOneBit / 64;  // 0.2% of the original size
-  if (8 * kOneBit <= wide_bits + tolerance) return {};
-  if (EstimatedBits(narrow, histogram) <= wide_bits + tolerance) return narrow;
-  return wide;
+  const Mode mode =
+      ChooseMode(EstimatedBits(narrow, histogram), EstimatedBits(wide, histogram), element_bytes);
+  if (mode == Mode::kRaw) return {};
+  return mode == Mode::kNarrow ? narrow : wide;
 }
 
 }  // namespace foothill::codec

@@ -6,15 +6,14 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/converters.cc"
 #include <hwy/foreach_target.h>
+#include <hwy/highway.h>
 
+#include "simd/cast-inl.h"
 #include "simd/map-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
 namespace {
-
-// Any byte but 0 is true.
-enum class Truth : uint8_t {};
 
 template <class Format>
 concept IsHalf = std::is_class_v<Format>;
@@ -24,24 +23,6 @@ constexpr size_t kSizeOf = IsHalf<T> ? 2 : sizeof(T);
 
 // Whole cache lines of every dtype.
 constexpr size_t kGroup = 64;
-
-template <class To, class From>
-HWY_INLINE To Converted(From value) {
-  if constexpr (std::is_same_v<From, Truth>) {
-    return static_cast<To>(static_cast<uint8_t>(value != Truth{} ? 1 : 0));
-  } else if constexpr (std::is_same_v<To, Truth>) {
-    return static_cast<Truth>(value != 0 ? 1 : 0);
-  } else if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To>) {
-    using Whole = std::conditional_t<sizeof(To) == 8, int64_t, int32_t>;
-    constexpr auto kLimit = -static_cast<From>(std::numeric_limits<Whole>::min());
-    const auto inside = static_cast<Whole>(value > -kLimit && value < kLimit ? value : 0);
-    return static_cast<To>(value >= kLimit    ? std::numeric_limits<Whole>::max()
-                           : value <= -kLimit ? std::numeric_limits<Whole>::min()
-                                              : inside);
-  } else {
-    return static_cast<To>(value);  // NOLINT(bugprone-signed-char-misuse): int8 is a number
-  }
-}
 
 // The compiler vectorises the plain loop. The 16-bit floats go by way of float.
 template <class From, class To>

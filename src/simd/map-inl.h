@@ -205,10 +205,10 @@ HWY_AFTER_NAMESPACE();
 #else
 #define FOOTHILL_DISPATCH(NAME)
 #endif
-#define FOOTHILL_KERNEL(NAME, ...)                                       \
-  namespace foothill::HWY_NAMESPACE {                                    \
-  MapKernel NAME##Here(aclDataType dtype) { return __VA_ARGS__(dtype); } \
-  }                                                                      \
+#define FOOTHILL_KERNEL(NAME, ...)                                                    \
+  namespace foothill::HWY_NAMESPACE {                                                 \
+  MapKernel NAME##Here(aclDataType dtype) { return __VA_ARGS__(dtype).Named(#NAME); } \
+  }                                                                                   \
   FOOTHILL_DISPATCH(NAME)
 
 #endif
