@@ -27,6 +27,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib64)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${FOOTHILL_WERROR}>:-Werror>)
 
 add_subdirectory(src)
+add_subdirectory(src/cuda)
 include(cmake/Install.cmake)
 
 if(SKBUILD)

@@ -39,6 +39,9 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_compile_options(foothill_hash_avx2 PRIVATE -mavx2 -DFOOTHILL_HASH_WITH_AVX2)
   target_sources(foothill_objects INTERFACE $<TARGET_OBJECTS:foothill_hash_avx2>)
 endif()
+file(GLOB operator_cuda CONFIGURE_DEPENDS ops/*/cuda.cc)
+foothill_unit(foothill_objects gpu
+  gpu/hans.cc gpu/map.cc gpu/module.cc gpu/queue.cc runtime/gpu_stream.cc ops/cuda_engine.cc ${operator_cuda})
 foothill_unit(foothill_objects runtime
   runtime/copy_api.cc runtime/descriptors.cc runtime/device.cc runtime/event_api.cc
   runtime/guard.cc runtime/library_api.cc runtime/memory.cc runtime/memory_api.cc runtime/pages.cc

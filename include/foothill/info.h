@@ -26,9 +26,12 @@ struct Info {
   int vector_cores = 0;
   int64_t unified_buffer_bytes = 0;
   std::vector<OperatorInfo> operators;
+  bool has_cuda_module = false;
+  std::vector<std::string> gpus;  // their names, on the cuda engine
 };
 
-// Throws std::runtime_error if a FOOTHILL_ setting has a bad value.
+// Throws std::runtime_error if a FOOTHILL_ setting has a bad value, or names an engine that cannot
+// start.
 __attribute__((visibility("default"))) Info GetInfo();
 
 }  // namespace foothill

@@ -43,7 +43,8 @@ std::vector<Outcome> RunCases(const std::vector<Case>& cases, uint64_t seed) {
   std::vector<Outcome> outcomes;
   for (const Case& described : cases) {
     std::optional<Trial> trial;
-    for (const Engine engine : {Engine::kNative, Engine::kAicore}) {
+    for (const Engine engine : {Engine::kNative, Engine::kAicore, Engine::kCuda}) {
+      if (engine == Engine::kCuda && CurrentSettings().engine != engine) continue;
       if (engine == Engine::kAicore && described.op->aicore == nullptr) continue;
       const auto start = std::chrono::steady_clock::now();
       Outcome& outcome = outcomes.emplace_back(Outcome{&described, engine, {}});

@@ -44,12 +44,9 @@ int AllowedCpus() {
 Engine EngineNamed(std::string_view name) {
   if (name.empty() || EqualIgnoringCase(name, NameOf(Engine::kNative))) return Engine::kNative;
   if (EqualIgnoringCase(name, NameOf(Engine::kAicore))) return Engine::kAicore;
-  if (EqualIgnoringCase(name, "cuda")) {
-    Fail(ACL_ERROR_FEATURE_UNSUPPORTED,
-         "FOOTHILL_ENGINE is {}, an engine that this version does not have; use native or aicore",
-         Quoted(name));
-  }
-  Fail(ACL_ERROR_INVALID_PARAM, "FOOTHILL_ENGINE is {}; it must be native or aicore", Quoted(name));
+  if (EqualIgnoringCase(name, NameOf(Engine::kCuda))) return Engine::kCuda;
+  Fail(ACL_ERROR_INVALID_PARAM, "FOOTHILL_ENGINE is {}; it must be native, aicore or cuda",
+       Quoted(name));
 }
 
 KindSet ChecksFrom(std::string_view text) {

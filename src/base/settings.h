@@ -10,10 +10,10 @@ namespace foothill {
 
 inline constexpr int kMaxDevices = 64;
 
-enum class Engine : uint8_t { kNative, kAicore };
+enum class Engine : uint8_t { kNative, kAicore, kCuda };
 
 constexpr std::string_view NameOf(Engine engine) {
-  return engine == Engine::kNative ? "native" : "aicore";
+  return engine == Engine::kNative ? "native" : engine == Engine::kAicore ? "aicore" : "cuda";
 }
 
 struct Settings {

@@ -16,15 +16,18 @@ void PrintInfo() {
              fmt::join(info.simd_targets, ", "));
   fmt::print("Threads      {}\n", info.threads);
   fmt::print("Devices      {}\n", info.devices);
+  for (const std::string& gpu : info.gpus) fmt::print("             {}\n", gpu);
+  fmt::print("cuda engine  {}; it has not yet run on a GPU\n",
+             info.has_cuda_module ? "built" : "not built");
   fmt::print("SoC profile  {}: {} vector cores, {} bytes of UB{}\n", info.soc, info.vector_cores,
              info.unified_buffer_bytes,
              info.soc_is_set
                  ? ""
                  : "\n             (FOOTHILL_SOC is unset, so every operator is available)");
-  fmt::print("\n{:<26}{:<15}{}\n", "Operator", "Engines", "Dtypes");
+  fmt::print("\n{:<26}{:<20}{}\n", "Operator", "Engines", "Dtypes");
   for (const OperatorInfo& op : info.operators) {
     fmt::print(
-        "{:<26}{:<15}{}\n", op.name, fmt::format("{}", fmt::join(op.engines, " ")),
+        "{:<26}{:<20}{}\n", op.name, fmt::format("{}", fmt::join(op.engines, " ")),
         op.dtypes.empty() ? "not on " + info.soc : fmt::format("{}", fmt::join(op.dtypes, " ")));
   }
 }

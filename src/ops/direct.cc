@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "base/float_environment.h"
 #include "codec/hans_layout.h"
+#include "gpu/module.h"
 #include "ops/aicore_engine.h"
+#include "ops/cuda_engine.h"
 #include "ops/operands.h"
 #include "ops/validation.h"
 #include "runtime/process.h"
@@ -30,6 +32,8 @@ TensorView ResultOf(const Operator& op, const Arguments& arguments) {
 }
 
 void Run(const Operator& op, const Arguments& arguments, std::optional<Engine> engine) {
+  if (engine == Engine::kCuda)
+    return RunOnStream(op, arguments, gpu::TheDriver().ThreadsOwnStream(0));
   const DefaultFloatEnvironment environment;
   RequireSoundViews(op, arguments);
   RequireOnSoc(op);
@@ -41,6 +45,19 @@ void Run(const Operator& op, const Arguments& arguments, std::optional<Engine> e
   const std::unique_ptr<uint8_t[]> workspace(bytes == 0 ? nullptr : new uint8_t[bytes]);
   if (plan != nullptr) return RunOnAicore(op, arguments, *plan, workspace.get());
   op.native(op, arguments, workspace.get());
+}
+
+void RunOnStream(const Operator& op, const Arguments& arguments, gpu::StreamId stream) {
+  const DefaultFloatEnvironment environment;
+  RequireSoundViews(op, arguments);
+  RequireOnSoc(op);
+  op.validate(op, arguments);
+  gpu::Queue queue(stream);
+  RunOnGpu(op, arguments, nullptr, queue);
+  if (const std::function<void()> verdict = queue.TakeVerdict()) {
+    queue.Wait();
+    verdict();
+  }
 }
 
 int64_t HansBound(int64_t elements) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/settings.h"
+#include "gpu/driver.h"
 #include "ops/operator.h"
 
 #pragma GCC visibility push(default)
@@ -22,8 +23,12 @@ Scalar ChoiceNamed(std::string_view text, const Parameter& parameter);
 TensorView ResultOf(const Operator& op, const Arguments& arguments);
 
 // Validates as the first phase does, and returns when the work is done. The default is
-// FOOTHILL_ENGINE.
+// FOOTHILL_ENGINE, but native for cuda. Asked for here, that copies the operands to the first GPU.
 void Run(const Operator& op, const Arguments& arguments, std::optional<Engine> engine = {});
+
+// The same on a GPU, where it only queues the work on the caller's stream. An operator that can
+// fail there is waited for.
+void RunOnStream(const Operator& op, const Arguments& arguments, gpu::StreamId stream);
 
 // The bytes that aclnnHansEncode needs in fixed and var together.
 int64_t HansBound(int64_t elements);

@@ -21,6 +21,8 @@ long double ScalarFor(const Parameter& parameter, const Arguments::Value& value,
                                             : scalar.ToFloat();
 }
 
+}  // namespace
+
 Constants ConstantsOf(const Piece& piece) {
   Constants constants;
   for (size_t i = 0; i < kMaxScalars; ++i) {
@@ -37,8 +39,6 @@ Constants ConstantsOf(const Piece& piece) {
   }
   return constants;
 }
-
-}  // namespace
 
 std::vector<Piece> WholePiece(const Operator& op, const Arguments& arguments,
                               const Function& function, aclDataType dtype) {

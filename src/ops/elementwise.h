@@ -23,6 +23,7 @@ std::vector<Piece> WholePiece(const Operator& op, const Arguments& arguments,
 
 std::vector<Piece> OnePiece(const Operator& op, const Arguments& arguments);
 TensorView LikeTheInput(const Operator& op, const Arguments& arguments);
+Constants ConstantsOf(const Piece& piece);
 Kernel RunPieces;
 
 // The true gradient: g times a slope, whose largest term that can cancel is `term`. Kernels hold

@@ -2,6 +2,7 @@
 
 #include "base/overlap.h"
 #include "base/settings.h"
+#include "ops/cuda_engine.h"
 #include "ops/custom.h"
 #include "ops/validation.h"
 #include "runtime/guard.h"
@@ -66,6 +67,16 @@ MemoryPin PinWorkspace(const Executor& executor, void* workspace, uint64_t bytes
   return PinTensor(view, "workspace");
 }
 
+Task TaskOnGpu(std::shared_ptr<const Executor> executor, std::vector<MemoryPin> pins,
+               void* workspace) {
+  Task task{executor->op->name, {}};
+  task.on_gpu = [executor = std::move(executor), pins = std::move(pins),
+                 workspace](gpu::Queue& queue) {
+    RunOnGpu(*executor->op, executor->arguments, static_cast<uint8_t*>(workspace), queue);
+  };
+  return task;
+}
+
 Task TaskFor(std::shared_ptr<const Executor> executor, void* workspace, uint64_t workspace_bytes) {
   const Operator& op = *executor->op;
   if (executor->readdressed) op.validate(op, executor->arguments);
@@ -85,6 +96,8 @@ Task TaskFor(std::shared_ptr<const Executor> executor, void* workspace, uint64_t
     bytes += view.Bytes();
     borrows = borrows || (view.Count() != 0 && pins.back() == nullptr);
   }
+  if (CurrentSettings().engine == Engine::kCuda)
+    return TaskOnGpu(std::move(executor), std::move(pins), workspace);
   std::vector<Touch> touches = TouchesOf(*executor, workspace);
   auto work = [executor = std::move(executor), pins = std::move(pins),
                room = static_cast<uint8_t*>(workspace)] {
@@ -125,6 +138,10 @@ aclnnStatus AddExecutor(std::string_view name, uint64_t* workspace_bytes, aclOpE
     std::shared_ptr<Executor> planned = make();
     if (planned->plan != nullptr)
       planned->workspace_bytes = AicoreWorkspaceBytes(planned->arguments, *planned->plan);
+    if (CurrentSettings().engine == Engine::kCuda) {
+      planned->workspace_bytes =
+          std::max(planned->workspace_bytes, CudaWorkspaceBytes(*planned->op, planned->arguments));
+    }
     *workspace_bytes = planned->workspace_bytes;
     *executor = executors.Add(std::move(planned));
   });

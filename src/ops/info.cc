@@ -2,7 +2,10 @@
 
 #include "base/error.h"
 #include "base/settings.h"
+#include "gpu/module.h"
+#include "ops/cuda_engine.h"
 #include "ops/validation.h"
+#include "runtime/device.h"
 #include "simd/parallel.h"
 #include "simd/targets.h"
 
@@ -14,6 +17,7 @@ OperatorInfo Describe(const Operator& op) {
   info.name = op.name;
   if (op.native != nullptr) info.engines.emplace_back(NameOf(Engine::kNative));
   if (op.aicore != nullptr) info.engines.emplace_back(NameOf(Engine::kAicore));
+  if (HasCudaKernel(op)) info.engines.emplace_back(NameOf(Engine::kCuda));
   for (const aclDataType dtype : SupportedDtypes(op)) info.dtypes.push_back(NameOf(dtype));
   return info;
 }
@@ -29,7 +33,10 @@ Info GetInfo() {
   info.simd_target = SimdTargetName(CurrentSimdTarget());
   for (const int64_t target : SimdTargets()) info.simd_targets.push_back(SimdTargetName(target));
   info.threads = UsableThreads();
-  info.devices = settings.devices;
+  info.devices = DeviceCount();
+  info.has_cuda_module = gpu::HasModule();
+  for (int device = 0; device < info.devices && settings.engine == Engine::kCuda; ++device)
+    info.gpus.push_back(gpu::TheDriver().DeviceName(device));
   info.soc = settings.soc->name;
   info.soc_is_set = settings.soc_is_set;
   info.vector_cores = settings.soc->vector_cores;

@@ -88,6 +88,7 @@ struct Piece {
 };
 
 struct Operator;
+struct CudaKernel;
 
 namespace isa {
 struct BuiltOperator;
@@ -112,10 +113,12 @@ struct Operator {
   std::vector<Piece> (*split)(const Operator& self, const Arguments& arguments) = nullptr;
   Kernel* native = nullptr;
   const isa::BuiltOperator* aicore = nullptr;  // from its folder's op_host/ and op_kernel/
+  const CudaKernel* cuda = nullptr;            // an elementwise operator needs none
 };
 
-#define FOOTHILL_OPERATOR(NAME)  \
-  extern const Operator k##NAME; \
+#define FOOTHILL_OPERATOR(NAME)        \
+  extern const Operator k##NAME;       \
+  extern const CudaKernel kCuda##NAME; \
   MapKernel NAME##Kernel(aclDataType dtype);
 #include "ops/operators.inc"
 #undef FOOTHILL_OPERATOR

@@ -1,6 +1,6 @@
 // The operator table. A row NAME needs a definition `kNAME`, with its first phase. The second phase,
 // `foothill info`, Python's binding, the accuracy runner and the tests follow from the row. It also
-// declares `NAMEKernel`, for those that have one.
+// declares `NAMEKernel` and `kCudaNAME`, for those that have them.
 FOOTHILL_OPERATOR(Abs)
 FOOTHILL_OPERATOR(Add)
 FOOTHILL_OPERATOR(Adds)

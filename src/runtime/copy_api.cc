@@ -1,6 +1,10 @@
 #include <cstring>
 
 #include "acl/acl_rt.h"
+#include "base/settings.h"
+#include "gpu/module.h"
+#include "gpu/queue.h"
+#include "runtime/device.h"
 #include "runtime/guard.h"
 #include "runtime/host_events.h"
 #include "runtime/memory.h"
@@ -38,6 +42,10 @@ void CheckFits(size_t size, std::string_view size_name, size_t room, std::string
          room);
 }
 
+Task GpuTask(bool borrows, std::function<void(gpu::Queue&)> work) {
+  return {.name = {}, .work = {}, .borrows = borrows, .on_gpu = std::move(work)};
+}
+
 Task Copy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
             aclrtMemcpyKind kind) {
   // The addresses tell where memory lies, so the kind need only be one of the known ones.
@@ -50,6 +58,12 @@ Task Copy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t wid
   if (width == 0 || height == 0) return {"", [] {}};
   const MemoryPin dst_pin = PinRows(dst, dpitch, width, height, "dst");
   const MemoryPin src_pin = PinRows(src, spitch, width, height, "src");
+  if (CurrentSettings().engine == Engine::kCuda) {
+    return GpuTask(dst_pin == nullptr || src_pin == nullptr,
+                   [=, pins = std::array{dst_pin, src_pin}](gpu::Queue& queue) {
+                     queue.Copy({dst, dpitch, src, spitch, width, height});
+                   });
+  }
   const auto work = [=, pins = std::array{dst_pin, src_pin}] {
     for (size_t row = 0; row < height; ++row) {
       std::memmove(static_cast<char*>(dst) + row * dpitch,
@@ -72,6 +86,11 @@ Task Fill(void* address, size_t capacity, int32_t value, size_t count) {
   CheckFits(count, "count", capacity, "maxCount");
   if (count == 0) return {"", [] {}};
   const MemoryPin pin = PinRows(address, count, count, 1, "devPtr");
+  if (CurrentSettings().engine == Engine::kCuda) {
+    return GpuTask(pin == nullptr, [=, held = pin](gpu::Queue& queue) {
+      queue.Fill(address, static_cast<uint8_t>(value), count);
+    });
+  }
   Task task{"", [=, held = pin] { std::memset(address, value, count); },
             static_cast<int64_t>(count), pin == nullptr};
   NoteRows(task, address, count, count, 1, true);
@@ -81,7 +100,10 @@ Task Fill(void* address, size_t capacity, int32_t value, size_t count) {
 void RunNow(std::string_view name, Task task) {
   task.name = name;
   host_events.Announce(BlockingCall{task});
-  task.work();
+  if (!task.on_gpu) return task.work();
+  gpu::Queue queue(gpu::TheDriver().ThreadsOwnStream(CurrentOrFirstDevice()));
+  task.on_gpu(queue);
+  queue.Wait();
 }
 
 void Queue(std::string_view name, Task task, aclrtStream stream) {

@@ -1,9 +1,11 @@
 #include "runtime/device.h"
 
+#include <algorithm>
 #include <array>
 
 #include "acl/acl_rt.h"
 #include "base/settings.h"
+#include "gpu/module.h"
 #include "runtime/guard.h"
 #include "runtime/handle_table.h"
 
@@ -42,11 +44,11 @@ aclrtContext DefaultContext(int device) {
 }
 
 int CheckedDevice(int32_t device) {
-  const int count = CurrentSettings().devices;
+  const int count = DeviceCount();
   if (device < 0 || device >= count) {
     Fail(ACL_ERROR_RT_INVALID_DEVICEID,
-         "there is no device {}; the ids go from 0 to {} (FOOTHILL_DEVICES sets the count)", device,
-         count - 1);
+         "there is no device {}; the ids go from 0 to {} ({} sets the count)", device, count - 1,
+         CurrentSettings().engine == Engine::kCuda ? "CUDA" : "FOOTHILL_DEVICES");
   }
   return device;
 }
@@ -62,6 +64,12 @@ aclrtContext CurrentContext() {
   return current.context;
 }
 
+// On the CPU all devices share one memory, so any two are peers already. GPUs that can be are made
+// so.
+bool Connect(int device, int peer) {
+  return CurrentSettings().engine != Engine::kCuda || gpu::TheDriver().Connect(device, peer);
+}
+
 void CheckPeer(int32_t peer) {
   if (CheckedDevice(peer) == CurrentDevice())
     Fail(ACL_ERROR_INVALID_PARAM, "device {} cannot be its own peer", peer);
@@ -72,6 +80,13 @@ void CheckPeer(int32_t peer) {
 int CurrentDevice() {
   if (current.device < 0) FailWithoutContext();
   return current.device;
+}
+
+int CurrentOrFirstDevice() { return std::max(current.device, 0); }
+
+int DeviceCount() {
+  if (CurrentSettings().engine != Engine::kCuda) return CurrentSettings().devices;
+  return std::min(gpu::TheDriver().DeviceCount(), kMaxDevices);
 }
 
 std::shared_ptr<Stream> DefaultStream() {
@@ -104,9 +119,7 @@ aclError aclrtGetDevice(int32_t* deviceId) {
 }
 
 aclError aclrtGetDeviceCount(uint32_t* count) {
-  return Guard(__func__, [&] {
-    *NotNull(count, "count") = static_cast<uint32_t>(CurrentSettings().devices);
-  });
+  return Guard(__func__, [&] { *NotNull(count, "count") = static_cast<uint32_t>(DeviceCount()); });
 }
 
 aclError aclrtGetRunMode(aclrtRunMode* runMode) {
@@ -117,16 +130,23 @@ aclError aclrtSynchronizeDevice() {
   return Guard(__func__, [] { Stream::SynchronizeAll(CurrentDevice()); });
 }
 
-// All devices share one memory, so any two are peers already.
 aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId, int32_t peerDeviceId) {
   return Guard(__func__, [&] {
     *NotNull(canAccessPeer, "canAccessPeer") =
-        CheckedDevice(deviceId) != CheckedDevice(peerDeviceId) ? 1 : 0;
+        CheckedDevice(deviceId) != CheckedDevice(peerDeviceId) && Connect(deviceId, peerDeviceId)
+            ? 1
+            : 0;
   });
 }
 
 aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t /*flags*/) {
-  return Guard(__func__, [&] { CheckPeer(peerDeviceId); });
+  return Guard(__func__, [&] {
+    CheckPeer(peerDeviceId);
+    if (!Connect(CurrentDevice(), peerDeviceId)) {
+      Fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "GPU {} cannot reach the memory of GPU {}",
+           CurrentDevice(), peerDeviceId);
+    }
+  });
 }
 
 aclError aclrtDeviceDisablePeerAccess(int32_t peerDeviceId) {

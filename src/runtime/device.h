@@ -11,6 +11,12 @@ namespace foothill {
 // and launch after a reset. Throws if the thread never had one.
 int CurrentDevice();
 
+// The same, or 0 for a call that needs no context.
+int CurrentOrFirstDevice();
+
+// FOOTHILL_DEVICES, or on the cuda engine the GPUs that there are.
+int DeviceCount();
+
 // That of the thread's context.
 std::shared_ptr<Stream> DefaultStream();
 

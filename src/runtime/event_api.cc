@@ -1,6 +1,7 @@
 #include <chrono>
 
 #include "acl/acl_rt.h"
+#include "gpu/module.h"
 #include "runtime/device.h"
 #include "runtime/guard.h"
 #include "runtime/handle_table.h"
@@ -8,8 +9,6 @@
 
 namespace foothill {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 struct Event {
   std::shared_ptr<const Mark> mark;  // its latest record, if any
@@ -26,13 +25,19 @@ void CreateEvent(aclrtEvent* event) {
   *event = events.Add(std::make_shared<const Event>());
 }
 
-Clock::time_point TimeOf(aclrtEvent handle, std::string_view name) {
+std::shared_ptr<const Mark> ReachedMark(aclrtEvent handle, std::string_view name) {
   const auto event = events.Get(handle, name);
   if (event->IsPending())
     Fail(ACL_ERROR_RT_EVENT_NOT_COMPLETE, "{} has not been reached yet", name);
   if (event->mark == nullptr || !event->mark->time)
     Fail(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, "{} was never recorded", name);
-  return *event->mark->time;
+  return event->mark;
+}
+
+float MillisecondsBetween(const Mark& start, const Mark& end) {
+  if (start.gpu_event != nullptr)
+    return gpu::TheDriver().Milliseconds(start.gpu_event.get(), end.gpu_event.get());
+  return std::chrono::duration<float, std::milli>(*end.time - *start.time).count();
 }
 
 }  // namespace
@@ -100,10 +105,10 @@ aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* statu
 
 aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endEvent) {
   return Guard(__func__, [&] {
-    const Clock::time_point start = TimeOf(startEvent, "startEvent");
-    const Clock::time_point end = TimeOf(endEvent, "endEvent");
-    if (end < start)
+    const std::shared_ptr<const Mark> start = ReachedMark(startEvent, "startEvent");
+    const float elapsed = MillisecondsBetween(*start, *ReachedMark(endEvent, "endEvent"));
+    if (elapsed < 0)
       Fail(ACL_ERROR_RT_EVENT_TIMESTAMP_REVERSAL, "endEvent was reached before startEvent");
-    *NotNull(ms, "ms") = std::chrono::duration<float, std::milli>(end - start).count();
+    *NotNull(ms, "ms") = elapsed;
   });
 }

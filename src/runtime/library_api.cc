@@ -9,6 +9,7 @@
 #include "base/half.h"
 #include "base/settings.h"
 #include "base/text.h"
+#include "runtime/device.h"
 #include "runtime/guard.h"
 #include "runtime/host_events.h"
 #include "runtime/stream.h"
@@ -20,7 +21,7 @@ enum class Phase { kFresh, kInitialized, kFinalized };
 std::atomic<Phase> phase{Phase::kFresh};
 
 void CheckSetUp(const char* config_path) {
-  CurrentSettings();
+  DeviceCount();  // which reads the settings, and loads the engine
   if (config_path != nullptr && *config_path != '\0' && access(config_path, R_OK) != 0) {
     Fail(ACL_ERROR_INVALID_FILE, "cannot read configPath {}", Quoted(config_path));
   }

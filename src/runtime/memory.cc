@@ -7,6 +7,9 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "base/settings.h"
+#include "gpu/module.h"
+#include "runtime/device.h"
 #include "runtime/host_events.h"
 #include "runtime/locks.h"
 #include "runtime/pages.h"
@@ -49,10 +52,16 @@ void ForgetRetired(size_t keep) {
 // Runs when the allocation is freed and no queued work holds it any more.
 void Retire(const Pages* pages) {
   pages->Retire();
+  std::unique_ptr<Pages> cudas;  // freed after the lock, since that waits for the GPU
   const std::lock_guard lock(locks::memory);
   const auto found = books.by_address.find(AddressOf(pages->data()));
   if (found == books.by_address.end()) return;  // Allocate gave up before entering it
   if (found->second.place == Place::kDevice) books.device_bytes -= found->second.size;
+  if (pages->IsCudas()) {
+    cudas = std::move(found->second.pages);
+    books.by_address.erase(found);
+    return;
+  }
   try {
     books.retired.push_back(found->first);
   } catch (const std::bad_alloc&) {
@@ -75,6 +84,19 @@ std::unique_ptr<Pages> TakePages(size_t size) {
   }
 }
 
+std::unique_ptr<Pages> TakeCudasPages(Place place, size_t size) {
+  const Pages::FromCuda from{place == Place::kDevice ? CurrentDevice() : gpu::kPinnedHost};
+  for (int attempt = 0; attempt < 2 && size <= static_cast<size_t>(kMaxViewSize); ++attempt) {
+    // Memory that was freed while in use comes back only once its work is seen to be done.
+    if (attempt > 0) Stream::WaitForAll({});
+    try {
+      return std::make_unique<Pages>(Padded(size), from);
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): reported below
+    }
+  }
+  Fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "CUDA refused {} bytes", size);
+}
+
 void CheckRoom(size_t size, size_t room) {
   if (size > room) {
     Fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "{} bytes were asked for, and {} of {} are free", size,
@@ -92,8 +114,9 @@ const char* AllocatorOf(Place place) {
 
 void* Allocate(Place place, size_t size) {
   if (size == 0) Fail(ACL_ERROR_INVALID_PARAM, "size is 0; it must be at least 1");
-  CheckRoom(size, place == Place::kDevice ? DeviceMemoryTotals().free : kCapacity);
-  std::unique_ptr<Pages> pages = TakePages(size);
+  const bool is_cudas = place != Place::kCpuRoute && CurrentSettings().engine == Engine::kCuda;
+  if (!is_cudas) CheckRoom(size, place == Place::kDevice ? DeviceMemoryTotals().free : kCapacity);
+  std::unique_ptr<Pages> pages = is_cudas ? TakeCudasPages(place, size) : TakePages(size);
   uint8_t* address = pages->data();
   const MemoryPin owner(pages.get(), Retire);
   host_events.Announce(MemoryMade{place, AddressOf(address), size, Padded(size)});
@@ -141,6 +164,10 @@ MemoryPin PinMemory(const void* address, ByteRange range, std::string_view name,
 }
 
 MemoryTotals DeviceMemoryTotals() {
+  if (CurrentSettings().engine == Engine::kCuda) {
+    const gpu::MemoryInfo info = gpu::TheDriver().Memory(CurrentOrFirstDevice());
+    return {info.free, info.total};
+  }
   const std::lock_guard lock(locks::memory);
   return {kCapacity - std::min(books.device_bytes, kCapacity), kCapacity};
 }

@@ -1,4 +1,5 @@
-// Device and pinned host memory. Both are ordinary memory here, kept apart only by the books.
+// Device and pinned host memory. On the cuda engine they are CUDA's. On the others both are
+// ordinary memory, kept apart only by the books.
 #pragma once
 
 #include <cstdint>

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "base/bytes.h"
+#include "gpu/module.h"
 
 namespace foothill {
 namespace {
@@ -29,8 +30,13 @@ Pages::Pages(size_t size, bool apart) {
   if (alignment == kHugePage) madvise(data_, size, MADV_HUGEPAGE);
 }
 
+Pages::Pages(size_t size, FromCuda from)
+    : data_(static_cast<uint8_t*>(gpu::TheDriver().Allocate(from.place, size))), cuda_(from) {}
+
 Pages::~Pages() {
-  if (mapping_ != nullptr) {
+  if (cuda_) {
+    gpu::FreeIfOwner(cuda_->place, data_);
+  } else if (mapping_ != nullptr) {
     munmap(mapping_, mapping_size_);
   } else {
     operator delete (data_, std::align_val_t{kAlignment});

@@ -10,6 +10,8 @@
 
 #include "base/error.h"
 #include "base/float_environment.h"
+#include "base/settings.h"
+#include "runtime/gpu_stream.h"
 #include "runtime/host_events.h"
 #include "runtime/locks.h"
 
@@ -66,10 +68,19 @@ void ThrowIfFailed(const std::optional<TaskFailure>& failure) {
 }  // namespace
 
 std::shared_ptr<Stream> Stream::Open(int device) {
-  std::shared_ptr<Stream> stream(new Stream(device));
+  if (device >= 0 && CurrentSettings().engine == Engine::kCuda) return GpuStream::Open(device);
+  return Enrol(std::shared_ptr<Stream>(new Stream(device)));
+}
+
+std::shared_ptr<Stream> Stream::Enrol(std::shared_ptr<Stream> stream) {
   const Lock lock(locks::streams);
   scheduler.open.push_back(stream);
   return stream;
+}
+
+void Stream::Withdraw() {
+  const Lock lock(locks::streams);
+  std::erase(scheduler.open, shared_from_this());
 }
 
 // A child starts its workers on first use, not in the fork handler: most children only exec.
@@ -261,7 +272,8 @@ void Stream::Close(Pending pending) {
   if (pending == Pending::kRun) ThrowIfFailed(TakeFailure(count));
 }
 
-void Stream::SynchronizeAll(std::optional<int> device) {
+std::vector<std::pair<std::shared_ptr<Stream>, uint64_t>> Stream::WaitForAll(
+    std::optional<int> device) {
   std::vector<std::pair<std::shared_ptr<Stream>, uint64_t>> ends;
   Lock lock(locks::streams);
   for (const auto& stream : scheduler.open) {
@@ -269,7 +281,12 @@ void Stream::SynchronizeAll(std::optional<int> device) {
   }
   lock.unlock();
   for (const auto& [stream, count] : ends) stream->WaitFor(count);
-  lock.lock();
+  return ends;
+}
+
+void Stream::SynchronizeAll(std::optional<int> device) {
+  const auto ends = WaitForAll(device);
+  const Lock lock(locks::streams);
   std::optional<TaskFailure> first;
   for (const auto& [stream, count] : ends) {
     const std::optional<TaskFailure> failure = stream->TakeFailure(count);

@@ -31,6 +31,7 @@ struct Mark {
   // Set on reaching it. There is no time if the record was dropped.
   std::optional<std::chrono::steady_clock::time_point> time;
   std::optional<TaskFailure> failure;
+  std::shared_ptr<void> gpu_event;  // on the cuda engine, where it has the true time
 };
 
 // An ordered queue of tasks. A worker thread starts when one is needed, but a thread that waits
@@ -41,30 +42,33 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   // The stream lives until Close, and then until the last holder lets go.
   static std::shared_ptr<Stream> Open(int device);
+  virtual ~Stream() = default;
 
   // Returns the task's number. A failure of the task is kept for ThrowFailure.
-  uint64_t Submit(Task task);
+  virtual uint64_t Submit(Task task);
 
-  std::shared_ptr<const Mark> Record();
+  virtual std::shared_ptr<const Mark> Record();
 
   // Later tasks wait for the mark. A failure before it is this stream's too, since they would
   // otherwise work on its garbage unnoticed.
-  void SubmitWait(std::shared_ptr<const Mark> mark);
+  virtual void SubmitWait(std::shared_ptr<const Mark> mark);
 
   uint64_t Submitted() const;
-  bool HasFinished(uint64_t count);
+  virtual bool HasFinished(uint64_t count);
 
   // False if the deadline passed first.
-  bool WaitFor(uint64_t count, Deadline deadline = {});
+  virtual bool WaitFor(uint64_t count, Deadline deadline = {});
 
   // Throws the first unreported failure among the first `count` tasks, and forgets them all.
   void ThrowFailure(uint64_t count);
 
   // Refuses further tasks, and waits for the queued ones or drops them.
   enum class Pending { kRun, kDrop };
-  void Close(Pending pending);
+  virtual void Close(Pending pending);
 
-  // Waits for every open stream of the device, or of all, and throws the first failure.
+  // Waits for every open stream of the device, or of all. The second throws the first failure.
+  static std::vector<std::pair<std::shared_ptr<Stream>, uint64_t>> WaitForAll(
+      std::optional<int> device);
   static void SynchronizeAll(std::optional<int> device);
 
   // For a fork. Pausing waits for the tasks that are running or that borrow memory, which may be
@@ -79,6 +83,18 @@ class Stream : public std::enable_shared_from_this<Stream> {
   // So do all later ones, however small. Asking twice whether one has finished counts as waiting.
   static void RunOnlyWhenAwaited();
 
+ protected:
+  explicit Stream(int device) : device_(device) {}
+
+  // Into and out of the list of open streams.
+  static std::shared_ptr<Stream> Enrol(std::shared_ptr<Stream> stream);
+  void Withdraw();
+
+  uint64_t submitted_ = 0;
+  uint64_t finished_ = 0;
+  bool closed_ = false;
+  std::vector<TaskFailure> failures_;  // not yet reported; with room for every unfinished task's
+
  private:
   using Lock = std::unique_lock<std::mutex>;
 
@@ -87,8 +103,6 @@ class Stream : public std::enable_shared_from_this<Stream> {
     std::shared_ptr<const Mark> waits_for;
     std::shared_ptr<Mark> sets;
   };
-
-  explicit Stream(int device) : device_(device) {}
 
   static Lock LockAndReviveWorkers();
   uint64_t Add(Entry entry);
@@ -105,13 +119,9 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   const int device_;
   std::deque<Entry> queue_;
-  uint64_t submitted_ = 0;
-  uint64_t finished_ = 0;
   uint64_t queried_ = 0;
   bool running_ = false;
   bool has_worker_ = false;
-  bool closed_ = false;
-  std::vector<TaskFailure> failures_;  // not yet reported; with room for every unfinished task's
   std::condition_variable wake_worker_;
 };
 

@@ -8,6 +8,9 @@
 #include "base/tensor_view.h"
 
 namespace foothill {
+namespace gpu {
+class Queue;
+}
 
 struct Touch {
   TensorView view;
@@ -21,6 +24,7 @@ struct Task {
   bool borrows = false;          // memory that is not ACL's, and so cannot be kept alive
   std::vector<Touch> touches{};  // listed only while someone hears TaskQueued
   bool is_users_kernel = false;  // its touches are only the allocations that it was given
+  std::function<void(gpu::Queue&)> on_gpu{};  // in place of `work`, on the cuda engine
 };
 
 }  // namespace foothill

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "codec/block.h"
 #include "codec/reference_decoder.h"
+#include "ops/direct.h"
 #include "support/stream_file.h"
 
 namespace foothill::test {
@@ -41,13 +42,32 @@ void RepairChecksums(StreamFile& file) {
   std::copy(blocks.begin() + static_cast<ptrdiff_t>(in_fixed), blocks.end(), file.var.begin());
 }
 
+void DecodeOnGpu(const reference::HansStream& stream, Bytes& out) {
+  const auto flat = [](const void* bytes, size_t size, aclDataType dtype) {
+    return TensorView{static_cast<uint8_t*>(const_cast<void*>(bytes)), 0,  dtype, SizeOf(dtype), 1,
+                      {static_cast<int64_t>(size) / SizeOf(dtype)},    {1}};
+  };
+  const auto part = [&](std::span<const uint8_t> bytes) {
+    return flat(bytes.data(), bytes.size(), stream.element_bytes == 2 ? ACL_BF16 : ACL_FLOAT);
+  };
+  direct::Run(kHansDecode,
+              {{part(stream.mantissa), part(stream.fixed), part(stream.var),
+                flat(stream.pdf.data(), sizeof stream.pdf, ACL_INT32), stream.reshuff, part(out)}},
+              Engine::kCuda);
+}
+
 std::optional<Bytes> DecodeFast(const reference::HansStream& stream) {
   Bytes out(stream.count * stream.element_bytes);
   try {
+    if (CurrentSettings().engine == Engine::kCuda) {
+      DecodeOnGpu(stream, out);
+      return out;
+    }
     codec::HansDecode({out.data(), static_cast<int64_t>(stream.count), stream.element_bytes,
                        stream.reshuff, stream.mantissa.data(), stream.fixed, stream.var},
                       stream.pdf);
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    if (error.status() != ACL_ERROR_PARSE_FILE) throw;
     return std::nullopt;
   }
   return out;

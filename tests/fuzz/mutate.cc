@@ -1,5 +1,7 @@
 // Stands in for libFuzzer in the ordinary test run: seeded mutations of each file in a folder.
+// usage: PROGRAM FOLDER [ROUNDS]
 #include <cstdio>
+#include <cstdlib>
 #include <random>
 
 #include "support/stream_file.h"
@@ -29,16 +31,17 @@ std::vector<uint8_t> Mutated(std::vector<uint8_t> bytes, std::mt19937& random) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  const int rounds = argc == 3 ? std::atoi(argv[2]) : kRounds;
   int files = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(argc == 2 ? argv[1] : "")) {
+  for (const auto& entry : std::filesystem::directory_iterator(argc >= 2 ? argv[1] : "")) {
     const std::vector<uint8_t> seed = foothill::test::ReadFile(entry.path());
     std::mt19937 random(1);
-    for (int round = 0; round < kRounds; ++round) {
+    for (int round = 0; round < rounds; ++round) {
       const std::vector<uint8_t> input = round == 0 ? seed : Mutated(seed, random);
       LLVMFuzzerTestOneInput(input.data(), input.size());
     }
     ++files;
   }
-  std::printf("%d mutations of each of %d files\n", kRounds, files);
+  std::printf("%d mutations of each of %d files\n", rounds, files);
   return files > 0 ? 0 : 1;
 }

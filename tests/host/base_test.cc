@@ -114,9 +114,8 @@ TEST(Settings, ABadValueListsTheGoodOnes) {
   EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_SOC", "Ascend910_93x"),
                "Ascend910B1, Ascend910B2");
   EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_SOC", "\033[2J"), "\"\\x1b[2J\"");
-  EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_ENGINE", "npu"), "must be native");
-  EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_ENGINE", "cuda"),
-               "\"cuda\", an engine that this version does not have");
+  EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_ENGINE", "npu"),
+               "must be native, aicore or cuda");
   for (const char* value : {"0", "-1", "two", "2x", "99999999999999999999"}) {
     EXPECT_PRED2(mentions, SettingsComplaint("FOOTHILL_THREADS", value), "a whole number from 1");
   }

@@ -142,7 +142,7 @@ TEST(Accuracy, EveryPairOfDtypes) {
                             view.data());
         }
         ForEachSimdTarget([&] {
-          const accuracy::Verdict verdict = trial.Run(Engine::kNative);
+          const accuracy::Verdict verdict = trial.Run(CurrentSettings().engine);
           EXPECT_TRUE(verdict.has_passed) << op->name << " of " << NameOf(first) << " and "
                                           << NameOf(second) << ": " << verdict.detail;
         });
@@ -175,7 +175,7 @@ float At(const Activation& activation, aclDataType dtype, float x) {
 // These pin the references themselves. The digits are mpmath's, at 50 places.
 TEST(Accuracy, KnownValues) {
   const Activation silu{&kSwish, std::nullopt};
-  const bool has_tails = CurrentSettings().engine == Engine::kNative;
+  const bool has_tails = CurrentSettings().engine != Engine::kAicore;
   EXPECT_FLOAT_EQ(At(silu, ACL_FLOAT, -89), has_tails ? -1.98235357e-37F : 0);
   EXPECT_FLOAT_EQ(At(silu, ACL_FLOAT, -100), has_tails ? -3.72007598e-42F : 0);
   EXPECT_FLOAT_EQ(At({&kSwish, 1.5F}, ACL_FLOAT, 2), 1.90514825F);

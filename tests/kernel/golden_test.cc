@@ -8,8 +8,7 @@ namespace foothill::test {
 namespace {
 
 Compressed Stored(const GoldenCase& golden, const Bytes& input) {
-  const auto file =
-      StreamFile::Parse(ReadFile(std::filesystem::path(FOOTHILL_GOLDEN_DIR) / golden.file)).value();
+  const auto file = StreamFile::Parse(ReadFile(GoldenFolder() / golden.file)).value();
   Bytes mantissa;
   for (size_t i = 0; i < input.size(); ++i) {
     if ((i + 1) % golden.element_bytes != 0) mantissa.push_back(input[i]);

@@ -241,9 +241,10 @@ TEST(Layout, BroadcastsAndTransposesOfRoundSizes) {
         Call(kAdd, {MakeTensor(self.data(), dtype, dims).get(),
                     MakeTensor(other.data(), other_dtype, dims, other_strides).get(),
                     MakeScalar(1, ACL_INT32).get(), MakeTensor(out.data(), dtype, dims).get()}));
+    const Bytes sums = out.Download();
     for (int64_t i = 0; i < dims[0] * dims[1]; ++i) {
       const int64_t position = i / dims[1] * other_strides[0] + i % dims[1] * other_strides[1];
-      if (LoadExactly(out.data() + i * SizeOf(dtype), dtype) != i % 53 + position % 61)
+      if (LoadExactly(sums.data() + i * SizeOf(dtype), dtype) != i % 53 + position % 61)
         FAIL() << NameOf(dtype) << " at " << i;
     }
   };

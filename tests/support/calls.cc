@@ -103,7 +103,7 @@ std::vector<const Operator*> ElementwiseOperators() {
   std::vector<const Operator*> found;
   std::ranges::copy_if(Operators(), std::back_inserter(found), [](const Operator* op) {
     return op->split != nullptr &&
-           (CurrentSettings().engine == Engine::kNative || op->aicore != nullptr);
+           (CurrentSettings().engine != Engine::kAicore || op->aicore != nullptr);
   });
   return found;
 }

@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/settings.h"
+#include "codec/hans.h"
 
 namespace foothill::test {
 namespace {
@@ -50,7 +51,24 @@ Compressed Compress(aclDataType dtype, const Bytes& input, const HansOptions& op
            {Flat(input, dtype).get(), MakeTensor(result.pdf.data(), ACL_INT32, {1, 256}).get(),
             !options.pdf.has_value(), options.reshuff, Flat(result.mantissa, dtype).get(),
             Flat(result.fixed, dtype).get(), Flat(result.var, dtype).get()}));
+  if (CurrentSettings().engine == Engine::kCuda) {
+    EXPECT_TRUE(HasTheCpusBytes(result, input));
+  }
   return result;
+}
+
+testing::AssertionResult HasTheCpusBytes(const Compressed& compressed, const Bytes& input) {
+  Compressed native = compressed;
+  for (Bytes* buffer : {&native.mantissa, &native.fixed, &native.var})
+    std::ranges::fill(*buffer, kUnwritten);
+  codec::HansEncode({input.data(), native.count, static_cast<size_t>(SizeOf(native.dtype)),
+                     codec::HansCores(native.count, CurrentSettings().soc->vector_cores),
+                     native.reshuff, native.mantissa.data(), native.fixed, native.var},
+                    native.pdf);
+  if (auto same = SameBytes(compressed.mantissa, native.mantissa); !same)
+    return same << ", in mantissa";
+  if (auto same = SameBytes(compressed.fixed, native.fixed); !same) return same << ", in fixed";
+  return SameBytes(compressed.var, native.var) << ", in var";
 }
 
 testing::AssertionResult Restores(const Compressed& compressed, const Bytes& input) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
@@ -19,6 +20,14 @@ inline std::vector<uint8_t> ReadFile(const std::filesystem::path& path) {
   if (!file) throw std::runtime_error("cannot read " + path.string());
   return {std::istreambuf_iterator<char>(file), {}};
 }
+
+#ifdef FOOTHILL_GOLDEN_DIR
+// gpu-check takes the tests to another machine, and says where the files are.
+inline std::filesystem::path GoldenFolder() {
+  const char* moved = std::getenv("FOOTHILL_GOLDEN_DIR");
+  return moved != nullptr ? moved : FOOTHILL_GOLDEN_DIR;
+}
+#endif
 
 struct StreamFile {
   struct Front {

@@ -7,7 +7,7 @@
 
 namespace foothill::test {
 
-// FOOTHILL_ENGINE=aicore still holds, which is how the same tests run on both engines.
+// FOOTHILL_ENGINE still holds, which is how the same tests run on every engine.
 class WithSettings {
  public:
   explicit WithSettings(const Settings& settings);
@@ -22,7 +22,7 @@ class WithSettings {
 
 inline Settings OnSoc(std::string_view name) { return {.soc = FindSoc(name), .soc_is_set = true}; }
 
-// Every target that this machine has.
+// Every target that this machine has; or once, on the cuda engine.
 void ForEachSimdTarget(const std::function<void()>& body);
 
 }  // namespace foothill::test

@@ -115,6 +115,7 @@ constinit const Operator kHansEncode = {
     .validate = ValidateEncode,
     .native = NativeHansEncode,
     .aicore = &foothill_operator_HansEncode,
+    .cuda = &kCudaHansEncode,
 };
 
 constinit const Operator kHansDecode = {
@@ -124,6 +125,7 @@ constinit const Operator kHansDecode = {
     .validate = ValidateDecode,
     .native = NativeHansDecode,
     .aicore = &foothill_operator_HansDecode,
+    .cuda = &kCudaHansDecode,
 };
 
 }  // namespace foothill

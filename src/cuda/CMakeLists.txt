@@ -1,0 +1,60 @@
+# libfoothill_cuda.so, the cuda engine's module. The tests' simulator compiles the same kernels.
+set(FOOTHILL_CUDA AUTO CACHE STRING
+  "Build the cuda engine's module: ON, OFF, or AUTO for a native release build that finds nvcc")
+
+file(GLOB functors CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src
+  ${PROJECT_SOURCE_DIR}/src/ops/*/functors-inl.h)
+list(TRANSFORM functors REPLACE ".+" "#include \"\\0\"\n")
+string(JOIN "" functors ${functors})
+file(CONFIGURE OUTPUT every_functor.inc CONTENT "${functors}")
+
+if(FOOTHILL_CUDA STREQUAL AUTO)
+  if(SKBUILD OR CMAKE_CROSSCOMPILING OR NOT CMAKE_BUILD_TYPE STREQUAL Release)
+    return()
+  endif()
+  set(if_unusable STATUS)
+elseif(FOOTHILL_CUDA)
+  set(if_unusable FATAL_ERROR)
+else()
+  return()
+endif()
+
+find_package(CUDAToolkit 12 QUIET)
+if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE OR NOT TARGET CUDA::cudart_static)
+  message(${if_unusable} "The cuda engine cannot be built: it needs nvcc, of CUDA 12 or later")
+  return()
+endif()
+# Without CMake's own support for the language, which adds seconds to every first configure.
+set(nvcc ${CUDAToolkit_NVCC_EXECUTABLE} -ccbin ${CMAKE_CXX_COMPILER} -x cu -std=c++20)
+if(NOT FOOTHILL_USABLE_NVCC STREQUAL "${nvcc}")
+  execute_process(COMMAND ${nvcc} -arch=sm_80 -E ${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+    RESULT_VARIABLE failed ERROR_VARIABLE complaint OUTPUT_QUIET)
+  if(failed)
+    message(${if_unusable} "The cuda engine cannot be built: ${complaint}")
+    return()
+  endif()
+  set(FOOTHILL_USABLE_NVCC "${nvcc}" CACHE INTERNAL "")
+endif()
+
+# One pass makes the PTX, and the code for both GPUs comes from that. As on the CPU, no multiply and
+# add are fused unless the source says so. A spill, or any other use of local memory, is an error.
+set(nvcc_options -O2 --expt-relaxed-constexpr -fmad=false
+  "-gencode=arch=compute_80,code=[sm_80,sm_90,compute_80]"
+  -Xptxas=--warn-on-spills,--warn-on-local-memory-usage,--warning-as-error
+  -Werror=cross-execution-space-call -Xcompiler=-fPIC,-fvisibility=hidden,-ffp-contract=off
+  -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/include -I${CMAKE_CURRENT_BINARY_DIR})
+add_library(foothill_cuda MODULE driver.cc ../base/half.cc)
+foreach(name hans_kernels map_kernels)
+  set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
+  add_custom_command(OUTPUT ${object} DEPENDS ${name}.cc DEPFILE ${object}.d VERBATIM
+    COMMAND ${nvcc} ${nvcc_options} -MD -MF ${object}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cc -o ${object}
+    COMMENT "Building CUDA object ${name}.o")
+  target_sources(foothill_cuda PRIVATE ${object})
+endforeach()
+target_include_directories(foothill_cuda PRIVATE ..)
+# So a machine that runs it needs only NVIDIA's driver.
+target_link_libraries(foothill_cuda PRIVATE CUDA::cudart_static)
+target_link_options(foothill_cuda PRIVATE LINKER:--no-undefined LINKER:-z,nodelete
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+# Optional, as `./dev demo` builds the rest without it.
+install(TARGETS foothill_cuda LIBRARY DESTINATION lib64 OPTIONAL)
