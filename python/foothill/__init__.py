@@ -1,4 +1,4 @@
-"""Ascend's operators, and lossless compression of tensors, for NumPy and PyTorch on the CPU.
+"""Ascend's operators, and lossless compression of tensors, for NumPy and PyTorch.
 
 Operators take arrays or tensors of any strides without a copy, and return the same kind. `out=`
 names where the result goes. `foothill.zarr` and `foothill.checkpoint` need Zarr and PyTorch.

@@ -59,11 +59,11 @@ def bytes_of(array: Any) -> Bytes:
     return result
 
 
-def empty(framework: str, dtype: str, shape: Sequence[int]) -> Any:
+def empty(framework: str, dtype: str, shape: Sequence[int], device: Any = "cpu") -> Any:
     if framework == "np":
         return np.empty(shape, dtype)
     import torch
 
     if not isinstance(known := getattr(torch, dtype, None), torch.dtype):
         raise TypeError(f"PyTorch has no dtype {dtype}")
-    return torch.empty(tuple(shape), dtype=known, device="cpu")
+    return torch.empty(tuple(shape), dtype=known, device=device)

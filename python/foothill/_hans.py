@@ -12,14 +12,17 @@ from foothill._dispatch import call
 _HEADER_BYTES = 512
 
 
+def _beside(like: Any, dtype: str, count: int) -> Any:
+    return empty(framework_of(like, "input"), dtype, [count], like.device)
+
+
 def _of_bytes(like: Any, size: int) -> Any:
-    return empty(framework_of(like, "input"), dtype_name(like), [-(-size // like.itemsize)])
+    return _beside(like, dtype_name(like), -(-size // like.itemsize))
 
 
 def _front(buffer: Any, size: int) -> Any:
-    front = _of_bytes(buffer, size)
-    bytes_of(front)[:] = bytes_of(buffer)[:size]
-    return front
+    front = buffer[: size // buffer.itemsize]
+    return front.copy() if isinstance(front, np.ndarray) else front.clone()
 
 
 def hans_encode(
@@ -39,14 +42,14 @@ def hans_encode(
         pdf, mantissa, fixed, var = out
         call("HansEncode", input, (pdf, statistic, reshuff, mantissa, fixed, var))
         return pdf, mantissa, fixed, var
-    pdf = empty(framework_of(input, "input"), "int32", [256])
+    pdf = _beside(input, "int32", 256)
     count = math.prod(input.shape)
     bound = _core.hans_bound(count)
     mantissa = _of_bytes(input, count * (input.itemsize - 1))
     fixed = _of_bytes(input, bound if reshuff else _HEADER_BYTES)
     var = _of_bytes(input, 0 if reshuff else bound)
     call("HansEncode", input, (pdf, True, reshuff, mantissa, fixed, var))
-    header = bytes_of(fixed)[:_HEADER_BYTES].view(np.uint32)
+    header = bytes_of(fixed[: _HEADER_BYTES // fixed.itemsize]).view(np.uint32)
     in_fixed, in_var = int(header[8:64].sum()), int(header[64:120].sum())
     return pdf, mantissa, _front(fixed, _HEADER_BYTES + in_fixed), _front(var, in_var)
 
@@ -67,5 +70,5 @@ def hans_decode(
     if out is None:
         framework = framework_of(mantissa, "mantissa")
         count = mantissa.nbytes // max(mantissa.itemsize - 1, 1)
-        out = empty(framework, dtype_name(mantissa), [count])
+        out = empty(framework, dtype_name(mantissa), [count], mantissa.device)
     return call("HansDecode", mantissa, (fixed, var, pdf, reshuff, out))

@@ -20,6 +20,7 @@ def _result_for(name: str, *operands: Any) -> Any:
     """Room for the result. The real operator and its stand-in both use this, so that they agree."""
     tensors = [each for each in operands if isinstance(each, torch.Tensor)]
     like, dtype = tensors[-1], tensors[0].dtype
+    device = next((each.device for each in tensors if each.device.type != "cpu"), like.device)
     shape = list(like.shape)
     if name in _ARITHMETIC:
         dtype = torch.result_type(*operands[:2])
@@ -36,15 +37,15 @@ def _result_for(name: str, *operands: Any) -> Any:
         shape[operands[1]] //= 2
         return like.new_empty(shape)
     if shape == list(like.shape):
-        return torch.empty_like(like, dtype=dtype)
-    return like.new_empty(shape, dtype=dtype)
+        return torch.empty_like(like, dtype=dtype, device=device)
+    return like.new_empty(shape, dtype=dtype, device=device)
 
 
 def _run(name: str, *operands: Any) -> Any:
     plain = [each.detach() if isinstance(each, torch.Tensor) else each for each in operands]
     out = _result_for(name, *plain)
     if _core.call(name, plain[0], (*plain[1:], out)) is NotImplemented:
-        raise TypeError(f"aclnn{name}: it takes only dense tensors in the CPU's memory")
+        raise TypeError(f"aclnn{name}: it takes only dense tensors on the CPU or a CUDA GPU")
     return out
 
 
@@ -102,8 +103,8 @@ def _checked(name: str, kind: str, parameter: str, operand: Any) -> Any:
             if operand is None and parameter.endswith("Optional")
             else operand
         )
-    if operand.device.type not in ("cpu", "meta") or operand.layout != torch.strided:
-        raise ValueError(f"aclnn{name}: {parameter} must be dense, and in the CPU's memory")
+    if operand.device.type not in ("cpu", "cuda", "meta") or operand.layout != torch.strided:
+        raise ValueError(f"aclnn{name}: {parameter} must be dense, and on the CPU or a CUDA GPU")
     if not torch.compiler.is_compiling() and unpack_dual(operand).tangent is not None:
         raise ValueError(f"aclnn{name}: forward-mode differentiation is not supported")
     return operand
@@ -113,7 +114,7 @@ def call(name: str, operands: tuple[Any, ...]) -> Any:
     """For tensors that PyTorch's dispatcher has to see."""
     if name.startswith("Hans"):
         raise ValueError(
-            f"aclnn{name}: it has no gradient, and takes only plain tensors in the CPU's memory; "
+            f"aclnn{name}: it has no gradient, and takes only plain tensors; "
             "call detach() on one that requires grad"
         )
     parameters = _core.parameters[name]

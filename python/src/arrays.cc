@@ -156,8 +156,9 @@ void DescribeDtype(aclDataType dtype, dlpack::Tensor& tensor) {
 }
 
 TensorView ViewOf(const dlpack::Tensor& tensor, std::string_view name) {
-  if (tensor.device_type != dlpack::kCpu && tensor.device_type != dlpack::kPinnedHost)
-    FailInvalid("{} must be in the CPU's memory", name);
+  if (tensor.device_type != dlpack::kCpu && tensor.device_type != dlpack::kPinnedHost &&
+      tensor.device_type != dlpack::kCuda)
+    FailInvalid("{} must be in the memory of the CPU or of a CUDA GPU", name);
   const auto rank = static_cast<size_t>(tensor.rank);
   if (rank > kMaxRank)
     FailInvalid("{} has {} dimensions; at most {} are allowed", name, rank, kMaxRank);
@@ -185,8 +186,9 @@ std::optional<Array> Borrow(nb::handle object, const Parameter& parameter) {
             Py_TYPE(object.ptr())->tp_name);
 }
 
-nb::object Allocate(Framework framework, TensorView& view) {
-  return framework == Framework::kNumpy ? AllocateNumpy(view) : Torch::IfImported()->Allocate(view);
+nb::object Allocate(Framework framework, std::optional<int> gpu, TensorView& view) {
+  if (framework == Framework::kNumpy && !gpu) return AllocateNumpy(view);
+  return Torch::IfImported()->Allocate(view, gpu);
 }
 
 }  // namespace foothill::python

@@ -18,13 +18,14 @@ struct Array {
   TensorView view;
   Framework framework = Framework::kNumpy;
   nb::object keeper{};  // of the memory, if the given object is not
+  std::optional<int> gpu{};
 };
 
 // Null for a tensor that only PyTorch's dispatcher can deal with.
 std::optional<Array> Borrow(nb::handle object, const Parameter& parameter);
 
 // For a dense view, whose storage it sets.
-nb::object Allocate(Framework framework, TensorView& view);
+nb::object Allocate(Framework framework, std::optional<int> gpu, TensorView& view);
 
 TensorView ViewOf(const dlpack::Tensor& tensor, std::string_view name);
 void DescribeDtype(aclDataType dtype, dlpack::Tensor& tensor);

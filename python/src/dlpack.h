@@ -8,6 +8,7 @@
 namespace foothill::dlpack {
 
 inline constexpr int32_t kCpu = 1;
+inline constexpr int32_t kCuda = 2;
 inline constexpr int32_t kPinnedHost = 3;
 inline constexpr uint64_t kReadOnly = 1;
 

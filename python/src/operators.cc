@@ -42,12 +42,38 @@ Arguments::Value PlainValue(nb::handle object, const Parameter& parameter) {
   return scalar;
 }
 
+// Where a call runs. As in PyTorch, only an input without dimensions may stay on the CPU; and
+// `var`.
+class Whereabouts {
+ public:
+  void Note(const Array& array, const Parameter& parameter) {
+    if (array.gpu && gpu_ && array.gpu != gpu_)
+      FailInvalid("{} is on GPU {}, but another operand is on GPU {}", parameter.name, *array.gpu,
+                  *gpu_);
+    if (array.gpu) {
+      gpu_ = array.gpu;
+    } else if ((array.view.rank != 0 || parameter.IsWritten()) &&
+               !parameter.name.starts_with("var")) {
+      on_cpu_ = &parameter;
+    }
+    if (gpu_ && on_cpu_ != nullptr)
+      FailInvalid("{} is on the CPU, but another operand is on GPU {}", on_cpu_->name, *gpu_);
+  }
+
+  std::optional<int> gpu() const { return gpu_; }
+
+ private:
+  std::optional<int> gpu_;
+  const Parameter* on_cpu_ = nullptr;
+};
+
 // Returns the last operand, which is made if it is None; or NotImplemented, with nothing done.
 nb::object Call(const Operator& op, std::span<PyObject* const> operands) {
   Arguments arguments;
   arguments.values.reserve(operands.size());
   std::array<nb::object, kMostParameters> keepers;
   std::optional<Framework> framework;
+  Whereabouts where;
   std::array<PyObject*, kMostParameters> written{};
   int64_t elements = 0;
   nb::object result = nb::borrow(operands.back());
@@ -59,12 +85,13 @@ nb::object Call(const Operator& op, std::span<PyObject* const> operands) {
     }
     if (framework && i + 1 == operands.size() && result.is_none()) {
       TensorView view = direct::ResultOf(op, arguments);
-      result = Allocate(*framework, view);
+      result = Allocate(*framework, where.gpu(), view);
       if (result.is_none()) return nb::borrow(Py_NotImplemented);
       arguments.values.emplace_back(view);
     } else {
       std::optional<Array> array = Borrow(operands[i], parameter);
       if (!array) return nb::borrow(Py_NotImplemented);
+      where.Note(*array, parameter);
       if (!framework) framework = array->framework;
       if (parameter.IsWritten() && array->framework == Framework::kTorch)
         written.at(i) = operands[i];
@@ -73,7 +100,12 @@ nb::object Call(const Operator& op, std::span<PyObject* const> operands) {
     }
     elements += arguments.Tensor(i).Count();
   }
-  {
+  if (where.gpu()) {
+    Torch::IfImported()->OnCurrentStream(*where.gpu(), [&](gpu::StreamId stream) {
+      const nb::gil_scoped_release released;
+      direct::RunOnStream(op, arguments, stream);
+    });
+  } else {
     std::optional<nb::gil_scoped_release> released;
     if (elements >= kLeastElementsWithoutGil) released.emplace();
     direct::Run(op, arguments);

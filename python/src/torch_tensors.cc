@@ -76,6 +76,7 @@ std::optional<Array> Torch::View(nb::handle tensor, std::string_view name) const
     return std::nullopt;
   }
   Array array{ViewOf(described, name), Framework::kTorch, std::move(capsule)};
+  if (described.device_type == dlpack::kCuda) array.gpu = described.device_id;
   if (described.data == nullptr && array.view.Count() != 0) return std::nullopt;
   return array;
 }
@@ -84,12 +85,30 @@ std::optional<Array> Torch::Borrow(nb::handle tensor, const Parameter& parameter
   return IsPlain(tensor) ? View(tensor, parameter.name) : std::nullopt;
 }
 
-nb::object Torch::Allocate(TensorView& view) const {
+void Torch::OnCurrentStream(int gpu, const std::function<void(gpu::StreamId)>& body) const {
+  const nb::object cuda = module_.attr("cuda");
+  const nb::object stream = cuda.attr("current_stream")(gpu).attr("cuda_stream");
+  void* handle = PyLong_AsVoidPtr(stream.ptr());
+  if (PyErr_Occurred() != nullptr) throw nb::python_error();
+  const nb::object selection = cuda.attr("device")(gpu);
+  const auto restore = [&] { selection.attr("__exit__")(nb::none(), nb::none(), nb::none()); };
+  selection.attr("__enter__")();
+  try {
+    body({gpu, handle});
+  } catch (...) {
+    restore();
+    throw;
+  }
+  restore();
+}
+
+nb::object Torch::Allocate(TensorView& view, std::optional<int> gpu) const {
   const auto bytes = static_cast<size_t>(view.Bytes());
-  if (exchange_ == nullptr || bytes == 0 || bytes > kMostAdoptedBytes) {
-    nb::object tensor = empty_strided_(
-        TupleOf(view.shape()), TupleOf({view.strides.data(), view.rank}),
-        nb::arg("dtype") = module_.attr(PythonName(view.dtype)), nb::arg("device") = cpu_);
+  if (gpu || exchange_ == nullptr || bytes == 0 || bytes > kMostAdoptedBytes) {
+    nb::object tensor =
+        empty_strided_(TupleOf(view.shape()), TupleOf({view.strides.data(), view.rank}),
+                       nb::arg("dtype") = module_.attr(PythonName(view.dtype)),
+                       nb::arg("device") = gpu ? module_.attr("device")("cuda", *gpu) : cpu_);
     const std::optional<Array> array = View(tensor, "out");
     if (!array) return nb::none();
     view.storage = array->view.storage;

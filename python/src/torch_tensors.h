@@ -1,7 +1,10 @@
 // PyTorch's tensors, through its Python interface and DLPack alone, so that any version will do.
 #pragma once
 
+#include <functional>
+
 #include "arrays.h"
+#include "gpu/driver.h"
 
 namespace foothill::python {
 
@@ -14,7 +17,10 @@ class Torch {
 
   // Null for a tensor that autograd follows, or that is more than its memory.
   std::optional<Array> Borrow(nb::handle tensor, const Parameter& parameter) const;
-  nb::object Allocate(TensorView& view) const;
+  nb::object Allocate(TensorView& view, std::optional<int> gpu) const;
+
+  // Calls `body` with that GPU's current stream. The thread's current GPU is then what it was.
+  void OnCurrentStream(int gpu, const std::function<void(gpu::StreamId)>& body) const;
 
   // Lets autograd notice that a tensor that it saved has been overwritten.
   void NoteWritten(nb::handle tensor) const { increment_version_(nb::make_tuple(tensor)); }

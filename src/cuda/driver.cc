@@ -58,6 +58,8 @@ class CudaDriver final : public gpu::Driver {
     return info;
   }
 
+  void MakeCurrent(int device) override { Check(cudaSetDevice(device)); }
+
   // With unified addressing, which every 64-bit Linux has, kernels use pinned memory's own address.
   void* Allocate(int place, size_t bytes) override {
     void* address = nullptr;

@@ -45,6 +45,9 @@ class Driver {
   virtual std::string DeviceName(int device) = 0;
   virtual MemoryInfo Memory(int device) = 0;
 
+  // For the calls that have no device of their own, which would else start up the first one.
+  virtual void MakeCurrent(int device) = 0;
+
   // The place is a device or kPinnedHost.
   virtual void* Allocate(int place, size_t bytes) = 0;
   virtual void Free(int place, void* address) noexcept = 0;

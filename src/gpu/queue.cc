@@ -57,7 +57,9 @@ void RequireReadable(const void* address, std::string_view name,
 
 }  // namespace
 
-Queue::Queue(StreamId stream) : driver_(TheDriver()), stream_(stream) {}
+Queue::Queue(StreamId stream) : driver_(TheDriver()), stream_(stream) {
+  driver_.MakeCurrent(stream.device);
+}
 
 Queue::~Queue() {
   for (void* address : scratch_) driver_.FreeInOrder(stream_, address);

@@ -86,6 +86,7 @@ std::unique_ptr<Pages> TakePages(size_t size) {
 
 std::unique_ptr<Pages> TakeCudasPages(Place place, size_t size) {
   const Pages::FromCuda from{place == Place::kDevice ? CurrentDevice() : gpu::kPinnedHost};
+  gpu::TheDriver().MakeCurrent(CurrentOrFirstDevice());
   for (int attempt = 0; attempt < 2 && size <= static_cast<size_t>(kMaxViewSize); ++attempt) {
     // Memory that was freed while in use comes back only once its work is seen to be done.
     if (attempt > 0) Stream::WaitForAll({});

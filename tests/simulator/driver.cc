@@ -56,6 +56,8 @@ class SimulatedDriver final : public gpu::Driver {
     return {kCapacity - BytesInUse(), kCapacity};
   }
 
+  void MakeCurrent(int /*device*/) override {}
+
   void* Allocate(int place, size_t bytes) override {
     const Lock lock(mutex_);
     return simulator::Allocate(place, bytes);
