@@ -44,8 +44,8 @@ foothill_unit(foothill_objects gpu
   gpu/hans.cc gpu/map.cc gpu/module.cc gpu/queue.cc runtime/gpu_stream.cc ops/cuda_engine.cc ${operator_cuda})
 foothill_unit(foothill_objects runtime
   runtime/copy_api.cc runtime/descriptors.cc runtime/device.cc runtime/event_api.cc
-  runtime/guard.cc runtime/library_api.cc runtime/memory.cc runtime/memory_api.cc runtime/pages.cc
-  runtime/process.cc runtime/stream.cc runtime/stream_api.cc)
+  runtime/guard.cc runtime/library_api.cc runtime/memory.cc runtime/memory_api.cc
+  runtime/older_descriptors.cc runtime/pages.cc runtime/process.cc runtime/stream.cc runtime/stream_api.cc)
 foothill_unit(foothill_objects aicore
   aicore/convert.cc aicore/core.cc aicore/fault.cc aicore/findings.cc aicore/float_rows.cc
   aicore/global_memory.cc aicore/grid.cc aicore/integer_lanes.cc aicore/lanes.cc aicore/library_math.cc

@@ -1,5 +1,7 @@
 #include "compiler/tokens.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -35,7 +37,7 @@ size_t WordLength(std::string_view text) {
   const bool is_raw = word == "R" || word == "LR" || word == "uR" || word == "UR" || word == "u8R";
   if (!is_raw || !text.substr(at).starts_with('"')) return at;
   const size_t open = Through(text, "(", at);
-  return Through(text, ")" + std::string(text.substr(at + 1, open - at - 2)) + '"', open);
+  return Through(text, fmt::format("){}\"", text.substr(at + 1, open - at - 2)), open);
 }
 
 size_t TokenLength(std::string_view text) {

@@ -18,6 +18,38 @@ Dims ArrayFrom(aclnnStatus (*get)(const aclTensor*, int64_t**, uint64_t*),
   return {values, values + size};
 }
 
+TEST(Descriptor, TheOlderRecordsKeepAShapeAndABuffer) {
+  int64_t dims[] = {2, 3, 5};
+  const aclTensorDesc* desc = aclCreateTensorDesc(ACL_FLOAT16, 3, dims, ACL_FORMAT_NCL);
+  dims[0] = -1;
+  EXPECT_EQ(aclGetTensorDescType(desc), ACL_FLOAT16);
+  EXPECT_EQ(aclGetTensorDescFormat(desc), ACL_FORMAT_NCL);
+  EXPECT_EQ(aclGetTensorDescNumDims(desc), 3U);
+  EXPECT_EQ(aclGetTensorDescElementCount(desc), 30U);
+  EXPECT_EQ(aclGetTensorDescSize(desc), 60U);
+  EXPECT_EQ(aclGetTensorDescDim(desc, 0), 2);
+  int64_t dim = 0;
+  EXPECT_OK(aclGetTensorDescDimV2(desc, 2, &dim));
+  EXPECT_EQ(dim, 5);
+  EXPECT_FAILS(aclGetTensorDescDimV2(desc, 3, &dim), ACL_ERROR_INVALID_PARAM, "index is 3");
+  aclDestroyTensorDesc(desc);
+  EXPECT_EQ(aclGetTensorDescType(desc), ACL_DT_UNDEFINED);
+  EXPECT_EQ(aclCreateTensorDesc(ACL_FLOAT, -1, dims, ACL_FORMAT_ND), nullptr);
+  for (const auto& [rank, size] : {std::pair(0, 4U), std::pair(3, 0U)}) {
+    desc = aclCreateTensorDesc(ACL_FLOAT, rank, dims, ACL_FORMAT_ND);
+    EXPECT_EQ(aclGetTensorDescSize(desc), size);
+    aclDestroyTensorDesc(desc);
+  }
+
+  aclDataBuffer* buffer = aclCreateDataBuffer(dims, sizeof dims);
+  EXPECT_EQ(aclGetDataBufferSize(buffer), 24U);
+  EXPECT_OK(aclUpdateDataBuffer(buffer, &dim, 8));
+  EXPECT_EQ(aclGetDataBufferAddr(buffer), &dim);
+  EXPECT_EQ(aclGetDataBufferSizeV2(buffer), 8U);
+  EXPECT_OK(aclDestroyDataBuffer(buffer));
+  EXPECT_FAILS(aclDestroyDataBuffer(buffer), ACL_ERROR_INVALID_PARAM, "not a live aclDataBuffer");
+}
+
 TEST(Descriptor, ATensorKeepsCopiesOfWhatItWasGiven) {
   const TensorHandle tensor = MakeTensor(nullptr, ACL_FLOAT, {2, 3, 4});
   EXPECT_EQ(ArrayFrom(aclGetViewStrides, tensor.get()), (Dims{12, 4, 1}));
