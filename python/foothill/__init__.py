@@ -2,6 +2,7 @@
 
 Operators take arrays or tensors of any strides without a copy, and return the same kind. `out=`
 names where the result goes. `foothill.zarr` and `foothill.checkpoint` need Zarr and PyTorch.
+`foothill.ascendc` runs your own kernels.
 """
 
 import importlib
@@ -108,6 +109,6 @@ __all__ = [
 
 
 def __getattr__(name: str) -> ModuleType:
-    if name in ("checkpoint", "zarr"):
+    if name in ("ascendc", "checkpoint", "zarr"):
         return importlib.import_module(f"foothill.{name}")
     raise AttributeError(f"module 'foothill' has no attribute {name!r}")

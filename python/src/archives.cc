@@ -30,24 +30,6 @@ class Buffer {
   Py_buffer buffer_{};
 };
 
-template <class Body>
-auto Translated(const std::string& subject, const Body& body) {
-  try {
-    return body();
-  } catch (...) {
-    RaiseCurrentException(subject);
-    throw nb::python_error();
-  }
-}
-
-template <class Body>
-auto WithoutGil(const std::string& subject, const Body& body) {
-  return Translated(subject, [&] {
-    const nb::gil_scoped_release released;
-    return body();
-  });
-}
-
 struct Original {
   explicit Original(const nb::list& owners) {
     for (const nb::handle owner : owners) {

@@ -150,6 +150,13 @@ nb::tuple TupleOf(std::span<const int64_t> numbers) {
 
 const char* PythonName(aclDataType dtype) { return Shared(dtype).name; }
 
+aclDataType DtypeNamed(std::string_view name) {
+  for (const SharedDtype& shared : kSharedDtypes) {
+    if (shared.name == name) return shared.dtype;
+  }
+  FailDtype("no operator takes the dtype {}", name);
+}
+
 void DescribeDtype(aclDataType dtype, dlpack::Tensor& tensor) {
   tensor.code = Shared(dtype).code;
   tensor.bits = Shared(dtype).bits;

@@ -32,6 +32,7 @@ void DescribeDtype(aclDataType dtype, dlpack::Tensor& tensor);
 
 // As NumPy and PyTorch both spell it.
 const char* PythonName(aclDataType dtype);
+aclDataType DtypeNamed(std::string_view name);
 
 nb::tuple TupleOf(std::span<const int64_t> numbers);
 

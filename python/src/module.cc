@@ -41,4 +41,5 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   module.attr("version") = foothill::GetInfo().version.c_str();
   python::BindOperators(module);
   python::BindArchives(module);
+  python::BindAscendC(module);
 }

@@ -18,13 +18,12 @@ const Soc* SocAskedFor(const std::string& name) {
 
 }  // namespace
 
-bool Covers(const isa::BuiltOperator& built, const std::string& soc) {
-  return soc.empty() || IsConfiguredFor(built.define(), *SocAskedFor(soc));
+const Soc& SocNamed(const std::string& soc) {
+  return soc.empty() ? *CurrentSettings().soc : *SocAskedFor(soc);
 }
 
-std::vector<AttributeValue> Attributes(const isa::BuiltOperator& built,
-                                       const std::vector<Attribute>& given) {
-  return AttributesFor(built.define(), given);
+bool Covers(const isa::BuiltOperator& built, const std::string& soc) {
+  return soc.empty() || IsConfiguredFor(built.define(), *SocAskedFor(soc));
 }
 
 std::vector<TensorSpec> Infer(const isa::BuiltOperator& built, const CustomOperands& operands,

@@ -9,9 +9,8 @@
 namespace foothill::direct {
 
 // In each, `soc` is a product's name, or empty for the usual choice.
+const Soc& SocNamed(const std::string& soc);
 bool Covers(const isa::BuiltOperator& built, const std::string& soc);
-std::vector<AttributeValue> Attributes(const isa::BuiltOperator& built,
-                                       const std::vector<Attribute>& given);
 std::vector<TensorSpec> Infer(const isa::BuiltOperator& built, const CustomOperands& operands,
                               const std::string& soc);
 std::vector<Finding> Run(const isa::BuiltOperator& built, const CustomOperands& operands,

@@ -1,0 +1,263 @@
+// Users' kernels and operators, on memory that the Python side fills and reads.
+#include <dlfcn.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include "arrays.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/report.h"
+#include "module.h"
+#include "ops/direct_kernels.h"
+
+namespace foothill::python {
+namespace {
+
+using AttributeKind = AttributeValue::Kind;
+
+// An address, a dtype and a shape.
+using GivenTensor = std::tuple<uintptr_t, std::string, std::vector<int64_t>>;
+// Its tensors, or the values of an input with ValueDepend.
+using GivenOperand = std::pair<std::vector<GivenTensor>, nb::object>;
+
+// A path in it need not be UTF-8.
+nb::object TextOf(std::string_view text) {
+  return Owned(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+}
+
+nb::list Described(const std::vector<Finding>& findings) {
+  nb::list all;
+  for (const Finding& each : findings) {
+    all.append(nb::make_tuple(TextOf(FactsOf(each.kind).name), each.severity == Severity::kError,
+                              TextOf(each.where.file), each.where.line, TextOf(each.message),
+                              TextOf(FullReport(each, false))));
+  }
+  return all;
+}
+
+// Never closed, as reports point into it.
+void* SymbolIn(const nb::bytes& library, const std::string& name) {
+  void* loaded = dlopen(library.c_str(), RTLD_NOW);
+  void* symbol = loaded == nullptr ? nullptr : dlsym(loaded, name.c_str());
+  if (symbol == nullptr) {
+    PyErr_SetObject(PyExc_ImportError, TextOf(dlerror()).ptr());
+    throw nb::python_error();
+  }
+  return symbol;
+}
+
+// An allocation whose bounds the checks know.
+class KernelMemory {
+ public:
+  explicit KernelMemory(size_t bytes) : bytes_(bytes), data_(isa::AllocateForCpu(bytes)) {
+    if (data_ == nullptr) throw std::bad_alloc();
+  }
+  ~KernelMemory() { isa::FreeForCpu(data_); }
+  KernelMemory(const KernelMemory&) = delete;
+  KernelMemory& operator=(const KernelMemory&) = delete;
+
+  uintptr_t address() const { return AddressOf(data_); }
+
+  nb::object View() const {
+    return Owned(PyMemoryView_FromMemory(static_cast<char*>(data_), static_cast<Py_ssize_t>(bytes_),
+                                         PyBUF_WRITE));
+  }
+
+ private:
+  size_t bytes_;
+  void* data_;
+};
+
+class LoadedKernel {
+ public:
+  LoadedKernel(const nb::bytes& library, const std::string& name)
+      : entry_(*static_cast<isa::BinaryEntry*>(SymbolIn(library, "foothill_kernel_" + name))) {}
+
+  std::vector<std::pair<std::string, size_t>> Parameters() const {
+    std::vector<std::pair<std::string, size_t>> all;
+    for (const isa::EntryParameter& each : std::span(entry_.parameters, entry_.count)) {
+      all.emplace_back(each.is_pointer ? "pointer"
+                       : each.type == isa::Type::kOther
+                           ? "struct"
+                           : PythonName(static_cast<aclDataType>(each.type)),
+                       each.bytes);
+    }
+    return all;
+  }
+
+  nb::list Launch(const nb::bytes& arguments, int64_t blocks, uint64_t tiling_key,
+                  const std::string& soc) const {
+    const std::span bytes(static_cast<const uint8_t*>(arguments.data()), arguments.size());
+    return Described(WithoutGil(entry_.kernel.name, [&] {
+      return direct::Launch(entry_, bytes, blocks, tiling_key, soc);
+    }));
+  }
+
+ private:
+  const isa::BinaryEntry& entry_;
+};
+
+const char* NameOfKind(AttributeKind kind) {
+  constexpr const char* kNames[] = {"",    "int",       "float",       "bool",
+                                    "str", "list[int]", "list[float]", "list[bool]"};
+  return kNames[static_cast<size_t>(kind)];
+}
+
+AttributeValue AttributeOf(nb::handle value, AttributeKind kind) {
+  switch (kind) {
+    case AttributeKind::kInt:
+      return nb::cast<int64_t>(value);
+    case AttributeKind::kFloat:
+      return nb::cast<double>(value);
+    case AttributeKind::kBool:
+      return nb::cast<bool>(value);
+    case AttributeKind::kString:
+      return nb::cast<const char*>(value);
+    case AttributeKind::kListInt:
+      return nb::cast<std::vector<int64_t>>(value);
+    case AttributeKind::kListFloat:
+      return nb::cast<std::vector<float>>(value);
+    default:
+      return nb::cast<std::vector<bool>>(value);
+  }
+}
+
+CustomOperand OperandOf(const GivenOperand& given) {
+  CustomOperand operand;
+  for (const auto& [address, dtype, shape] : given.first) {
+    if (shape.size() > kMaxRank)
+      FailInvalid("a tensor has {} dimensions; at most {} are allowed", shape.size(), kMaxRank);
+    TensorView view{.dtype = DtypeNamed(dtype), .rank = shape.size()};
+    view.element_bytes = SizeOf(view.dtype);
+    std::ranges::copy(shape, view.dims.begin());
+    operand.tensors.push_back(view.ContiguousAt(LoadAs<uint8_t*>(&address)));
+  }
+  if (given.second.is_none()) return operand;
+  operand.values.emplace();
+  for (const nb::handle value : given.second) {
+    operand.values->push_back(PyFloat_Check(value.ptr())
+                                  ? static_cast<long double>(nb::cast<double>(value))
+                                  : static_cast<long double>(nb::cast<int64_t>(nb::int_(value))));
+  }
+  return operand;
+}
+
+class LoadedOperator {
+ public:
+  explicit LoadedOperator(const isa::BuiltOperator& built)
+      : built_(&built), definition_(built.define()) {}
+
+  const char* name() const { return definition_.type.c_str(); }
+
+  // The role, the name, the kind, and whether it may be left out.
+  nb::list Parameters() const {
+    nb::list all;
+    const auto add = [&](const char* role, const ops::OpParamDef& each) {
+      const char* kind = each.is_on_host               ? NameOfKind(each.ArrayKind())
+                         : each.option == ops::DYNAMIC ? "list[tensor]"
+                                                       : "tensor";
+      all.append(nb::make_tuple(role, each.name.c_str(), kind, each.option == ops::OPTIONAL));
+    };
+    for (const ops::OpParamDef& input : definition_.inputs) add("input", input);
+    for (const ops::OpAttrDef& each : definition_.attributes) {
+      all.append(nb::make_tuple("attribute", each.name.c_str(),
+                                NameOfKind(each.default_value.kind()),
+                                each.option != ops::REQUIRED));
+    }
+    for (const ops::OpParamDef& output : definition_.outputs) add("output", output);
+    return all;
+  }
+
+  bool KnowsShapeOf(size_t output) const {
+    return definition_.infer_shape != nullptr ||
+           definition_.InputNamed(definition_.outputs.at(output).shape_leader) != nullptr;
+  }
+
+  bool Covers(const std::string& soc) const {
+    return Translated(name(), [&] { return direct::Covers(*built_, soc); });
+  }
+
+  nb::list Infer(const std::vector<GivenOperand>& inputs, const nb::list& attributes,
+                 const std::string& soc) const {
+    return Translated(name(), [&] {
+      nb::list outputs;
+      for (const TensorSpec& each : direct::Infer(*built_, Operands(inputs, attributes, {}), soc))
+        outputs.append(
+            nb::make_tuple(PythonName(static_cast<aclDataType>(each.dtype)), each.shape));
+      return outputs;
+    });
+  }
+
+  nb::list Run(const std::vector<GivenOperand>& inputs, const nb::list& attributes,
+               const std::vector<GivenOperand>& outputs, const std::string& soc) const {
+    const CustomOperands operands =
+        Translated(name(), [&] { return Operands(inputs, attributes, outputs); });
+    return Described(WithoutGil(name(), [&] { return direct::Run(*built_, operands, soc); }));
+  }
+
+ private:
+  // An attribute that is None has its default.
+  CustomOperands Operands(const std::vector<GivenOperand>& inputs, const nb::list& attributes,
+                          const std::vector<GivenOperand>& outputs) const {
+    CustomOperands operands;
+    for (const GivenOperand& input : inputs) operands.inputs.push_back(OperandOf(input));
+    for (const GivenOperand& output : outputs) operands.outputs.push_back(OperandOf(output));
+    for (size_t i = 0; i < definition_.attributes.size(); ++i) {
+      const AttributeValue& usual = definition_.attributes[i].default_value;
+      operands.attributes.push_back(
+          attributes[i].is_none() ? usual : AttributeOf(attributes[i], usual.kind()));
+    }
+    return operands;
+  }
+
+  const isa::BuiltOperator* built_;
+  Definition definition_;
+};
+
+std::vector<LoadedOperator> LoadOperators(const nb::bytes& library) {
+  std::vector<LoadedOperator> all;
+  for (auto* const* each =
+           static_cast<const isa::BuiltOperator* const*>(SymbolIn(library, "foothill_operators"));
+       *each != nullptr; ++each)
+    all.emplace_back(**each);
+  return all;
+}
+
+nb::tuple ProfileOf(const Soc& soc) {
+  return nb::make_tuple(soc.name.data(), static_cast<int>(soc.family), soc.vector_cores,
+                        soc.unified_buffer_bytes);
+}
+
+}  // namespace
+
+void BindAscendC(nb::module_& module) {
+  nb::class_<KernelMemory>(module, "KernelMemory")
+      .def(nb::init<size_t>())
+      .def_prop_ro("address", &KernelMemory::address)
+      .def("view", &KernelMemory::View);
+  nb::class_<LoadedKernel>(module, "LoadedKernel")
+      .def(nb::init<const nb::bytes&, const std::string&>())
+      .def("parameters", &LoadedKernel::Parameters)
+      .def("launch", &LoadedKernel::Launch);
+  nb::class_<LoadedOperator>(module, "LoadedOperator")
+      .def_prop_ro("name", &LoadedOperator::name)
+      .def("parameters", &LoadedOperator::Parameters)
+      .def("knows_shape_of", &LoadedOperator::KnowsShapeOf)
+      .def("covers", &LoadedOperator::Covers)
+      .def("infer", &LoadedOperator::Infer)
+      .def("run", &LoadedOperator::Run);
+  module.def("load_operators", LoadOperators);
+  module.def("socs", [] {
+    nb::list all;
+    for (const Soc& soc : Socs()) all.append(ProfileOf(soc));
+    return all;
+  });
+  module.def("find_soc", [](const std::string& name) {
+    return Translated("", [&] { return ProfileOf(direct::SocNamed(name)); });
+  });
+}
+
+}  // namespace foothill::python
