@@ -86,7 +86,7 @@ class Builder {
     const fs::path prelude = toolchain.Keep(kHostPrelude, ".h");
     for (const fs::path& file : sources_.hosts)
       files.push_back(
-          {"compiling " + file.native(), file, {"-include", prelude, "-I", file.parent_path()}});
+          {"compiling " + file.native(), file, Words{"-include", prelude} + IncludesFor(file)});
     units_ = toolchain.Preprocess(files);
     Choose(ReadDefinitions(toolchain.PlainLibrary(units_)));
   }

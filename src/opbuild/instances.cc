@@ -27,8 +27,8 @@ std::filesystem::path FileOf(const DefinedOperator& op,
 
 SourceFile SourceOf(const DefinedOperator& op, const std::filesystem::path& file,
                     const std::filesystem::path& prelude, const Instance& instance) {
-  Words flags = {"-include", prelude, "-I", file.parent_path(),
-                 fmt::format("-D__global__={}", compiler::kEntryMark)};
+  Words flags = Words{"-include", prelude, fmt::format("-D__global__={}", compiler::kEntryMark)} +
+                IncludesFor(file);
   Words chosen;
   for (const auto* side : {&op.definition.inputs, &op.definition.outputs}) {
     for (const ops::OpParamDef& parameter : *side) {
@@ -66,6 +66,13 @@ bool DependsOnKey(const DefinedOperator& op, const Preprocessed& unit) {
 }
 
 }  // namespace
+
+Words IncludesFor(const std::filesystem::path& file) {
+  const std::filesystem::path folder = file.parent_path();
+  return {"-I", folder,
+          "-I", folder.parent_path() / "op_kernel",
+          "-I", folder.parent_path() / "op_host"};
+}
 
 Kernel PrepareKernel(Toolchain& toolchain, const DefinedOperator& op,
                      const std::vector<std::filesystem::path>& files, bool is_alone) {

@@ -18,6 +18,9 @@ struct Kernel {
   std::vector<Preprocessed> units{};  // no two are the same
 };
 
+// The flags by which a file of op_host/ or op_kernel/ finds the headers of both, its own first.
+Words IncludesFor(const std::filesystem::path& file);
+
 // Takes its file from among those. `is_alone` if its folder has no other operator.
 Kernel PrepareKernel(Toolchain& toolchain, const DefinedOperator& op,
                      const std::vector<std::filesystem::path>& files, bool is_alone);

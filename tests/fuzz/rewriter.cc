@@ -1,4 +1,5 @@
-// Any text can be rewritten, and stays on its lines. Its words also pass for a command line.
+// Any text can be rewritten, and stays on its lines. Its words also pass for a command line,
+// and it passes for an operator's kernel.
 #include <algorithm>
 #include <cstdlib>
 #include <iterator>
@@ -7,6 +8,7 @@
 #include "compiler/chevrons.h"
 #include "compiler/command_line.h"
 #include "compiler/entries.h"
+#include "opbuild/kernel_text.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace foothill::compiler;  // NOLINT(google-build-using-namespace)
@@ -18,6 +20,16 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (std::ranges::count(edited, '\n') != std::ranges::count(text, '\n') ||
       (!tokens.IsEdited() && edited != text))
     std::abort();
+
+  foothill::opbuild::KeysIn(text);
+  foothill::opbuild::FilesIn(text);
+  foothill::opbuild::Preprocessed kernel{"kernel", std::string(text)};
+  try {
+    foothill::opbuild::AddEnter(kernel, "kernel", 2);
+  } catch (const std::runtime_error&) {
+    if (kernel.text != text) std::abort();
+  }
+  if (std::ranges::count(kernel.text, '\n') != std::ranges::count(text, '\n')) std::abort();
 
   std::istringstream words{std::string(text)};
   try {

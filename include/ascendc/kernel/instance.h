@@ -32,6 +32,18 @@
 #define FORMAT_FRACTAL_NZ 29
 #define FORMAT_NCDHW 30
 
+// Ascend's device build drops an ASSERT unread, so kernels have some that lack `AscendC::`.
+#undef ASSERT
+#ifdef FOOTHILL_NO_ASSERT
+#define ASSERT(...) ((void)0)
+#else
+#define ASSERT(...)                                                     \
+  __extension__({                                                       \
+    using namespace ::AscendC;                                          \
+    FoothillAssert(::foothill::isa::Here(), #__VA_ARGS__, __VA_ARGS__); \
+  })
+#endif
+
 namespace foothill::isa {
 
 // A template argument of whichever type the parameter has.

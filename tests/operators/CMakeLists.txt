@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.16)
+project(operators CXX)
+find_package(Foothill REQUIRED)
+foothill_add_operators(operators .)
+add_executable(driver driver.cpp)
+target_link_libraries(driver PRIVATE operators)
