@@ -1,7 +1,11 @@
 // Start-up, shut-down, and the small queries.
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
 
 #include "acl/acl.h"
 #include "aclnn/aclnn_base.h"
@@ -66,6 +70,22 @@ aclError aclrtGetVersion(int32_t* majorVersion, int32_t* minorVersion, int32_t* 
 }
 
 const char* aclGetRecentErrMsg() { return RecentErrorMessage(); }
+
+void aclAppLog(aclLogLevel logLevel, const char* func, const char* file, uint32_t line,
+               const char* fmt, ...) {
+  const char* least = std::getenv("ASCEND_GLOBAL_LOG_LEVEL");
+  const int level = std::clamp<int>(logLevel, ACL_DEBUG, ACL_ERROR);
+  const bool is_set = least != nullptr && *least >= '0' && *least <= '4';
+  if (fmt == nullptr || level < (is_set ? *least - '0' : ACL_ERROR)) return;
+  char text[1024];
+  va_list arguments;
+  va_start(arguments, fmt);
+  std::vsnprintf(text, sizeof text, fmt, arguments);
+  va_end(arguments);
+  const char* const names[] = {"debug", "info", "warning", "error"};
+  std::fprintf(stderr, "%s:%u: %s: %s: %s\n", file == nullptr ? "" : file, line, names[level],
+               func == nullptr ? "" : func, text);
+}
 
 const char* aclrtGetSocName() {
   return GuardCreate(__func__, [] { return CurrentSettings().soc->name.data(); });

@@ -23,6 +23,19 @@ TEST(Library, InitAndFinalizeEachRefuseARepeat) {
   EXPECT_EQ(mode, ACL_HOST);
 }
 
+TEST(Library, AnApplicationLogsFromItsChosenLevelUp) {
+  testing::internal::CaptureStderr();
+  unsetenv("ASCEND_GLOBAL_LOG_LEVEL");
+  aclAppLog(ACL_WARNING, "Tile", "op.cpp", 7, "unseen");
+  aclAppLog(ACL_ERROR, "Tile", "op.cpp", 8, "%d of %s", 3, "rows");
+  setenv("ASCEND_GLOBAL_LOG_LEVEL", "1", 1);
+  aclAppLog(ACL_DEBUG, "Tile", "op.cpp", 9, "unseen");
+  aclAppLog(ACL_INFO, "Tile", "op.cpp", 10, "seen");
+  unsetenv("ASCEND_GLOBAL_LOG_LEVEL");
+  EXPECT_EQ(testing::internal::GetCapturedStderr(),
+            "op.cpp:8: error: Tile: 3 of rows\nop.cpp:10: info: Tile: seen\n");
+}
+
 TEST(Device, AThreadNeedsItsOwnContextAndHasItsOwnMessage) {
   EXPECT_FAILS(aclrtSetDevice(2), ACL_ERROR_RT_INVALID_DEVICEID, "no device 2");
   OnNewThread([] {
