@@ -50,6 +50,8 @@ std::vector<Instruction<T>> Instructions() {
       ROW(kComputes, Adds(o.dst, o.src, 1, 128, 2, {})),
       ROW(kComputes, o.dst = o.src * o.other),
       ROW(kComputes, Asin(o.dst, o.src, 256)),
+      ROW(kComputes, Axpy(o.dst, o.src, 2, 256)),
+      ROW(kComputes, Power(o.dst, o.src, 2, 256)),
       ROW(kComputes, ClampMin(o.dst, o.src, 0, 256)),
       ROW(kComputes, SwiGLU(o.dst, o.other, o.src, 1, 256)),
       ROW(kComputes, MulCast(o.template As<int8_t>(o.dst), o.src, o.other, 256)),
@@ -58,6 +60,7 @@ std::vector<Instruction<T>> Instructions() {
       ROW(kMoves, Copy(o.dst, o.src, 128, 2, {})),
       ROW(kMoves, DataCopy(o.dst, o.src, 256)),
       ROW(kComputes, Compare(o.dst, o.src, o.other, CMPMODE::LT, 256)),
+      ROW(kComputes, CompareScalar(o.dst, o.src, 1, CMPMODE::LT, 256)),
       ROW(kComputes, o.dst = o.src < o.other),
       ROW(kComputes, Select(o.dst, o.bits, o.other, o.src, SELMODE::VSEL_TENSOR_TENSOR_MODE, 256)),
       ROW(kMoves, SetCmpMask(o.src), GetCmpMask(o.dst)),
@@ -68,15 +71,21 @@ std::vector<Instruction<T>> Instructions() {
       ROW(kMoves, Brcb(o.dst, o.src, 2, {})),
       ROW(kMoves, Broadcast<T, 2, 1>(o.dst, o.src, kSquare, kOneColumn)),
       ROW(kMoves, Pad(o.dst, o.src, {0, 1, 0}, {16, 16, 15})),
+      ROW(kMoves, UnPad(o.dst, o.src, {0, 1}, {16, 16})),
       ROW(kMoves, Transpose(o.dst, o.src)),
       ROW(kMoves, TransposeLists(o)),
       ROW(kComputes | kAnyDst, ReduceMax(o.dst, o.src, o.spare, 256)),
+      ROW(kComputes | kAnyDst, ReduceSum(o.dst, o.src, o.spare, 256)),
+      ROW(kComputes | kAnyDst, WholeReduceSum(o.dst, o.src, 128, 2, 1, 1, 8)),
+      ROW(kComputes | kAnyDst, BlockReduceSum(o.dst, o.src, 2, 128, 1, 1, 8)),
+      ROW(kComputes | kAnyDst, PairReduceSum(o.dst, o.src, 2, 128, 1, 1, 8)),
       ROW(kComputes | kAnyDst, RepeatReduceSum(o.dst, o.src, 2, 128, 0, 1, 1, 8)),
       ROW(kComputes | kAnyDst, Sum(o.dst, o.src, {16, 16, 9})),
       ROW(kComputes, ReduceMin<T, Pattern::Reduce::RA>(o.dst, o.src, kSquare, true)),
       ROW(kMoves, ReduceXorSum(o.template As<int16_t>(o.dst), o.template As<int16_t>(o.src), o.template As<int16_t>(o.other), 256)),
       ROW(kComputes, CumSum(o.dst, o.spare, o.src, {16, 16})),
       ROW(kComputes, SoftMax(o.dst, o.src, SoftMaxTiling{16, 16})),
+      ROW(kComputes, LayerNorm(o.dst, o.spare, o.spare[16], o.other, o.other, o.src, 1, {1, 16, 16, 16})),
       ROW(kComputes, RmsNorm(o.dst, o.other, o.src, 1, {1, 16, 16, 16})),
       ROW(kComputes, Sort32(o.dst, o.src, o.offsets, 2)),
       ROW(kComputes, RpSort16(o.dst, o.src, 2)),
@@ -84,7 +93,6 @@ std::vector<Instruction<T>> Instructions() {
       ROW(kMoves, Extract(o.dst, o.offsets, o.src, 2)),
   };
 }
-#undef ROW
 // clang-format on
 
 // Runs the instruction after `spoil`, and then sends its first block to GM.
@@ -154,6 +162,21 @@ TEST(EveryInstruction, IsSeenByEveryCheck) {
     }
   }
 }
+
+TEST(EveryInstruction, SoAreThoseWithNoSource) {
+  using T = half;
+  using O = Operands<half>;
+  using G = const Gm<half>;
+  const Instruction<half> writers[] = {ROW(kMoves, Duplicate(o.dst, 1, 256)),
+                                       ROW(kComputes, ArithProgression(o.dst, 1, 2, 256))};
+  for (const Instruction<half>& each : writers) {
+    EXPECT_EQ(Reports(Try(each, {[](TPipe&, O&, G&) {}})), "") << each.text;
+    ExpectFound(Kind::kUbBounds, each, {[](TPipe&, O& o, G&) { o.dst = o.dst[512]; }});
+    ExpectFound(Kind::kAlignment, each, {[](TPipe&, O& o, G&) { o.dst = o.dst[8]; }});
+    ExpectFound(Kind::kPipeRace, each, {[](TPipe&, O& o, G& gm) { DataCopy(gm, o.dst, 16); }});
+  }
+}
+#undef ROW
 
 TEST(EveryInstruction, ScratchAndPatternsAreOperandsToo) {
   const Gm<float> gm(64);

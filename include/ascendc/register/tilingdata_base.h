@@ -71,8 +71,10 @@ TilingField FieldOf(const char* name, const char* spelled, size_t count) {
   } else if constexpr (std::is_integral_v<T>) {
     const char* const names[] = {"uint8_t", "uint16_t", "uint32_t", "uint64_t"};
     return {name, names[__builtin_ctz(sizeof(T))] + std::is_signed_v<T>, count, nullptr};
+  } else if constexpr (kKernelsKnow<T>) {
+    return {name, T::FoothillName(), count, nullptr};
   } else if constexpr (std::is_base_of_v<TilingMethods<T>, T>) {
-    return {name, T::FoothillName(), count, kKernelsKnow<T> ? nullptr : LayoutOf<T>()};
+    return {name, T::FoothillName(), count, LayoutOf<T>()};
   } else {
     return {name, spelled, count, nullptr};
   }
@@ -97,11 +99,14 @@ TilingField FieldOf(const char* name, const char* spelled, size_t count) {
     return ::foothill::isa::FieldOf<Type>(#name, #Type, count);     \
   }
 
-#define TILING_DATA_FIELD_DEF(Type, name)                         \
-  FOOTHILL_TILING_FIELD(Type, name, 0)                            \
+#define FOOTHILL_TILING_MEMBER(Type, name)                        \
   void set_##name(Type foothill_value) { name = foothill_value; } \
   Type get_##name() const { return name; }                        \
   Type name{};
+
+#define TILING_DATA_FIELD_DEF(Type, name) \
+  FOOTHILL_TILING_FIELD(Type, name, 0)    \
+  FOOTHILL_TILING_MEMBER(Type, name)
 
 #define TILING_DATA_FIELD_DEF_ARR(Type, count, name)  \
   FOOTHILL_TILING_FIELD(Type, name, count)            \
