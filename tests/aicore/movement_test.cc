@@ -41,6 +41,19 @@ TEST(Copy, PaddedRowsStepByWholeBlocks) {
   EXPECT_EQ(out.Values(), (Ints{99, 1, 2, 3, -1, 99, 6, 7, 8, -1, -1}));
 }
 
+TEST(Copy, WithNoPaddingARowsFirstElementFillsItsBlock) {
+  const Gm<int32_t> in(Ints{-5, -6, -7, -1, -2, -3});
+  OnCore([&] {
+    TPipe pipe;
+    for (const bool has_value : {false, true}) {
+      const auto x = Filled(pipe, Ints(17, 9));
+      DataCopyPad(x, in, DataCopyExtParams{2, 12, 0, 0, 0}, {has_value, 0, 0, 44});
+      EXPECT_EQ(Front(x, 17),
+                (Ints{-5, -6, -7, -5, -5, -5, -5, -5, -1, -2, -3, -1, -1, -1, -1, -1, 9}));
+    }
+  });
+}
+
 TEST(Copy, AtomicsCombineAllBlocks) {
   const Gm<int32_t> sums(Ints(8, 5));
   const Gm<float> greatest(8);

@@ -64,6 +64,22 @@ Geometry GeometryOf(const Transfer& transfer, int64_t row_bytes) {
   return {1, transfer.rows * row_bytes, 0, 0, 0, 0};
 }
 
+// With no padding asked for, a row's first element fills its last block. Kernels rely on that to
+// take a block's maximum, or to sort whole blocks.
+void PadRow(uint8_t* row, const Transfer& transfer, const Geometry& geometry) {
+  const Element element = transfer.to.local.element;
+  uint8_t* end = row + geometry.before + geometry.row_bytes;
+  std::memset(row, aicore::kUnwritten, static_cast<size_t>(geometry.before));
+  std::memset(end, aicore::kUnwritten, static_cast<size_t>(geometry.after));
+  if (transfer.left_padding == 0 && transfer.right_padding == 0) {
+    for (int64_t at = geometry.row_bytes; at < geometry.row_bytes + geometry.after; ++at)
+      row[at] = row[at % element.bytes];
+  } else if (transfer.padding_has_value && element.bytes <= 8) {
+    Spread(row, element, transfer.padding_value, geometry.before / element.bytes);
+    Spread(end, element, transfer.padding_value, geometry.after / element.bytes);
+  }
+}
+
 void CopyIn(Core& core, const Transfer& transfer, const Geometry& geometry) {
   const Local& to = transfer.to.local;
   const int64_t bytes = geometry.before + geometry.row_bytes + geometry.after;
@@ -72,16 +88,8 @@ void CopyIn(Core& core, const Transfer& transfer, const Geometry& geometry) {
     core.NoteGmRead(address);
     uint8_t* into = core.ub().Touch(to, row * geometry.to_pitch, bytes, Access::kWrite);
     const uint8_t* from = core.gm().Read(address, geometry.row_bytes);
-    if (bytes > geometry.row_bytes) {
-      uint8_t* last = into + geometry.before + geometry.row_bytes;
-      std::memset(into, aicore::kUnwritten, static_cast<size_t>(geometry.before));
-      std::memset(last, aicore::kUnwritten, static_cast<size_t>(geometry.after));
-      if (transfer.padding_has_value && to.element.bytes <= 8) {
-        Spread(into, to.element, transfer.padding_value, geometry.before / to.element.bytes);
-        Spread(last, to.element, transfer.padding_value, geometry.after / to.element.bytes);
-      }
-    }
     std::memcpy(into + geometry.before, from, static_cast<size_t>(geometry.row_bytes));
+    if (bytes > geometry.row_bytes) PadRow(into, transfer, geometry);
     const int64_t first = to.address + row * geometry.to_pitch;
     core.events().Announce(aicore::Folded{{first, first + bytes}, {}});
   }
