@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/bytes.h"
+#include "base/settings.h"
 #include "base/text.h"
 
 namespace foothill::aicore {
@@ -15,11 +16,17 @@ constexpr int64_t kLeastReturns = 4;
 
 constinit thread_local Core* current = nullptr;
 
+// Only by the kind's name: FOOTHILL_CHECKS=off is for speed, and keeps every bound.
+bool WantsAFlatUb() {
+  const Settings& settings = CurrentSettings();
+  return settings.checks != 0 && !settings.Checks(Kind::kUbBounds);
+}
+
 }  // namespace
 
 Core::Core(Grid& grid)
     : grid_(grid),
-      ub_(grid.kernel().soc->unified_buffer_bytes, events_),
+      ub_(grid.kernel().soc->unified_buffer_bytes, WantsAFlatUb(), events_),
       gm_(grid.kernel().regions, events_) {}
 
 Core* Core::Current() { return current; }

@@ -20,12 +20,17 @@ size_t IndexFor(std::vector<Entry>& entries, const void* owner) {
   return index;
 }
 
+bool Fits(uint64_t first, uint64_t bytes, uint64_t size) {
+  return first <= size && bytes <= size - first;
+}
+
 const char* Verb(Access access) { return access == Access::kRead ? "reads" : "writes"; }
 
 }  // namespace
 
-UnifiedBuffer::UnifiedBuffer(int64_t capacity, const Events& events)
+UnifiedBuffer::UnifiedBuffer(int64_t capacity, bool is_flat, const Events& events)
     : capacity_(capacity),
+      is_flat_(is_flat),
       events_(events),
       lines_(new Line[static_cast<size_t>(capacity) / sizeof(Line) + 1]) {}
 
@@ -75,11 +80,14 @@ ByteRange UnifiedBuffer::Carve(int32_t pool, int64_t bytes) {
   return {from.next - bytes, from.next};
 }
 
+void UnifiedBuffer::Prepare(int64_t end) {
+  if (end <= prepared_) return;
+  std::memset(data() + prepared_, kUnwritten, static_cast<size_t>(end - prepared_));
+  prepared_ = end;
+}
+
 int32_t UnifiedBuffer::Enter(ByteRange range, int32_t queue, isa::Site site) {
-  if (range.end > prepared_) {
-    std::memset(data() + prepared_, kUnwritten, static_cast<size_t>(range.end - prepared_));
-    prepared_ = range.end;
-  }
+  Prepare(range.end);
   const Buffer fresh{range, site, queue, queue == 0 ? Buffer::State::kPlain : Buffer::State::kFree};
   auto same = std::ranges::find_if(buffers_, [&](const Buffer& old) {
     return old.range.begin == range.begin && old.range.end == range.end && old.queue == queue &&
@@ -175,7 +183,12 @@ uint8_t* UnifiedBuffer::Check(const isa::Local& tensor, int64_t offset, int64_t 
   // A wild subscript may have made the address anything, so these wrap.
   const auto size = static_cast<uint64_t>(buffer.range.end - buffer.range.begin);
   const uint64_t first = static_cast<uint64_t>(tensor.address) - buffer.range.begin + offset;
-  if (first > size || static_cast<uint64_t>(bytes) > size - first) {
+  if (!Fits(first, bytes, size)) {
+    if (const uint64_t address = buffer.range.begin + first;
+        is_flat_ && Fits(address, bytes, capacity_)) {
+      Prepare(static_cast<int64_t>(address) + bytes);
+      return data() + address;
+    }
     const std::string what =
         bytes == 0 ? fmt::format("has an operand at byte {}", static_cast<int64_t>(first))
                    : fmt::format("{} bytes {} to {}", Verb(access), static_cast<int64_t>(first),
@@ -195,7 +208,8 @@ uint8_t* UnifiedBuffer::Touch(const isa::Local& tensor, int64_t offset, int64_t 
 
 void UnifiedBuffer::UseScratch(const isa::Local& tensor) {
   Use(tensor, Access::kWrite);
-  Touch(tensor, 0, std::min(kBlockBytes, BufferAt(tensor.buffer).range.end - tensor.address),
+  Touch(tensor, 0,
+        std::clamp<int64_t>(BufferAt(tensor.buffer).range.end - tensor.address, 0, kBlockBytes),
         Access::kWrite);
 }
 

@@ -34,7 +34,8 @@ struct Queue {
 // Ids count from 1, except that pool 0 is the whole UB. A bad one stops the block.
 class UnifiedBuffer {
  public:
-  UnifiedBuffer(int64_t capacity, const Events& events);
+  // With `is_flat`, a tensor reaches past its buffer to anywhere in the UB, as on the hardware.
+  UnifiedBuffer(int64_t capacity, bool is_flat, const Events& events);
 
   // For a new block.
   void Clear();
@@ -87,9 +88,11 @@ class UnifiedBuffer {
   uint8_t* data() const { return reinterpret_cast<uint8_t*>(lines_.get()); }
   Pool& PoolAt(int32_t id);
   ByteRange Carve(int32_t pool, int64_t bytes);
+  void Prepare(int64_t end);
   int32_t Enter(ByteRange range, int32_t queue, isa::Site site);
 
   const int64_t capacity_;
+  const bool is_flat_;
   const Events& events_;
   std::unique_ptr<Line[]> lines_;
   int64_t prepared_ = 0;  // below this, bytes are this block's or kUnwritten

@@ -73,6 +73,27 @@ TEST(UbBounds, ViewsAndCastsWithinABufferAreFine) {
   });
 }
 
+TEST(UbBounds, TurnedOffByNameItLeavesOnlyTheEndsOfTheUb) {
+  const auto overrun = [](int64_t offset) {
+    return [offset] {
+      TPipe pipe;
+      const auto x = Filled(pipe, Ints(8, 1));
+      const auto next = Filled(pipe, Ints(8, 2));
+      HERE Adds(x[offset], x[offset], 10, 24);
+      EXPECT_EQ(Front(next, 8), Ints(8, 12));
+      EXPECT_EQ(x.GetValue(1000), static_cast<int32_t>(0xCDCDCDCD));
+    };
+  };
+  {
+    const WithSettings settings({.checks = ~SetOf(Kind::kUbBounds)});
+    OnCore(overrun(0));
+    Finds(Kind::kUbBounds, "of a buffer of 32 bytes", 1, overrun(-8));
+    Finds(Kind::kUbBounds, "of a buffer of 32 bytes", 1, overrun(196608 / 4 - 16));
+  }
+  const WithSettings settings({.checks = 0});
+  Finds(Kind::kUbBounds, "of a buffer of 32 bytes", 1, overrun(0));
+}
+
 TEST(UbCapacity, FaultsAndLookAlikes) {
   Finds(Kind::kUbCapacity, "needs 98336 bytes, but only 98304 of the UB's 196608 are left", 1, [] {
     TPipe pipe;
