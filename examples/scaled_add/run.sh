@@ -5,4 +5,4 @@ cd -- "$(dirname -- "$0")"
 api=$PWD/build/opp/vendors/customize/op_api
 foothill op build . -o build
 foothill cc main.cpp -I "$api/include" -L "$api/lib" -Xlinker -rpath -Xlinker "$api/lib" -lcust_opapi -o build/main
-LD_LIBRARY_PATH=$api/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} foothill check -- build/main
+foothill check -- build/main

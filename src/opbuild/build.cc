@@ -168,15 +168,11 @@ void WriteHeaders(const Builder& builder, const fs::path& folder) {
   }
 }
 
-// Drivers search a toolkit's lib64 first, where this name leads to libfoothill until now. The
-// vendor's library needs libfoothill, so all of that is still found through it.
-void LeadToolkitTo(const fs::path& library, const fs::path& prefix) {
-  const fs::path folder = prefix / "lib64";
-  if (!fs::exists(folder / "libfoothill.so")) return;
-  const fs::path link = folder / ".libcust_opapi.so";
-  fs::remove(link);
-  fs::create_symlink(library.lexically_relative(folder), link);
-  fs::rename(link, folder / library.filename());
+void Lead(const fs::path& link, const fs::path& library) {
+  const fs::path unfinished = link.parent_path() / ".link";
+  fs::remove(unfinished);
+  fs::create_symlink(library.lexically_relative(link.parent_path()), unfinished);
+  fs::rename(unfinished, link);
 }
 
 }  // namespace
@@ -195,16 +191,23 @@ Outcome BuildVendor(const Request& request, const fs::path& prefix, const std::s
   const fs::path exports =
       builder.toolchain.Keep("{ global: aclnn*; foothill_operators; local: *; };\n", ".map");
   const fs::path lib64 = request.root / "lib64";
+  // A toolkit's lib64 comes first in every search, and there the plain name leads to libfoothill.
+  // So within a toolkit that link is led here, and elsewhere programs get a name of its own to look
+  // for.
+  const bool is_in_toolkit = fs::exists(top / "lib64/libfoothill.so");
+  const fs::path link =
+      is_in_toolkit ? top / "lib64/libcust_opapi.so"
+                    : home / ("op_api/lib/libcust_opapi.so." + Digest(home.native()).substr(0, 8));
   // nodelete: queued work and reports point into it.
   const fs::path product = builder.toolchain.Link(
-      objects, {"-Wl,-soname,libcust_opapi.so,-z,nodelete,-Bsymbolic", "-Xlinker",
+      objects, {"-Wl,-z,nodelete,-Bsymbolic,-soname," + link.filename().native(), "-Xlinker",
                 "--version-script=" + exports.native(), "-Wl,-rpath,$ORIGIN/../../../../../lib64",
                 "-Xlinker", "-rpath", "-Xlinker", lib64, "-L", lib64, "-lfoothill"});
   fs::create_directories(home / "op_api/include");
   fs::create_directories(home / "op_api/lib");
   WriteHeaders(builder, home / "op_api/include");
   Outcome outcome = builder.Finish(product, home / "op_api/lib/libcust_opapi.so");
-  LeadToolkitTo(outcome.file, top);
+  Lead(link, outcome.file);
   return outcome;
 }
 

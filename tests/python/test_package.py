@@ -53,17 +53,19 @@ def test_everything_public_is_documented():
         assert f"`{name.removesuffix('_backward')}" in page
 
 
-def run_examples(wanted, folder):
-    listings = re.findall(
-        r"^```python\n(.*?)^```", (ROOT / "docs/python.md").read_text(), re.S | re.M
-    )
+def run_examples(wanted, folder, page="python.md", **settings):
+    listings = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.S | re.M)
     chosen = [listing for listing in listings if wanted(listing)]
     assert chosen
-    run_python("\n".join(chosen), folder)
+    run_python("\n".join(chosen), folder, **settings)
 
 
 def test_the_examples_run(tmp_path):
     run_examples(lambda listing: "transformers" not in listing, tmp_path)
+
+
+def test_the_kernel_examples_run(tmp_path):
+    run_examples(lambda listing: True, ROOT, "testing-kernels.md", XDG_CACHE_HOME=str(tmp_path))
 
 
 def test_the_hugging_face_example_runs(tmp_path):
