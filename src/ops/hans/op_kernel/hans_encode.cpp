@@ -207,6 +207,7 @@ extern "C" __global__ __aicore__ void hans_encode(GM_ADDR input, GM_ADDR given_p
                                                   GM_ADDR counted_pdf, GM_ADDR mantissa,
                                                   GM_ADDR fixed, GM_ADDR var, GM_ADDR workspace,
                                                   GM_ADDR tiling) {
+  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIV_1_0);  // vector cores alone, but with SyncAll
   GET_TILING_DATA_WITH_STRUCT(EncodeTiling, data, tiling);
   AscendC::InitSocState();
   const EncodeBuffers buffers{GlobalAt(input),

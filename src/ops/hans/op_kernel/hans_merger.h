@@ -38,7 +38,7 @@ class Merger {
     Load(copies_, mantissa_[first], count);
     WidenBytes(elements, copies_, As<half>(copies_[kCopyBytes]), count);
     AscendC::Cast(high, symbols, RoundMode::CAST_NONE, count);
-    AscendC::ShiftLeft(high, high, 8, count);
+    ShiftUp(high, high, 8, count);
     AscendC::Or(elements, elements, high, count);
   }
 
@@ -48,7 +48,7 @@ class Merger {
       Load(copies_[j * kCopyBytes], mantissa_[3 * (first + j)], 3 * (count - j));
     AscendC::Gather(elements_, As<int32_t>(copies_), As<uint32_t>(offsets_), 0, count);
     Field(elements_, elements_, 0, 24, count);
-    AscendC::ShiftLeft(symbols, symbols, 24, count);
+    ShiftUp(symbols, symbols, 24, count);
     Or(elements_, elements_, symbols, count);
   }
 

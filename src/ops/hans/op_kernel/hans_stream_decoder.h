@@ -91,7 +91,8 @@ class StreamDecoder {
     for (int32_t entry = 0; entry <= table.escape(); ++entry) {
       const uint32_t frequency = table.frequency(entry);
       for (uint32_t past = 0; past < frequency; ++past)
-        lookup_.SetValue(slot++, past | frequency << kFieldBits | table.symbol(entry) << kSymbolBit);
+        lookup_.SetValue(slot++,
+                         past | frequency << kFieldBits | table.symbol(entry) << kSymbolBit);
     }
   }
 
@@ -106,7 +107,7 @@ class StreamDecoder {
   // Leaves each symbol in its word's top byte.
   __aicore__ void Step(const Words& entries) {
     const int32_t bits = coding_.probability_bits;
-    AscendC::ShiftLeft(offsets_, states_, 32 - bits, kRow);
+    ShiftUp(offsets_, states_, 32 - bits, kRow);
     ShiftDown(offsets_, offsets_, 30 - bits, kRow);
     AscendC::Gather(entries, lookup_, As<uint32_t>(offsets_), 0, kRow);
     const bool any_escape = AnyIs(escaped_, offsets_, CMPMODE::GE, 4 * escape_start_);
@@ -117,13 +118,13 @@ class StreamDecoder {
     AscendC::Add(states_, states_, spare_, kRow);
     if (AnyIs(starved_, states_, CMPMODE::LT, LowestState())) {
       Take(starved_, coding_.refill_bytes);
-      AscendC::ShiftLeft(spare_, states_, 8 * coding_.refill_bytes, kRow);
+      ShiftUp(spare_, states_, 8 * coding_.refill_bytes, kRow);
       Or(spare_, spare_, taken_, kRow);
       Choose(states_, starved_, spare_, states_, kRow);
     }
     if (any_escape) {
       Take(escaped_, 1);
-      AscendC::ShiftLeft(taken_, taken_, kSymbolBit, kRow);
+      ShiftUp(taken_, taken_, kSymbolBit, kRow);
       Choose(entries, escaped_, taken_, entries, kRow);
     }
   }
@@ -149,7 +150,7 @@ class StreamDecoder {
     AscendC::Gather(taken_, windows_, As<uint32_t>(offsets_), 0, kRow);
     for (int32_t byte = 1; byte < width; ++byte) {
       AscendC::Gather(spare_, windows_, As<uint32_t>(offsets_), 4 * byte, kRow);
-      AscendC::ShiftLeft(spare_, spare_, 8 * byte, kRow);
+      ShiftUp(spare_, spare_, 8 * byte, kRow);
       Or(taken_, taken_, spare_, kRow);
     }
   }

@@ -77,7 +77,7 @@ class StreamEncoder {
     Load(bytes_, symbols, count);
     WidenBytes(escapes_, bytes_, halves_, count);
     if (count < lanes) AscendC::Duplicate(escapes_[count], padding_, lanes - count);
-    AscendC::ShiftLeft(starts_, escapes_, 2, lanes);
+    ShiftUp(starts_, escapes_, 2, lanes);
     AscendC::Gather(spare_, lookup_, As<uint32_t>(starts_), 0, lanes);
     Field(frequencies_, spare_, 0, kEntryFieldBits, lanes);
     Field(starts_, spare_, kEntryFieldBits, kEntryFieldBits, lanes);
@@ -110,7 +110,7 @@ class StreamEncoder {
 
     AscendC::Mul(spare_, quotients_, frequencies_[row], kRow);
     AscendC::Sub(reduced_, reduced_, spare_, kRow);
-    AscendC::ShiftLeft(before, quotients_, coding_.probability_bits, kRow);
+    ShiftUp(before, quotients_, coding_.probability_bits, kRow);
     AscendC::Add(before, before, reduced_, kRow);
     AscendC::Add(before, before, starts_[row], kRow);
   }
@@ -124,7 +124,7 @@ class StreamEncoder {
     SignMask(sheds_none, sheds_none, lanes);
     if (coding_.refill_bytes == 2) {
       Field(spare_, refills, 8, 8, lanes);
-      AscendC::ShiftLeft(spare_, spare_, 16, lanes);
+      ShiftUp(spare_, spare_, 16, lanes);
     } else {
       AscendC::Duplicate(spare_, kNoSecondByte, lanes);
     }

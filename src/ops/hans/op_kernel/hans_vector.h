@@ -60,7 +60,14 @@ __aicore__ inline void Or(const Words& to, const Words& a, const Words& b, int64
   AscendC::Or(As<uint16_t>(to), As<uint16_t>(a), As<uint16_t>(b), 2 * count);
 }
 
-// Shifts in zeros, whatever the sign.
+// Both shift as unsigned, so that the sign is a bit like any other.
+template <class T>
+__aicore__ inline void ShiftUp(const LocalTensor<T>& to, const LocalTensor<T>& from, int32_t bits,
+                               int64_t count) {
+  using Unsigned = std::make_unsigned_t<T>;
+  AscendC::ShiftLeft(As<Unsigned>(to), As<Unsigned>(from), bits, count);
+}
+
 template <class T>
 __aicore__ inline void ShiftDown(const LocalTensor<T>& to, const LocalTensor<T>& from, int32_t bits,
                                  int64_t count) {
@@ -73,7 +80,7 @@ template <class T>
 __aicore__ inline void Field(const LocalTensor<T>& to, const LocalTensor<T>& from, int32_t first,
                              int32_t width, int64_t count) {
   constexpr int32_t kBits = 8 * sizeof(T);
-  AscendC::ShiftLeft(to, from, kBits - first - width, count);
+  ShiftUp(to, from, kBits - first - width, count);
   ShiftDown(to, to, kBits - width, count);
 }
 
