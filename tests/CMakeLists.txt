@@ -43,7 +43,7 @@ function(foothill_test_program name)
 endfunction()
 
 foothill_test_program(kernel_test kernel/accuracy_test.cc kernel/golden_test.cc
-  kernel/hans_damage_test.cc kernel/hans_test.cc kernel/layout_test.cc archive/golden_test.cc)
+  kernel/hans_aicore_test.cc kernel/hans_damage_test.cc kernel/hans_test.cc kernel/layout_test.cc archive/golden_test.cc)
 foothill_test_program(archive_test archive/damage_test.cc archive/formats_test.cc archive/round_trip_test.cc)
 foothill_test_program(runtime_test runtime/concurrency_test.cc runtime/descriptor_test.cc
   runtime/device_test.cc runtime/memory_test.cc runtime/stream_test.cc)
@@ -59,7 +59,7 @@ foothill_test_program(allocation_test allocation_test.cc)
 foothill_test_program(huge_test huge_test.cc)
 
 # The kernel suites are separate tests, to run side by side; the last takes any that is not named.
-set(named_suites "")
+set(named_suites HansKernels.*:)
 foreach(suite Accuracy Layout Hans HansDamage)
   foothill_test(kernel.${suite} kernel_test --gtest_filter=${suite}.*)
   set_tests_properties(kernel.${suite} PROPERTIES LABELS kernel)
@@ -75,6 +75,9 @@ foothill_test(aicore aicore_test)
 foothill_test_on_aicore(on_aicore.Accuracy kernel_test --gtest_filter=Accuracy.*)
 foothill_test_on_aicore(on_aicore.Layout kernel_test --gtest_filter=Layout.*)
 foothill_test_on_aicore(on_aicore.host host_test)
+foothill_test(aicore.HansKernels kernel_test --gtest_filter=HansKernels.*)
+foothill_test_on_aicore(on_aicore.HansCalls kernel_test
+  --gtest_filter=HansDamage.Swapped*:HansDamage.Buffers*:HansDamage.TheWrong*:Hans.EveryTensor*)
 
 function(foothill_fuzz_target name seeds)
   add_executable(fuzz_${name} fuzz/${name}.cc)

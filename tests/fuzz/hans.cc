@@ -42,7 +42,7 @@ void RepairChecksums(StreamFile& file) {
   std::copy(blocks.begin() + static_cast<ptrdiff_t>(in_fixed), blocks.end(), file.var.begin());
 }
 
-void DecodeOnGpu(const reference::HansStream& stream, Bytes& out) {
+void DecodeOn(Engine engine, const reference::HansStream& stream, Bytes& out) {
   const auto flat = [](const void* bytes, size_t size, aclDataType dtype) {
     return TensorView{static_cast<uint8_t*>(const_cast<void*>(bytes)), 0,  dtype, SizeOf(dtype), 1,
                       {static_cast<int64_t>(size) / SizeOf(dtype)},    {1}};
@@ -53,21 +53,27 @@ void DecodeOnGpu(const reference::HansStream& stream, Bytes& out) {
   direct::Run(kHansDecode,
               {{part(stream.mantissa), part(stream.fixed), part(stream.var),
                 flat(stream.pdf.data(), sizeof stream.pdf, ACL_INT32), stream.reshuff, part(out)}},
-              Engine::kCuda);
+              engine);
+}
+
+// The aicore kernel refuses by an assertion. Any other finding is a bug of its own.
+bool IsRefusal(const Error& error) {
+  if (CurrentSettings().engine != Engine::kAicore) return error.status() == ACL_ERROR_PARSE_FILE;
+  return std::string_view(error.what()).find(": assertion: ") != std::string_view::npos;
 }
 
 std::optional<Bytes> DecodeFast(const reference::HansStream& stream) {
   Bytes out(stream.count * stream.element_bytes);
   try {
-    if (CurrentSettings().engine == Engine::kCuda) {
-      DecodeOnGpu(stream, out);
+    if (CurrentSettings().engine != Engine::kNative) {
+      DecodeOn(CurrentSettings().engine, stream, out);
       return out;
     }
     codec::HansDecode({out.data(), static_cast<int64_t>(stream.count), stream.element_bytes,
                        stream.reshuff, stream.mantissa.data(), stream.fixed, stream.var},
                       stream.pdf);
   } catch (const Error& error) {
-    if (error.status() != ACL_ERROR_PARSE_FILE) throw;
+    if (!IsRefusal(error)) throw;
     return std::nullopt;
   }
   return out;

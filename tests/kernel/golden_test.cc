@@ -1,26 +1,11 @@
 #include "codec/hans.h"
 #include "kernel/golden_inputs.h"
+#include "kernel/hans_inputs.h"
 #include "support/hans_calls.h"
-#include "support/stream_file.h"
 #include "support/variations.h"
 
 namespace foothill::test {
 namespace {
-
-Compressed Stored(const GoldenCase& golden, const Bytes& input) {
-  const auto file = StreamFile::Parse(ReadFile(GoldenFolder() / golden.file)).value();
-  Bytes mantissa;
-  for (size_t i = 0; i < input.size(); ++i) {
-    if ((i + 1) % golden.element_bytes != 0) mantissa.push_back(input[i]);
-  }
-  return {golden.element_bytes == 2 ? ACL_BF16 : ACL_FLOAT,
-          file.front.count,
-          golden.reshuff,
-          file.front.pdf,
-          mantissa,
-          file.fixed,
-          file.var};
-}
 
 TEST(Golden, StreamsDecode) {
   for (const GoldenCase& golden : GoldenCases()) {

@@ -40,7 +40,7 @@ inline constexpr uint8_t kUnwritten = 0xA5;
 
 Compressed Compress(aclDataType dtype, const Bytes& input, const HansOptions& options = {});
 
-// That the CPU's encoder writes the same, given that pdf. Compress checks it on the cuda engine.
+// That the CPU's encoder writes the same, given that pdf. Compress checks it on other engines.
 testing::AssertionResult HasTheCpusBytes(const Compressed& compressed, const Bytes& input);
 
 // That both decoders give `input` back.
