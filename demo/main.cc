@@ -4,6 +4,7 @@
 #include <list>
 #include <optional>
 
+#include "base/settings.h"
 #include "base/text.h"
 #include "demo/reports.h"
 #include "foothill/info.h"
@@ -25,7 +26,9 @@ bool RunOnGeneratedData(const example::Device& device) {
     return all;
   };
   const bool right = ReportActivations(device, generate(1 << 21, 2));
-  return ReportCompression(device, generate(1 << 24, 0.02F)) && right;
+  // On the virtual core, the full size would take minutes.
+  const int64_t weights = CurrentSettings().engine == Engine::kAicore ? 1 << 18 : 1 << 24;
+  return ReportCompression(device, generate(weights, 0.02F)) && right;
 }
 
 bool RunOnModel(const example::Device& device, const std::string& path) {
