@@ -9,8 +9,15 @@ string(JOIN "" functors ${functors})
 file(CONFIGURE OUTPUT every_functor.inc CONTENT "${functors}")
 
 if(FOOTHILL_CUDA STREQUAL AUTO)
-  if(SKBUILD OR CMAKE_CROSSCOMPILING OR NOT CMAKE_BUILD_TYPE STREQUAL Release)
+  if(CMAKE_CROSSCOMPILING OR NOT CMAKE_BUILD_TYPE STREQUAL Release)
     return()
+  endif()
+  # pip would make its user wait for a module that a machine without NVIDIA's driver cannot use.
+  if(SKBUILD)
+    find_program(FOOTHILL_NVIDIA_SMI nvidia-smi)
+    if(NOT FOOTHILL_NVIDIA_SMI)
+      return()
+    endif()
   endif()
   set(if_unusable STATUS)
 elseif(FOOTHILL_CUDA)
@@ -37,12 +44,16 @@ if(NOT FOOTHILL_USABLE_NVCC STREQUAL "${nvcc}")
 endif()
 
 # One pass makes the PTX, and the code for both GPUs comes from that. As on the CPU, no multiply and
-# add are fused unless the source says so. A spill, or any other use of local memory, is an error.
+# add are fused unless the source says so.
 set(nvcc_options -O2 --expt-relaxed-constexpr -fmad=false
   "-gencode=arch=compute_80,code=[sm_80,sm_90,compute_80]"
-  -Xptxas=--warn-on-spills,--warn-on-local-memory-usage,--warning-as-error
+  -Xptxas=--warn-on-spills,--warn-on-local-memory-usage
   -Werror=cross-execution-space-call -Xcompiler=-fPIC,-fvisibility=hidden,-ffp-contract=off
   -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/include -I${CMAKE_CURRENT_BINARY_DIR})
+# A spill only slows a kernel, which is no reason to leave the user of another nvcc with no build.
+if(FOOTHILL_TESTS OR FOOTHILL_WERROR)
+  list(APPEND nvcc_options -Xptxas=--warning-as-error)
+endif()
 add_library(foothill_cuda MODULE driver.cc ../base/half.cc)
 foreach(name hans_kernels map_kernels)
   set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)

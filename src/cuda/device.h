@@ -3,6 +3,7 @@
 //
 // A kernel is a struct with kThreads, the types Job and Shared, and
 //   static FOOTHILL_DEVICE void Run(const Job& job, Shared& shared);
+// With kBlocksAtOnce, it gets so few registers that a multiprocessor can hold that many blocks.
 // Shared memory starts as garbage. Global memory is used only through Load, Store and the atomics.
 // All 32 lanes of a warp must reach a Ballot, Shuffle or SyncWarp together, and only SyncWarp and
 // SyncBlock order memory.

@@ -208,9 +208,10 @@ class StreamReader {
 template <int kBytes>
 struct HansDecodeBlocks {
   static constexpr int kThreads = kStreamCount * kWarp;
+  static constexpr int kBlocksAtOnce = kCodersAtOnce;
   using Job = HansJob;
 
-  // Eight of these fit a multiprocessor of sm_90.
+  // kCodersAtOnce of these fit a multiprocessor of sm_90.
   struct Shared {
     Packet rings[kStreamCount][kRingBytes / kChunk];
     Packet symbols[kStreamCount][kWarp];  // of a tile, row after row

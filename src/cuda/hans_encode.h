@@ -58,6 +58,7 @@ class StreamWriter {
 template <int kBytes>
 struct HansEncodeBlocks {
   static constexpr int kThreads = kStreamCount * kWarp;
+  static constexpr int kBlocksAtOnce = kCodersAtOnce;
   using Job = HansJob;
 
   struct Shared {

@@ -12,6 +12,7 @@ inline constexpr int kEscape = kSymbols;  // its place among a table's entries
 template <int kBytes>
 struct HansCount {
   static constexpr int kThreads = 512;
+  static constexpr int kBlocksAtOnce = 4;
   using Job = HansJob;
 
   // Few symbols are common. With a column for each lane, a warp's atomics never share a bank.

@@ -56,21 +56,32 @@ struct MapKernelOf {
     Step step;
   };
 
+  // A thread takes one item. In 16 bits, locating it costs a third as much as an exponential of all
+  // its elements, and a GPU has no instructions to spare at the speed of its memory.
   static FOOTHILL_DEVICE void Run(const Job& job, Shared& /*shared*/) {
     const gpu::MapLayout& layout = job.layout;
-    FOOTHILL_NO_UNROLL
-    for (uint64_t index = uint64_t{BlockIndex()} * kThreads + ThreadIndex(); index < layout.items;
-         index += uint64_t{BlockCount()} * kThreads) {
-      const Item item = gpu::LocateItem<1 + kInputs>(layout, index);
-      const bool is_whole = item.elements > 1 && item.elements == layout.item_elements;
-      if (!is_whole || !TryPackets(job, item)) MapElements(job, item);
+    const uint64_t index = layout.first_item + uint64_t{BlockIndex()} * kThreads + ThreadIndex();
+    Item item;
+    Packet in[kInputs]{};
+    if (index < layout.dense_items) {
+      item.elements = layout.item_elements;
+      FOOTHILL_UNROLL
+      for (int64_t& offset : item.offset) offset = static_cast<int64_t>(index * sizeof(Packet));
+      FOOTHILL_UNROLL
+      for (int i = 1; i <= kInputs; ++i) in[i - 1] = Load<Packet>(layout.base[i] + item.offset[i]);
+    } else if (index < layout.items) {
+      item = gpu::LocateItem<1 + kInputs>(layout, index);
+      if (IsWhole(layout, item)) Gather(layout, item, in);
     }
+    if (!IsWhole(layout, item) || !TryPackets(job, item, in)) MapElements(job, item);
+  }
+
+  static FOOTHILL_DEVICE bool IsWhole(const gpu::MapLayout& layout, const Item& item) {
+    return item.elements > 1 && item.elements == layout.item_elements;
   }
 
   // In a cast, the narrower side fills only the front of a packet.
-  static FOOTHILL_DEVICE bool TryPackets(const Job& job, const Item& item) {
-    const gpu::MapLayout& layout = job.layout;
-    Packet in[kInputs];
+  static FOOTHILL_DEVICE void Gather(const gpu::MapLayout& layout, const Item& item, Packet* in) {
     FOOTHILL_UNROLL
     for (int i = 1; i <= kInputs; ++i) {
       const uint8_t* from = layout.base[i] + item.offset[i];
@@ -85,6 +96,10 @@ struct MapKernelOf {
         in[i - 1] = PacketOf(LoadElement(from, item.elements * size), 0);
       }
     }
+  }
+
+  static FOOTHILL_DEVICE bool TryPackets(const Job& job, const Item& item, const Packet* in) {
+    const gpu::MapLayout& layout = job.layout;
     Packet out{};
     if (!job.step.OfPackets(in, item.elements, out)) return false;
     const int bytes = item.elements * layout.element_bytes[0];

@@ -75,8 +75,14 @@ FOOTHILL_DEVICE uint32_t PackBfloats(float low, float high) {
   return pair.x | uint32_t{pair.y} << 16;
 }
 
+template <class Kernel, class = int>
+inline constexpr int kBlocksAtOnceOf = 1;
 template <class Kernel>
-__global__ void __launch_bounds__(Kernel::kThreads, 1)
+inline constexpr int kBlocksAtOnceOf<Kernel, decltype(+Kernel::kBlocksAtOnce)> =
+    Kernel::kBlocksAtOnce;
+
+template <class Kernel>
+__global__ void __launch_bounds__(Kernel::kThreads, kBlocksAtOnceOf<Kernel>)
     Enter(const __grid_constant__ typename Kernel::Job job) {
   __shared__ __align__(16) uint8_t shared[sizeof(typename Kernel::Shared)];
   Kernel::Run(job, *reinterpret_cast<typename Kernel::Shared*>(shared));

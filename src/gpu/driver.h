@@ -10,7 +10,7 @@
 namespace foothill::gpu {
 
 // Raise it with any change to this file or to a job's layout.
-inline constexpr int kInterfaceVersion = 1;
+inline constexpr int kInterfaceVersion = 2;
 
 // In place of a device's number.
 inline constexpr int kPinnedHost = -1;

@@ -26,11 +26,14 @@ bool FitsPackets(const LoopNest& nest, int64_t elements) {
 
 void LaunchMap(Queue& queue, const char* kernel, const Constants& constants,
                std::span<const TensorView> inputs, const TensorView& out) {
-  constexpr uint64_t kMostBlocks = INT32_MAX;  // CUDA's limit; past it, threads take several items
+  // Far below CUDA's limit on a grid, so that tensors of a size that a test can afford pass it.
+  constexpr uint64_t kMostItems = uint64_t{1} << 25;
   if (out.Count() == 0) return;
-  const MapJob job{LayOut(inputs, out), inputs[0].dtype, out.dtype, constants};
-  const uint64_t blocks = std::min(DivideUp<uint64_t>(job.layout.items, kMapThreads), kMostBlocks);
-  queue.Launch(kernel, static_cast<uint32_t>(blocks), job);
+  MapJob job{LayOut(inputs, out), inputs[0].dtype, out.dtype, constants};
+  for (uint64_t& first = job.layout.first_item; first < job.layout.items; first += kMostItems) {
+    const uint64_t items = std::min(job.layout.items - first, kMostItems);
+    queue.Launch(kernel, static_cast<uint32_t>(DivideUp<uint64_t>(items, kMapThreads)), job);
+  }
 }
 
 TensorView ScratchLike(Queue& queue, const TensorView& view, aclDataType dtype) {
@@ -58,6 +61,10 @@ MapLayout LayOut(std::span<const TensorView> inputs, const TensorView& out) {
     layout.loops[level].length = static_cast<uint64_t>(nest.loops[level].length);
     std::ranges::copy(nest.loops[level].step, layout.loops[level].step);
   }
+  bool is_dense = layout.item_elements > 1;
+  for (size_t i = 0; i < nest.operands; ++i)
+    is_dense = is_dense && nest.loops[0].step[i] * layout.item_elements == kPacketBytes;
+  if (is_dense) layout.dense_items = layout.loops[0].length / static_cast<uint64_t>(in_packet);
   return layout;
 }
 

@@ -29,6 +29,9 @@ struct MapLayout {
   int item_elements = 1;
   uint64_t row_items = 0;
   uint64_t items = 0;
+  // So many of the first items are just that packet of every operand, and need no LocateItem.
+  uint64_t dense_items = 0;
+  uint64_t first_item = 0;  // of this launch
   Loop loops[kMostLoops]{};
 };
 

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/bytes.h"
 #include "base/error.h"
 #include "gpu/module.h"
 
@@ -55,6 +56,14 @@ void RequireReadable(const void* address, std::string_view name,
     Fail(status, "{} points into memory that was freed, or never allocated", name);
 }
 
+bool MayOverlap(const Rows& rows) {
+  const auto end = [&](const void* first, size_t pitch) {
+    return AddressOf(first) + (rows.height - 1) * pitch + rows.width;
+  };
+  return AddressOf(rows.to) < end(rows.from, rows.from_pitch) &&
+         AddressOf(rows.from) < end(rows.to, rows.to_pitch);
+}
+
 }  // namespace
 
 Queue::Queue(StreamId stream) : driver_(TheDriver()), stream_(stream) {
@@ -78,13 +87,18 @@ bool Queue::Reaches(const void* address, std::string_view name) {
     FailInvalid("{} is on device {}, which the stream's device {} cannot reach", name, place,
                 stream_.device);
   }
+  uses_host_memory_ = uses_host_memory_ || place == kPinnedHost;
   return place != kPageableHost;
 }
 
 void Queue::Copy(const Rows& rows) {
   if (driver_.PlaceOf(rows.to) == kPageableHost) RequireReadable(rows.to, "dst");
   if (driver_.PlaceOf(rows.from) == kPageableHost) RequireReadable(rows.from, "src");
-  driver_.Copy(stream_, rows);
+  if (!MayOverlap(rows)) return driver_.Copy(stream_, rows);
+  // CUDA leaves the result of that undefined.
+  uint8_t* between = Scratch(rows.width * rows.height);
+  driver_.Copy(stream_, {between, rows.width, rows.from, rows.from_pitch, rows.width, rows.height});
+  driver_.Copy(stream_, {rows.to, rows.to_pitch, between, rows.width, rows.width, rows.height});
 }
 
 void Queue::Fill(void* address, uint8_t value, size_t bytes) {

@@ -25,6 +25,10 @@ class Queue {
   // Whether kernels can use the address. Throws for another GPU's memory that they cannot.
   bool Reaches(const void* address, std::string_view name);
 
+  // Whether any of those addresses was pinned host memory.
+  bool UsesHostMemory() const { return uses_host_memory_; }
+
+  // The two sides may overlap.
   void Copy(const Rows& rows);
   void Copy(void* to, const void* from, size_t bytes) { Copy({to, bytes, from, bytes, bytes}); }
   void Fill(void* address, uint8_t value, size_t bytes);
@@ -49,6 +53,7 @@ class Queue {
   StreamId stream_;
   std::vector<void*> scratch_;
   std::function<void()> verdict_;
+  bool uses_host_memory_ = false;
 };
 
 }  // namespace foothill::gpu

@@ -54,10 +54,9 @@ void RunOnStream(const Operator& op, const Arguments& arguments, gpu::StreamId s
   op.validate(op, arguments);
   gpu::Queue queue(stream);
   RunOnGpu(op, arguments, nullptr, queue);
-  if (const std::function<void()> verdict = queue.TakeVerdict()) {
-    queue.Wait();
-    verdict();
-  }
+  const std::function<void()> verdict = queue.TakeVerdict();
+  if (verdict || queue.UsesHostMemory()) queue.Wait();
+  if (verdict) verdict();
 }
 
 int64_t HansBound(int64_t elements) {

@@ -34,6 +34,17 @@ TEST(GpuIndexing, PacketsAreUsedExactlyWhereEveryAccessIsAligned) {
   EXPECT_EQ(ItemElements(ViewAt(4096, ACL_BF16, {5, 100}, {208, 2}), out), 1);
 }
 
+TEST(GpuIndexing, OnlyWholePacketsOfEveryOperandAreDense) {
+  const TensorView out = ViewAt(4096, ACL_BF16, {5, 100}, {100, 1});
+  const auto dense_items = [&](const TensorView& input) {
+    return gpu::LayOut({&input, 1}, out).dense_items;
+  };
+  EXPECT_EQ(dense_items(out), 62);
+  EXPECT_EQ(dense_items(ViewAt(4098, ACL_BF16, {5, 100}, {100, 1})), 0);
+  EXPECT_EQ(dense_items(ViewAt(4096, ACL_BF16, {5, 100}, {0, 0})), 0);
+  EXPECT_EQ(dense_items(ViewAt(4096, ACL_FLOAT, {5, 100}, {100, 1})), 0);
+}
+
 TEST(GpuIndexing, ItemsAndOffsetsGoPast32Bits) {
   constexpr int64_t kRow = (int64_t{1} << 35) + 3;
   constexpr int64_t kRowItems = (int64_t{1} << 33) + 1;
@@ -69,6 +80,19 @@ TEST(GpuMap, RowsThatAreMoreThan4GibApart) {
   ASSERT_OK(
       aclrtMemcpy(far.data(), 36, storage.data() + 4 * kStride, 36, ACL_MEMCPY_DEVICE_TO_HOST));
   EXPECT_EQ(far, ElementsOf(ACL_FLOAT, {-1, -2, -3, -4, -5, -6, -7, -8, -9}));
+}
+
+// The source is misaligned, so each byte is an item, and there are more than one launch takes.
+TEST(GpuMap, MoreItemsThanOneLaunch) {
+  if (FOOTHILL_TEST_THINNING != 1) GTEST_SKIP() << "it is too slow in this build";
+  constexpr int64_t kCount = (int64_t{1} << 25) + 1000;
+  Bytes input(1 + kCount);
+  for (size_t i = 0; i < input.size(); i += 997) input[i] = static_cast<uint8_t>(1 + i % 251);
+  const DeviceBytes source(input);
+  const DeviceBytes target(Bytes(kCount, 0xFF));
+  ASSERT_OK(Call(kInplaceCopy, {MakeTensor(target.data(), ACL_INT8, {kCount}).get(),
+                                MakeTensor(source.data() + 1, ACL_INT8, {kCount}).get()}));
+  EXPECT_TRUE(SameBytes(target.Download(), Bytes(input.begin() + 1, input.end())));
 }
 
 // In bytes, so that some elements are misaligned, and most packets.

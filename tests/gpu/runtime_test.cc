@@ -114,6 +114,19 @@ TEST(GpuRuntime, CopiesAndFillsKeepTheStreamsOrder) {
   EXPECT_OK(aclrtFreeHost(pinned));
 }
 
+TEST(GpuRuntime, ACopyMayOverlapItsSource) {
+  const Bytes before = RandomBytes(size_t{1} << 20, 1);
+  const size_t count = before.size() - 100;
+  for (const auto& [to, from] : {std::pair{0, 100}, {100, 0}}) {
+    const DeviceBytes bytes(before);
+    ASSERT_OK(aclrtMemcpy(bytes.data() + to, count, bytes.data() + from, count,
+                          ACL_MEMCPY_DEVICE_TO_DEVICE));
+    Bytes expected = before;
+    std::copy_n(before.begin() + from, count, expected.begin() + to);
+    EXPECT_TRUE(SameBytes(bytes.Download(), expected));
+  }
+}
+
 TEST(GpuRuntime, AnEventOrdersTwoStreamsAndTimesThem) {
   const OwnStream first;
   const OwnStream second;

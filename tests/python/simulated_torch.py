@@ -74,6 +74,15 @@ class Tensor:
         return array
 
 
+def pinned(count):
+    """Zeros in fp32, in host memory that the GPU can reach."""
+    address = ctypes.POINTER(ctypes.c_float)()
+    assert acl.aclrtMallocHost(ctypes.byref(address), ctypes.c_size_t(4 * count)) == 0
+    array = np.ctypeslib.as_array(address, [count])
+    array[:] = 0
+    return array
+
+
 def to_dlpack(tensor):
     make = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p)
     capsule_of = make(("PyCapsule_New", ctypes.pythonapi))

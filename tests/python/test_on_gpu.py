@@ -8,13 +8,15 @@ import torch
 
 import foothill
 
-BUILT = Path(foothill.__file__).parent / "toolkit/lib64/libfoothill_cuda.so"
+BUILT = Path(__file__).parent / "../../build/lib64/libfoothill_cuda.so"
+MODULE = os.environ.get("FOOTHILL_CUDA_MODULE") or str(BUILT)
 
 
 @unittest.skipUnless(torch.cuda.is_available(), "there is no GPU")
-@unittest.skipUnless(BUILT.exists() or os.environ.get("FOOTHILL_CUDA_MODULE"), "it is not built")
+@unittest.skipUnless(Path(MODULE).exists(), "the release suite builds the module, if there is nvcc")
 class OnGpu(unittest.TestCase):
     def setUp(self):
+        os.environ["FOOTHILL_CUDA_MODULE"] = MODULE
         torch.manual_seed(1)
 
     def test_operators_take_any_strides(self):
@@ -53,6 +55,13 @@ class OnGpu(unittest.TestCase):
         var.view(torch.int16)[100] ^= 1
         with self.assertRaisesRegex(ValueError, "block 0 is damaged"):
             foothill.hans_decode(mantissa, fixed, var, pdf)
+
+    def test_a_pinned_var_is_complete_when_the_encoder_returns(self):
+        x = (0.02 * torch.randn(1 << 24)).bfloat16()
+        *expected, wanted = foothill.hans_encode(x)
+        var = torch.zeros(1 << 24, dtype=x.dtype).pin_memory()
+        foothill.hans_encode(x.cuda(), True, out=(*(each.cuda() for each in expected), var))
+        self.assertTrue(torch.equal(var[: len(wanted)].view(torch.uint8), wanted.view(torch.uint8)))
 
     def test_devices_may_not_be_mixed(self):
         with self.assertRaisesRegex(ValueError, "other is on the CPU"):

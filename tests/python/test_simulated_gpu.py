@@ -49,12 +49,13 @@ assert state.device == 0
 """)
 
 
-def test_hans_offloads_to_the_host_and_reports_damage():
-    run_simulated("""
+@pytest.mark.parametrize("var", ["np.zeros(65536, 'f4')", "pinned(65536)"])
+def test_hans_offloads_to_the_host_before_it_returns_and_reports_damage(var):
+    run_simulated(f"""
 x = np.random.default_rng(1).normal(0, 0.02, 65536).astype("f4")
 expected = foothill.hans_encode(x)
 pdf, mantissa, fixed = (Tensor(np.zeros_like(each)) for each in expected[:3])
-var = np.zeros(65536, "f4")
+var = {var}
 foothill.hans_encode(Tensor(x), True, out=(pdf, mantissa, fixed, var))
 for actual, wanted in zip((pdf.peek(), mantissa.peek(), fixed.peek(), var), expected):
     assert actual.tobytes()[: wanted.nbytes] == wanted.tobytes()

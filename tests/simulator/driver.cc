@@ -10,6 +10,7 @@
 #include <random>
 #include <vector>
 
+#include "base/bytes.h"
 #include "cuda/kernels.h"
 #include "simulator/memory.h"
 #include "simulator/threads.h"
@@ -142,6 +143,8 @@ class SimulatedDriver final : public gpu::Driver {
       for (size_t row = 0; row < rows.height; ++row) {
         void* to = static_cast<char*>(rows.to) + row * rows.to_pitch;
         const void* from = static_cast<const char*>(rows.from) + row * rows.from_pitch;
+        if (AddressOf(to) - AddressOf(from) + rows.width - 1 < 2 * rows.width - 1)
+          Abort("a copy onto itself");
         std::memcpy(to_pageable ? to : Reach(to, rows.width, 1),
                     from_pageable ? from : Reach(from, rows.width, 1), rows.width);
       }
