@@ -40,9 +40,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_sources(foothill_objects INTERFACE $<TARGET_OBJECTS:foothill_hash_avx2>)
 endif()
 file(GLOB operator_cuda CONFIGURE_DEPENDS ops/*/cuda.cc)
-foothill_unit(foothill_objects gpu
-  gpu/hans.cc gpu/map.cc gpu/module.cc gpu/queue.cc runtime/gpu_stream.cc ops/cuda_engine.cc ${operator_cuda})
 foothill_unit(foothill_objects runtime
+  gpu/hans.cc gpu/map.cc gpu/module.cc gpu/queue.cc runtime/gpu_stream.cc
   runtime/copy_api.cc runtime/descriptors.cc runtime/device.cc runtime/event_api.cc
   runtime/guard.cc runtime/library_api.cc runtime/memory.cc runtime/memory_api.cc
   runtime/older_descriptors.cc runtime/pages.cc runtime/process.cc runtime/stream.cc runtime/stream_api.cc)
@@ -63,7 +62,7 @@ foothill_unit(foothill_objects launch
   launch/binary_api.cc launch/platform.cc launch/registry.cc launch/routes.cc launch/run.cc launch/tiling.cc)
 foothill_unit(foothill_objects ops
   ops/aicore_engine.cc ops/custom.cc ops/direct.cc ops/direct_kernels.cc ops/elementwise.cc
-  ops/executor.cc ops/info.cc ops/operands.cc
+  ops/executor.cc ops/info.cc ops/operands.cc ops/cuda_engine.cc ${operator_cuda}
   ops/staging.cc ops/table.cc ops/validation.cc ${operator_definitions})
 foothill_own_operators(foothill_objects ${ascendc_folders})
 

@@ -44,8 +44,8 @@ if(NOT FOOTHILL_USABLE_NVCC STREQUAL "${nvcc}")
 endif()
 
 # One pass makes the PTX, and the code for both GPUs comes from that. As on the CPU, no multiply and
-# add are fused unless the source says so.
-set(nvcc_options -O2 --expt-relaxed-constexpr -fmad=false
+# add are fused unless the source says so. -O1 is only for the host's code.
+set(nvcc_options -O1 --expt-relaxed-constexpr -fmad=false
   "-gencode=arch=compute_80,code=[sm_80,sm_90,compute_80]"
   -Xptxas=--warn-on-spills,--warn-on-local-memory-usage
   -Werror=cross-execution-space-call -Xcompiler=-fPIC,-fvisibility=hidden,-ffp-contract=off
@@ -54,14 +54,11 @@ set(nvcc_options -O2 --expt-relaxed-constexpr -fmad=false
 if(FOOTHILL_TESTS OR FOOTHILL_WERROR)
   list(APPEND nvcc_options -Xptxas=--warning-as-error)
 endif()
-add_library(foothill_cuda MODULE driver.cc ../base/half.cc)
-foreach(name hans_kernels map_kernels)
-  set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
-  add_custom_command(OUTPUT ${object} DEPENDS ${name}.cc DEPFILE ${object}.d VERBATIM
-    COMMAND ${nvcc} ${nvcc_options} -MD -MF ${object}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cc -o ${object}
-    COMMENT "Building CUDA object ${name}.o")
-  target_sources(foothill_cuda PRIVATE ${object})
-endforeach()
+set(object ${CMAKE_CURRENT_BINARY_DIR}/kernels.o)
+add_custom_command(OUTPUT ${object} DEPENDS kernels.cu DEPFILE ${object}.d VERBATIM
+  COMMAND ${nvcc} ${nvcc_options} -MD -MF ${object}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu -o ${object}
+  COMMENT "Building CUDA object kernels.o")
+add_library(foothill_cuda MODULE driver.cc ../base/half.cc ${object})
 target_include_directories(foothill_cuda PRIVATE ..)
 # So a machine that runs it needs only NVIDIA's driver.
 target_link_libraries(foothill_cuda PRIVATE CUDA::cudart_static)

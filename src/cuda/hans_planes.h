@@ -15,8 +15,9 @@ inline constexpr int kChunk = sizeof(Packet);  // the elements whose symbols fil
 inline constexpr int kStreamCount = codec::kStreams;
 inline constexpr int kBlockHeaderBytes = sizeof(codec::BlockHeader);
 
-// A block is coded from end to end by one block of threads, so a second wave of them costs almost as
-// much as the first. With this many on each multiprocessor, an H100 takes 256 MiB of bf16 in one.
+// A block is coded from end to end by one block of threads, so a second wave of them costs almost
+// as much as the first. With this many on each multiprocessor, an H100 takes 256 MiB of bf16 in
+// one.
 inline constexpr int kCodersAtOnce = 8;
 
 // A warp takes its stream in tiles of 16 rows, and each lane moves half a row's group.

@@ -27,8 +27,8 @@ TensorView ResultOf(const Operator& op, const Arguments& arguments);
 void Run(const Operator& op, const Arguments& arguments, std::optional<Engine> engine = {});
 
 // The same on a GPU, where it only queues the work on the caller's stream. It waits for an
-// operator that can fail there, and for one with an operand on the host, which the caller is free to
-// read or release without regard to the stream.
+// operator that can fail there, and for one with an operand on the host, which the caller is free
+// to read or release without regard to the stream.
 void RunOnStream(const Operator& op, const Arguments& arguments, gpu::StreamId stream);
 
 // The bytes that aclnnHansEncode needs in fixed and var together.

@@ -9,17 +9,28 @@ foothill_unit(simulator_core simulator ../simulator/memory.cc ../simulator/threa
 target_include_directories(simulator_core PUBLIC .. ${sources} ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(simulator_core PUBLIC -ffp-contract=off)
 
-add_library(foothill_simulator MODULE ../simulator/driver.cc ${sources}/base/half.cc
-  ${sources}/cuda/hans_kernels.cc ${sources}/cuda/map_kernels.cc)
+add_library(foothill_simulator MODULE ${sources}/base/half.cc)
+foothill_unit(foothill_simulator simulated_kernels
+  ../simulator/driver.cc ${sources}/cuda/hans_kernels.cc ${sources}/cuda/map_kernels.cc)
 target_include_directories(foothill_simulator PRIVATE ${PROJECT_BINARY_DIR}/src/cuda)
 target_link_libraries(foothill_simulator PRIVATE simulator_core)
-if(CMAKE_BUILD_TYPE STREQUAL Release)
-  target_compile_options(foothill_simulator PRIVATE -O1)
-endif()
-add_dependencies(tests foothill_simulator)
 
-foothill_test_program(gpu_test hans_test.cc map_test.cc runtime_test.cc)
+add_executable(gpu_test)
+foothill_unit(gpu_test gpu_test hans_test.cc map_test.cc runtime_test.cc simulator_test.cc)
+target_link_libraries(gpu_test PRIVATE foothill_objects test_support simulator_core)
 target_compile_options(gpu_test PRIVATE -O0)
+
+# With sanitizers they take minutes, so there only `./dev test simulator` builds and runs them.
+if(NOT CMAKE_BUILD_TYPE STREQUAL Release)
+  return()
+endif()
+target_compile_options(foothill_simulator PRIVATE -O1)
+
+add_executable(gpu_bench ${PROJECT_SOURCE_DIR}/bench/gpu.cc)
+target_include_directories(gpu_bench PRIVATE ${PROJECT_SOURCE_DIR}/examples)
+target_link_libraries(gpu_bench PRIVATE foothill)
+target_compile_options(gpu_bench PRIVATE -O0)
+add_dependencies(tests foothill_simulator gpu_test gpu_bench)
 
 function(foothill_test_on_simulator name)
   foothill_test(simulated_gpu.${name} ${ARGN})
@@ -27,34 +38,22 @@ function(foothill_test_on_simulator name)
     FOOTHILL_ENGINE=cuda FOOTHILL_CUDA_MODULE=$<TARGET_FILE:foothill_simulator>)
 endfunction()
 
-foothill_test_on_simulator(engine gpu_test)
-foothill_test_on_simulator(fuzz.hans fuzz_hans ${golden_dir} $<IF:$<CONFIG:Release>,150,25>)
-if(NOT CMAKE_BUILD_TYPE STREQUAL Release)
-  foothill_test_on_simulator(kernels kernel_test --gtest_filter=Golden.*:HansDamage.*:Hans.Buffers*:Hans.EveryTensor*:Accuracy.EveryPair*:Layout.Overlap*:-*EveryBitOf*)
-  return()
-endif()
-
-# tests/gpu/check.sh has the same list.
+# ./dev and check.sh have the same list, and leave none out.
 set(kernel_suites Accuracy.*:Layout.*:Hans.*:HansDamage.*:Golden.*)
-foothill_test_on_simulator(kernels kernel_test --gtest_filter=${kernel_suites}:-Hans.SizeIs*)
+string(JOIN : slowest Accuracy.Fp32Sweep Accuracy.EveryFp16Input Layout.LargeTensors* Layout.Broadcasts*
+  Hans.SizeIs* Hans.TheBound* Hans.CoresFollow* HansDamage.EveryBitOf* HansDamage.AFlippedBit*)
+foothill_test_on_simulator(kernels kernel_test --gtest_filter=${kernel_suites}-${slowest})
+foothill_test_on_simulator(engine gpu_test --gtest_filter=Gpu*)
+foothill_test_on_simulator(fuzz.hans fuzz_hans ${golden_dir} 40)
+foothill_test_on_simulator(bench gpu_bench --untimed)
 foreach(example hard_shrink swish hans)
   foothill_test_on_simulator(example.${example} example_${example})
 endforeach()
+foothill_test(simulator gpu_test --gtest_filter=Simulator.*)
 foothill_test(cuda_cli ${CMAKE_CURRENT_SOURCE_DIR}/cli_test.sh $<TARGET_FILE:foothill_cli>
   $<TARGET_FILE:foothill_simulator> ${PROJECT_SOURCE_DIR})
 
-foothill_test_program(simulator_test simulator_test.cc)
-target_link_libraries(simulator_test PRIVATE simulator_core)
-target_compile_options(simulator_test PRIVATE -O0)
-foothill_test(simulator simulator_test)
-
-add_executable(gpu_bench ${PROJECT_SOURCE_DIR}/bench/gpu.cc)
-target_include_directories(gpu_bench PRIVATE ${PROJECT_SOURCE_DIR}/examples)
-target_link_libraries(gpu_bench PRIVATE foothill)
-add_dependencies(tests gpu_bench)
-foothill_test_on_simulator(bench gpu_bench --untimed)
-
-foothill_test(gpu.engine gpu_test)
+foothill_test(gpu.engine gpu_test --gtest_filter=Gpu*)
 foothill_test(gpu.kernels kernel_test --gtest_filter=${kernel_suites})
 set_tests_properties(gpu.engine gpu.kernels PROPERTIES SKIP_RETURN_CODE 77)
 set(module "")

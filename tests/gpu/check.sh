@@ -3,10 +3,15 @@
 # It exits with 0 if all passed, with 77 if there is no GPU, and else with 1.
 set -u
 
-case ${1:-} in
-  '' | --tests-only) ;;
+mode=${1:-all}
+case $mode in
+  all | --tests-only) ;;
+  --sanitize) command -v compute-sanitizer >/dev/null || {
+    echo "--sanitize needs compute-sanitizer on the PATH" >&2
+    exit 2
+  } ;;
   *)
-    echo "usage: $0 [--tests-only]    PYTHON names the interpreter that has PyTorch" >&2
+    echo "usage: $0 [--tests-only | --sanitize]    PYTHON names the interpreter that has PyTorch" >&2
     exit 2
     ;;
 esac
@@ -20,13 +25,23 @@ unset FOOTHILL_SOC FOOTHILL_ENGINE ASCEND_DEVICE_ID
 python=${PYTHON:-python3}
 failed=''
 skipped=''
+libraries=$here/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+tool=''
 
-# program NAME ARGUMENT...
+# program NAME ARGUMENT...: under that tool of compute-sanitizer, if $tool names one.
 program() {
   name=$1
   shift
-  FOOTHILL_ENGINE=cuda LD_LIBRARY_PATH=$here/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} "$here/bin/$name" "$@"
+  set -- "$here/bin/$name" "$@"
+  # Some tests make CUDA's calls fail on purpose.
+  [ -z "$tool" ] || set -- compute-sanitizer --tool "$tool" --error-exitcode 1 --report-api-errors no "$@"
+  FOOTHILL_ENGINE=cuda LD_LIBRARY_PATH=$libraries "$@"
 }
+
+# The machine's own C++ library comes first, as the one packed here may need a newer C library.
+if LD_LIBRARY_PATH=$libraries ldd "$here"/bin/* "$here"/lib/*.so 2>&1 | grep -q 'not found'; then
+  libraries=$here/lib/c++:$libraries
+fi
 
 with_torch() {
   PYTHONPATH=$here/python${PYTHONPATH:+:$PYTHONPATH} "$python" "$@"
@@ -48,10 +63,17 @@ fi
 program foothill info | sed '/^$/,$d' | tee "$here/info"
 if grep -q 'not a GPU' "$here/info"; then
   skipped="; all that needs a real GPU, as FOOTHILL_CUDA_MODULE names the simulator"
-  set -- --tests-only
+  [ "$mode" != all ] || mode=--tests-only
 fi
 
-step 'the engine' program gpu_test --gtest_brief=1
+if [ "$mode" = --sanitize ]; then
+  # Only HANS has shared memory and barriers.
+  for tool in racecheck synccheck; do
+    step "HANS under $tool" program gpu_test --gtest_brief=1 --gtest_filter='GpuHans.*'
+  done
+  tool=memcheck
+fi
+step 'the engine' program gpu_test --gtest_brief=1 --gtest_filter='Gpu*'
 step 'the kernels' program kernel_test --gtest_brief=1 --gtest_filter='Accuracy.*:Layout.*:Hans.*:HansDamage.*:Golden.*'
 for example in hard_shrink swish hans; do
   step "the example $example" program "example_$example"
@@ -66,7 +88,7 @@ else
   tail -n 1 "$here/why"
 fi
 
-if [ $# -eq 0 ]; then
+if [ "$mode" = all ]; then
   step 'the benchmark' program gpu_bench
   if $has_torch || with_torch -c 'import sys, torch; sys.exit(not torch.cuda.is_available())' 2>/dev/null; then
     step "PyTorch's own" with_torch "$here/gpu_torch.py"

@@ -158,26 +158,35 @@ TEST(GpuMap, SwiGluGradMayOverwriteItsInput) {
   EXPECT_TRUE(SameBytes(self.Download(), apart.Download()));
 }
 
+void ExpectTheCpusBits(const Operator& op, aclDataType dtype) {
+  accuracy::Trial trial(accuracy::UsualCase(op, dtype, {3, 1002}), 1);
+  // Half of each input is any bits at all.
+  for (uint32_t i = 0; i < op.parameters.size(); ++i) {
+    if (!op.parameters[i].IsTensor() || op.parameters[i].IsWritten()) continue;
+    const TensorView& input = trial.arguments().Tensor(i);
+    std::ranges::copy(RandomBytes(static_cast<size_t>(input.Bytes() / 2), i), input.data());
+  }
+  const auto written = std::ranges::find_if(op.parameters, &Parameter::IsWritten);
+  const TensorView& out = trial.arguments().Tensor(written - op.parameters.begin());
+  const auto result_on = [&](Engine engine) {
+    EXPECT_TRUE(trial.Run(engine).has_passed);
+    Bytes bytes(out.data(), out.data() + out.Bytes());
+    for (size_t at = 0; at < bytes.size(); at += aclDataTypeSize(out.dtype)) {
+      if (std::isnan(LoadElement(&bytes[at], out.dtype))) StoreElement(NAN, &bytes[at], out.dtype);
+    }
+    return bytes;
+  };
+  EXPECT_TRUE(SameBytes(result_on(Engine::kCuda), result_on(Engine::kNative)));
+}
+
 TEST(GpuMap, EveryOperatorGivesTheBitsOfACpuWithFusedMultiplyAdd) {
   const std::string target = SimdTargetName(CurrentSimdTarget());
   if (!target.starts_with("AVX") && !target.starts_with("NEON"))
     GTEST_SKIP() << "this CPU has no fused multiply-add";
   for (const Operator* op : ElementwiseOperators()) {
     for (const aclDataType dtype : kFloatDtypes) {
-      accuracy::Trial trial(accuracy::UsualCase(*op, dtype, {3, 402}), 1);
-      const auto written = std::ranges::find_if(op->parameters, &Parameter::IsWritten);
-      const TensorView& out = trial.arguments().Tensor(written - op->parameters.begin());
-      const auto result_on = [&](Engine engine) {
-        EXPECT_TRUE(trial.Run(engine).has_passed) << op->name;
-        Bytes bytes(out.data(), out.data() + out.Bytes());
-        for (size_t at = 0; at < bytes.size(); at += aclDataTypeSize(out.dtype)) {
-          if (std::isnan(LoadElement(&bytes[at], out.dtype)))
-            StoreElement(NAN, &bytes[at], out.dtype);
-        }
-        return bytes;
-      };
-      EXPECT_TRUE(SameBytes(result_on(Engine::kCuda), result_on(Engine::kNative)))
-          << op->name << " in " << NameOf(dtype);
+      SCOPED_TRACE(std::string(op->name) + " in " + NameOf(dtype));
+      ExpectTheCpusBits(*op, dtype);
     }
   }
 }

@@ -7,12 +7,13 @@ build=$source_dir/build
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-mkdir "$work/bin" "$work/lib" "$work/python"
+mkdir "$work/bin" "$work/lib" "$work/lib/c++" "$work/python"
 cp "$build"/bin/{foothill,gpu_test,kernel_test,gpu_bench,example_{hard_shrink,swish,hans}} "$work/bin"
 cp "$build/lib64/libfoothill_cuda.so" "$work/lib"
 # All but the C library, which has to be the one that NVIDIA's driver there was made for.
-ldd "$work"/bin/* "$work"/lib/* | awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread)\.so/ {print $3}' |
+ldd "$work"/bin/* "$work"/lib/*.so | awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread)\.so/ {print $3}' |
   sort -u | xargs -d '\n' cp -t "$work/lib"
+mv "$work"/lib/lib{stdc++,gcc_s}.so* "$work/lib/c++"
 strip "$work"/bin/* "$work"/lib/libfoothill*
 cp -r "$source_dir/tests/golden" "$work/golden"
 
