@@ -83,4 +83,19 @@ void RewriteChevrons(Tokens& tokens) {
   }
 }
 
+void DropLaunches(Tokens& tokens) {
+  for (size_t open = 0; open < tokens.size(); ++open) {
+    if (!AreThree(tokens, open, "<")) continue;
+    const std::optional<size_t> start = KernelStart(tokens, open);
+    const std::optional<size_t> close = start ? ClosingChevrons(tokens, open + 3) : std::nullopt;
+    const std::optional<size_t> last = close ? tokens.Partner(*close + 3) : std::nullopt;
+    if (!last) continue;
+    tokens.InsertBefore(*start, " void()");
+    for (size_t at = *start; at <= *last; ++at) {
+      if (tokens[at].find('\n') == std::string_view::npos) tokens.Replace(at, "");
+    }
+    open = *last;
+  }
+}
+
 }  // namespace foothill::compiler

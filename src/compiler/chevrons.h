@@ -8,4 +8,7 @@ namespace foothill::compiler {
 // that is malformed stays, for the compiler to complain about at its line.
 void RewriteChevrons(Tokens& tokens);
 
+// Turns each, with its arguments, into an expression that does nothing.
+void DropLaunches(Tokens& tokens);
+
 }  // namespace foothill::compiler

@@ -72,7 +72,8 @@ bool AreAlike(std::string_view a, std::string_view b) {
 void AddEnter(Preprocessed& kernel, const std::string& entry_name, size_t tensors) {
   Tokens tokens(kernel.text);
   const std::vector<Entry> entries = compiler::TakeEntries(tokens);
-  compiler::RewriteChevrons(tokens);
+  // Nothing can call them. Ascend's build does not read them either, so some are stale.
+  compiler::DropLaunches(tokens);
   auto entry = std::ranges::find_if(
       entries, [&](const Entry& each) { return AreAlike(tokens[each.name], entry_name); });
   if (entries.size() == 1) entry = entries.begin();

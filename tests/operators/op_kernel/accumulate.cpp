@@ -17,3 +17,6 @@ extern "C" __global__ __aicore__ void accumulate(GM_ADDR total, GM_ADDR terms, G
   }
   Tensor(last).SetValue(1, data.lastWeight);
 }
+
+// Left over from an earlier form of the kernel, as in published operators.
+void accumulate_do(uint32_t blocks, void* stream) { accumulate<<<blocks, nullptr, stream>>>(gone); }
