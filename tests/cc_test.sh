@@ -52,6 +52,7 @@ expect 1 'bad.asc:2:.*missing.h' compile '#include "missing.h"'
 expect 1 'does not support MicroAPI' compile 'using namespace AscendC::MicroAPI;'
 expect 1 'does not support Simt' compile 'using namespace AscendC::Simt;'
 expect 1 'does not support Matmul' compile 'matmul::Matmul<int, int, int> m;'
+expect 1 'bad.asc:3:.*does not support the cube unit' compile 'AscendC::TBuf<AscendC::TPosition::A1> declared;\nvoid f(AscendC::TPipe& pipe) { pipe.InitBuffer(declared, 32); }'
 
 expect 2 'needs a file' "$foothill" cc
 expect 2 '-o needs a value' "$foothill" cc main.cpp -o

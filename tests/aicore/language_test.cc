@@ -8,6 +8,8 @@ static_assert(ONE_BLK_SIZE == 32 && GetVecLen() == 256 && B32_BYTE_SIZE == sizeo
 static_assert(B32_DATA_NUM_PER_BLOCK == 8 && B32_DATA_NUM_PER_REPEAT == 64 &&
               ONE_REPEAT_FLOAT_SIZE == 64 && FULL_MASK + 1 == 0);
 static_assert(IsSameType<half, half>::value && !IsSameType<half, bfloat16_t>::value);
+static_assert(sizeof(TBuf<TPosition::A1>) > 0 && sizeof(TQue<TPosition::B1, 1>) > 0,
+              "a header may declare these for another kernel");
 static_assert(g_coreType == AIV && GetTaskRation() == 1);
 
 TEST(Language, DivisionsRoundUp) {
@@ -89,6 +91,16 @@ TEST(Language, ParametersCanBeSetByField) {
     Adds<int32_t, false>(x, y, 1000, MASK_PLACEHOLDER, 2, strides);
     for (int32_t i = 0; i < 128; ++i)
       EXPECT_EQ(x.GetValue(i), 1000 + i / 64 * 8 + i % 64 / 8 * 16 + i % 8);
+  });
+}
+
+TEST(Language, ACopyTakesEmptyEnhancedParameters) {
+  const Gm<int32_t> in(Counting<int32_t>(24));
+  OnCore([&] {
+    TPipe pipe;
+    const auto x = Scratch<int32_t>(pipe, 16);
+    DataCopy(x, in, DataCopyParams{2, 1, 1, 0}, {});
+    EXPECT_EQ(Front(x[6], 4), (Ints{6, 7, 16, 17}));
   });
 }
 

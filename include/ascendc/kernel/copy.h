@@ -67,6 +67,9 @@ struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
   using DataCopyPadExtParams::DataCopyPadExtParams;
 };
 
+// Its fields steer the cube unit's copies, so a vector kernel passes `{}`.
+struct DataCopyEnhancedParams {};
+
 enum class PaddingMode : uint8_t { Normal, Compact };
 
 }  // namespace AscendC
@@ -110,6 +113,11 @@ namespace AscendC {
   template <class T>                                                                  \
   void DataCopy(const TO<T>& dst, const FROM<T>& src, const DataCopyParams& params,   \
                 isa::Site site = isa::Here()) {                                       \
+    isa::CopyBlocks(dst.endpoint(), src.endpoint(), params, site);                    \
+  }                                                                                   \
+  template <class T>                                                                  \
+  void DataCopy(const TO<T>& dst, const FROM<T>& src, const DataCopyParams& params,   \
+                DataCopyEnhancedParams, isa::Site site = isa::Here()) {               \
     isa::CopyBlocks(dst.endpoint(), src.endpoint(), params, site);                    \
   }
 FOOTHILL_DATA_COPY(LocalTensor, GlobalTensor)

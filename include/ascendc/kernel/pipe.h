@@ -12,9 +12,6 @@ namespace AscendC {
 
 template <TPosition kPosition = TPosition::LCM>
 class TBuf {
-  static_assert(kPosition <= TPosition::VECCALC,
-                "Foothill does not support the cube unit (Matmul) or its memories");
-
  public:
   template <class T>
   LocalTensor<T> Get() const {
@@ -55,9 +52,6 @@ class TBuf {
 // The depth is how many tensors may wait between EnQue and DeQue. InitBuffer says how many exist.
 template <TPosition kFrom, TPosition kTo, int32_t kDepth, auto kMask = 0>
 class TQueBind {
-  static_assert(kFrom <= TPosition::VECCALC && kTo <= TPosition::VECCALC,
-                "Foothill does not support the cube unit (Matmul) or its memories");
-
  public:
   template <class T>
   LocalTensor<T> AllocTensor(isa::Site site = isa::Here()) {
@@ -139,11 +133,19 @@ class TQue : public TQueBind<kPosition == TPosition::VECIN ? TPosition::GM : kPo
 
 namespace foothill::isa {
 
+// Only on use, since a header may also declare a cube kernel's buffers.
+template <AscendC::TPosition... kPositions>
+constexpr void RequireInUb() {
+  static_assert(((kPositions <= AscendC::TPosition::VECCALC) && ...),
+                "Foothill does not support the cube unit (Matmul) or its memories");
+}
+
 // What TPipe and TBufPool share. Sizes round up to whole blocks.
 class Pool {
  public:
   template <AscendC::TPosition kPosition>
   bool InitBuffer(AscendC::TBuf<kPosition>& buffer, int64_t bytes, Site site = Here()) {
+    RequireInUb<kPosition>();
     buffer.span_ = MakeBuffer({"InitBuffer", site}, pool_, bytes);
     return true;
   }
@@ -151,6 +153,7 @@ class Pool {
   template <AscendC::TPosition kFrom, AscendC::TPosition kTo, int32_t kDepth, auto kMask>
   bool InitBuffer(AscendC::TQueBind<kFrom, kTo, kDepth, kMask>& queue, int64_t buffers,
                   int64_t bytes_each, Site site = Here()) {
+    RequireInUb<kFrom, kTo>();
     queue.queue_ = MakeQueue({"InitBuffer", site}, &queue, pool_,
                              {queue.kRoute, kDepth == 0 ? buffers : kDepth, buffers, bytes_each});
     return true;
@@ -238,8 +241,7 @@ class TPipe : public isa::Pool {
 // All of the UB that InitBuffer has not taken. It stays free.
 template <class T, TPosition kPosition>
 bool PopStackBuffer(LocalTensor<T>& tensor, isa::Site site = isa::Here()) {
-  static_assert(kPosition <= TPosition::VECCALC,
-                "Foothill does not support the cube unit (Matmul) or its memories");
+  isa::RequireInUb<kPosition>();
   tensor = LocalTensor<T>(isa::UnusedBytes({"PopStackBuffer", site}));
   return tensor.GetSize() > 0;
 }
