@@ -34,7 +34,9 @@ endif()
 # Without CMake's own support for the language, which adds seconds to every first configure.
 set(nvcc ${CUDAToolkit_NVCC_EXECUTABLE} -ccbin ${CMAKE_CXX_COMPILER} -x cu -std=c++20)
 if(NOT FOOTHILL_USABLE_NVCC STREQUAL "${nvcc}")
-  execute_process(COMMAND ${nvcc} -arch=sm_80 -E ${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+  # An nvcc is often too old for the system's compiler or its headers.
+  file(TOUCH ${CMAKE_CURRENT_BINARY_DIR}/empty.cu)
+  execute_process(COMMAND ${nvcc} -arch=sm_80 -ptx empty.cu WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
     RESULT_VARIABLE failed ERROR_VARIABLE complaint OUTPUT_QUIET)
   if(failed)
     message(${if_unusable} "The cuda engine cannot be built: ${complaint}")

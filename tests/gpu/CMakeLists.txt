@@ -4,20 +4,19 @@ if(CMAKE_CROSSCOMPILING OR NOT CMAKE_BUILD_TYPE MATCHES "^(Release|Sanitize)$")
 endif()
 
 set(sources ${PROJECT_SOURCE_DIR}/src)
-add_library(simulator_core OBJECT)
-foothill_unit(simulator_core simulator ../simulator/memory.cc ../simulator/threads.cc)
-target_include_directories(simulator_core PUBLIC .. ${sources} ${PROJECT_SOURCE_DIR}/include)
-target_compile_options(simulator_core PUBLIC -ffp-contract=off)
+set(core ../simulator/memory.cc ../simulator/threads.cc)
 
+# A source can be in units of only one name, and both of these have the core.
 add_library(foothill_simulator MODULE ${sources}/base/half.cc)
-foothill_unit(foothill_simulator simulated_kernels
-  ../simulator/driver.cc ${sources}/cuda/hans_kernels.cc ${sources}/cuda/map_kernels.cc)
-target_include_directories(foothill_simulator PRIVATE ${PROJECT_BINARY_DIR}/src/cuda)
-target_link_libraries(foothill_simulator PRIVATE simulator_core)
+foothill_unit(foothill_simulator gpu
+  ${core} ../simulator/driver.cc ${sources}/cuda/hans_kernels.cc ${sources}/cuda/map_kernels.cc)
+target_include_directories(foothill_simulator PRIVATE
+  .. ${sources} ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/src/cuda)
+target_compile_options(foothill_simulator PRIVATE -ffp-contract=off)
 
 add_executable(gpu_test)
-foothill_unit(gpu_test gpu_test hans_test.cc map_test.cc runtime_test.cc simulator_test.cc)
-target_link_libraries(gpu_test PRIVATE foothill_objects test_support simulator_core)
+foothill_unit(gpu_test gpu ${core} hans_test.cc map_test.cc runtime_test.cc simulator_test.cc)
+target_link_libraries(gpu_test PRIVATE foothill_objects test_support)
 target_compile_options(gpu_test PRIVATE -O0)
 
 # With sanitizers they take minutes, so there only `./dev test simulator` builds and runs them.
