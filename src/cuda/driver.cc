@@ -21,11 +21,21 @@ cudaError_t Taken(cudaError_t status) {
   return status;
 }
 
+// CUDA's own words call a missing driver an old one.
+std::string Explanation(cudaError_t status) {
+  if (status == cudaErrorNoKernelImageForDevice) return "the GPU must be of sm_80 or later";
+  if (status != cudaErrorInsufficientDriver) return cudaGetErrorString(status);
+  int version = 0;
+  cudaDriverGetVersion(&version);
+  if (version == 0) return "NVIDIA's driver is not installed";
+  return "NVIDIA's driver is for CUDA " + std::to_string(version / 1000) +
+         ", but the module was built with CUDA " + std::to_string(CUDART_VERSION / 1000);
+}
+
 void Check(cudaError_t status) {
   if (Taken(status) == cudaSuccess) return;
   if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
-  throw std::runtime_error(std::string(cudaGetErrorName(status)) + ": " +
-                           cudaGetErrorString(status));
+  throw std::runtime_error(std::string(cudaGetErrorName(status)) + ": " + Explanation(status));
 }
 
 cudaStream_t Select(StreamId stream) {
