@@ -48,6 +48,7 @@ struct SignalName {
   int64_t sender;
   int64_t receiver = kAnyBlock;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it takes the generated `< 0` for a pointer
   auto operator<=>(const SignalName&) const = default;
 };
 

@@ -67,6 +67,7 @@ T IntegerPower(T base, T exponent) {
     if (exponent < 0) return base != 1 && base != -1 ? 0 : exponent % 2 == 0 ? 1 : base;
   }
   Wrapping<T> power = 1;
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): a negative base is meant to wrap
   for (auto square = static_cast<Wrapping<T>>(base); exponent > 0; exponent /= 2, square *= square)
     power *= exponent % 2 == 0 ? 1 : square;
   return static_cast<T>(power);

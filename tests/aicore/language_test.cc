@@ -8,7 +8,8 @@ static_assert(ONE_BLK_SIZE == 32 && GetVecLen() == 256 && B32_BYTE_SIZE == sizeo
 static_assert(B32_DATA_NUM_PER_BLOCK == 8 && B32_DATA_NUM_PER_REPEAT == 64 &&
               ONE_REPEAT_FLOAT_SIZE == 64 && FULL_MASK + 1 == 0);
 static_assert(IsSameType<half, half>::value && !IsSameType<half, bfloat16_t>::value);
-static_assert(sizeof(TBuf<TPosition::A1>) > 0 && sizeof(TQue<TPosition::B1, 1>) > 0,
+static_assert(std::is_default_constructible_v<TBuf<TPosition::A1>> &&
+                  std::is_default_constructible_v<TQue<TPosition::B1, 1>>,
               "a header may declare these for another kernel");
 static_assert(g_coreType == AIV && GetTaskRation() == 1);
 

@@ -62,6 +62,7 @@ struct RA {
 };
 }  // namespace Pattern::Reduce
 
+// NOLINTBEGIN(bugprone-macro-parentheses): NAME is a template
 #define FOOTHILL_REDUCE_AXIS(NAME, SUMMARY)                                              \
   template <class T, class Axes, bool kReuseSource = false>                              \
   void NAME(const LocalTensor<T>& dst, const LocalTensor<T>& src,                        \
@@ -78,6 +79,7 @@ struct RA {
             bool padded, isa::Site site = isa::Here()) {                                 \
     NAME<T, Axes>(dst, src, isa::ScratchTensor(), shape, padded, site);                  \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 FOOTHILL_REDUCE_AXIS(ReduceMax, kMax)
 FOOTHILL_REDUCE_AXIS(ReduceMean, kMeanInFloat)
 FOOTHILL_REDUCE_AXIS(ReduceMin, kMin)
