@@ -18,9 +18,9 @@ expect 0 '' cmake -S operators -B build -G Ninja
 expect 0 'aclnnAccumulate: 1 kernel instance.aclnnAffine: 2 kernel instances.aclnnRepeat: 1 kernel instance' cmake --build build
 wanted='^1.5 9 3 9 6 9 
 127 218 109 
-161001 aclnnAffineGetWorkspaceSize: x is null
+161001 aclnnAffine: x is null
 161002 [^
-]*\(x, bias, y\) have dtypes \(ACL_FLOAT, ACL_INT32, ACL_FLOAT\)[^
+]*\(x, bias, y\) have dtypes \(fp32, int32, fp32\)[^
 ]*
 161002 [^
 ]*the tiling function failed
