@@ -63,4 +63,11 @@ expect 1 'half_sum.cpp:[0-9]+:.*beta.*half_sum.cpp for \(DT_FLOAT, DT_FLOAT, DT_
 rm 'my $op/op_kernel/half_sum.cpp'
 expect 1 'HalfSum has no kernel: op_kernel/half_sum.cpp is missing' foothill op build 'my $op'
 expect 0 ' 0 of 100003' ./main
+
+# A kernel may be in another folder than its definition.
+mkdir -p half/op_kernel
+mv kernel.cpp half/op_kernel/half_sum.cpp
+expect 2 'has no folder op_host' foothill op build half
+expect 0 'aclnnHalfSum: ' foothill op build 'my $op' half
+expect 0 ' 0 of 100003' ./main
 exit "$failed"

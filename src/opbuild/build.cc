@@ -30,11 +30,16 @@ struct Sources {
 Sources SourcesOf(const std::vector<fs::path>& folders) {
   Sources sources;
   for (const fs::path& folder : folders) {
+    // One folder may hold the kernel of an operator that another defines.
+    const bool may_be_half = folders.size() > 1 && (fs::is_directory(folder / "op_host") ||
+                                                    fs::is_directory(folder / "op_kernel"));
     for (const auto& [name, files] :
          {std::pair("op_host", &sources.hosts), std::pair("op_kernel", &sources.kernels)}) {
-      if (!fs::is_directory(folder / name))
+      if (!fs::is_directory(folder / name)) {
+        if (may_be_half) continue;
         throw std::invalid_argument(
             fmt::format("{} has no folder {}", Quoted(folder.native()), name));
+      }
       for (const fs::directory_entry& entry :
            fs::directory_iterator(fs::canonical(folder) / name)) {
         const fs::path& file = entry.path();
