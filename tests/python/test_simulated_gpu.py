@@ -20,7 +20,7 @@ def test_work_is_only_queued_on_the_current_stream_of_the_tensors_gpu():
     run_simulated("""
 state.streams = {0: 16, 1: 32}
 x = np.arange(1, 13, dtype="f4").reshape(3, 4)
-y = foothill.mul(np.array(3, "f4"), Tensor(x, gpu=1))
+y = foothill.mul(Tensor(x, gpu=1), 3)
 assert y.device == ("cuda", 1) and state.device == 0
 for stream in (0, 16):
     synchronize(stream)
@@ -31,6 +31,14 @@ assert (y.peek() == 3 * x).all()
 synchronize(32)
 assert (y.peek() == 3 * x + x[0]).all()
 assert (foothill.neg(x) == -x).all()
+""")
+
+
+def test_a_call_with_an_operand_on_the_cpu_waits():
+    run_simulated("""
+x = np.arange(1, 13, dtype="f4")
+y = foothill.mul(np.array(3, "f4"), Tensor(x, gpu=1))
+assert y.device == ("cuda", 1) and (y.peek() == 3 * x).all()
 """)
 
 
