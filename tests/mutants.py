@@ -67,8 +67,10 @@ def findings(path, number=None, changed=None):
         (work / source.name).write_text("\n".join(lines) + "\n")
         build = [FOOTHILL, "cc", "-g0", f"-DOPERATOR_{source.stem}", KERNELS[path], "-o", "mutant"]
         subprocess.run(build, cwd=work, check=True)
-        check = [FOOTHILL, "check", "--json", "found.json", "--", "./mutant"]
-        subprocess.run(check, cwd=work, capture_output=True, check=False, timeout=60)
+        # A mutant may loop for ever. This ends it, however busy the machine is.
+        run = ["sh", "-c", "ulimit -t 10; exec ./mutant"]
+        check = [FOOTHILL, "check", "--json", "found.json", "--", *run]
+        subprocess.run(check, cwd=work, capture_output=True, check=False)
         return json.loads((work / "found.json").read_text())["findings"]
 
 

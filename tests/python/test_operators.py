@@ -11,7 +11,7 @@ import torch
 import torch.nn.functional as F
 
 import foothill
-from conftest import FLOATS, same_bits, to_numpy
+from conftest import FLOATS, run_python, same_bits, to_numpy
 
 # Thresholds are numbers that every dtype has.
 UNARY = {
@@ -298,3 +298,24 @@ def test_hans(dtype, reshuff):
     assert same_bits(
         foothill.hans_decode(*out[1:], stale, reshuff, out=torch.empty_like(tensor)), tensor
     )
+
+
+def test_hans_on_the_aicore_engine_writes_the_same_bytes():
+    code = """
+import foothill, hashlib, numpy as np
+x = np.random.default_rng(1).normal(size=32768 + 64).astype(np.float16)
+pdf, mantissa, fixed, var = foothill.hans_encode(x)
+assert (foothill.hans_decode(mantissa, fixed, var, pdf) == x).all()
+print(hashlib.sha256(b"".join(part.tobytes() for part in (pdf, mantissa, fixed, var))).hexdigest())
+var.view(np.uint8)[999] ^= 1
+try:
+    foothill.hans_decode(mantissa, fixed, var, pdf)
+except ValueError as error:
+    print(error)
+"""
+    native, aicore = (
+        run_python(code, FOOTHILL_ENGINE=engine).splitlines() for engine in ("native", "aicore")
+    )
+    assert aicore[0] == native[0]
+    assert "checksum is wrong" in native[1] and "checksum is wrong" in aicore[1]
+    assert "in kernel HansDecode" in aicore[1]
