@@ -29,7 +29,11 @@ def main() -> None:
     source = torch.ones(BYTES, dtype=torch.uint8, device="cuda")
     copy = speed(partial(torch.empty_like(source).copy_, source))
     print(f"{'device-to-device copy':<34} {copy:8.0f} GB/s")
-    for name, dtype in {"bf16": torch.bfloat16, "fp16": torch.float16, "fp32": torch.float32}.items():
+    for name, dtype in {
+        "bf16": torch.bfloat16,
+        "fp16": torch.float16,
+        "fp32": torch.float32,
+    }.items():
         x = torch.randn(BYTES // dtype.itemsize, dtype=dtype, device="cuda")
         for work in ("relu", "sigmoid", "silu", "gelu"):
             result = speed(partial(getattr(torch.nn.functional, work), x))

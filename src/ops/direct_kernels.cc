@@ -10,20 +10,18 @@
 namespace foothill::direct {
 namespace {
 
-const Soc* SocAskedFor(const std::string& name) {
-  if (name.empty()) return nullptr;
-  if (const Soc* soc = FindSocOfBuild(name)) return soc;
-  FailInvalid("soc is {}; it must be one of {}", Quoted(name), SocNames(kEverySoc));
-}
+const Soc* SocAskedFor(const std::string& name) { return name.empty() ? nullptr : &SocNamed(name); }
 
 }  // namespace
 
 const Soc& SocNamed(const std::string& soc) {
-  return soc.empty() ? *CurrentSettings().soc : *SocAskedFor(soc);
+  if (soc.empty()) return *CurrentSettings().soc;
+  if (const Soc* found = FindSocOfBuild(soc)) return *found;
+  FailInvalid("soc is {}; it must be one of {}", Quoted(soc), SocNames(kEverySoc));
 }
 
 bool Covers(const isa::BuiltOperator& built, const std::string& soc) {
-  return soc.empty() || IsConfiguredFor(built.define(), *SocAskedFor(soc));
+  return soc.empty() || IsConfiguredFor(built.define(), SocNamed(soc));
 }
 
 std::vector<TensorSpec> Infer(const isa::BuiltOperator& built, const CustomOperands& operands,

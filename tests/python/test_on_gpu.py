@@ -25,7 +25,9 @@ class OnGpu(unittest.TestCase):
             for view in (x, x.T, x[1:, 3:], x[:0]):
                 result = foothill.silu(view)
                 self.assertEqual(result.device, x.device)
-                torch.testing.assert_close(result, torch.nn.functional.silu(view.double()).to(dtype))
+                torch.testing.assert_close(
+                    result, torch.nn.functional.silu(view.double()).to(dtype)
+                )
             torch.testing.assert_close(foothill.add(x, x[0].float()), x + x[0].float())
             torch.testing.assert_close(foothill.mul(torch.tensor(2.0), x), 2 * x)
 
@@ -51,7 +53,9 @@ class OnGpu(unittest.TestCase):
             self.assertEqual(ours.device, x.device)
             self.assertTrue(torch.equal(ours.cpu().view(torch.uint8), cpus.view(torch.uint8)))
         pdf, mantissa, fixed, var = parts
-        self.assertTrue(torch.equal(foothill.hans_decode(mantissa, fixed, var.cpu().pin_memory(), pdf), x))
+        self.assertTrue(
+            torch.equal(foothill.hans_decode(mantissa, fixed, var.cpu().pin_memory(), pdf), x)
+        )
         var.view(torch.int16)[100] ^= 1
         with self.assertRaisesRegex(ValueError, "block 0 is damaged"):
             foothill.hans_decode(mantissa, fixed, var, pdf)

@@ -39,7 +39,7 @@
 #else
 #define ASSERT(...)                                                     \
   __extension__({                                                       \
-    using namespace ::AscendC;                                          \
+    using namespace ::AscendC; /* NOLINT */                             \
     FoothillAssert(::foothill::isa::Here(), #__VA_ARGS__, __VA_ARGS__); \
   })
 #endif

@@ -57,7 +57,8 @@ def built_kernels(file: Path, flags: list[str]) -> Iterator[tuple[Path, list[str
 def _cache_folder(source: Path, *words: str) -> Iterator[Path]:
     """It waits while another thread or process has the folder."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute()
-    key = _digest(*map(os.fsencode, (source, _TOOLKIT, os.environ.get("FOOTHILL_CXX", ""), *words)))
+    parts = (str(source), str(_TOOLKIT), os.environ.get("FOOTHILL_CXX", ""), *words)
+    key = _digest(*map(os.fsencode, parts))
     home = cache / "foothill/ascendc" / key
     home.mkdir(parents=True, exist_ok=True)
     with (home / "lock").open("w") as lock:

@@ -31,7 +31,9 @@ class Kernel:
             raise TypeError(f"{self!r} was given {len(arguments)} arguments")
         copies, packed = Copies(), bytearray()
         arrays: list[tuple[str, Any, Placed]] = []
-        for index, (given, (kind, size)) in enumerate(zip(arguments, self._parameters, strict=True)):
+        for index, (given, (kind, size)) in enumerate(
+            zip(arguments, self._parameters, strict=True)
+        ):
             name = f"argument {index} of {self.name}"
             if kind == "pointer" and given is not None:
                 array = given if hasattr(given, "dtype") else _buffer(given, name, "an array")
@@ -43,7 +45,9 @@ class Kernel:
         soc = _socs.choice()
         soc.launches += 1
         _findings.report(self._loaded.launch(bytes(packed), blocks, tiling_key, soc.name))
-        changed = [each for each in arrays if not np.array_equal(bytes_of(each[1]), each[2].bytes())]
+        changed = [
+            each for each in arrays if not np.array_equal(bytes_of(each[1]), each[2].bytes())
+        ]
         for name, array, _ in changed:
             if not is_writable(array):
                 raise ValueError(f"{name} is read-only, but the kernel wrote to it")
@@ -67,7 +71,8 @@ def _by_value(given: Any, kind: str, size: int, name: str) -> bytes:
             raise ValueError(f"{name} has {len(data)} bytes; the struct has {size}")
         return data
     is_whole = "int" in kind
-    if not isinstance(given, (numbers.Integral if is_whole else numbers.Real, np.bool_)):
+    accepted: Any = numbers.Integral if is_whole else numbers.Real
+    if not isinstance(given, (accepted, np.bool_)):
         wanted = "an integer" if is_whole else "a number"
         raise TypeError(f"{name} is a {type(given).__name__}; it must be {wanted}")
     if not is_whole:

@@ -88,13 +88,16 @@ class Operator:
                 raise TypeError(f"{self!r} needs {parameter.name}")
         return values
 
-    def _given_outputs(self, out: Any, inputs: dict[str, _Operand], copies: Copies) -> list[_Operand]:
+    def _given_outputs(
+        self, out: Any, inputs: dict[str, _Operand], copies: Copies
+    ) -> list[_Operand]:
         own = [each for each in self._outputs if each.name not in inputs]
         values = [None] * len(own) if out is None else [out] if len(own) == 1 else out
         if not isinstance(values, tuple | list) or len(values) != len(own):
             raise TypeError(f"out must be a tuple of ({', '.join(each.name for each in own)})")
         operands = inputs | {
-            each.name: _operand(value, each, copies) for each, value in zip(own, values, strict=True)
+            each.name: _operand(value, each, copies)
+            for each, value in zip(own, values, strict=True)
         }
         for each in self._outputs:
             if not all(map(is_writable, operands[each.name].arrays)):
@@ -127,7 +130,9 @@ def _operand(value: Any, parameter: _Parameter, copies: Copies) -> _Operand:
     if parameter.kind != "list[tensor]":
         return _Operand([], [], _plain(value, parameter.kind, parameter.name))
     if not isinstance(value, list | tuple):
-        raise TypeError(f"{parameter.name} is a {type(value).__name__}; it must be a list of arrays")
+        raise TypeError(
+            f"{parameter.name} is a {type(value).__name__}; it must be a list of arrays"
+        )
     places = [copies.place(each, f"{parameter.name}[{i}]") for i, each in enumerate(value)]
     return _Operand(list(value), places)
 
