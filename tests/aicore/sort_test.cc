@@ -46,7 +46,8 @@ struct Sorter {
             runs[GetSortOffset<T>(96)]};
   }
 
-  const Ranked given = Scored(256);
+  // Static, as a kernel that is stopped runs no destructors.
+  static inline const Ranked given = Scored(256);
   TPipe pipe;
   const LocalTensor<T> scores = Scratch<T>(pipe, 256);
   const LocalTensor<uint32_t> indices = Scratch<uint32_t>(pipe, 256);
