@@ -91,8 +91,11 @@ struct Ignored {
 template <class Parameter, class Plain = std::decay_t<Parameter>>
 using Given = std::conditional_t<std::is_pointer_v<Plain>, AnyPointer<Plain>, Plain>;
 
+// Declared for an empty list too, as a kernel may have no parameters.
+template <size_t kIndex, class... Types>
+struct Nth;
 template <size_t kIndex, class First, class... Rest>
-struct Nth : Nth<kIndex - 1, Rest...> {};
+struct Nth<kIndex, First, Rest...> : Nth<kIndex - 1, Rest...> {};
 template <class First, class... Rest>
 struct Nth<0, First, Rest...> : Identity<std::decay_t<First>> {};
 
