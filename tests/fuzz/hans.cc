@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "codec/block.h"
 #include "codec/reference_decoder.h"
+#include "gpu/module.h"
 #include "ops/direct.h"
 #include "support/stream_file.h"
 
@@ -108,6 +109,12 @@ void Check(StreamFile file) {
   if (DecodeFast(stream) != decoded) std::abort();
 }
 
+// A GPU frees its scratch memory in the stream's order, and what is still queued looks like a leak.
+void AwaitFrees() {
+  if (CurrentSettings().engine != Engine::kCuda) return;
+  gpu::TheDriver().Synchronize(gpu::TheDriver().ThreadsOwnStream(0));
+}
+
 }  // namespace
 }  // namespace foothill::test
 
@@ -115,5 +122,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const auto file = foothill::test::StreamFile::Parse({data, size});
   if (file && file->fixed.size() >= sizeof(foothill::codec::HansHeader))
     foothill::test::Check(*file);
+  foothill::test::AwaitFrees();
   return 0;
 }
