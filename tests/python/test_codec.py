@@ -189,7 +189,12 @@ def test_safe_open_reads_only_what_is_asked_for(model, tmp_path):
 def test_memory_stays_flat(tmp_path):
     growth = run_python(
         """
-import foothill, gc, numpy as np, os, pytest, torch
+import ctypes, foothill, gc, numpy as np, os, pytest, torch
+class Heap(ctypes.Structure):
+    names = "arena ordblks smblks hblks hblkhd usmblks fsmblks uordblks fordblks keepcost"
+    _fields_ = [(name, ctypes.c_size_t) for name in names.split()]
+libc = ctypes.CDLL(None)
+libc.mallinfo2.restype = Heap
 x = np.random.default_rng(1).normal(size=100000).astype(np.float32)
 small = torch.zeros(1000)
 def rounds(count):
@@ -201,15 +206,23 @@ def rounds(count):
         pytest.raises(ValueError, foothill.silu, x.copy(), out=x[1:])
         pytest.raises(ValueError, foothill.load_file, "b.fh")
     gc.collect()
-    return int(open("/proc/self/statm").read().split()[1]) * 4096, len(os.listdir("/proc/self/fd"))
+    libc.malloc_trim(0)
+    heap = libc.mallinfo2()
+    resident = int(open("/proc/self/statm").read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+    return heap.uordblks + heap.hblkhd, resident, len(os.listdir("/proc/self/fd"))
 foothill.save_file({"x": x}, "a.fh")
 open("b.fh", "wb").write(open("a.fh", "rb").read()[:-1])
 before, after = rounds(100), rounds(1000)
-print(after[0] - before[0], after[1] - before[1])
+print(*np.subtract(after, before))
 """,
         tmp_path,
+        PYTHONMALLOC="malloc",
     )
-    assert int(growth.split()[0]) < 3 << 20 and growth.split()[1] == "0"
+    allocated, resident, open_files = map(int, growth.split())
+    assert allocated < 128 << 10
+    # This catches mapped buffers, and swings by megabytes with what malloc keeps free.
+    assert resident < 16 << 20
+    assert open_files == 0
 
 
 def test_calls_on_arrays_import_nothing(tmp_path):
