@@ -217,11 +217,11 @@ print(*np.subtract(after, before))
 """,
         tmp_path,
         PYTHONMALLOC="malloc",
+        MALLOC_ARENA_MAX="1",  # malloc_trim leaves the free top of other threads' arenas
     )
     allocated, resident, open_files = map(int, growth.split())
     assert allocated < 128 << 10
-    # This catches mapped buffers, and swings by megabytes with what malloc keeps free.
-    assert resident < 16 << 20
+    assert resident < 3 << 20  # catches mapped buffers, which malloc does not count
     assert open_files == 0
 
 
