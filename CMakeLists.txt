@@ -27,7 +27,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib64)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${FOOTHILL_WERROR}>:-Werror>)
 
 add_subdirectory(src)
-add_subdirectory(src/cuda)
+add_subdirectory(src/engines/cuda/device)
+add_subdirectory(tools)
 include(cmake/Install.cmake)
 
 if(SKBUILD)

@@ -9,3 +9,14 @@ function(foothill_unit target name)
   # Clang's analyser looks into included sources only if the file's name has this word.
   set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP UnifiedSource_${name})
 endfunction()
+
+# foothill_folder(TARGET FOLDERS... [EXCEPT SOURCES...]) makes one unit of the folders' sources.
+function(foothill_folder target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" EXCEPT)
+  list(TRANSFORM arg_UNPARSED_ARGUMENTS APPEND /*.cc OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
+  list(REMOVE_ITEM sources ${arg_EXCEPT})
+  list(GET arg_UNPARSED_ARGUMENTS 0 name)
+  string(MAKE_C_IDENTIFIER ${name} name)
+  foothill_unit(${target} ${name} ${sources})
+endfunction()

@@ -9,7 +9,7 @@
 #include <random>
 #include <system_error>
 
-#include "archive/safetensors.h"
+#include "archive/formats/safetensors.h"
 
 namespace foothill::demo {
 

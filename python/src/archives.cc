@@ -8,7 +8,7 @@
 #include "arrays.h"
 #include "foothill/archive.h"
 #include "module.h"
-#include "system/output_file.h"
+#include "os/output_file.h"
 
 namespace foothill::python {
 namespace {

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "arrays.h"
-#include "gpu/driver.h"
+#include "engines/cuda/host/driver.h"
 
 namespace foothill::python {
 

@@ -6,9 +6,9 @@
 
 #include "aicore/events.h"
 #include "aicore/fault.h"
-#include "aicore/global_memory.h"
 #include "aicore/grid.h"
-#include "aicore/unified_buffer.h"
+#include "aicore/memory/global_memory.h"
+#include "aicore/memory/unified_buffer.h"
 
 namespace foothill::aicore {
 

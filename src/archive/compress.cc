@@ -1,4 +1,4 @@
-#include "archive/dtypes.h"
+#include "archive/formats/dtypes.h"
 #include "archive/input.h"
 #include "archive/ledger.h"
 #include "archive/output.h"

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "archive/scanner.h"
+#include "archive/formats/scanner.h"
 
 namespace foothill::archive {
 

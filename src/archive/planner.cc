@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "archive/dtypes.h"
+#include "archive/formats/dtypes.h"
 
 namespace foothill::archive {
 namespace {

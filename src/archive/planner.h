@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "archive/chunk.h"
-#include "archive/scanner.h"
+#include "archive/formats/scanner.h"
 
 namespace foothill::archive {
 

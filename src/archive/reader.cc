@@ -5,7 +5,7 @@
 #include <cstring>
 #include <system_error>
 
-#include "archive/dtypes.h"
+#include "archive/formats/dtypes.h"
 #include "archive/seekable.h"
 #include "base/error.h"
 #include "base/text.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "archive/chunk.h"
-#include "archive/scanner.h"
+#include "archive/formats/scanner.h"
 
 namespace foothill::archive {
 

@@ -6,10 +6,10 @@
 #include <memory>
 
 #include "aicore/grid.h"
+#include "aicore/launch/run.h"
+#include "aicore/launch/tiling.h"
 #include "ascendc/register/built_operator.h"
 #include "base/settings.h"
-#include "launch/run.h"
-#include "launch/tiling.h"
 #include "ops/operator.h"
 
 namespace foothill {

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/overlap.h"
-#include "gpu/map.h"
+#include "engines/cuda/host/map.h"
 #include "ops/elementwise.h"
 #include "ops/validation.h"
 

@@ -1,7 +1,7 @@
 // The cuda engine: an operator's CUDA kernels, on a GPU's stream.
 #pragma once
 
-#include "gpu/queue.h"
+#include "engines/cuda/host/queue.h"
 #include "ops/operator.h"
 
 namespace foothill {

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/float_environment.h"
 #include "codec/hans_layout.h"
-#include "gpu/module.h"
+#include "engines/cuda/host/module.h"
 #include "ops/aicore_engine.h"
 #include "ops/cuda_engine.h"
 #include "ops/operands.h"

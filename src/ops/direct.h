@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/settings.h"
-#include "gpu/driver.h"
+#include "engines/cuda/host/driver.h"
 #include "ops/operator.h"
 
 #pragma GCC visibility push(default)

@@ -1,10 +1,10 @@
 #include "ops/direct_kernels.h"
 
+#include "aicore/launch/routes.h"
+#include "aicore/observers/inspection.h"
 #include "base/error.h"
 #include "base/float_environment.h"
 #include "base/text.h"
-#include "checks/inspection.h"
-#include "launch/routes.h"
 #include "runtime/process.h"
 
 namespace foothill::direct {

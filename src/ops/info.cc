@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/settings.h"
-#include "gpu/module.h"
+#include "engines/cuda/host/module.h"
 #include "ops/cuda_engine.h"
 #include "ops/validation.h"
 #include "runtime/device.h"

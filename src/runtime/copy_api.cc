@@ -2,8 +2,8 @@
 
 #include "acl/acl_rt.h"
 #include "base/settings.h"
-#include "gpu/module.h"
-#include "gpu/queue.h"
+#include "engines/cuda/host/module.h"
+#include "engines/cuda/host/queue.h"
 #include "runtime/device.h"
 #include "runtime/guard.h"
 #include "runtime/host_events.h"

@@ -5,7 +5,7 @@
 
 #include "acl/acl_rt.h"
 #include "base/settings.h"
-#include "gpu/module.h"
+#include "engines/cuda/host/module.h"
 #include "runtime/guard.h"
 #include "runtime/handle_table.h"
 

@@ -1,7 +1,7 @@
 #include <chrono>
 
 #include "acl/acl_rt.h"
-#include "gpu/module.h"
+#include "engines/cuda/host/module.h"
 #include "runtime/device.h"
 #include "runtime/guard.h"
 #include "runtime/handle_table.h"

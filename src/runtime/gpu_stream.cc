@@ -6,8 +6,8 @@
 
 #include "base/error.h"
 #include "base/float_environment.h"
-#include "gpu/module.h"
-#include "gpu/queue.h"
+#include "engines/cuda/host/module.h"
+#include "engines/cuda/host/queue.h"
 #include "runtime/locks.h"
 
 namespace foothill {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/driver.h"
+#include "engines/cuda/host/driver.h"
 #include "runtime/stream.h"
 
 namespace foothill {

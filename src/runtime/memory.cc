@@ -8,7 +8,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/settings.h"
-#include "gpu/module.h"
+#include "engines/cuda/host/module.h"
 #include "runtime/device.h"
 #include "runtime/host_events.h"
 #include "runtime/locks.h"

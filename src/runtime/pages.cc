@@ -5,7 +5,7 @@
 #include <new>
 
 #include "base/bytes.h"
-#include "gpu/module.h"
+#include "engines/cuda/host/module.h"
 
 namespace foothill {
 namespace {

@@ -1,5 +1,5 @@
 // One number to another type, by the rules that docs/operators.md gives for Cast. It comes after
-// Highway, or after cuda/one_lane.h.
+// Highway, or after engines/cuda/device/one_lane.h.
 #if defined(FOOTHILL_SIMD_CAST_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef FOOTHILL_SIMD_CAST_INL_H_
 #undef FOOTHILL_SIMD_CAST_INL_H_

@@ -6,7 +6,7 @@
 #define FOOTHILL_SIMD_MATH_INL_H_
 #endif
 
-#ifndef FOOTHILL_ONE_LANE  // cuda/one_lane.h stands in for Highway
+#ifndef FOOTHILL_ONE_LANE  // engines/cuda/device/one_lane.h stands in for Highway
 #include "simd/convert-inl.h"
 #endif
 

@@ -1,8 +1,8 @@
 // The faults that a kernel survives, and their legal look-alikes.
 #include <random>
 
+#include "aicore/observers/range_map.h"
 #include "aicore/on_core.h"
-#include "checks/range_map.h"
 
 namespace foothill::test {
 namespace {

@@ -8,8 +8,8 @@
 #include <numeric>
 #include <vector>
 
+#include "aicore/observers/inspection.h"
 #include "base/report.h"
-#include "checks/inspection.h"
 #include "kernel_operator.h"
 #include "support/calls.h"
 #include "support/variations.h"

@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "archive/files.h"
-#include "archive/safetensors.h"
+#include "archive/formats/safetensors.h"
 #include "support/stream_file.h"
 
 namespace foothill::test {

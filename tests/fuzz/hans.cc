@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "codec/block.h"
 #include "codec/reference_decoder.h"
-#include "gpu/module.h"
+#include "engines/cuda/host/module.h"
 #include "ops/direct.h"
 #include "support/stream_file.h"
 

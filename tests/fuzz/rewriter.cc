@@ -5,9 +5,9 @@
 #include <iterator>
 #include <sstream>
 
-#include "compiler/chevrons.h"
-#include "compiler/command_line.h"
-#include "compiler/entries.h"
+#include "cc/chevrons.h"
+#include "cc/command_line.h"
+#include "cc/entries.h"
 #include "opbuild/kernel_text.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

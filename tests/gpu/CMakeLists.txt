@@ -9,9 +9,9 @@ set(core ../simulator/memory.cc ../simulator/threads.cc)
 # A source can be in units of only one name, and both of these have the core.
 add_library(foothill_simulator MODULE ${sources}/base/half.cc)
 foothill_unit(foothill_simulator gpu
-  ${core} ../simulator/driver.cc ${sources}/cuda/hans_kernels.cc ${sources}/cuda/map_kernels.cc)
+  ${core} ../simulator/driver.cc ${sources}/engines/cuda/device/hans_kernels.cc ${sources}/engines/cuda/device/map_kernels.cc)
 target_include_directories(foothill_simulator PRIVATE
-  .. ${sources} ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/src/cuda)
+  .. ${sources} ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/src/engines/cuda/device)
 target_compile_options(foothill_simulator PRIVATE -ffp-contract=off)
 
 add_executable(gpu_test)

@@ -1,5 +1,5 @@
 // The strided kernel's indexing, on the host; and its results on the device, beside the CPU's.
-#include "gpu/map.h"
+#include "engines/cuda/host/map.h"
 
 #include <cmath>
 

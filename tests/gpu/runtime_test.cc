@@ -4,7 +4,7 @@
 
 #include <thread>
 
-#include "gpu/module.h"
+#include "engines/cuda/host/module.h"
 #include "support/calls.h"
 
 namespace foothill::test {

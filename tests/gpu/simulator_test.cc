@@ -1,7 +1,7 @@
 // The simulator is worth something only if it notices a kernel's mistakes.
 #include <gtest/gtest.h>
 
-#include "cuda/device.h"
+#include "engines/cuda/device/device.h"
 
 namespace foothill::cuda {
 namespace {

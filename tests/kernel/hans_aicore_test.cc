@@ -2,9 +2,9 @@
 #include <map>
 #include <set>
 
+#include "aicore/observers/inspection.h"
 #include "base/bytes.h"
 #include "base/report.h"
-#include "checks/inspection.h"
 #include "kernel/hans_inputs.h"
 #include "ops/aicore_engine.h"
 #include "support/variations.h"

@@ -1,6 +1,6 @@
 // Two simulated GPUs behind the engine's Driver. Queued work runs as late as CUDA's rules allow,
 // and freeing waits for nothing, so a missing wait or a missing hold on memory shows.
-#include "gpu/driver.h"
+#include "engines/cuda/host/driver.h"
 
 #include <cstring>
 #include <deque>
@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "base/bytes.h"
-#include "cuda/kernels.h"
+#include "engines/cuda/device/kernels.h"
 #include "simulator/memory.h"
 #include "simulator/threads.h"
 

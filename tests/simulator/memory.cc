@@ -9,7 +9,7 @@
 #include <new>
 
 #include "base/bytes.h"
-#include "gpu/driver.h"
+#include "engines/cuda/host/driver.h"
 
 namespace foothill::simulator {
 namespace {

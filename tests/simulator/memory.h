@@ -11,7 +11,7 @@ inline constexpr size_t kCapacity = size_t{16} << 30;
 
 [[noreturn]] void Abort(const char* reason);
 
-// The places are those of gpu/driver.h.
+// The places are those of engines/cuda/host/driver.h.
 void* Allocate(int place, size_t bytes);
 void Free(void* address);
 int PlaceOf(const void* address);

@@ -1,5 +1,6 @@
-// The primitives of cuda/device.h, on a simulated GPU. It aborts on what a real one would fault on,
-// or leave undefined. It says nothing about speed, and a run on it is not a run on a GPU.
+// The primitives of engines/cuda/device/device.h, on a simulated GPU. It aborts on what a real one
+// would fault on, or leave undefined. It says nothing about speed, and a run on it is not a run on
+// a GPU.
 #pragma once
 
 #include <bit>

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "gpu/driver.h"
+#include "engines/cuda/host/driver.h"
 
 namespace foothill::simulator {
 

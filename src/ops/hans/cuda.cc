@@ -1,7 +1,7 @@
 #include "base/bytes.h"
 #include "base/settings.h"
-#include "gpu/hans.h"
-#include "gpu/map.h"
+#include "engines/cuda/host/hans.h"
+#include "engines/cuda/host/map.h"
 #include "ops/cuda_engine.h"
 #include "ops/hans/parameters.h"
 

@@ -1,4 +1,5 @@
-// Compiled for each SIMD target by native.cc, and for the GPU by cuda/map_kernels.cc.
+// Compiled for each SIMD target by native.cc, and for the GPU by
+// engines/cuda/device/map_kernels.cc.
 #include "simd/exponential-inl.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <mutex>
+
+#include "aicore/observers/gm_trace.h"
+
+namespace foothill::checks {
+
+// Two blocks on the same GM bytes, with no barrier between. Each core keeps a trace, and they are
+// compared when the launch is over.
+class CoreRace {
+ public:
+  class Shared {
+   public:
+    void Finish(const aicore::Kernel& kernel, aicore::Findings& findings) {
+      FindRaces(trace_, kernel, findings);
+    }
+
+   private:
+    friend class CoreRace;
+
+    std::mutex mutex_;  // held from before a write to after it
+    GmTrace trace_;
+    int64_t phase_ = 0;
+    RangeMap<bool> written_;                                   // in that phase
+    std::map<std::pair<int64_t, int64_t>, Stretch> released_;  // by channel and sequence
+  };
+
+  CoreRace(aicore::Core& core, Shared& shared)
+      : core_(core), shared_(shared), writing_(shared.mutex_, std::defer_lock) {}
+
+  void On(const aicore::BlockBegan& event);
+  void On(const aicore::BlockEnded& event);
+  void On(const aicore::GmAccessed& access);
+  void On(const aicore::GmWritten& event);
+  void On(const aicore::BlockReleased& event);
+  void On(const aicore::BlockAcquired& event);
+
+ private:
+  void Begin(const Stretch& stretch);
+  void NoteValues(const aicore::GmAccessed& write);
+  bool Add(const GmRows& row);
+
+  aicore::Core& core_;
+  Shared& shared_;
+  std::unique_lock<std::mutex> writing_;
+  const Stretch* stretch_ = nullptr;
+  std::vector<GmRows> rows_;
+  std::array<int64_t, 2> room_{};  // for more of this block's rows: of reads, and of the rest
+};
+
+}  // namespace foothill::checks

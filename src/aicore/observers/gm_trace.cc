@@ -1,0 +1,196 @@
+// Sweeps the addresses upwards. All that it sorts by is fixed by the kernel, not by scheduling.
+#include "aicore/observers/gm_trace.h"
+
+#include <array>
+#include <queue>
+#include <set>
+#include <utility>
+
+#include "base/bytes.h"
+
+namespace foothill::checks {
+namespace {
+
+using How = aicore::GmAccessed::How;
+
+constexpr int64_t kLineBytes = 64;
+
+// A row that meets this many others without an error has said all that it has to say.
+constexpr int kMostRivals = 64;
+
+struct Row {
+  const GmRows* rows;
+  int64_t index;
+  int64_t begin;
+
+  bool IsScalarStore() const { return rows->is_scalar && rows->how == How::kWrite; }
+  int64_t End() const { return begin + rows->bytes; }
+  // The scalar unit writes a whole line back from its cache.
+  int64_t ReachBegin() const { return IsScalarStore() ? begin / kLineBytes * kLineBytes : begin; }
+  int64_t ReachEnd() const { return IsScalarStore() ? RoundUp(End(), kLineBytes) : End(); }
+};
+
+enum class Clash : uint8_t { kNone, kBytes, kSameValues, kCacheLine };
+
+struct Race {
+  Row first;  // a write, and of two the higher block's
+  Row second;
+  Clash clash;
+  int64_t count = 1;
+
+  auto Order() const {
+    return std::tuple(first.rows->stretch->block, second.rows->stretch->block,
+                      first.begin - first.rows->allocation);
+  }
+};
+
+const char* VerbFor(How how) {
+  return how == How::kRead ? "reads" : how == How::kWrite ? "writes" : "atomically updates";
+}
+
+Finding Describe(const Race& race, const aicore::Kernel& kernel) {
+  const GmRows& mine = *race.first.rows;
+  const GmRows& theirs = *race.second.rows;
+  const int64_t other = theirs.stretch->block;
+  const int64_t begin = std::max(race.first.begin, race.second.begin) - mine.allocation;
+  const int64_t end = std::min(race.first.End(), race.second.End()) - mine.allocation;
+  Finding finding{.kind = Kind::kCoreRace,
+                  .where = aicore::LocationOf(mine.call.site),
+                  .kernel = kernel.name,
+                  .block = mine.stretch->block,
+                  .count = race.count};
+  finding.note = Note{aicore::LocationOf(theirs.call.site),
+                      fmt::format("block {}'s {} is here", other, theirs.call.name)};
+  if (race.clash == Clash::kCacheLine) {
+    finding.message = fmt::format(
+        "{} stores to byte {} of an allocation, and block {} to byte {}; they share a 64-byte "
+        "cache line, so one store can be lost",
+        mine.call.name, race.first.begin - mine.allocation, other,
+        race.second.begin - mine.allocation);
+    finding.remedy =
+        "keep the blocks' scalar results 64 bytes apart, or write them with DataCopyPad";
+    return finding;
+  }
+  finding.message = fmt::format(
+      "{} {} bytes {} to {} of an allocation, and block {} {} them with no barrier between",
+      mine.call.name, VerbFor(mine.how), begin, end, other, VerbFor(theirs.how));
+  if (race.clash == Clash::kSameValues) {
+    finding.severity = Severity::kWarning;
+    finding.message += "; the values are the same";
+    finding.remedy =
+        "this is harmless only while they stay the same; DataCopyPad writes an exact number of "
+        "bytes";
+  }
+  return finding;
+}
+
+class Sweep {
+ public:
+  explicit Sweep(GmTrace& trace) : trace_(trace) {}
+
+  // Rows come by phase, and then by the start of their reach.
+  void Visit(const Row& row) {
+    if (std::exchange(phase_, row.rows->stretch->phase) != phase_) open_ = {};
+    for (const How how : {How::kWrite, How::kAtomic, How::kRead}) {
+      if (how == How::kWrite || how != row.rows->how) Meet(row, open_[static_cast<size_t>(how)]);
+    }
+    std::vector<Row>& own = open_[static_cast<size_t>(row.rows->how)];
+    if (own.size() == own.capacity())
+      std::erase_if(own, [&](const Row& old) { return old.ReachEnd() <= row.ReachBegin(); });
+    own.push_back(row);
+  }
+
+  void Report(const aicore::Kernel& kernel, aicore::Findings& findings) const {
+    int64_t order = INT64_MAX / 2;  // after all that a block reported itself
+    for (const auto& [key, race] : races_) findings.Add(Describe(race, kernel), order++);
+  }
+
+ private:
+  void Meet(const Row& row, std::vector<Row>& others) {
+    int rivals = 0;
+    for (size_t i = 0; i < others.size() && rivals < kMostRivals;) {
+      if (others[i].ReachEnd() <= row.ReachBegin()) {
+        others[i] = others.back();
+        others.pop_back();
+        continue;
+      }
+      const Row& other = others[i++];
+      const Clash clash = ClashOf(row, other);
+      if (clash == Clash::kNone) continue;
+      Keep(row, other, clash);
+      rivals += clash == Clash::kSameValues ? 1 : kMostRivals;
+    }
+  }
+
+  Clash ClashOf(const Row& a, const Row& b) {
+    const Stretch& one = *a.rows->stretch;
+    const Stretch& two = *b.rows->stretch;
+    if (one.block == two.block || one.Follows(two) || two.Follows(one)) return Clash::kNone;
+    const ByteRange shared{std::max(a.begin, b.begin), std::min(a.End(), b.End())};
+    if (shared.begin >= shared.end)
+      return a.IsScalarStore() && b.IsScalarStore() ? Clash::kCacheLine : Clash::kNone;
+    bool differ = a.rows->how != How::kWrite || b.rows->how != How::kWrite;
+    trace_.contested[phase_].ForEach(shared,
+                                     [&](ByteRange /*part*/, bool /*value*/) { differ = true; });
+    return differ ? Clash::kBytes : Clash::kSameValues;
+  }
+
+  void Keep(const Row& a, const Row& b, Clash clash) {
+    const auto rank = [](const Row& row) {
+      return std::pair(row.rows->how != How::kRead, row.rows->stretch->block);
+    };
+    const Race race = rank(a) > rank(b) ? Race{a, b, clash} : Race{b, a, clash};
+    const isa::Site site = race.first.rows->call.site;
+    const auto [kept, is_new] = races_.try_emplace({site.file, site.line, clash}, race);
+    if (is_new) return;
+    const int64_t count = kept->second.count + 1;
+    if (race.Order() < kept->second.Order()) kept->second = race;
+    kept->second.count = count;
+  }
+
+  GmTrace& trace_;
+  int64_t phase_ = 0;
+  std::array<std::vector<Row>, 3> open_;  // by How: those that may still reach later rows
+  std::map<std::tuple<std::string_view, int, Clash>, Race> races_;
+};
+
+// Those of allocations that are only read, or only updated atomically, cannot race.
+void DropHarmless(std::vector<GmRows>& all) {
+  std::map<std::pair<int64_t, int64_t>, std::set<How>> uses;
+  for (const GmRows& rows : all) uses[{rows.stretch->phase, rows.allocation}].insert(rows.how);
+  std::erase_if(all, [&](const GmRows& rows) {
+    return rows.how != How::kWrite && uses[{rows.stretch->phase, rows.allocation}].size() == 1;
+  });
+}
+
+}  // namespace
+
+bool Stretch::Follows(const Stretch& other) const {
+  if (after == nullptr) return false;
+  const auto over = after->find(other.block);
+  return over != after->end() && over->second > other.number;
+}
+
+void FindRaces(GmTrace& trace, const aicore::Kernel& kernel, aicore::Findings& findings) {
+  DropHarmless(trace.rows);
+  const auto order = [](const Row& row) {
+    const GmRows& rows = *row.rows;
+    return std::tuple(rows.stretch->phase, row.ReachBegin(), rows.stretch->block,
+                      rows.stretch->number, rows.call.site.line, rows.how, row.begin, rows.bytes);
+  };
+  const auto later = [&](const Row& a, const Row& b) { return order(a) > order(b); };
+  std::priority_queue<Row, std::vector<Row>, decltype(later)> next(later);
+  for (const GmRows& rows : trace.rows) next.push({&rows, 0, rows.begin});
+  Sweep sweep(trace);
+  for (std::optional<Row> last; !next.empty();) {
+    const Row row = next.top();
+    next.pop();
+    if (row.index + 1 < row.rows->count)
+      next.push({row.rows, row.index + 1, row.begin + row.rows->pitch});
+    if (!last || later(row, *last)) sweep.Visit(row);  // else a loop did the same again
+    last = row;
+  }
+  sweep.Report(kernel, findings);
+}
+
+}  // namespace foothill::checks

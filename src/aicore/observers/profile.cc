@@ -1,0 +1,109 @@
+#include "aicore/observers/profile.h"
+
+#include <utility>
+
+#include "base/text.h"
+
+namespace foothill::checks {
+
+Profile::Counts& Profile::Counts::operator+=(const Counts& other) {
+  for (const auto field : {&Counts::calls, &Counts::bytes_in, &Counts::bytes_out, &Counts::rows,
+                           &Counts::scalar_accesses, &Counts::lanes, &Counts::capacity}) {
+    this->*field += other.*field;
+  }
+  return *this;
+}
+
+Profile::Counts& Profile::Here() {
+  if (std::exchange(counted_step_, core_.step()) != core_.step()) {
+    counts_ = &lines_[{core_.call().site.file, core_.call().site.line, core_.call().name}];
+    ++counts_->calls;
+  }
+  return *counts_;
+}
+
+void Profile::On(const aicore::BufferMade& made) {
+  const bool is_known = std::ranges::any_of(buffers_, [&](const Buffer& old) {
+    return old.made.range.begin == made.range.begin && old.made.range.end == made.range.end &&
+           old.site.line == core_.call().site.line;
+  });
+  if (!is_known) buffers_.push_back({made, core_.call().site});
+}
+
+void Profile::On(const aicore::UbAccessed& access) {
+  if (core_.pipe() != isa::Pipe::kMte2 && core_.pipe() != isa::Pipe::kMte3) return;
+  const auto buffer = std::find_if(buffers_.rbegin(), buffers_.rend(), [&](const Buffer& each) {
+    return each.made.range.begin <= access.range.begin && access.range.end <= each.made.range.end;
+  });
+  if (buffer != buffers_.rend() && std::exchange(buffer->last_step, core_.step()) != core_.step())
+    ++buffer->copies[core_.pipe() == isa::Pipe::kMte2 ? 0 : 1];
+}
+
+void Profile::On(const aicore::GmAccessed& access) {
+  Counts& counts = Here();
+  (access.how == aicore::GmAccessed::How::kRead ? counts.bytes_in : counts.bytes_out) +=
+      access.bytes;
+  if (core_.pipe() == isa::Pipe::kScalar) ++counts.scalar_accesses;
+}
+
+void Profile::On(const aicore::Copied& copy) {
+  if (core_.pipe() != isa::Pipe::kVector) Here().rows += copy.rows;
+}
+
+void Profile::On(const aicore::Computed& work) {
+  Here().lanes += work.lanes;
+  Here().capacity += work.capacity;
+}
+
+void Profile::On(const aicore::BlockEnded& /*event*/) {
+  std::tuple<int64_t, int64_t, int64_t> rank{0, 0, -core_.block()};
+  for (const Buffer& buffer : buffers_) {
+    std::get<0>(rank) = std::max(std::get<0>(rank), buffer.made.range.end);
+    std::get<1>(rank) += std::ranges::max(buffer.copies);
+  }
+  const std::lock_guard lock(shared_.mutex_);
+  shared_.blocks_.resize(static_cast<size_t>(core_.kernel().blocks));
+  for (const auto& [line, counts] : lines_) {
+    shared_.lines_[line] += counts;
+    shared_.blocks_[static_cast<size_t>(core_.block())] += counts;
+  }
+  if (rank > shared_.buffers_rank_) {
+    shared_.buffers_rank_ = rank;
+    shared_.buffers_ = buffers_;
+  }
+  lines_.clear();
+  buffers_.clear();
+  counted_step_ = 0;
+}
+
+std::string Profile::Shared::Json(const aicore::Kernel& kernel) const {
+  std::string json = fmt::format(
+      R"({{"record":"launch","kernel":{},"soc":"{}","cores":{},"ub_bytes":{},"blocks":[)",
+      JsonString(kernel.name), kernel.soc->name, kernel.soc->vector_cores,
+      kernel.soc->unified_buffer_bytes);
+  const auto add = [&](const std::string& item) {
+    json.append(json.back() == '[' ? "" : ",").append(item);
+  };
+  for (const Counts& block : blocks_)
+    add(fmt::format("[{},{},{}]", block.bytes_in, block.bytes_out, block.lanes));
+  json += R"(],"buffers":[)";
+  for (const Buffer& buffer : buffers_) {
+    add(fmt::format(
+        R"({{"file":{},"line":{},"address":{},"bytes":{},"buffers":{},"is_queue":{},"copies":{}}})",
+        JsonString(buffer.site.file), buffer.site.line, buffer.made.range.begin,
+        buffer.made.range.end - buffer.made.range.begin, buffer.made.copies, buffer.made.is_queue,
+        std::ranges::max(buffer.copies)));
+  }
+  json += R"(],"lines":[)";
+  for (const auto& [line, counts] : lines_) {
+    add(fmt::format(
+        R"({{"file":{},"line":{},"instruction":{},"calls":{},"bytes_in":{},"bytes_out":{},"rows":{},)"
+        R"("scalar_accesses":{},"lanes":{},"lane_capacity":{}}})",
+        JsonString(std::get<0>(line)), std::get<1>(line), JsonString(std::get<2>(line)),
+        counts.calls, counts.bytes_in, counts.bytes_out, counts.rows, counts.scalar_accesses,
+        counts.lanes, counts.capacity));
+  }
+  return json + "]}";
+}
+
+}  // namespace foothill::checks

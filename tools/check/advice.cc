@@ -1,0 +1,77 @@
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "check/kernel_profile.h"
+
+namespace foothill::watch {
+namespace {
+
+constexpr int64_t kTinyRowBytes = 256;
+constexpr int64_t kLoopCalls = 16;  // in one block: fewer may be its set-up or its tail
+constexpr int64_t kSplittableBytes =
+    2048;  // a block's traffic, below which a second core is no use
+
+void AdviseOnCores(const KernelProfile& profile, std::vector<Advice>& advice) {
+  const int64_t busy =
+      std::ssize(profile.blocks) - std::ranges::count(profile.blocks, BlockCounts{});
+  int64_t most = 0;
+  for (const BlockCounts& block : profile.blocks)
+    most = std::max(most, (block.bytes_in + block.bytes_out) / profile.launches);
+  if (busy >= profile.cores || most < kSplittableBytes) return;
+  const int64_t empty = std::ssize(profile.blocks) - busy;
+  advice.push_back(
+      {"idle-cores",
+       {},
+       fmt::format(
+           "{} of {} vector cores have no work{}, while a block moves up to {} bytes",
+           profile.cores - busy, profile.cores,
+           empty == 0 ? "" : fmt::format(" ({} launched with none)", Counted(empty, "block")),
+           most)});
+}
+
+void AdviseOnBuffers(const KernelProfile& profile, std::vector<Advice>& advice) {
+  int64_t spare = profile.ub_bytes - profile.UbUsed();
+  for (const BufferUse& buffer : profile.buffers) {
+    if (!buffer.is_queue || buffer.buffers > 1 || buffer.copies < 2 || buffer.bytes > spare)
+      continue;
+    advice.push_back({"single-buffer",
+                      {buffer.file, buffer.line},
+                      fmt::format("a block makes {} copies through this one buffer, so copying and "
+                                  "computing take turns; a second needs {} of the {} bytes left",
+                                  buffer.copies, buffer.bytes, spare)});
+    spare -= buffer.bytes;
+  }
+}
+
+void AdviseOnLines(const KernelProfile& profile, std::vector<Advice>& advice) {
+  const int64_t busy = std::max<int64_t>(
+      std::ssize(profile.blocks) - std::ranges::count(profile.blocks, BlockCounts{}), 1);
+  for (const LineCounts& line : profile.lines) {
+    if (line.calls < kLoopCalls * busy * profile.launches) continue;
+    const int64_t each = (line.bytes_in + line.bytes_out) / line.calls;
+    if (line.scalar_accesses > 0) {
+      advice.push_back(
+          {"scalar-loop",
+           {line.file, line.line},
+           fmt::format("{} goes to GM {} times, for {} bytes each; copy a tile to the UB instead",
+                       line.instruction, line.calls, each)});
+    } else if (line.rows > 0 && each < kTinyRowBytes) {
+      advice.push_back({"tiny-copies",
+                        {line.file, line.line},
+                        fmt::format("{} runs {} times, for {} bytes on average; copy more at once",
+                                    line.instruction, line.calls, each)});
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Advice> AdviceFor(const KernelProfile& profile) {
+  std::vector<Advice> advice;
+  AdviseOnCores(profile, advice);
+  AdviseOnBuffers(profile, advice);
+  AdviseOnLines(profile, advice);
+  return advice;
+}
+
+}  // namespace foothill::watch

@@ -1,0 +1,94 @@
+#include "check/kernel_profile.h"
+
+namespace foothill::watch {
+namespace {
+
+constexpr std::pair<const char*, int64_t LineCounts::*> kLineFields[] = {
+    {"calls", &LineCounts::calls},
+    {"bytes_in", &LineCounts::bytes_in},
+    {"bytes_out", &LineCounts::bytes_out},
+    {"rows", &LineCounts::rows},
+    {"scalar_accesses", &LineCounts::scalar_accesses},
+    {"lanes", &LineCounts::lanes},
+    {"lane_capacity", &LineCounts::lane_capacity}};
+
+int64_t EndOf(const std::vector<BufferUse>& buffers) {
+  int64_t end = 0;
+  for (const BufferUse& buffer : buffers) end = std::max(end, buffer.address + buffer.bytes);
+  return end;
+}
+
+}  // namespace
+
+void KernelProfile::Add(const Json& launch) {
+  kernel = launch.at("kernel");
+  soc = launch.at("soc");
+  cores = launch.at("cores");
+  ub_bytes = launch.at("ub_bytes");
+  ++launches;
+  blocks.resize(launch.at("blocks").size());
+  for (size_t i = 0; i < blocks.size(); ++i) {
+    const Json& block = launch.at("blocks")[i];
+    blocks[i].bytes_in += block.at(0).get<int64_t>();
+    blocks[i].bytes_out += block.at(1).get<int64_t>();
+    blocks[i].lanes += block.at(2).get<int64_t>();
+  }
+  std::vector<BufferUse> made;
+  for (const Json& each : launch.at("buffers")) {
+    made.push_back({each.at("file"), each.at("line"), each.at("address"), each.at("bytes"),
+                    each.at("buffers"), each.at("is_queue"), each.at("copies")});
+  }
+  if (EndOf(made) > UbUsed()) buffers = made;
+  for (const Json& each : launch.at("lines")) {
+    const LineCounts fresh{each.at("file"), each.at("line"), each.at("instruction")};
+    auto line = std::ranges::find_if(lines, [&](const LineCounts& old) {
+      return old.line == fresh.line && old.file == fresh.file &&
+             old.instruction == fresh.instruction;
+    });
+    if (line == lines.end()) line = lines.insert(line, fresh);
+    for (const auto& [name, field] : kLineFields) (*line).*field += each.at(name).get<int64_t>();
+  }
+}
+
+int64_t KernelProfile::UbUsed() const { return EndOf(buffers); }
+
+int64_t KernelProfile::Total(int64_t LineCounts::*field) const {
+  int64_t total = 0;
+  for (const LineCounts& line : lines) total += line.*field;
+  return total;
+}
+
+Json ToJson(const KernelProfile& profile) {
+  Json json = {{"kernel", profile.kernel},     {"soc", profile.soc},
+               {"cores", profile.cores},       {"launches", profile.launches},
+               {"ub_bytes", profile.ub_bytes}, {"ub_used", profile.UbUsed()}};
+  for (const auto& [name, field] : kLineFields) json[name] = profile.Total(field);
+  for (const char* list : {"buffers", "blocks", "lines", "advice"}) json[list] = Json::array();
+  for (const BufferUse& each : profile.buffers) {
+    json["buffers"].push_back({{"file", each.file},
+                               {"line", each.line},
+                               {"address", each.address},
+                               {"bytes", each.bytes},
+                               {"buffers", each.buffers},
+                               {"is_queue", each.is_queue},
+                               {"copies", each.copies}});
+  }
+  for (const BlockCounts& each : profile.blocks) {
+    json["blocks"].push_back(
+        {{"bytes_in", each.bytes_in}, {"bytes_out", each.bytes_out}, {"lanes", each.lanes}});
+  }
+  for (const LineCounts& each : profile.lines) {
+    json["lines"].push_back(
+        {{"file", each.file}, {"line", each.line}, {"instruction", each.instruction}});
+    for (const auto& [name, field] : kLineFields) json["lines"].back()[name] = each.*field;
+  }
+  for (const Advice& each : AdviceFor(profile)) {
+    json["advice"].push_back({{"kind", each.kind},
+                              {"file", each.where.file},
+                              {"line", each.where.line},
+                              {"text", each.text}});
+  }
+  return json;
+}
+
+}  // namespace foothill::watch

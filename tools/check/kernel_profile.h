@@ -1,0 +1,70 @@
+// The counts of all of one kernel's launches that have the same number of blocks.
+#pragma once
+
+#include <array>
+
+#include "base/finding.h"
+#include "check/watched_run.h"
+
+namespace foothill::watch {
+
+struct BlockCounts {
+  int64_t bytes_in = 0;
+  int64_t bytes_out = 0;
+  int64_t lanes = 0;
+
+  bool operator==(const BlockCounts&) const = default;
+};
+
+struct BufferUse {
+  std::string file;
+  int line = 0;
+  int64_t address = 0;
+  int64_t bytes = 0;  // of all its buffers
+  int64_t buffers = 0;
+  bool is_queue = false;
+  int64_t copies = 0;  // in from GM or out to it, whichever is more, in one block
+};
+
+struct LineCounts {
+  std::string file;
+  int line = 0;
+  std::string instruction;
+  int64_t calls = 0;
+  int64_t bytes_in = 0;
+  int64_t bytes_out = 0;
+  int64_t rows = 0;
+  int64_t scalar_accesses = 0;
+  int64_t lanes = 0;
+  int64_t lane_capacity = 0;
+};
+
+struct Advice {
+  std::string kind;
+  Location where;  // empty if it is about the whole launch
+  std::string text;
+};
+
+struct KernelProfile {
+  std::string kernel;
+  std::string soc;
+  int64_t cores = 0;
+  int64_t ub_bytes = 0;
+  int64_t launches = 0;
+  std::vector<BlockCounts> blocks;
+  std::vector<BufferUse> buffers;  // of the launch that uses the most UB
+  std::vector<LineCounts> lines;
+
+  void Add(const Json& launch);
+  int64_t UbUsed() const;
+  int64_t Total(int64_t LineCounts::*field) const;
+};
+
+Json ToJson(const KernelProfile& profile);
+
+// Only what the counts prove.
+std::vector<Advice> AdviceFor(const KernelProfile& profile);
+
+std::string Picture(const KernelProfile& profile);
+
+}  // namespace foothill::watch

@@ -1,0 +1,71 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+#include "cli/commands.h"
+#include "os/process.h"
+
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kMisuse = 2;
+constexpr int kCannotRun = 127;  // as in a shell
+
+// Returns how many of the words are ours: all before `--`, or for cc none but its name.
+int SplitOff(int argc, char** argv, std::vector<std::string>& passed_on) {
+  const std::vector<std::string> words(argv, argv + argc);
+  const bool is_cc = argc > 2 && words[1] == "cc" && words[2] != "--help" && words[2] != "-h";
+  const bool passes_on =
+      argc > 1 && (words[1] == "check" || words[1] == "profile" || words[1] == "op");
+  const auto end = is_cc       ? words.begin() + 2
+                   : passes_on ? std::ranges::find(words, "--")
+                               : words.end();
+  passed_on.assign(is_cc || end == words.end() ? end : end + 1, words.end());
+  return static_cast<int>(end - words.begin());
+}
+
+int Run(int argc, char** argv) {
+  CLI::App app("Ascend's operator stack, for machines without an Ascend NPU.", "foothill");
+  app.set_version_flag("--version", "foothill " FOOTHILL_VERSION);
+  app.require_subcommand(0, 1);
+  foothill::cli::Invocation invocation;
+  foothill::cli::AddInfoCommand(app);
+  foothill::cli::AddAccuracyCommand(app, invocation);
+  foothill::cli::AddCompressCommand(app);
+  foothill::cli::AddDecompressCommand(app);
+  foothill::cli::AddVerifyCommand(app, invocation);
+  foothill::cli::AddInspectCommand(app);
+  foothill::cli::AddCcCommand(app, invocation);
+  foothill::cli::AddOpCommand(app, invocation);
+  foothill::cli::AddCheckCommand(app, invocation);
+  foothill::cli::AddProfileCommand(app, invocation);
+  try {
+    app.parse(SplitOff(argc, argv, invocation.passed_on), argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kMisuse;
+  }
+  if (app.get_subcommands().empty()) {
+    std::fputs(app.help().c_str(), stderr);
+    return kMisuse;
+  }
+  if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+  return invocation.status;
+}
+
+int Complain(const std::exception& error, int status) {
+  std::fprintf(stderr, "foothill: %s\n", error.what());
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return Run(argc, argv);
+  } catch (const std::invalid_argument& error) {
+    return Complain(error, kMisuse);
+  } catch (const foothill::CannotRun& error) {
+    return Complain(error, kCannotRun);
+  } catch (const std::exception& error) {
+    return Complain(error, kFailure);
+  }
+}

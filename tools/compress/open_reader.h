@@ -1,0 +1,24 @@
+#pragma once
+
+#include "foothill/archive.h"
+#include "os/input_file.h"
+#include "os/output_file.h"
+
+namespace foothill::files {
+
+// The index is at the end, so what comes through a pipe is first kept in a temporary file.
+inline archive::Reader OpenReader(const std::filesystem::path& path) {
+  if (path != "-" && std::filesystem::is_regular_file(path)) return archive::Reader(path.native());
+  InputFile input(path);
+  const UnfinishedPath copy(TemporaryFolder() / "archive");
+  struct stat private_file {};
+  private_file.st_mode = S_IFREG | 0600;
+  OutputFile output(copy.path(), false, private_file);
+  std::vector<char> buffer(1 << 20);
+  while (const size_t size = input.Read(buffer.data(), buffer.size()))
+    output.Write(buffer.data(), size);
+  output.Commit();
+  return archive::Reader(copy.path().native());
+}
+
+}  // namespace foothill::files

@@ -1,0 +1,86 @@
+// The compiler, run on many files at once. An object is named by all that went into it, so one that
+// exists is up to date, and instances that come to the same text are compiled once.
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "os/files.h"
+
+namespace foothill::opbuild {
+
+using Words = std::vector<std::string>;
+
+Words operator+(Words words, const Words& more);
+
+// 32 hexadecimal digits.
+std::string Digest(std::string_view text);
+
+// Those that a preprocessed text came from, less the system's headers.
+std::set<std::string> FilesIn(std::string_view preprocessed);
+
+struct SourceFile {
+  std::string label;  // for messages
+  std::filesystem::path path;
+  Words flags{};
+};
+
+struct Preprocessed {
+  std::string label;
+  std::string text;
+  std::string only_symbol{};  // if set, every other is made private to the object
+};
+
+class Toolchain {
+ public:
+  // It waits while another build has the cache.
+  Toolchain(std::string compiler, Words flags, std::filesystem::path cache, size_t jobs);
+
+  // Each shows the tools' messages, and throws if one fails.
+  std::vector<Preprocessed> Preprocess(const std::vector<SourceFile>& sources);
+  Words Compile(const std::vector<Preprocessed>& units);
+  std::filesystem::path Link(const Words& objects, const Words& options);
+
+  // Without sanitizers or coverage, which a library that is loaded here cannot have.
+  std::filesystem::path PlainLibrary(const std::vector<Preprocessed>& units);
+
+  // One object, in which only the symbols that match the pattern are public.
+  std::filesystem::path Merge(const Words& objects, const std::string& pattern);
+
+  // A file in the cache, whose name depends on its text.
+  std::filesystem::path Keep(std::string_view text, std::string_view extension);
+
+  // Removes from the cache what this build has not used.
+  void Prune() const;
+
+  const std::set<std::string>& files_read() const { return files_read_; }
+  int compiled() const { return compiled_; }
+
+ private:
+  struct Step {
+    std::string label;
+    Words command;
+  };
+
+  Words Compile(const std::vector<Preprocessed>& units, const Words& flags);
+  std::filesystem::path Link(const Words& objects, const Words& options, const Words& flags);
+  void Run(const std::vector<Step>& steps) const;
+  std::string Ask(const std::string& question) const;
+  Words Isolation(const std::filesystem::path& object, const std::string& pattern) const;
+  std::filesystem::path Product(const Words& ingredients, std::string_view extension);
+
+  const std::string compiler_;
+  Words flags_;
+  const std::filesystem::path cache_;
+  const size_t jobs_;
+  const Descriptor lock_;
+  const ScratchFolder scratch_;
+  std::string version_;
+  std::set<std::filesystem::path> used_;
+  std::set<std::string> files_read_;
+  int compiled_ = 0;
+};
+
+}  // namespace foothill::opbuild

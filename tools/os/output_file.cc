@@ -1,0 +1,69 @@
+#include "os/output_file.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace foothill {
+namespace {
+
+// The disk starts on each such part at once, so that the flush at the end has little left to do.
+constexpr off_t kFlushBytes = off_t{8} << 20;
+
+}  // namespace
+
+OutputFile::OutputFile(const std::filesystem::path& path, bool replace, const struct stat& like)
+    : path_(path), replace_(replace), like_(like), file_(Open()) {
+  if (file_.get() < 0) FailOnFile("write", path_);
+  WidenPipe(file_.get());
+}
+
+int OutputFile::Open() {
+  if (const std::optional<int> own = DescriptorNamed(path_)) return fcntl(*own, F_DUPFD_CLOEXEC, 3);
+  if (IsWrittenInPlace(path_)) return open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+  const auto held = UnfinishedPath::Hold();
+  const mode_t mode = S_ISREG(like_.st_mode) ? 0600 : 0666;
+  const std::filesystem::path& hidden = unfinished_.emplace(path_).path();
+  // With no name yet, not even a kill leaves anything behind.
+  const int file =
+      access("/proc/self/fd", X_OK) != 0
+          ? -1
+          : open((hidden.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+  is_nameless_ = file >= 0;
+  return is_nameless_ ? file : open(hidden.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+}
+
+void OutputFile::Write(const void* bytes, size_t size) {
+  for (size_t done = 0; done < size;) {
+    const ssize_t count = write(file_.get(), static_cast<const char*>(bytes) + done, size - done);
+    if (count < 0 && !AwaitRetry(file_.get(), true)) FailOnFile("write", path_);
+    done += static_cast<size_t>(std::max<ssize_t>(count, 0));
+  }
+  written_ += static_cast<off_t>(size);
+  if (!unfinished_ || written_ - flushing_ < kFlushBytes) return;
+  sync_file_range(file_.get(), flushing_, written_ - flushing_, SYNC_FILE_RANGE_WRITE);
+  flushing_ = written_;
+}
+
+void OutputFile::Commit() {
+  if (!unfinished_) {
+    if (fsync(file_.get()) != 0 && errno != EINVAL && errno != EROFS) FailOnFile("write", path_);
+    return;
+  }
+  if (S_ISREG(like_.st_mode)) {
+    // Some file systems have none of these. Another group must not get the rights of the input's.
+    const bool same_group = fchown(file_.get(), static_cast<uid_t>(-1), like_.st_gid) == 0;
+    fchmod(file_.get(), like_.st_mode & (same_group ? 0777 : 0707 | (like_.st_mode & 07) << 3));
+    const timespec times[] = {{0, UTIME_OMIT}, like_.st_mtim};
+    futimens(file_.get(), times);
+  }
+  if (fsync(file_.get()) != 0 && errno != EINVAL) FailOnFile("write", path_);
+  const auto held = UnfinishedPath::Hold();
+  const std::string own = "/proc/self/fd/" + std::to_string(file_.get());
+  if (is_nameless_ &&
+      linkat(AT_FDCWD, own.c_str(), AT_FDCWD, unfinished_->path().c_str(), AT_SYMLINK_FOLLOW) != 0)
+    FailOnFile("write", path_);
+  Rename(unfinished_->path(), path_, replace_);
+  FlushFolder(path_.parent_path());
+}
+
+}  // namespace foothill
