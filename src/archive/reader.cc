@@ -8,6 +8,7 @@
 #include "archive/formats/dtypes.h"
 #include "archive/seekable.h"
 #include "base/error.h"
+#include "base/open_file.h"
 #include "base/text.h"
 
 namespace foothill::archive {
@@ -18,7 +19,7 @@ SeekableArchive OpenFile(const std::string& path) {
     if (*descriptor >= 0) close(*descriptor);
     delete descriptor;
   });
-  *file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  *file = OpenDescriptor(path.c_str(), O_RDONLY | O_NONBLOCK);
   struct stat facts {};
   if (*file < 0 || fstat(*file, &facts) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot open it");

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/open_file.h"
 #include "base/text.h"
 
 namespace foothill {
@@ -34,7 +35,7 @@ const char* ProfileJournal() {
 // Opened each time, as programs close descriptors that they do not know. One write is one line,
 // whoever else appends.
 void Append(const char* path, const std::string& line) {
-  const int file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+  const int file = OpenDescriptor(path, O_WRONLY | O_APPEND);
   if (file < 0 || write(file, line.data(), line.size()) != std::ssize(line)) {
     std::perror("foothill: a record for the tool was lost");
   }

@@ -11,6 +11,7 @@
 #include <tuple>
 
 #include "base/journal.h"
+#include "base/open_file.h"
 #include "base/text.h"
 
 namespace foothill {
@@ -67,6 +68,7 @@ std::string SourceLine(const Location& where) {
   struct stat facts {};
   // Not a pipe or a terminal, which a program compiled from standard input may name.
   if (where.line < 1 || stat(where.file.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode)) return "";
+  const ClosedStreamsHeld held;
   std::ifstream file(where.file);
   std::string line;
   for (int number = 0; number < where.line; ++number) {

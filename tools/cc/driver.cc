@@ -50,7 +50,7 @@ class Driver {
   }
 
   int Run() {
-    if (line_.only_preprocesses) return RunProgram(LastStep());
+    if (line_.only_preprocesses) return RunTool(LastStep());
     // A source may include the launch header of a kernel that has not been seen yet.
     std::vector<Source*> failed;
     for (Source& source : sources_) {
@@ -63,7 +63,7 @@ class Driver {
     for (Source* source : failed) {
       if (const int status = Prepare(*source, false); status != 0) return status;
     }
-    if (line_.launch_headers.empty()) return RunProgram(LastStep());
+    if (line_.launch_headers.empty()) return RunTool(LastStep());
     WriteLaunchHeaders(line_.launch_headers, Stubs());
     return 0;
   }
@@ -124,8 +124,7 @@ class Driver {
     Append(more, {"-E", "-o", source.preprocessed});
     if (with_header) Append(more, {"-include", "ascendc/kernel_operator.h"});
     const fs::path messages = scratch_.path() / "messages";
-    if (const int status =
-            RunProgram(Preprocessor(source, more), {.errors = quietly ? messages : ""});
+    if (const int status = RunTool(Preprocessor(source, more), {.errors = quietly ? messages : ""});
         status != 0)
       return status;
     source.warnings = quietly ? ReadFile(messages) : "";
@@ -147,7 +146,7 @@ class Driver {
   // False if it lacks none.
   bool StandInForLaunchHeaders(const Source& source) const {
     const fs::path list = scratch_.path() / "includes";
-    if (RunProgram(Preprocessor(source, {"-M", "-MG", "-MF", list}), {.errors = "/dev/null"}) != 0)
+    if (RunTool(Preprocessor(source, {"-M", "-MG", "-MF", list}), {.errors = "/dev/null"}) != 0)
       return false;
     bool lacks_one = false;
     std::istringstream words(ReadFile(list));
@@ -205,7 +204,7 @@ int Compile(const CommandLine& line, const fs::path& root) {
   if (has_input) return Driver(line, root).Run();
   Command query = {line.compiler};  // such as --version
   for (const Argument& argument : line.arguments) Append(query, argument.words);
-  return RunProgram(query);
+  return RunTool(query);
 }
 
 }  // namespace foothill::compiler

@@ -19,8 +19,8 @@ std::optional<Location> AskAddr2line(const std::string& module, uint64_t address
   const ScratchFolder scratch;
   const std::string answers = scratch.path() / "lines";
   try {
-    RunProgram({"addr2line", "-i", "-e", module, fmt::format("{:#x}", address)},
-               {answers, "/dev/null"});
+    RunTool({"addr2line", "-i", "-e", module, fmt::format("{:#x}", address)},
+            {answers, "/dev/null"});
   } catch (const CannotRun&) {
     return std::nullopt;
   }

@@ -4,6 +4,7 @@
 #include "accuracy/runner.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/reports.h"
 #include "os/input_file.h"
 
 namespace foothill::cli {
@@ -32,15 +33,13 @@ std::vector<accuracy::Case> ReadCases(const std::string& path) {
   }
 }
 
-int MeasureAccuracy(const AccuracyOptions& options, bool has_file) {
+int MeasureAccuracy(AccuracyOptions& options, bool has_file) {
   CurrentSettings();  // a bad one is no case's fault
-  for (const std::string& report : {options.json, options.junit}) {
-    if (report == "-")
-      throw std::invalid_argument("standard output has the table, so a report needs a file");
-    std::error_code absent;
-    if (std::filesystem::equivalent(report, options.cases, absent))
-      throw std::invalid_argument("a report would replace the case file");
-  }
+  Inputs inputs;
+  inputs.Add(options.cases);
+  if (inputs.Has(options.json) || inputs.Has(options.junit) || inputs.Has("-"))
+    throw std::invalid_argument("a report would replace the case file " + Quoted(options.cases));
+  PrepareReports(inputs, {&options.json, &options.junit});
   const std::vector<accuracy::Case> cases = has_file ? ReadCases(options.cases) : accuracy::Sweep();
   const std::vector<accuracy::Outcome> outcomes = accuracy::RunCases(cases, options.seed);
   fmt::print("{}", accuracy::AsTable(outcomes));

@@ -1,5 +1,6 @@
 #include "check/check.h"
 #include "cli/commands.h"
+#include "cli/reports.h"
 
 namespace foothill::cli {
 
@@ -17,6 +18,7 @@ void AddCheckCommand(CLI::App& app, Invocation& invocation) {
       "foothill check [OPTIONS] -- PROGRAM ARGS...\n\nExample:\n  foothill check --off leak -- "
       "./sigmoid");
   command->callback([command, options, &invocation] {
+    PrepareReports(InputsOfProgram(ProgramOf(*command, invocation)), {&options->json_path});
     invocation.status = watch::Check(ProgramOf(*command, invocation), *options);
   });
 }

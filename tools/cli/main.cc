@@ -1,8 +1,11 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
+#include "base/text.h"
 #include "cli/commands.h"
+#include "os/files.h"
 #include "os/process.h"
+#include "os/signals.h"
 
 namespace {
 
@@ -27,6 +30,9 @@ int Run(int argc, char** argv) {
   CLI::App app("Ascend's operator stack, for machines without an Ascend NPU.", "foothill");
   app.set_version_flag("--version", "foothill " FOOTHILL_VERSION);
   app.require_subcommand(0, 1);
+  app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
+    return foothill::Printable(error.what()) + "\nRun with --help for more information.\n";
+  });
   foothill::cli::Invocation invocation;
   foothill::cli::AddInfoCommand(app);
   foothill::cli::AddAccuracyCommand(app, invocation);
@@ -47,12 +53,17 @@ int Run(int argc, char** argv) {
     std::fputs(app.help().c_str(), stderr);
     return kMisuse;
   }
-  if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw std::runtime_error("cannot write to standard output");
+  foothill::StallIfEnding();
   return invocation.status;
 }
 
-int Complain(const std::exception& error, int status) {
-  std::fprintf(stderr, "foothill: %s\n", error.what());
+int Complain(std::string_view message, int status) {
+  foothill::StallIfEnding();
+  std::fputs("foothill: ", stderr);
+  for (const std::string& line : foothill::Split(message, '\n'))
+    std::fprintf(stderr, "%s\n", foothill::Printable(line).c_str());
   return status;
 }
 
@@ -60,12 +71,19 @@ int Complain(const std::exception& error, int status) {
 
 int main(int argc, char** argv) {
   try {
+    foothill::FillClosedStreams();
+    foothill::EndCleanlyOnSignals();
     return Run(argc, argv);
   } catch (const std::invalid_argument& error) {
-    return Complain(error, kMisuse);
+    return Complain(error.what(), kMisuse);
   } catch (const foothill::CannotRun& error) {
-    return Complain(error, kCannotRun);
+    return Complain(error.what(), kCannotRun);
+  } catch (const std::filesystem::filesystem_error& error) {
+    const std::filesystem::path& path = error.path2().empty() ? error.path1() : error.path2();
+    return Complain(path.empty() ? error.what()
+                                 : foothill::Quoted(path.native()) + ": " + error.code().message(),
+                    kFailure);
   } catch (const std::exception& error) {
-    return Complain(error, kFailure);
+    return Complain(error.what(), kFailure);
   }
 }

@@ -16,7 +16,12 @@ struct OpBuildOptions {
   std::string vendor = "customize";
 };
 
+void RequireFolderName(const std::string& output) {
+  if (output == "-") throw std::invalid_argument("a folder cannot go to standard output");
+}
+
 void BuildOperators(OpBuildOptions& options, const std::vector<std::string>& flags) {
+  RequireFolderName(options.prefix);
   opbuild::Request& request = options.request;
   request.root = ToolkitRoot();
   request.folders.assign(options.folders.begin(), options.folders.end());
@@ -72,6 +77,7 @@ void AddOpNew(CLI::App& op) {
   create->add_option("NAME", *name, "Such as MyOperator")->required();
   create->add_option("-o,--output", *given, "The new folder; the default is NAME");
   create->callback([name, given] {
+    RequireFolderName(*given);
     const std::string& folder = given->empty() ? *name : *given;
     opbuild::WriteNewOperator(*name, ToolkitRoot() / "share/foothill/scaled_add", folder);
     fmt::print("Wrote {0}. To build and check it, run {0}/run.sh, or pytest {0}\n",

@@ -1,5 +1,6 @@
 #include "check/profile.h"
 #include "cli/commands.h"
+#include "cli/reports.h"
 
 namespace foothill::cli {
 
@@ -12,6 +13,7 @@ void AddProfileCommand(CLI::App& app, Invocation& invocation) {
   command->allow_extras()->footer(
       "foothill profile [OPTIONS] -- PROGRAM ARGS...\n\nExample:\n  foothill profile -- ./sigmoid");
   command->callback([command, json_path, &invocation] {
+    PrepareReports(InputsOfProgram(ProgramOf(*command, invocation)), {json_path.get()});
     invocation.status = watch::Profile(ProgramOf(*command, invocation), *json_path);
   });
 }

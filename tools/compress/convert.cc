@@ -108,7 +108,6 @@ void ExtractTensor(const Tree& tree, const Conversion& conversion) {
 }  // namespace
 
 void Compress(const Conversion& conversion) {
-  UnfinishedPath::CleanUpOnSignals();
   const Tree tree(Tidied(conversion.input));
   const bool is_nameless = tree.root.filename() == "." || tree.root.filename() == "..";
   const fs::path usual =
@@ -142,7 +141,6 @@ void Compress(const Conversion& conversion) {
 }
 
 void Decompress(const Conversion& conversion) {
-  UnfinishedPath::CleanUpOnSignals();
   const Tree tree(Tidied(conversion.input));
   RequireNoTerminal(tree.root, STDIN_FILENO, false);
   if (conversion.tensor) return ExtractTensor(tree, conversion);

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <nlohmann/json.hpp>
+
 #include "base/text.h"
 #include "compress/open_reader.h"
 #include "compress/progress.h"
@@ -64,29 +66,52 @@ void PrintTable(const std::filesystem::path& path, archive::Reader& reader) {
   }
 }
 
-std::string JsonOf(const std::filesystem::path& path, archive::Reader& reader) {
-  std::string json = fmt::format(
-      R"({{"path": {}, "format": "{}", "original_bytes": {}, "archive_bytes": {}, "tensors": [)",
-      JsonString(path.native()), reader.format(), reader.original_size(), reader.archive_size());
+nlohmann::ordered_json JsonOf(const std::filesystem::path& path, archive::Reader& reader) {
+  auto tensors = nlohmann::ordered_json::array();
   for (const archive::Tensor& tensor : reader.tensors()) {
     const archive::TensorReport report = reader.Examine(tensor);
-    std::string exponents;
+    auto exponents = nlohmann::ordered_json::object();
     for (const auto& [exponent, count] : report.exponents)
-      exponents += fmt::format(R"({}"{}": {})", exponents.empty() ? "" : ", ", exponent, count);
-    json += fmt::format(
-        R"({}{{"name": {}, "dtype": {}, "shape": {}, "offset": {}, "bytes": {}, "stored_bytes": {}, "mode": "{}", "exponents": {{{}}}}})",
-        json.ends_with('[') ? "\n  " : ",\n  ", JsonString(tensor.name), JsonString(tensor.dtype),
-        ShapeOf(tensor), tensor.offset, tensor.bytes, report.stored_bytes, report.mode, exponents);
+      exponents[std::to_string(exponent)] = count;
+    tensors.push_back({{"name", tensor.name},
+                       {"dtype", tensor.dtype},
+                       {"shape", tensor.shape},
+                       {"offset", tensor.offset},
+                       {"bytes", tensor.bytes},
+                       {"stored_bytes", report.stored_bytes},
+                       {"mode", report.mode},
+                       {"exponents", std::move(exponents)}});
   }
-  return json + "]}";
+  return {{"path", path.native()},
+          {"format", reader.format()},
+          {"original_bytes", reader.original_size()},
+          {"archive_bytes", reader.archive_size()},
+          {"tensors", std::move(tensors)}};
+}
+
+// Each tensor gets one line, for grep.
+void PrintJson(const nlohmann::ordered_json& json) {
+  const auto lines = [&](bool only_ascii) {
+    return Split(json.dump(0, ' ', only_ascii, nlohmann::json::error_handler_t::replace), '\n');
+  };
+  std::vector<std::string> spread = lines(false);
+  // The library escapes the rarer control characters only when it is held to ASCII.
+  if (std::ranges::any_of(spread, [](const std::string& line) { return Printable(line) != line; }))
+    spread = lines(true);
+  std::string text;
+  for (const std::string& line : spread) {
+    if (line.starts_with(R"("name":)")) text.insert(text.size() - 1, "\n  ");
+    text += line.ends_with(',') ? line + ' ' : line;
+  }
+  fmt::print("{}\n", text);
 }
 
 }  // namespace
 
 void Inspect(const std::string& input, bool as_json) {
-  UnfinishedPath::CleanUpOnSignals();
   const Tree tree(Tidied(input));
-  std::vector<std::string> objects;
+  tree.inputs.RefuseAsOutput("-");
+  auto objects = nlohmann::ordered_json::array();
   int64_t archives = 0;
   for (const std::filesystem::path& file : tree.files) {
     if (tree.is_folder && file.extension() != kSuffix) continue;
@@ -98,9 +123,7 @@ void Inspect(const std::string& input, bool as_json) {
     ++archives;
   }
   if (archives == 0) throw std::runtime_error(Quoted(input) + " has no .fh archives");
-  if (as_json)
-    fmt::print("{}{}{}\n", tree.is_folder ? "[" : "", fmt::join(objects, ",\n"),
-               tree.is_folder ? "]" : "");
+  if (as_json) PrintJson(tree.is_folder ? objects : objects[0]);
 }
 
 }  // namespace foothill::files

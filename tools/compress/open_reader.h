@@ -10,15 +10,14 @@ namespace foothill::files {
 inline archive::Reader OpenReader(const std::filesystem::path& path) {
   if (path != "-" && std::filesystem::is_regular_file(path)) return archive::Reader(path.native());
   InputFile input(path);
-  const UnfinishedPath copy(TemporaryFolder() / "archive");
-  struct stat private_file {};
-  private_file.st_mode = S_IFREG | 0600;
-  OutputFile output(copy.path(), false, private_file);
+  const ScratchFolder scratch;
+  const std::filesystem::path copy = scratch.path() / "archive";
+  OutputFile output(copy, false, {});
   std::vector<char> buffer(1 << 20);
   while (const size_t size = input.Read(buffer.data(), buffer.size()))
     output.Write(buffer.data(), size);
   output.Commit();
-  return archive::Reader(copy.path().native());
+  return archive::Reader(copy.native());
 }
 
 }  // namespace foothill::files

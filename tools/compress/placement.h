@@ -28,6 +28,7 @@ class Placement {
   void Commit();
 
  private:
+  void RequireDistinctNames() const;
   void RequireFree(const std::filesystem::path& path, bool is_folder) const;
 
   const Tree& tree_;

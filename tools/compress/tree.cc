@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 #include "os/files.h"
@@ -21,8 +22,7 @@ void Tree::Add(const std::filesystem::path& entry, std::vector<Identity>& above)
   if ((path == "-" ? fstat(STDIN_FILENO, &facts) : stat(path.c_str(), &facts)) != 0)
     FailOnFile("read", path);
   const Identity identity(facts.st_dev, facts.st_ino);
-  // A terminal or a socket may well be both the input and the output.
-  if (!S_ISCHR(facts.st_mode) && !S_ISSOCK(facts.st_mode)) identities_.insert(identity);
+  inputs.Add(path);
   if (!S_ISDIR(facts.st_mode) || path == "-") {
     if (is_folder && !S_ISREG(facts.st_mode))
       throw std::runtime_error(Quoted(path.native()) + " is neither a file nor a folder");
@@ -43,12 +43,6 @@ void Tree::Add(const std::filesystem::path& entry, std::vector<Identity>& above)
   above.push_back(identity);
   for (const std::filesystem::path& name : names) Add(entry / name, above);
   above.pop_back();
-}
-
-bool Tree::Has(const std::filesystem::path& path) const {
-  struct stat facts {};
-  return (path == "-" ? fstat(STDOUT_FILENO, &facts) : stat(path.c_str(), &facts)) == 0 &&
-         identities_.contains({facts.st_dev, facts.st_ino});
 }
 
 std::filesystem::path Tidied(std::string path) {

@@ -3,8 +3,9 @@
 
 #include <filesystem>
 #include <functional>
-#include <set>
 #include <vector>
+
+#include "os/inputs.h"
 
 namespace foothill::files {
 
@@ -15,9 +16,6 @@ struct Tree {
   // Throws for a link that leads nowhere or in a circle, and for a device or pipe inside a folder.
   explicit Tree(std::filesystem::path path);
 
-  // Whether the path, or standard output for `-`, is one of these files or folders, by any name.
-  bool Has(const std::filesystem::path& path) const;
-
   std::filesystem::path PathOf(const std::filesystem::path& file) const {
     return is_folder ? root / file : root;
   }
@@ -27,13 +25,12 @@ struct Tree {
   std::vector<std::filesystem::path> folders;  // within the root, each before its own
   std::vector<std::filesystem::path> files;    // for a root that is a file, one empty path
   uint64_t bytes = 0;
+  Inputs inputs;  // all of those
 
  private:
   using Identity = std::pair<uint64_t, uint64_t>;
 
   void Add(const std::filesystem::path& entry, std::vector<Identity>& above);
-
-  std::set<Identity> identities_;
 };
 
 // Without a slash at the end, which a shell's completion adds.

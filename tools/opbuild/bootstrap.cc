@@ -5,6 +5,7 @@
 
 #include "ascendc/register/op_def_registry.h"
 #include "opbuild/build.h"
+#include "os/signals.h"
 
 // The code of op_host calls these as it loads.
 void foothill::isa::RegisterOperator(const char* /*type*/, Definer /*define*/) noexcept {}
@@ -12,6 +13,7 @@ void foothill::isa::ForgetOperator(Definer /*define*/) noexcept {}
 
 int main(int argc, char** argv) {
   try {
+    foothill::EndCleanlyOnSignals();
     const foothill::opbuild::Words words(argv + 1, argv + argc);
     const auto dashes = std::ranges::find(words, "--");
     if (dashes == words.end() || dashes - words.begin() < 4)

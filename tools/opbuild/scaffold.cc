@@ -18,13 +18,8 @@ std::string CamelCase(std::string_view name) {
   return camel;
 }
 
-std::string Renamed(std::string text, const std::string& type) {
-  for (const auto& [from, to] : {std::pair<std::string_view, std::string>("ScaledAdd", type),
-                                 {"scaled_add", SnakeCase(type)}}) {
-    for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-      text.replace(at, from.size(), to);
-  }
-  return text;
+std::string Renamed(const std::string& text, const std::string& type) {
+  return Replaced(Replaced(text, "ScaledAdd", type), "scaled_add", SnakeCase(type));
 }
 
 }  // namespace
@@ -35,9 +30,12 @@ void WriteNewOperator(const std::string& name, const std::filesystem::path& exam
   if (!IsIdentifier(name) || !IsIdentifier(type))
     throw std::invalid_argument(
         fmt::format("the name is {}; it must be like MyOperator or my_operator", Quoted(name)));
-  if (std::filesystem::exists(folder) &&
-      !(std::filesystem::is_directory(folder) && std::filesystem::is_empty(folder)))
+  // `new/../old` does not exist, but it will once the folder `new` is made.
+  const std::filesystem::path place = std::filesystem::weakly_canonical(folder);
+  if (std::filesystem::exists(place) &&
+      !(std::filesystem::is_directory(place) && std::filesystem::is_empty(place)))
     throw std::invalid_argument(fmt::format("{} exists already", Quoted(folder.native())));
+  const auto held = UnfinishedPath::Hold();  // A signal must not leave half an operator.
   for (const auto& entry : std::filesystem::recursive_directory_iterator(example)) {
     const std::filesystem::path extension = entry.path().extension();
     const std::string relative = entry.path().lexically_relative(example);
@@ -46,7 +44,7 @@ void WriteNewOperator(const std::string& name, const std::filesystem::path& exam
         relative.starts_with('.'))
       continue;
     const std::filesystem::path file = folder / Renamed(relative, type);
-    std::filesystem::create_directories(file.parent_path());
+    MakeFolder(file.parent_path());
     WriteFile(file, Renamed(ReadFile(entry.path()), type));
     if (extension == ".sh")
       std::filesystem::permissions(file, std::filesystem::perms::owner_exec,

@@ -171,7 +171,7 @@ void Toolchain::Run(const std::vector<Step>& steps) const {
   for (const Step& step : steps)
     jobs.push_back(
         {step.command, {.errors = scratch_.path() / fmt::format("{}.messages", jobs.size())}});
-  const std::vector<int> statuses = RunPrograms(jobs, jobs_);
+  const std::vector<int> statuses = RunTools(jobs, jobs_);
   std::set<std::string> shown;  // instances often say the same
   for (size_t i = 0; i < steps.size() && statuses[i] >= 0; ++i) {
     const std::string messages = ReadFile(jobs[i].redirection.errors);
@@ -183,7 +183,7 @@ void Toolchain::Run(const std::vector<Step>& steps) const {
 
 std::string Toolchain::Ask(const std::string& question) const {
   const fs::path answer = scratch_.path() / "answer";
-  if (RunProgram({compiler_, question}, {.output = answer}) != 0)
+  if (RunTool({compiler_, question}, {.output = answer}) != 0)
     throw CannotRun(fmt::format("{} does not take {}", Quoted(compiler_), question));
   return std::string(Trimmed(ReadFile(answer)));
 }

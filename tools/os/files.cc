@@ -9,13 +9,13 @@
 #include <fstream>
 #include <sstream>
 
-#include "base/text.h"
+#include "base/open_file.h"
 
 namespace foothill {
 
 void FailOnFile(std::string_view verb, const std::filesystem::path& path) {
   const int error = errno;
-  const std::string name = path != "-"      ? Quoted(path.native())
+  const std::string name = path != "-"      ? UnfinishedPath::Describe(path)
                            : verb == "read" ? "standard input"
                                             : "standard output";
   throw FileError(error, std::generic_category(), "cannot " + std::string(verb) + " " + name);
@@ -29,6 +29,22 @@ bool AwaitRetry(int descriptor, bool writing) {
   if (errno != EAGAIN) return errno == EINTR;
   pollfd ready{descriptor, static_cast<int16_t>(writing ? POLLOUT : POLLIN), 0};
   return poll(&ready, 1, -1) >= 0 || errno == EINTR;
+}
+
+void WriteAll(int descriptor, std::string_view bytes, const std::filesystem::path& path) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(descriptor, bytes.data(), bytes.size());
+    if (count < 0 && !AwaitRetry(descriptor, true)) FailOnFile("write", path);
+    bytes.remove_prefix(static_cast<size_t>(std::max<ssize_t>(count, 0)));
+  }
+}
+
+void FillClosedStreams() {
+  for (int number = 0; number <= STDERR_FILENO; ++number) {
+    if (fcntl(number, F_GETFD) < 0 &&
+        open("/dev/null", number == STDOUT_FILENO ? O_RDONLY : O_WRONLY) < 0)
+      FailOnFile("open", "/dev/null");
+  }
 }
 
 void WidenPipe(int descriptor) { fcntl(descriptor, F_SETPIPE_SZ, 1 << 20); }
@@ -56,6 +72,7 @@ std::filesystem::path TemporaryFolder() {
 }
 
 std::string ReadFile(const std::filesystem::path& path) {
+  const ClosedStreamsHeld held;
   const std::ifstream file(path, std::ios::binary);
   if (!file) FailOnFile("read", path);
   std::ostringstream text;
@@ -64,24 +81,36 @@ std::string ReadFile(const std::filesystem::path& path) {
 }
 
 void WriteFile(const std::filesystem::path& path, std::string_view text) {
-  std::ofstream file(path, std::ios::binary);
-  if (!(file << text << std::flush)) FailOnFile("write", path);
+  if (const std::optional<int> own = DescriptorNamed(path)) {
+    std::fflush(stdout);
+    return WriteAll(*own, text, path);
+  }
+  const Descriptor file(OpenDescriptor(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666));
+  if (file.get() < 0) FailOnFile("write", path);
+  WriteAll(file.get(), text, path);
 }
 
 void UpdateFile(const std::filesystem::path& path, std::string_view text) {
   if (!std::filesystem::exists(path) || ReadFile(path) != text) WriteFile(path, text);
 }
 
+void MakeFolder(const std::filesystem::path& folder) {
+  std::filesystem::path made;
+  for (const std::filesystem::path& name : folder) {
+    std::error_code error;
+    if (std::filesystem::is_directory(made /= name, error)) continue;
+    std::filesystem::create_directory(made, error);
+    errno = error.value();
+    if (error) FailOnFile("make the folder", made);
+  }
+}
+
 ScratchFolder::ScratchFolder() {
   const std::filesystem::path parent = TemporaryFolder();
   std::string name = parent / "foothill-XXXXXX";
+  const auto held = UnfinishedPath::Hold();
   if (mkdtemp(name.data()) == nullptr) FailOnFile("make a folder in", parent);
-  path_ = name;
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
+  folder_.emplace(name, "");
 }
 
 }  // namespace foothill

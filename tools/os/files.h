@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "os/unfinished.h"
+
 namespace foothill {
 
 struct FileError : std::system_error {
@@ -31,6 +33,13 @@ class Descriptor {
 // After a failed read or write: whether it may be tried again. It waits if the file does not block.
 bool AwaitRetry(int descriptor, bool writing);
 
+// Messages name the descriptor by `path`.
+void WriteAll(int descriptor, std::string_view bytes, const std::filesystem::path& path);
+
+// Opens /dev/null on each of descriptors 0 to 2 that is closed, for this process and its children.
+// Messages are then dropped, but reading standard input and writing standard output still fail.
+void FillClosedStreams();
+
 // Lets a pipe hold a whole chunk. Anything else is left as it is.
 void WidenPipe(int descriptor);
 
@@ -44,23 +53,25 @@ bool IsWrittenInPlace(const std::filesystem::path& path);
 std::filesystem::path TemporaryFolder();
 
 std::string ReadFile(const std::filesystem::path& path);
+
+// A name that DescriptorNamed knows is written at the descriptor's position.
 void WriteFile(const std::filesystem::path& path, std::string_view text);
 
 // Leaves a file alone that has this text already, so that nothing is rebuilt over it.
 void UpdateFile(const std::filesystem::path& path, std::string_view text);
 
+// Makes its parents too.
+void MakeFolder(const std::filesystem::path& folder);
+
 // A new private folder, removed with all that is in it.
 class ScratchFolder {
  public:
   ScratchFolder();
-  ~ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
 
-  const std::filesystem::path& path() const { return path_; }
+  const std::filesystem::path& path() const { return folder_->path(); }
 
  private:
-  std::filesystem::path path_;
+  std::optional<UnfinishedPath> folder_;
 };
 
 }  // namespace foothill

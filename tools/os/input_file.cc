@@ -3,12 +3,14 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/open_file.h"
+
 namespace foothill {
 
 InputFile::InputFile(const std::filesystem::path& path)
     : path_(path),
-      file_(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
-                        : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+      file_(path == "-" || path == "/dev/stdin" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
+                                                : OpenDescriptor(path.c_str(), O_RDONLY)) {
   if (file_.get() < 0 || fstat(file_.get(), &facts_) != 0) FailOnFile("read", path);
   posix_fadvise(file_.get(), 0, 0, POSIX_FADV_SEQUENTIAL);
   WidenPipe(file_.get());

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/open_file.h"
+
 namespace foothill {
 namespace {
 
@@ -19,7 +21,7 @@ OutputFile::OutputFile(const std::filesystem::path& path, bool replace, const st
 
 int OutputFile::Open() {
   if (const std::optional<int> own = DescriptorNamed(path_)) return fcntl(*own, F_DUPFD_CLOEXEC, 3);
-  if (IsWrittenInPlace(path_)) return open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+  if (IsWrittenInPlace(path_)) return OpenDescriptor(path_.c_str(), O_WRONLY);
   const auto held = UnfinishedPath::Hold();
   const mode_t mode = S_ISREG(like_.st_mode) ? 0600 : 0666;
   const std::filesystem::path& hidden = unfinished_.emplace(path_).path();
@@ -27,17 +29,13 @@ int OutputFile::Open() {
   const int file =
       access("/proc/self/fd", X_OK) != 0
           ? -1
-          : open((hidden.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+          : OpenDescriptor((hidden.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY, mode);
   is_nameless_ = file >= 0;
-  return is_nameless_ ? file : open(hidden.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  return is_nameless_ ? file : OpenDescriptor(hidden.c_str(), O_WRONLY | O_CREAT | O_EXCL, mode);
 }
 
 void OutputFile::Write(const void* bytes, size_t size) {
-  for (size_t done = 0; done < size;) {
-    const ssize_t count = write(file_.get(), static_cast<const char*>(bytes) + done, size - done);
-    if (count < 0 && !AwaitRetry(file_.get(), true)) FailOnFile("write", path_);
-    done += static_cast<size_t>(std::max<ssize_t>(count, 0));
-  }
+  WriteAll(file_.get(), {static_cast<const char*>(bytes), size}, path_);
   written_ += static_cast<off_t>(size);
   if (!unfinished_ || written_ - flushing_ < kFlushBytes) return;
   sync_file_range(file_.get(), flushing_, written_ - flushing_, SYNC_FILE_RANGE_WRITE);

@@ -1,51 +1,69 @@
 #include "os/process.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
-#include <csignal>
 #include <cstring>
+#include <fstream>
 #include <map>
 
 #include "base/text.h"
+#include "os/signals.h"
+#include "os/unfinished.h"
 
 namespace foothill {
 namespace {
 
-constinit std::array<std::atomic<pid_t>, 64> running_children{};
+constinit std::atomic<pid_t> users_program = 0;
+constinit std::atomic<bool> was_signalled = false;
 
 class ForwardedSignals {
  public:
-  ForwardedSignals() {
+  explicit ForwardedSignals(pid_t program) {
+    users_program = program;
+    was_signalled = false;
     struct sigaction forward {};
     forward.sa_flags = SA_SIGINFO | SA_RESTART;
     forward.sa_sigaction = [](int signal, siginfo_t* info, void* /*context*/) {
-      // The terminal's own reach the whole process group already.
-      for (const pid_t child : running_children) {
-        if (info->si_code != SI_KERNEL && child > 0) kill(child, signal);
-      }
+      was_signalled = true;
+      // The terminal's own signals reach the whole process group already.
+      if (info->si_code != SI_KERNEL) kill(users_program, signal);
     };
-    for (size_t i = 0; i < kSignals.size(); ++i) {
-      sigaction(kSignals[i], nullptr, &saved_[i]);
-      if (saved_[i].sa_handler != SIG_IGN) sigaction(kSignals[i], &forward, nullptr);
+    for (size_t i = 0; i < kEndingSignals.size(); ++i) {
+      sigaction(kEndingSignals[i], nullptr, &saved_[i]);
+      if (saved_[i].sa_handler != SIG_IGN) sigaction(kEndingSignals[i], &forward, nullptr);
     }
   }
   ~ForwardedSignals() {
-    for (std::atomic<pid_t>& child : running_children) child = 0;
-    for (size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &saved_[i], nullptr);
+    for (size_t i = 0; i < kEndingSignals.size(); ++i)
+      sigaction(kEndingSignals[i], &saved_[i], nullptr);
   }
   ForwardedSignals(const ForwardedSignals&) = delete;
   ForwardedSignals& operator=(const ForwardedSignals&) = delete;
 
  private:
-  static constexpr std::array kSignals = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-  std::array<struct sigaction, kSignals.size()> saved_{};
+  std::array<struct sigaction, kEndingSignals.size()> saved_{};
 };
+
+// The system says "no such file" also when it is the program's interpreter that is missing.
+std::string WhyItCannotRun(const std::string& name, int error) {
+  const std::filesystem::path file = FindProgram(name);
+  if (error != ENOENT || file.empty()) return std::strerror(error);
+  std::array<char, 256> start{};
+  std::ifstream(file).get(start.data(), start.size());
+  const std::string_view line = start.data();
+  if (!line.starts_with("#!")) return "the loader that it was linked for is missing";
+  const std::string_view words = Trimmed(line.substr(2));
+  const size_t space = words.find_first_of(" \t");
+  if (line.ends_with('\r') && space == std::string_view::npos)
+    return "its first line has a Windows line ending (CRLF); convert the file to LF";
+  return fmt::format("its interpreter {} is missing", Quoted(words.substr(0, space)));
+}
 
 pid_t Start(const std::vector<std::string>& command, const Redirection& redirection) {
   std::vector<char*> words;
@@ -54,53 +72,76 @@ pid_t Start(const std::vector<std::string>& command, const Redirection& redirect
   words.push_back(nullptr);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (const auto& [descriptor, path] : {std::pair(STDOUT_FILENO, &redirection.output),
-                                         std::pair(STDERR_FILENO, &redirection.errors)}) {
-    if (!path->empty())
-      posix_spawn_file_actions_addopen(&actions, descriptor, path->c_str(),
-                                       O_WRONLY | O_CREAT | O_TRUNC, 0666);
-  }
+  const auto redirect = [&](int descriptor, const std::string& path, int flags) {
+    if (!path.empty())
+      posix_spawn_file_actions_addopen(&actions, descriptor, path.c_str(), flags, 0666);
+  };
+  redirect(STDIN_FILENO, redirection.input, O_RDONLY);
+  redirect(STDOUT_FILENO, redirection.output, O_WRONLY | O_CREAT | O_TRUNC);
+  redirect(STDERR_FILENO, redirection.errors, O_WRONLY | O_CREAT | O_TRUNC);
   pid_t child = 0;
+  const auto held = UnfinishedPath::Hold();
   const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw CannotRun("cannot run " + Quoted(command[0]) + ": " + std::strerror(error));
-  return child;
+  if (error == 0) return child;
+  throw CannotRun(
+      fmt::format("cannot run {}: {}", Quoted(command[0]), WhyItCannotRun(command[0], error)));
 }
 
-// For that child, or with -1 for any. Gives which it was, and its status.
-std::pair<pid_t, int> Await(pid_t child, const std::string& program) {
+// Gives the next child that ends, which may be an adopted orphan, and its status.
+std::pair<pid_t, int> AwaitChild(const std::string& program) {
   int status = 0;
   pid_t ended = 0;
-  while ((ended = waitpid(child, &status, 0)) < 0) {
-    if (errno != EINTR)
-      throw CannotRun("lost track of " + Quoted(program) + ": " + std::strerror(errno));
+  while ((ended = waitpid(-1, &status, 0)) < 0 && errno == EINTR) {
   }
+  StallIfEnding();
+  if (ended < 0) throw CannotRun("lost track of " + Quoted(program) + ": " + std::strerror(errno));
   return {ended, WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status)};
 }
 
 }  // namespace
 
-int RunProgram(const std::vector<std::string>& command, const Redirection& redirection) {
-  const ForwardedSignals signals;
-  running_children[0] = Start(command, redirection);
-  return Await(running_children[0], command[0]).second;
+std::filesystem::path FindProgram(const std::string& name) {
+  std::error_code unreadable;
+  if (name.find('/') != std::string::npos)
+    return std::filesystem::is_regular_file(name, unreadable) ? name : "";
+  const char* folders = std::getenv("PATH");
+  for (const std::string& folder : Split(folders != nullptr ? folders : "/bin:/usr/bin", ':')) {
+    std::filesystem::path file = std::filesystem::path(folder) / name;
+    if (std::filesystem::is_regular_file(file, unreadable) && access(file.c_str(), X_OK) == 0)
+      return file;
+  }
+  return {};
 }
 
-std::vector<int> RunPrograms(const std::vector<Job>& jobs, size_t at_once) {
-  const ForwardedSignals signals;
+int RunTool(const std::vector<std::string>& command, const Redirection& redirection) {
+  return RunTools({{command, redirection}}, 1)[0];
+}
+
+int RunProgram(const std::vector<std::string>& command, const Redirection& redirection) {
+  const pid_t program = Start(command, redirection);
+  const ForwardedSignals signals(program);
+  while (true) {
+    const auto [ended, status] = AwaitChild(command[0]);
+    if (ended != program) continue;
+    // A script that a signal ends leaves its own programs running.
+    if (was_signalled) StopDescendants();
+    return status;
+  }
+}
+
+std::vector<int> RunTools(const std::vector<Job>& jobs, size_t at_once) {
   std::vector<int> statuses(jobs.size(), -1);
   std::map<pid_t, size_t> running;
-  const size_t most = std::clamp<size_t>(at_once, 1, running_children.size());
+  const size_t most = std::clamp<size_t>(at_once, 1, 64);
   for (size_t next = 0; next < jobs.size() || !running.empty();) {
     if (next < jobs.size() && running.size() < most) {
-      const pid_t child = Start(jobs[next].command, jobs[next].redirection);
-      *std::find(running_children.begin(), running_children.end(), 0) = child;
-      running[child] = next++;
+      running[Start(jobs[next].command, jobs[next].redirection)] = next;
+      ++next;
       continue;
     }
-    const auto [child, status] = Await(-1, jobs[0].command[0]);
+    const auto [child, status] = AwaitChild(jobs[0].command[0]);
     if (const auto job = running.extract(child)) {
-      *std::find(running_children.begin(), running_children.end(), child) = 0;
       statuses[job.mapped()] = status;
       if (status != 0) next = jobs.size();
     }

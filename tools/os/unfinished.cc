@@ -5,12 +5,12 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdio>
+#include <map>
 #include <random>
-#include <set>
-#include <thread>
 
+#include "base/open_file.h"
+#include "base/text.h"
 #include "os/files.h"
 
 namespace foothill {
@@ -18,7 +18,7 @@ namespace {
 
 struct Unfinished {
   std::recursive_mutex mutex;
-  std::set<std::filesystem::path> paths;
+  std::map<std::filesystem::path, std::filesystem::path> paths;  // with what each is meant to be
 };
 
 // A forked child starts afresh, as a thread that it lacks may have held the lock.
@@ -37,11 +37,10 @@ std::unique_lock<std::recursive_mutex> UnfinishedPath::Hold() {
   return std::unique_lock(unfinished->mutex);
 }
 
-UnfinishedPath::UnfinishedPath(const std::filesystem::path& target) {
-  std::random_device random;
-  path_ = target.parent_path() / fmt::format(".foothill-{:08x}{:08x}.partial", random(), random());
+UnfinishedPath::UnfinishedPath(std::filesystem::path path, const std::filesystem::path& meant)
+    : path_(std::move(path)) {
   const auto held = Hold();
-  unfinished->paths.insert(path_);
+  unfinished->paths[path_] = meant;
 }
 
 UnfinishedPath::~UnfinishedPath() {
@@ -50,24 +49,25 @@ UnfinishedPath::~UnfinishedPath() {
   unfinished->paths.erase(path_);
 }
 
-void UnfinishedPath::CleanUpOnSignals() {
-  std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) {
-    struct sigaction current {};
-    if (sigaction(signal, nullptr, &current) == 0 && current.sa_handler != SIG_IGN)
-      sigaddset(&signals, signal);
+std::filesystem::path UnfinishedPath::HiddenNameIn(const std::filesystem::path& folder) {
+  const ClosedStreamsHeld held;  // The random device may open a file.
+  std::random_device random;
+  return folder / fmt::format(".foothill-{:08x}{:08x}.partial", random(), random());
+}
+
+std::string UnfinishedPath::Describe(const std::filesystem::path& path) {
+  const auto held = Hold();
+  for (const auto& [hidden, meant] : unfinished->paths) {
+    if (path != hidden && !path.native().starts_with(hidden.native() + '/')) continue;
+    if (meant.empty()) return "a temporary file in " + Quoted(hidden.parent_path().native());
+    return Quoted(meant.native() + path.native().substr(hidden.native().size()));
   }
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  std::thread([signals] {
-    int signal = 0;
-    if (sigwait(&signals, &signal) != 0) return;
-    const auto held = Hold();
-    for (const std::filesystem::path& path : unfinished->paths) RemoveQuietly(path);
-    pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-    raise(signal);
-  }).detach();
+  return Quoted(path.native());
+}
+
+void UnfinishedPath::RemoveAll() {
+  const auto held = Hold();
+  for (const auto& [hidden, meant] : unfinished->paths) RemoveQuietly(hidden);
 }
 
 void Rename(const std::filesystem::path& from, const std::filesystem::path& to, bool replace) {
@@ -85,7 +85,7 @@ void Rename(const std::filesystem::path& from, const std::filesystem::path& to, 
 
 void FlushFolder(const std::filesystem::path& folder) {
   const Descriptor file(
-      open(folder.empty() ? "." : folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+      OpenDescriptor(folder.empty() ? "." : folder.c_str(), O_RDONLY | O_DIRECTORY));
   if (file.get() >= 0 && fsync(file.get()) != 0 && (errno == EIO || errno == ENOSPC))
     FailOnFile("flush", folder);
 }
