@@ -8,7 +8,7 @@ names where the result goes. `foothill.zarr` and `foothill.checkpoint` need Zarr
 import importlib
 from types import ModuleType
 
-from foothill import _core
+from foothill import _core, _on_import
 from foothill._activations import (
     elu,
     gelu,
@@ -51,6 +51,8 @@ from foothill._hans import hans_decode, hans_encode
 from foothill._math import abs, add, cast, copy_, div, exp, log, mul, neg, rsqrt, sqrt, sub
 
 __version__: str = _core.version
+
+_on_import.register_with_torch()
 
 __all__ = [
     "abs",

@@ -13,6 +13,8 @@ import numpy.typing as npt
 # Not as `np.ma`, which loads on first use: a child forked during that would wait for it for ever.
 from numpy.ma import MaskedArray
 
+from foothill._tracing import require_untraced
+
 if TYPE_CHECKING:
     import torch
 
@@ -47,14 +49,22 @@ def dtype_name(array: Any) -> str:
 
 def bytes_of(array: Any) -> Bytes:
     """In row-major order. It shares the memory of an array that is in that order on the CPU."""
-    if isinstance(array, np.ndarray | np.generic):
-        flat = np.ascontiguousarray(array).reshape(-1)
-        return flat.view(np.uint8) if flat.nbytes else np.empty(0, np.uint8)
+    if not isinstance(array, np.ndarray | np.generic):
+        import torch
+
+        if array.layout != torch.strided or array.is_meta or array.is_quantized or array.is_nested:
+            raise ValueError("a sparse, nested, quantized or meta tensor has no plain elements")
+        require_untraced(array)
+        return memory_of(array.detach().cpu().resolve_conj().resolve_neg().contiguous())
+    return memory_of(np.ascontiguousarray(array))
+
+
+def memory_of(dense: Any) -> Bytes:
+    """The memory of a plain array or tensor that is in row-major order on the CPU."""
+    if isinstance(dense, np.ndarray):
+        return dense.reshape(-1).view(np.uint8) if dense.nbytes else np.empty(0, np.uint8)
     import torch
 
-    if array.layout != torch.strided or array.is_meta or array.is_quantized:
-        raise ValueError("a sparse, quantized or meta tensor has no plain elements to store")
-    dense = array.detach().cpu().resolve_conj().resolve_neg().contiguous()
     result: Bytes = dense.as_strided((dense.numel(),), (1,)).view(torch.uint8).numpy()
     return result
 

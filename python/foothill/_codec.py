@@ -8,8 +8,10 @@ import numpy as np
 from foothill import _core
 from foothill._arrays import AnyArray, bytes_of, checked_framework, dtype_name, framework_of
 from foothill._safetensors import DTYPES, Contents, parts_of, read_range
+from foothill._tracing import never_compiled
 
 
+@never_compiled
 def compress(array: AnyArray) -> bytes:
     """Compresses an array losslessly, with its dtype and shape.
 
@@ -39,6 +41,7 @@ def _survives_npy(dtype: np.dtype[Any]) -> bool:
         return False
 
 
+@never_compiled
 def decompress(data: bytes | bytearray | memoryview, framework: str = "np") -> Any:
     """Restores what `compress` made, as a new NumPy array, or with `"pt"` a PyTorch tensor.
 

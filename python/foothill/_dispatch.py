@@ -17,3 +17,11 @@ def call(name: str, input: Array, rest: tuple[Any, ...]) -> Array:
 
     dispatched: Array = _torch.call(name, (input, *rest))
     return dispatched
+
+
+def run(name: str, *operands: Any) -> Any:
+    """Runs an operator on operands that PyTorch's dispatcher has nothing more to do with."""
+    result = call_directly(name, operands[0], operands[1:])
+    if result is NotImplemented:
+        raise TypeError(f"aclnn{name}: it takes only dense tensors on the CPU or a CUDA GPU")
+    return result

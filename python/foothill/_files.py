@@ -13,10 +13,12 @@ import numpy as np
 from foothill import _core
 from foothill._arrays import AnyArray, checked_framework
 from foothill._safetensors import DTYPES, Contents, Entry, parts_of, read_range
+from foothill._tracing import never_compiled
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
+@never_compiled
 def save_file(
     tensors: Mapping[str, AnyArray], path: PathLike, metadata: Mapping[str, str] | None = None
 ) -> None:
@@ -24,6 +26,7 @@ def save_file(
     _core.compress_to_file(parts_of(tensors, metadata), os.fsencode(path))
 
 
+@never_compiled
 def load_file(path: PathLike, framework: str = "np", device: Any = "cpu") -> dict[str, Any]:
     """Reads every tensor, as NumPy arrays or, with `"pt"`, as PyTorch tensors on `device`.
 
@@ -33,6 +36,7 @@ def load_file(path: PathLike, framework: str = "np", device: Any = "cpu") -> dic
         return file.get_tensors()
 
 
+@never_compiled
 def read_bytes(path: PathLike) -> bytes:
     """The original of any archive, such as a compressed `config.json`."""
     archive = _core.Archive(os.fsencode(path), True)
@@ -43,6 +47,7 @@ def read_bytes(path: PathLike) -> bytes:
 class safe_open:
     """An open archive, from which only what is asked for is read. Threads may share it."""
 
+    @never_compiled
     def __init__(self, filename: PathLike, framework: str = "np", device: Any = "cpu") -> None:
         self._framework = checked_framework(framework)
         if self._framework == "np" and str(device) != "cpu":
@@ -113,6 +118,7 @@ class TensorSlice:
         """Its dtype as safetensors names it, such as `BF16`."""
         return DTYPES[self._entry.checked_dtype()][0]
 
+    @never_compiled
     def __getitem__(self, index: Any) -> Any:
         entry = self._entry
         indices = index if isinstance(index, tuple) else (index,)

@@ -1,13 +1,15 @@
 """The HANS operators, with the arguments of torch_npu's `npu_hans_encode` and `npu_hans_decode`."""
 
 import math
+import sys
 from typing import Any
 
 import numpy as np
 
 from foothill import _core
 from foothill._arrays import Array, bytes_of, dtype_name, empty, framework_of
-from foothill._dispatch import call
+from foothill._dispatch import call, run
+from foothill._tracing import never_compiled
 
 _HEADER_BYTES = 512
 
@@ -23,6 +25,44 @@ def _of_bytes(like: Any, size: int) -> Any:
 def _front(buffer: Any, size: int) -> Any:
     front = buffer[: size // buffer.itemsize]
     return front.copy() if isinstance(front, np.ndarray) else front.clone()
+
+
+@never_compiled
+def encoded(input: Any, reshuff: bool) -> tuple[Any, Any, Any, Any]:
+    pdf = _beside(input, "int32", 256)
+    count = math.prod(input.shape)
+    bound = _core.hans_bound(count)
+    mantissa = _of_bytes(input, count * (input.itemsize - 1))
+    fixed = _of_bytes(input, bound if reshuff else _HEADER_BYTES)
+    var = _of_bytes(input, 0 if reshuff else bound)
+    run("HansEncode", input, pdf, True, reshuff, mantissa, fixed, var)
+    header = bytes_of(fixed[: _HEADER_BYTES // fixed.itemsize]).view(np.uint32)
+    in_fixed, in_var = int(header[8:64].sum()), int(header[64:120].sum())
+    return pdf, mantissa, _front(fixed, _HEADER_BYTES + in_fixed), _front(var, in_var)
+
+
+def room_for_original(mantissa: Any) -> Any:
+    size = math.prod(mantissa.shape) * mantissa.itemsize
+    return _beside(mantissa, dtype_name(mantissa), size // max(mantissa.itemsize - 1, 1))
+
+
+@never_compiled
+def decoded(mantissa: Any, fixed: Any, var: Any, pdf: Any, reshuff: bool) -> Any:
+    return run("HansDecode", mantissa, fixed, var, pdf, reshuff, room_for_original(mantissa))
+
+
+def _are_for_dispatcher(*operands: Any) -> bool:
+    """A tracer has to see the results being made, since their sizes depend on the operands."""
+    if "foothill._torch" not in sys.modules:
+        return False
+    torch = sys.modules["torch"]
+    return all(isinstance(each, (torch.Tensor, torch.fx.Proxy)) for each in operands)
+
+
+def _dispatched(name: str, *operands: Any) -> Any:
+    from foothill import _torch_hans
+
+    return _torch_hans.call_for_new_results(name, operands)
 
 
 def hans_encode(
@@ -42,16 +82,10 @@ def hans_encode(
         pdf, mantissa, fixed, var = out
         call("HansEncode", input, (pdf, statistic, reshuff, mantissa, fixed, var))
         return pdf, mantissa, fixed, var
-    pdf = _beside(input, "int32", 256)
-    count = math.prod(input.shape)
-    bound = _core.hans_bound(count)
-    mantissa = _of_bytes(input, count * (input.itemsize - 1))
-    fixed = _of_bytes(input, bound if reshuff else _HEADER_BYTES)
-    var = _of_bytes(input, 0 if reshuff else bound)
-    call("HansEncode", input, (pdf, True, reshuff, mantissa, fixed, var))
-    header = bytes_of(fixed[: _HEADER_BYTES // fixed.itemsize]).view(np.uint32)
-    in_fixed, in_var = int(header[8:64].sum()), int(header[64:120].sum())
-    return pdf, mantissa, _front(fixed, _HEADER_BYTES + in_fixed), _front(var, in_var)
+    if not _are_for_dispatcher(input):
+        return encoded(input, reshuff)
+    pdf, mantissa, fixed, var = _dispatched("HansEncode", input, reshuff)
+    return pdf, mantissa, fixed, var
 
 
 def hans_decode(
@@ -67,8 +101,16 @@ def hans_decode(
 
     Raises ValueError if `fixed` or `var` is damaged, or `pdf` or `reshuff` is not the encoder's.
     """
-    if out is None:
-        framework = framework_of(mantissa, "mantissa")
-        count = mantissa.nbytes // max(mantissa.itemsize - 1, 1)
-        out = empty(framework, dtype_name(mantissa), [count], mantissa.device)
-    return call("HansDecode", mantissa, (fixed, var, pdf, reshuff, out))
+    if not _are_for_dispatcher(mantissa):
+        framework_of(mantissa, "mantissa")
+    if dtype_name(mantissa) == "int32":
+        raise TypeError(
+            "mantissa has dtype int32, as a pdf does; the order differs: hans_encode returns "
+            "(pdf, mantissa, fixed, var), but hans_decode takes (mantissa, fixed, var, pdf)"
+        )
+    if out is not None:
+        return call("HansDecode", mantissa, (fixed, var, pdf, reshuff, out))
+    operands = mantissa, fixed, var, pdf, reshuff
+    is_dispatched = _are_for_dispatcher(*operands[:-1])
+    result: Array = _dispatched("HansDecode", *operands) if is_dispatched else decoded(*operands)
+    return result

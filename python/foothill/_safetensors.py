@@ -3,13 +3,15 @@
 import json
 import math
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from foothill import _core
-from foothill._arrays import bytes_of, dtype_name, empty, framework_of
+from foothill._arrays import bytes_of, dtype_name, empty, framework_of, memory_of
+from foothill._tracing import never_compiled, unobserved
 
 _MOST_HEADER_BYTES = 32 << 20  # the archive's limit
 
@@ -108,14 +110,17 @@ class Contents:
         if lost := header.keys() - self.entries.keys():
             raise ValueError(f"{subject} holds a file that ends before tensor {min(lost)!r} does")
 
+    @never_compiled
     def read(self, entries: list[Entry], framework: str) -> list[Any]:
         """The entries are in the order of their bytes."""
-        arrays = [empty(framework, each.checked_dtype(), each.shape) for each in entries]
-        pairs = zip(entries, arrays, strict=True)
-        self._archive.read_into([(entry.offset, bytes_of(array)) for entry, array in pairs])
+        with unobserved() if framework == "pt" else nullcontext():
+            arrays = [empty(framework, each.checked_dtype(), each.shape) for each in entries]
+            pairs = zip(entries, arrays, strict=True)
+            self._archive.read_into([(entry.offset, memory_of(array)) for entry, array in pairs])
         return arrays
 
 
+@never_compiled
 def read_range(archive: _core.Archive, offset: int, size: int) -> bytes:
     buffer = np.empty(size, np.uint8)
     archive.read_into([(offset, buffer)])

@@ -1,16 +1,13 @@
-"""The operators as `torch.ops.foothill.NAME`, for autograd, `torch.compile` and `torch.vmap`.
-
-It is imported by the first call that needs it.
-"""
+"""The operators as `torch.ops.foothill.NAME`, for autograd and for PyTorch's transforms."""
 
 from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
-from torch.autograd.forward_ad import unpack_dual
 
-from foothill import _core, _gradients
+from foothill import _core, _dispatch, _torch_hans
+from foothill._torch_library import define
 
 _DTYPES = {number: getattr(torch, name) for name, number in _core.dtypes.items()}
 _ARITHMETIC = {f"{name}{form}" for name in ("Add", "Sub", "Mul", "Div") for form in ("", "s")}
@@ -42,43 +39,14 @@ def _result_for(name: str, *operands: Any) -> Any:
 
 
 def _run(name: str, *operands: Any) -> Any:
-    plain = [each.detach() if isinstance(each, torch.Tensor) else each for each in operands]
-    out = _result_for(name, *plain)
-    if _core.call(name, plain[0], (*plain[1:], out)) is NotImplemented:
-        raise TypeError(f"aclnn{name}: it takes only dense tensors on the CPU or a CUDA GPU")
-    return out
-
-
-def _save(name: str, ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
-    ctx.scalars = [each for each in inputs if not isinstance(each, torch.Tensor)]
-    if name in _gradients.FROM_RESULT:
-        ctx.save_for_backward(output)
-    elif name in _gradients.FROM_OPERANDS:
-        ctx.save_for_backward(*(each for each in inputs if isinstance(each, torch.Tensor)))
-
-
-def _backward(rule: _gradients.Rule, ctx: Any, gradient: Any) -> tuple[Any, ...]:
-    gradients = rule(torch.ops.foothill, gradient, *ctx.saved_tensors, *ctx.scalars)
-    return (*gradients, *(None for _ in ctx.scalars))
+    return _dispatch.run(name, *operands, _result_for(name, *operands))
 
 
 def _register() -> None:
-    rules = _gradients.FROM_RESULT | _gradients.FROM_SCALARS | _gradients.FROM_OPERANDS
     for name, parameters in _core.parameters.items():
-        if name.startswith(("Inplace", "Hans")):
-            continue
-        listed = ", ".join(f"{kind} {each}_" for kind, each in parameters[:-1])
-        op = torch.library.custom_op(
-            f"foothill::{name}",
-            partial(_run, name),
-            mutates_args=(),
-            schema=f"({listed}) -> Tensor",
-        )
-        op.register_fake(partial(_result_for, name))
-        if name in rules:
-            op.register_autograd(
-                partial(_backward, rules[name]), setup_context=partial(_save, name)
-            )
+        if not name.startswith(("Inplace", "Hans")):
+            listed = ", ".join(f"{kind} {each}_" for kind, each in parameters[:-1])
+            define(name, f"({listed}) -> Tensor", partial(_run, name), partial(_result_for, name))
 
 
 _register()
@@ -105,17 +73,15 @@ def _checked(name: str, kind: str, parameter: str, operand: Any) -> Any:
         )
     if operand.device.type not in ("cpu", "cuda", "meta") or operand.layout != torch.strided:
         raise ValueError(f"aclnn{name}: {parameter} must be dense, and on the CPU or a CUDA GPU")
-    if not torch.compiler.is_compiling() and unpack_dual(operand).tangent is not None:
-        raise ValueError(f"aclnn{name}: forward-mode differentiation is not supported")
     return operand
 
 
 def call(name: str, operands: tuple[Any, ...]) -> Any:
     """For tensors that PyTorch's dispatcher has to see."""
-    if name.startswith("Hans"):
-        raise ValueError(
-            f"aclnn{name}: it has no gradient, and takes only plain tensors; "
-            "call detach() on one that requires grad"
+    if proxies := [each for each in operands if isinstance(each, torch.fx.Proxy)]:
+        # A symbolic trace knows no shapes or dtypes, so its graph makes the whole call later.
+        return torch.overrides.handle_torch_function(
+            _dispatch.call, proxies, name, operands[0], operands[1:]
         )
     parameters = _core.parameters[name]
     out = operands[-1]
@@ -126,6 +92,8 @@ def call(name: str, operands: tuple[Any, ...]) -> Any:
     if out is None:
         return getattr(torch.ops.foothill, name)(*inputs)
     _checked(name, *parameters[-1], out)
+    if name.startswith("Hans"):
+        return _torch_hans.call(name, [*inputs, out])
     if name == "InplaceCopy":
         number = _core.dtypes.get(str(inputs[0].dtype).removeprefix("torch."), -1)
         return inputs[0].copy_(torch.ops.foothill.Cast(out, number))

@@ -189,6 +189,8 @@ std::optional<Array> Borrow(nb::handle object, const Parameter& parameter) {
     return torch->Borrow(object, parameter);
   if (IsInstance(object, TheNumpy().generic) && !parameter.IsWritten())
     return BorrowNumpy(TheNumpy().module.attr("asarray")(object), parameter);
+  // A proxy of torch.fx stands for a tensor.
+  if (nb::hasattr(object.type(), "__torch_function__")) return std::nullopt;
   FailDtype("{} is a {}; it must be a NumPy array or a PyTorch tensor", parameter.name,
             Py_TYPE(object.ptr())->tp_name);
 }

@@ -22,6 +22,9 @@ Torch::Torch(nb::handle module)
       parameter_type_(module.attr("nn").attr("Parameter")),
       is_grad_enabled_(module.attr("is_grad_enabled")),
       is_neg_(tensor_type_.attr("is_neg")),
+      storage_offset_(nb::getattr(tensor_type_, "storage_offset", nb::none())),
+      has_function_mode_(
+          nb::getattr(module.attr("_C"), "_is_torch_function_mode_enabled", nb::none())),
       is_tracing_(module.attr("_C").attr("_is_tracing")),
       count_modes_(module.attr("_C").attr("_len_torch_dispatch_stack")),
       increment_version_(module.attr("_C").attr("_increment_version")),
@@ -45,14 +48,35 @@ const Torch* Torch::IfImported() {
   return torch;
 }
 
+bool Torch::IsObserved() const {
+  if (Owned(PyObject_CallNoArgs(is_tracing_.ptr())).is(Py_True) ||
+      PyLong_AsLong(Owned(PyObject_CallNoArgs(count_modes_.ptr())).ptr()) != 0)
+    return true;
+  if (has_function_mode_.is_none() ||
+      Owned(PyObject_CallNoArgs(has_function_mode_.ptr())).is(Py_False))
+    return false;
+  // The mode behind torch.set_default_device affects only the functions that make new tensors.
+  const nb::object modes = module_.attr("overrides").attr("_get_current_function_mode_stack")();
+  return nb::len(modes) != 1 ||
+         std::string_view(Py_TYPE(modes[0].ptr())->tp_name) != "DeviceContext";
+}
+
+// Functionalized tensors and zero tensors have no memory. A view of one has its offset as an
+// address.
+bool Torch::LacksMemory(nb::handle tensor, const TensorView& view) const {
+  const Py_ssize_t offset =
+      storage_offset_.is_none()
+          ? 0
+          : PyLong_AsSsize_t(Owned(PyObject_CallOneArg(storage_offset_.ptr(), tensor.ptr())).ptr());
+  return reinterpret_cast<intptr_t>(view.storage) == offset * view.element_bytes &&
+         view.Count() != 0;
+}
+
 bool Torch::IsPlain(nb::handle tensor) const {
   if (!tensor.type().is(tensor_type_) && !tensor.type().is(parameter_type_)) return false;
   if (nb::getattr(tensor, requires_grad_).is(Py_True) && is_grad_enabled_().is(Py_True))
     return false;
-  // A tracer must see the call.
-  if (Owned(PyObject_CallNoArgs(is_tracing_.ptr())).is(Py_True) ||
-      PyLong_AsLong(Owned(PyObject_CallNoArgs(count_modes_.ptr())).ptr()) != 0)
-    return false;
+  if (IsObserved()) return false;
   PyObject* level = PyDict_GetItem(forward_ad_.ptr(), current_level_.ptr());
   if (level != nullptr && PyLong_AsLong(level) >= 0 &&
       !forward_ad_["unpack_dual"](tensor).attr("tangent").is_none())
@@ -82,7 +106,9 @@ std::optional<Array> Torch::View(nb::handle tensor, std::string_view name) const
 }
 
 std::optional<Array> Torch::Borrow(nb::handle tensor, const Parameter& parameter) const {
-  return IsPlain(tensor) ? View(tensor, parameter.name) : std::nullopt;
+  std::optional<Array> array = IsPlain(tensor) ? View(tensor, parameter.name) : std::nullopt;
+  if (array && LacksMemory(tensor, array->view)) array.reset();
+  return array;
 }
 
 void Torch::OnCurrentStream(int gpu, const std::function<void(gpu::StreamId)>& body) const {

@@ -28,6 +28,9 @@ class Torch {
  private:
   explicit Torch(nb::handle module);
 
+  // Whether a tracer or a mode has to see this thread's calls.
+  bool IsObserved() const;
+  bool LacksMemory(nb::handle tensor, const TensorView& view) const;
   bool IsPlain(nb::handle tensor) const;
   std::optional<Array> View(nb::handle tensor, std::string_view name) const;
 
@@ -36,6 +39,8 @@ class Torch {
   nb::object parameter_type_;
   nb::object is_grad_enabled_;
   nb::object is_neg_;
+  nb::object storage_offset_;
+  nb::object has_function_mode_;
   nb::object is_tracing_;
   nb::object count_modes_;
   nb::object increment_version_;
