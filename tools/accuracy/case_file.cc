@@ -49,10 +49,12 @@ std::optional<aclDataType> DtypeNamed(std::string_view spelling) {
   return std::nullopt;
 }
 
-// A value in the file, which may be missing, with the way to it for messages.
+// A value in the file, which may be missing. Messages name it by its case's title and its path.
 class Field {
  public:
-  Field(const Json* json, std::string path) : json_(json), path_(std::move(path)) {}
+  // The title is not copied, as it may be long and a list may have many items.
+  Field(const Json* json, std::string_view title, std::string path = "")
+      : json_(json), title_(title), path_(std::move(path)) {}
 
   const Json* operator->() const { return json_; }
   bool IsAbsent() const { return json_ == nullptr || json_->is_null(); }
@@ -62,19 +64,18 @@ class Field {
   [[noreturn]] void Refuse(std::string_view wanted) const {
     const std::string found =
         json_ == nullptr ? "missing" : Printable(json_->dump(-1, ' ', true).substr(0, 80));
-    throw std::invalid_argument(fmt::format("{} is {}; it must be {}", path_, found, wanted));
+    throw std::invalid_argument(
+        fmt::format("{}{} is {}; it must be {}", title_, path_, found, wanted));
   }
 
   Field Member(std::string_view key) const {
     if (IsAbsent() || !json_->is_object()) Refuse("an object");
-    Field member(nullptr, fmt::format("{}{}{}", path_,
-                                      path_.ends_with(']')    ? "."
-                                      : path_.ends_with(": ") ? ""
-                                                              : ": ",
-                                      key));
+    Field member(nullptr, title_,
+                 fmt::format("{}{}{}", path_, path_.ends_with(']') ? "." : ": ", key));
     for (auto each = json_->begin(); each != json_->end(); ++each) {
       if (Plain(each.key()) != Plain(key)) continue;
-      if (member.json_ != nullptr) throw std::invalid_argument(member.path_ + " is given twice");
+      if (member.json_ != nullptr)
+        throw std::invalid_argument(fmt::format("{}{} is given twice", title_, member.path_));
       member.json_ = &*each;
     }
     return member;
@@ -84,7 +85,7 @@ class Field {
     if (IsAbsent() || !json_->is_array()) Refuse(wanted);
     std::vector<Field> items;
     for (const Json& item : *json_)
-      items.emplace_back(&item, fmt::format("{}[{}]", path_, items.size()));
+      items.emplace_back(&item, title_, fmt::format("{}[{}]", path_, items.size()));
     return items;
   }
 
@@ -116,6 +117,7 @@ class Field {
 
  private:
   const Json* json_;
+  std::string_view title_;
   std::string path_;
 };
 
@@ -232,11 +234,13 @@ void ReadInputs(const Field& field, Case& described) {
 
 Case CaseOf(const Json& json, size_t number) {
   Case described{std::to_string(number), ""};
-  if (const Field id = Field(&json, Title(described)).Member("id"); !id.IsAbsent())
-    described.id = id.Text();
-  if (const Field name = Field(&json, Title(described)).Member("name"); !name.IsAbsent())
+  std::string title = Title(described);
+  if (const Field id = Field(&json, title).Member("id"); !id.IsAbsent()) described.id = id.Text();
+  title = Title(described);
+  if (const Field name = Field(&json, title).Member("name"); !name.IsAbsent())
     described.name = name.Text();
-  const Field field(&json, Title(described) + ": ");
+  title = Title(described);
+  const Field field(&json, title);
   described.op = &OperatorOf(field.Member("aclnn_name"));
   if (const Field standard = field.Member("standard");
       !standard.IsAbsent() && standard->is_object()) {
@@ -249,6 +253,17 @@ Case CaseOf(const Json& json, size_t number) {
   return described;
 }
 
+// This pass keeps nothing. With a callback that keeps values, nlohmann-json searches a whole list
+// after each object in it, which takes quadratic time.
+void RequireShallow(std::string_view text) {
+  const auto discard = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
+    if (depth > kMostNesting)
+      throw std::invalid_argument("it is nested past the limit of 64 levels");
+    return false;
+  };
+  std::ignore = Json::parse(text, discard);
+}
+
 }  // namespace
 
 std::vector<Case> ParseCases(std::string_view text) {
@@ -258,11 +273,8 @@ std::vector<Case> ParseCases(std::string_view text) {
     throw std::invalid_argument("it is in UTF-16; save it as UTF-8");
   Json json;
   try {
-    json = Json::parse(text, [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
-      if (depth > kMostNesting)
-        throw std::invalid_argument("it is nested past the limit of 64 levels");
-      return true;
-    });
+    RequireShallow(text);
+    json = Json::parse(text);
   } catch (const Json::exception& error) {
     const std::string_view reason = error.what();
     throw std::invalid_argument("it is not JSON: " +
