@@ -99,7 +99,9 @@ ACL_FUNC_VISIBILITY aclnnStatus aclSetInputTensorAddr(aclOpExecutor* executor, s
                                                       aclTensor* tensor, void* addr);
 ACL_FUNC_VISIBILITY aclnnStatus aclSetOutputTensorAddr(aclOpExecutor* executor, size_t index,
                                                        aclTensor* tensor, void* addr);
-/* For tensor lists. No operator takes one, so this always fails. */
+/* Gives a new address to tensor relativeIndex of a registered operator's tensor list. irIndex
+ * counts that operator's inputs, and then its outputs. It fails if irIndex does not name a tensor
+ * list. */
 ACL_FUNC_VISIBILITY aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t irIndex,
                                                         size_t relativeIndex,
                                                         aclTensorList* tensors, void* addr);
