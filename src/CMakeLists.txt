@@ -11,7 +11,7 @@ target_link_libraries(foothill_internals INTERFACE foothill_highway foothill_pac
 add_library(foothill_base OBJECT)
 foothill_folder(foothill_base base)
 target_include_directories(foothill_base PUBLIC . ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(foothill_base PUBLIC fmt::fmt)
+target_link_libraries(foothill_base PUBLIC fmt::fmt ${CMAKE_DL_LIBS} PRIVATE nlohmann_json::nlohmann_json)
 
 # The rest of libfoothill.so. Tests link these objects directly, to reach what is not exported.
 # These sources stand alone, because each is compiled once for every SIMD target.

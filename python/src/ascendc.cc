@@ -5,9 +5,11 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
+#include <unistd.h>
 
 #include "arrays.h"
 #include "base/bytes.h"
+#include "base/crash.h"
 #include "base/error.h"
 #include "base/report.h"
 #include "module.h"
@@ -38,8 +40,18 @@ nb::list Described(const std::vector<Finding>& findings) {
   return all;
 }
 
+// Python runs its signal handlers, such as Ctrl-C's, only on the main thread and only when asked.
+Interruption BySignals() {
+  if (gettid() != getpid()) return nullptr;
+  return [] {
+    const nb::gil_scoped_acquire acquired;
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  };
+}
+
 // Never closed, as reports point into it.
 void* SymbolIn(const nb::bytes& library, const std::string& name) {
+  const UsersCode users_code("static initialisation", library.c_str());
   void* loaded = dlopen(library.c_str(), RTLD_NOW);
   void* symbol = loaded == nullptr ? nullptr : dlsym(loaded, name.c_str());
   if (symbol == nullptr) {
@@ -92,7 +104,7 @@ class LoadedKernel {
                   const std::string& soc) const {
     const std::span bytes(static_cast<const uint8_t*>(arguments.data()), arguments.size());
     return Described(WithoutGil(entry_.kernel.name, [&] {
-      return direct::Launch(entry_, bytes, blocks, tiling_key, soc);
+      return direct::Launch(entry_, bytes, blocks, tiling_key, soc, BySignals());
     }));
   }
 
@@ -148,7 +160,7 @@ CustomOperand OperandOf(const GivenOperand& given) {
 class LoadedOperator {
  public:
   explicit LoadedOperator(const isa::BuiltOperator& built)
-      : built_(&built), definition_(built.define()) {}
+      : built_(&built), definition_(direct::Define(built)) {}
 
   const char* name() const { return definition_.type.c_str(); }
 
@@ -182,9 +194,13 @@ class LoadedOperator {
 
   nb::list Infer(const std::vector<GivenOperand>& inputs, const nb::list& attributes,
                  const std::string& soc) const {
+    const CustomOperands operands =
+        Translated(name(), [&] { return Operands(inputs, attributes, {}); });
+    const std::vector<TensorSpec> inferred =
+        WithoutGil(name(), [&] { return direct::Infer(*built_, operands, soc, BySignals()); });
     return Translated(name(), [&] {
       nb::list outputs;
-      for (const TensorSpec& each : direct::Infer(*built_, Operands(inputs, attributes, {}), soc))
+      for (const TensorSpec& each : inferred)
         outputs.append(
             nb::make_tuple(PythonName(static_cast<aclDataType>(each.dtype)), each.shape));
       return outputs;
@@ -195,7 +211,8 @@ class LoadedOperator {
                const std::vector<GivenOperand>& outputs, const std::string& soc) const {
     const CustomOperands operands =
         Translated(name(), [&] { return Operands(inputs, attributes, outputs); });
-    return Described(WithoutGil(name(), [&] { return direct::Run(*built_, operands, soc); }));
+    return Described(
+        WithoutGil(name(), [&] { return direct::Run(*built_, operands, soc, BySignals()); }));
   }
 
  private:

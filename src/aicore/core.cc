@@ -1,10 +1,14 @@
 #include "aicore/core.h"
 
+#include <unistd.h>
+
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
 
 #include "base/bytes.h"
+#include "base/crash.h"
 #include "base/settings.h"
 #include "base/text.h"
 
@@ -15,6 +19,21 @@ constexpr int64_t kReadsPerPoll = 4096;
 constexpr int64_t kLeastReturns = 4;
 
 constinit thread_local Core* current = nullptr;
+
+// The first thing that exit does is to destroy its thread's objects, and so this one. All the
+// blocks of a launch may call exit, but only one thread may go through it.
+struct ExitGate {
+  ExitGate() = default;
+  ExitGate(const ExitGate&) = delete;
+  ExitGate& operator=(const ExitGate&) = delete;
+
+  ~ExitGate() {
+    static constinit std::atomic<bool> is_taken = false;
+    if (current == nullptr) return;
+    while (is_taken.exchange(true)) pause();
+    current->grid().findings().PublishUnfinished();
+  }
+};
 
 // Only by the kind's name: FOOTHILL_CHECKS=off is for speed, and keeps every bound.
 bool WantsAFlatUb() {
@@ -49,6 +68,7 @@ bool Core::RunBlock(int64_t block) {
   polling_ = {};
   ub_.Clear();
   events_.Announce(BlockBegan{});
+  thread_local const ExitGate gate;
   current = this;
   RunBody();
   current = nullptr;
@@ -59,6 +79,8 @@ bool Core::RunBlock(int64_t block) {
 }
 
 void Core::RunBody() {
+  const UsersCode users_code("kernel", kernel().name,
+                             [this](Finding& crash) { DescribeCrash(crash); });
   if (setjmp(exit_) != 0) return;
   try {
     kernel().body();
@@ -66,6 +88,15 @@ void Core::RunBody() {
     failure_ = std::current_exception();
     call_.name = nullptr;
   }
+}
+
+void Core::DescribeCrash(Finding& crash) const {
+  grid_.findings().PublishUnfinished();  // one of them may well be the cause
+  crash.kernel = kernel().name;
+  crash.block = block_;
+  if (step_ > 0)
+    crash.note =
+        Note{LocationOf(call_.site), fmt::format("its last instruction was {}", call_.name)};
 }
 
 void Core::ReportFailure() {

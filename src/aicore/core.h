@@ -63,6 +63,7 @@ class Core {
   static auto Execute(const isa::Call& call, isa::Pipe pipe, const Body& body) {
     Core& core = Require(call);
     try {
+      if (core.grid_.IsStopping()) throw Abandoned{};
       core.call_ = call;
       core.pipe_ = pipe;
       ++core.step_;
@@ -85,6 +86,7 @@ class Core {
   static Core& Require(const isa::Call& call);
   void RunBody();
   void ReportFailure();
+  void DescribeCrash(Finding& crash) const;
 
   Grid& grid_;
   Events events_;

@@ -20,7 +20,7 @@ struct Fault {
   std::string_view remedy{};
 };
 
-// Stops a block that waits for one that has already been reported.
+// Stops a block that waits for one that has already been reported, or whose launch is aborted.
 struct Abandoned {};
 
 [[noreturn]] void ThrowFault(Kind kind, fmt::string_view format, fmt::format_args arguments);

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "base/journal.h"
+#include "base/report.h"
+
 namespace foothill::aicore {
 
 void Findings::Add(Finding finding, int64_t step) {
@@ -9,7 +12,7 @@ void Findings::Add(Finding finding, int64_t step) {
   const std::lock_guard lock(mutex_);
   const auto [kept, is_new] = by_site_.try_emplace(
       {entry.finding.kind, entry.finding.severity, entry.finding.where}, entry);
-  if (is_new) return;
+  if (is_new) return RecordEarly(entry.finding);
   const int64_t count = kept->second.finding.count + entry.finding.count;
   if (entry.Order() < kept->second.Order()) kept->second = std::move(entry);
   kept->second.finding.count = count;
@@ -23,6 +26,10 @@ std::vector<Finding> Findings::Sorted() const {
   sorted.reserve(ordered.size());
   for (const auto& [order, finding] : ordered) sorted.push_back(*finding);
   return sorted;
+}
+
+void Findings::PublishUnfinished() const {
+  for (const Finding& finding : Sorted()) Publish(finding);
 }
 
 }  // namespace foothill::aicore

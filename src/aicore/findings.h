@@ -19,6 +19,9 @@ class Findings {
   // By block, and then by step.
   std::vector<Finding> Sorted() const;
 
+  // Reports those so far, for a launch that will never return them.
+  void PublishUnfinished() const;
+
  private:
   struct Entry {
     Finding finding;

@@ -5,8 +5,11 @@
 #include <thread>
 
 #include "aicore/core.h"
+#include "base/error.h"
 #include "base/float_environment.h"
+#include "base/journal.h"
 #include "base/settings.h"
+#include "runtime/stop_request.h"
 #include "simd/parallel.h"
 
 namespace foothill::aicore {
@@ -15,8 +18,8 @@ Grid::Grid(const Kernel& kernel, Findings& findings, Equip equip)
     : kernel_(kernel),
       findings_(findings),
       equip_(std::move(equip)),
-      most_running_(std::min<int64_t>({UsableThreads(), kernel.blocks, kernel.soc->vector_cores})) {
-}
+      most_running_(std::min<int64_t>({UsableThreads(), kernel.blocks, kernel.soc->vector_cores})),
+      stop_(stop_request) {}
 
 void Grid::Run() {
   ParallelFor(most_running_, 1, [this](int64_t /*begin*/, int64_t /*end*/) {
@@ -27,7 +30,11 @@ void Grid::Run() {
   });
   Lock lock(mutex_);
   helpers_done_.wait(lock, [this] { return helpers_ == 0; });
+  if (trouble_ == nullptr && !IsStopping()) return;
+  findings_.PublishUnfinished();
+  RecordCutShort(kernel_.name);
   if (trouble_) std::rethrow_exception(trouble_);
+  Fail(ACL_ERROR_RT_AICORE_EXCEPTION, "it was stopped before it had finished");
 }
 
 void Grid::Work(std::optional<int64_t> block) noexcept {
@@ -57,7 +64,7 @@ bool Grid::HasRoomToStart() const {
 }
 
 std::optional<int64_t> Grid::Start() {
-  if (running_ >= most_running_ || !HasRoomToStart()) return std::nullopt;
+  if (running_ >= most_running_ || !HasRoomToStart() || IsStopping()) return std::nullopt;
   live_.insert(next_block_);
   ++running_;
   return next_block_++;
@@ -116,7 +123,8 @@ void Grid::Wake(bool pollers) {
 
 void Grid::FailIfStuck() {
   if (running_ > 0) return;
-  stuck_on_stopped_ = any_stopped_;  // decided now, since those released will stop too
+  // This is decided now, since those released will stop too.
+  stuck_on_stopped_ = any_stopped_ || IsStopping();
   for (Waiter* waiter : waiters_) {
     waiter->state = Waiter::State::kStuck;
     waiter->wake.notify_one();

@@ -2,6 +2,7 @@
 // waits for others does a further thread start, so memory follows the threads and not the blocks.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <functional>
@@ -60,10 +61,12 @@ class Grid {
   Grid(const Kernel& kernel, Findings& findings, Equip equip);
 
   // A block that faults stops; the others still run, so the findings are the same on every run.
+  // Throws an Error if the stream aborts the launch.
   void Run();
 
   const Kernel& kernel() const { return kernel_; }
   Findings& findings() const { return findings_; }
+  bool IsStopping() const { return stop_ != nullptr && stop_->load(std::memory_order_relaxed); }
 
   // For a running block. Those that wait throw a Fault rather than wait for ever.
   void Meet(const Core& core, int64_t count);
@@ -110,6 +113,7 @@ class Grid {
   Findings& findings_;
   const Equip equip_;
   const int64_t most_running_;
+  const std::atomic<bool>* const stop_;
 
   std::mutex mutex_;
   int64_t next_block_ = 0;

@@ -34,6 +34,7 @@ constexpr KindFacts kKinds[] = {
     {Kind::kBadArgument, "bad-argument", ""},
     {Kind::kNotSupported, "not-supported",
      "the kernel may well be right; this is a gap in Foothill"},
+    {Kind::kCrash, "crash", ""},
 };
 
 constexpr std::span kChecks(kKinds, static_cast<size_t>(Kind::kLeak) + 1);

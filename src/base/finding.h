@@ -28,6 +28,7 @@ enum class Kind : uint8_t {
   kAssertion,
   kBadArgument,
   kNotSupported,  // Foothill's shortcoming, not the kernel's
+  kCrash,
 };
 
 using KindSet = uint32_t;

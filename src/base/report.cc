@@ -104,7 +104,7 @@ std::string FullReport(const Finding& finding, bool in_colour) {
 }
 
 void Publish(const Finding& finding) {
-  Record(finding);
+  RecordPrinted(finding);
   if (IsFirstOfItsSite(finding))
     std::fputs(FullReport(finding, WantsColour(stderr)).c_str(), stderr);
 }

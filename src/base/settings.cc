@@ -96,7 +96,7 @@ const Settings& CurrentSettings() {
   const Settings* settings = current_settings.load(std::memory_order_acquire);
   if (settings != nullptr) return *settings;
   // No lock and no function-local static: a fork could copy either while it is held.
-  Record("{\"record\":\"reached\"}");
+  RecordReached(Variable("FOOTHILL_CHECKS"));
   auto fresh = std::make_unique<const Settings>(ReadSettings());
   return current_settings.compare_exchange_strong(settings, fresh.get()) ? *fresh.release()
                                                                          : *settings;

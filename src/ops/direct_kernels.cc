@@ -1,18 +1,62 @@
 #include "ops/direct_kernels.h"
 
+#include "aicore/launch/registry.h"
 #include "aicore/launch/routes.h"
 #include "aicore/observers/inspection.h"
+#include "base/bytes.h"
 #include "base/error.h"
-#include "base/float_environment.h"
+#include "base/journal.h"
 #include "base/text.h"
-#include "runtime/process.h"
 
 namespace foothill::direct {
 namespace {
 
 const Soc* SocAskedFor(const std::string& name) { return name.empty() ? nullptr : &SocNamed(name); }
 
+template <class Work>
+auto ResultOf(std::string_view kernel, Work work, const Interruption& interruption) {
+  const auto result = std::make_shared<decltype(work())>();
+  RunInterruptibly(
+      kernel, [result, work = std::move(work)] { *result = work(); }, interruption);
+  return std::move(*result);
+}
+
+std::vector<Finding> InspectAndRecord(const aicore::Kernel& kernel) {
+  std::vector<Finding> findings = checks::Inspect(kernel);
+  for (const Finding& finding : findings) Record(finding);
+  return findings;
+}
+
+// The caller frees the tensors after an interruption, when the work may still be running.
+std::vector<MemoryPin> PinsOf(const CustomOperands& operands) {
+  std::vector<MemoryPin> pins;
+  for (const auto* side : {&operands.inputs, &operands.outputs}) {
+    for (const CustomOperand& operand : *side) {
+      for (const TensorView& view : operand.tensors)
+        pins.push_back(RegionAt(AddressOf(view.storage)).value_or(Region()).pin);
+    }
+  }
+  return pins;
+}
+
+std::vector<Finding> PlanAndRun(const isa::BuiltOperator& built, const CustomOperands& operands,
+                                const Soc* asked) {
+  const Definition definition = DefinitionOf(built);
+  const CustomCall call(built, definition, operands, SocOfCall(built, definition, asked));
+  const std::shared_ptr<const AicorePlan> plan = call.Plan(definition);
+  if (plan == nullptr) return {};
+  const uint64_t bytes = AicoreWorkspaceBytes(call.arguments(), *plan);
+  const std::unique_ptr<void, void (*)(void*)> workspace(
+      Allocate(Place::kCpuRoute, std::max<uint64_t>(bytes, 1)), isa::FreeForCpu);
+  std::vector<Finding> findings;
+  RunOnAicore(call.op(), call.arguments(), *plan, static_cast<uint8_t*>(workspace.get()),
+              [&](const aicore::Kernel& kernel) { findings = InspectAndRecord(kernel); });
+  return findings;
+}
+
 }  // namespace
+
+Definition Define(const isa::BuiltOperator& built) { return DefinitionOf(built); }
 
 const Soc& SocNamed(const std::string& soc) {
   if (soc.empty()) return *CurrentSettings().soc;
@@ -21,43 +65,37 @@ const Soc& SocNamed(const std::string& soc) {
 }
 
 bool Covers(const isa::BuiltOperator& built, const std::string& soc) {
-  return soc.empty() || IsConfiguredFor(built.define(), SocNamed(soc));
+  return soc.empty() || IsConfiguredFor(DefinitionOf(built), SocNamed(soc));
 }
 
 std::vector<TensorSpec> Infer(const isa::BuiltOperator& built, const CustomOperands& operands,
-                              const std::string& soc) {
-  const Definition definition = built.define();
-  return CustomCall(built, definition, operands, SocOfCall(built, definition, SocAskedFor(soc)))
-      .Infer(definition);
+                              const std::string& soc, const Interruption& interruption) {
+  const auto infer = [&built, operands, asked = SocAskedFor(soc)] {
+    const Definition definition = DefinitionOf(built);
+    return CustomCall(built, definition, operands, SocOfCall(built, definition, asked))
+        .Infer(definition);
+  };
+  return ResultOf(built.name, infer, interruption);
 }
 
 std::vector<Finding> Run(const isa::BuiltOperator& built, const CustomOperands& operands,
-                         const std::string& soc) {
-  const DefaultFloatEnvironment environment;
-  const ForkDelay delay;
-  const Definition definition = built.define();
-  const CustomCall call(built, definition, operands,
-                        SocOfCall(built, definition, SocAskedFor(soc)));
-  const std::shared_ptr<const AicorePlan> plan = call.Plan(definition);
-  if (plan == nullptr) return {};
-  const uint64_t bytes = AicoreWorkspaceBytes(call.arguments(), *plan);
-  const std::unique_ptr<void, void (*)(void*)> workspace(
-      Allocate(Place::kCpuRoute, std::max<uint64_t>(bytes, 1)), isa::FreeForCpu);
-  std::vector<Finding> findings;
-  RunOnAicore(call.op(), call.arguments(), *plan, static_cast<uint8_t*>(workspace.get()),
-              [&](const aicore::Kernel& kernel) { findings = checks::Inspect(kernel); });
-  return findings;
+                         const std::string& soc, const Interruption& interruption) {
+  const auto run = [&built, operands, pins = PinsOf(operands), asked = SocAskedFor(soc)] {
+    return PlanAndRun(built, operands, asked);
+  };
+  return ResultOf(built.name, run, interruption);
 }
 
 std::vector<Finding> Launch(const isa::BinaryEntry& entry, std::span<const uint8_t> arguments,
-                            int64_t blocks, uint64_t tiling_key, const std::string& soc) {
-  const DefaultFloatEnvironment environment;
-  const ForkDelay delay;
+                            int64_t blocks, uint64_t tiling_key, const std::string& soc,
+                            const Interruption& interruption) {
   aicore::Kernel kernel = KernelFor({isa::Target::Route::kStub, entry.kernel, entry.soc, blocks},
                                     {entry.run, arguments.data(), arguments.size()});
   if (const Soc* asked = SocAskedFor(soc)) kernel.soc = asked;
   kernel.tiling_key = tiling_key;
-  return checks::Inspect(kernel);
+  return ResultOf(
+      entry.kernel.name, [kernel = std::move(kernel)] { return InspectAndRecord(kernel); },
+      interruption);
 }
 
 }  // namespace foothill::direct

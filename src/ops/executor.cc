@@ -1,5 +1,6 @@
 #include "ops/executor.h"
 
+#include "aicore/launch/registry.h"
 #include "base/overlap.h"
 #include "base/settings.h"
 #include "ops/cuda_engine.h"
@@ -99,13 +100,14 @@ Task TaskFor(std::shared_ptr<const Executor> executor, void* workspace, uint64_t
   if (CurrentSettings().engine == Engine::kCuda)
     return TaskOnGpu(std::move(executor), std::move(pins), workspace);
   std::vector<Touch> touches = TouchesOf(*executor, workspace);
+  const std::string_view kernel = executor->custom != nullptr ? op.name : "";
   auto work = [executor = std::move(executor), pins = std::move(pins),
                room = static_cast<uint8_t*>(workspace)] {
     if (executor->plan != nullptr)
       return RunOnAicore(*executor->op, executor->arguments, *executor->plan, room);
     executor->op->native(*executor->op, executor->arguments, room);
   };
-  return {op.name, std::move(work), bytes, borrows, std::move(touches)};
+  return {op.name, std::move(work), bytes, borrows, std::move(touches), false, {}, kernel};
 }
 
 using Selector = bool (Parameter::*)() const;
@@ -184,7 +186,7 @@ aclnnStatus SecondPhase(const Operator& op, void* workspace, uint64_t workspace_
 aclnnStatus isa::PlanBuilt(const BuiltOperator& op, const void* const* operands,
                            uint64_t* workspace_bytes, aclOpExecutor** executor) noexcept {
   return AddExecutor(op.name, workspace_bytes, executor, [&] {
-    const Definition definition = op.define();
+    const Definition definition = DefinitionOf(op);
     const CustomOperands read = ReadCustomOperands(definition, operands);
     const auto call =
         std::make_shared<const CustomCall>(op, definition, read, SocOfCall(op, definition));

@@ -99,6 +99,7 @@ Task Fill(void* address, size_t capacity, int32_t value, size_t count) {
 
 void RunNow(std::string_view name, Task task) {
   task.name = name;
+  Stream::AwaitSmallTasks();
   host_events.Announce(BlockingCall{task});
   if (!task.on_gpu) return task.work();
   gpu::Queue queue(gpu::TheDriver().ThreadsOwnStream(CurrentOrFirstDevice()));

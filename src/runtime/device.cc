@@ -106,7 +106,7 @@ aclError aclrtSetDevice(int32_t deviceId) {
 aclError aclrtResetDevice(int32_t deviceId) {
   return Guard(__func__, [&] {
     if (CheckedDevice(deviceId) == current.device) current.context = nullptr;
-    Stream::SynchronizeAll(deviceId);
+    Stream::FinishAll(deviceId);
   });
 }
 

@@ -51,7 +51,7 @@ aclError aclFinalize() {
       Fail(ACL_ERROR_REPEAT_FINALIZE, "ACL is finalised already");
     }
     host_events.Announce(Finalizing{});
-    Stream::SynchronizeAll({});
+    Stream::FinishAll({});
   });
 }
 

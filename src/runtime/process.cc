@@ -2,14 +2,18 @@
 #include "runtime/process.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <atomic>
+#include <cstdio>
 #include <cstdlib>
 #include <mutex>
 #include <thread>
 
+#include "base/crash.h"
 #include "runtime/locks.h"
 #include "runtime/stream.h"
+#include "simd/pool_guard.h"
 
 namespace foothill {
 namespace {
@@ -52,9 +56,18 @@ void InChild() {
   Stream::AdoptAllInChild();
 }
 
-// At exit, the workers stop before the libraries that they use are torn down.
-[[maybe_unused]] const bool registered =
-    pthread_atfork(BeforeFork, InParent, InChild) == 0 && std::atexit(Stream::StopWorkers) == 0;
+// After a kernel has called exit, oneTBB's own teardown would crash within one of its loops.
+void SkipPoolTeardown(int status, void* /*argument*/) {
+  if (!UsersCode::IsRunning() || !PoolIsUsed()) return;
+  std::fflush(nullptr);
+  _exit(status);
+}
+
+// The workers must stop before the libraries that they use are torn down. Only atexit ensures that,
+// because it ties its handler to this library; only on_exit tells the status.
+[[maybe_unused]] const bool registered = pthread_atfork(BeforeFork, InParent, InChild) == 0 &&
+                                         on_exit(SkipPoolTeardown, nullptr) == 0 &&
+                                         std::atexit(Stream::StopWorkers) == 0;
 
 }  // namespace
 

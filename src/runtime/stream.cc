@@ -5,15 +5,20 @@
 #include <algorithm>
 #include <bit>
 #include <csignal>
+#include <cstdio>
 #include <thread>
+#include <utility>
 #include <vector>
 
+#include "base/crash.h"
 #include "base/error.h"
 #include "base/float_environment.h"
 #include "base/settings.h"
+#include "base/text.h"
 #include "runtime/gpu_stream.h"
 #include "runtime/host_events.h"
 #include "runtime/locks.h"
+#include "runtime/stop_request.h"
 
 namespace foothill {
 namespace {
@@ -22,28 +27,40 @@ namespace {
 // cost.
 constexpr int64_t kInlineBytes = int64_t{2} << 20;
 
+// A small kernel runs on the worker, since it may never end. Its launch waits this long for it.
+constexpr std::chrono::milliseconds kLaunchPatience(500);
+// A kernel that the program has given up on gets this long to finish by itself.
+constexpr std::chrono::seconds kGrace(2);
+// A kernel that was asked to stop gets this long to reach its next instruction.
+constexpr std::chrono::milliseconds kTimeToStop(200);
+
+std::chrono::steady_clock::time_point After(std::chrono::milliseconds span) {
+  return std::chrono::steady_clock::now() + span;
+}
+
 // Guarded by locks::streams, as is every stream.
 struct Scheduler {
   std::vector<std::shared_ptr<Stream>> open;
   std::condition_variable progress;  // a task ended, or a pause did
-  int running_tasks = 0;
-  int busy_workers = 0;
   int queued_borrowers = 0;
   int forks = 0;              // under way: no new task may borrow
   int pauses = 0;             // of those forks, the ones that let no task start
   bool workers_lost = false;  // to a fork
   bool workers_stopped = false;
   bool lazy = false;
+  std::atomic<bool> small_tasks_were_late = false;  // read without the lock
 };
 Scheduler& scheduler = *new Scheduler;
 
 // The program's signal handlers should not find themselves on a thread that it knows nothing of.
+// Only the signals that a thread brings on itself stay open.
 class BlockedSignals {
  public:
   BlockedSignals() {
     sigset_t signals;
     sigfillset(&signals);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGPROF}) sigdelset(&signals, fault);
+    for (const int own : kCrashSignals) sigdelset(&signals, own);
+    for (const int own : {SIGPIPE, SIGXFSZ, SIGPROF}) sigdelset(&signals, own);
     pthread_sigmask(SIG_BLOCK, &signals, &saved_);
   }
   ~BlockedSignals() { pthread_sigmask(SIG_SETMASK, &saved_, nullptr); }
@@ -63,6 +80,13 @@ void ThrowIfFailed(const std::optional<TaskFailure>& failure) {
   } catch (const std::exception& error) {
     Fail(ACL_ERROR_RT_AICORE_EXCEPTION, "{} failed: {}", failure->task, error.what());
   }
+}
+
+[[noreturn]] void FailAborted() {
+  Fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
+       "a wait timed out, and {} s into this call a kernel still had not finished; the stream's "
+       "work was aborted",
+       kGrace.count());
 }
 
 }  // namespace
@@ -109,45 +133,65 @@ std::shared_ptr<const Mark> Stream::Record() {
 
 void Stream::SubmitWait(std::shared_ptr<const Mark> mark) { Add({{}, std::move(mark), nullptr}); }
 
-uint64_t Stream::Add(Entry entry) {
+uint64_t Stream::Add(Entry&& entry) {
   Lock lock = LockAndReviveWorkers();
   const int borrows = entry.task.borrows ? 1 : 0;
   scheduler.progress.wait(lock, [&] { return borrows == 0 || scheduler.forks == 0; });
   if (closed_) Fail(ACL_ERROR_RT_INVALID_HANDLE, "the stream was destroyed");
   // So that running out of memory can itself be recorded.
   failures_.reserve(std::bit_ceil(failures_.size() + (submitted_ - finished_) + 1));
-  if (entry.task.bytes <= kInlineBytes && !scheduler.lazy && queue_.empty() && CanStart(entry)) {
+  const bool is_small = entry.task.bytes <= kInlineBytes && !scheduler.lazy;
+  const bool runs_now = is_small && queue_.empty() && CanStart(entry);
+  // A stream with no device is Foothill's own, and no program can give its waits a time limit.
+  if (runs_now && (entry.task.kernel.empty() || device_ < 0 || scheduler.workers_stopped)) {
     const uint64_t count = ++submitted_;
-    Run(std::move(entry), lock);
+    Run(entry, lock, false);
     return count;
   }
   StartWorker();
   queue_.push_back(std::move(entry));
   scheduler.queued_borrowers += borrows;
   const uint64_t count = ++submitted_;
+  if (runs_now || (is_small && finished_ < small_ && small_ + 1 == count)) small_ = count;
   lock.unlock();
   wake_worker_.notify_one();
+  if (runs_now && !WaitFor(count, After(kLaunchPatience))) scheduler.small_tasks_were_late = true;
   return count;
 }
 
 bool Stream::CanStart(const Entry& entry) const {
   const Mark* mark = entry.waits_for.get();
-  return !running_ && scheduler.pauses == 0 &&
+  return running_ == nullptr && scheduler.pauses == 0 &&
          (mark == nullptr || mark->stream->finished_ >= mark->count);
 }
 
-// The stream whose next task this one needs first, if that task can start. A mark is always older
-// than a wait for it, so the chain ends.
-Stream* Stream::NextToRun() {
-  Stream* stream = this;
-  while (!stream->queue_.empty() && !stream->running_ && scheduler.pauses == 0) {
-    if (stream->CanStart(stream->queue_.front())) return stream;
-    stream = stream->queue_.front().waits_for->stream.get();
-  }
-  return nullptr;
+bool Stream::HasTaskForWorker() const {
+  return !queue_.empty() && (!scheduler.lazy || finished_ < awaited_);
 }
 
-void Stream::Run(Entry entry, Lock& lock) {
+// This is the stream that must get on before this one can, which may be this one itself. A mark is
+// always older than a wait for it, so the chain ends.
+Stream* Stream::FirstInTheWay() {
+  if (running_ != nullptr || queue_.empty()) return this;
+  const Mark* mark = queue_.front().waits_for.get();
+  const bool is_waiting = mark != nullptr && mark->stream->finished_ < mark->count;
+  return is_waiting ? mark->stream->FirstInTheWay() : this;
+}
+
+// Raises a level to `count`, here and in the streams that those tasks wait for, and lets the
+// workers see it.
+void Stream::Raise(uint64_t Stream::*level, uint64_t count) {
+  const uint64_t started = submitted_ - queue_.size();
+  const uint64_t before = std::exchange(this->*level, std::max(this->*level, count));
+  for (uint64_t number = std::max(before, started); number < count; ++number) {
+    if (const Mark* mark = queue_[number - started].waits_for.get())
+      mark->stream->Raise(level, mark->count);
+  }
+  if (HasTaskForWorker()) StartWorker();
+  wake_worker_.notify_one();
+}
+
+bool Stream::Run(Entry& entry, Lock& lock, bool on_worker) {
   std::optional<TaskFailure> failure;
   if (entry.waits_for != nullptr) failure = entry.waits_for->failure;
   if (entry.sets != nullptr) {
@@ -155,35 +199,38 @@ void Stream::Run(Entry entry, Lock& lock) {
     if (!failures_.empty()) entry.sets->failure = failures_[0];
   }
   if (entry.task.work) {
-    running_ = true;
-    ++scheduler.running_tasks;
+    Running running{entry.task.name, entry.task.kernel, on_worker};
+    running_ = &running;
     lock.unlock();
+    if (!running.kernel.empty()) stop_request = &running.stop;
     try {
       const DefaultFloatEnvironment environment;
       entry.task.work();
     } catch (...) {
       failure = TaskFailure{0, entry.task.name, std::current_exception()};
     }
-    entry = {};  // lets go of its memory before anyone learns that it is done
+    if (!running.kernel.empty()) stop_request = nullptr;
+    entry.task.work = nullptr;  // lets go of its memory before anyone learns that it is done
     lock.lock();
-    running_ = false;
-    --scheduler.running_tasks;
+    if (running.is_left_behind) return false;  // the stream may be gone by now
+    running_ = nullptr;
   }
   ++finished_;
   if (failure) failures_.push_back({finished_, failure->task, failure->exception});
   scheduler.progress.notify_all();
   if (!queue_.empty()) wake_worker_.notify_one();
+  return true;
 }
 
-void Stream::RunNext(Lock& lock) {
+bool Stream::RunNext(Lock& lock, bool on_worker) {
   Entry entry = std::move(queue_.front());
   queue_.pop_front();
   scheduler.queued_borrowers -= entry.task.borrows ? 1 : 0;
-  Run(std::move(entry), lock);
+  return Run(entry, lock, on_worker);
 }
 
 void Stream::StartWorker() {
-  if (has_worker_ || scheduler.lazy) return;
+  if (has_worker_ || (scheduler.lazy && finished_ >= awaited_)) return;
   const BlockedSignals blocked;
   std::thread([this] { Work(); }).detach();
   has_worker_ = true;
@@ -193,12 +240,12 @@ void Stream::Work() {
   pthread_setname_np(pthread_self(), "foothill-stream");
   Lock lock(locks::streams);
   while (!scheduler.workers_stopped && !(closed_ && queue_.empty())) {
-    if (!queue_.empty() && CanStart(queue_.front())) {
-      ++scheduler.busy_workers;
-      RunNext(lock);
-      --scheduler.busy_workers;
-    } else {
-      (queue_.empty() || running_ ? wake_worker_ : scheduler.progress).wait(lock);
+    if (!HasTaskForWorker() || running_ != nullptr) {
+      wake_worker_.wait(lock);
+    } else if (!CanStart(queue_.front())) {
+      scheduler.progress.wait(lock);
+    } else if (!RunNext(lock, true)) {
+      return;
     }
   }
   has_worker_ = false;  // Close waits for this, so the stream outlives its worker
@@ -215,22 +262,75 @@ bool Stream::HasFinished(uint64_t count) {
   if (finished_ >= count || !scheduler.lazy) return finished_ >= count;
   const bool asked_before = queried_ > finished_;
   queried_ = std::max(queried_, count);
+  if (!asked_before || awaited_ >= count) return false;
   lock.unlock();
-  return asked_before && WaitFor(count);
+  return WaitFor(count, After(kLaunchPatience));
 }
 
 bool Stream::WaitFor(uint64_t count, Deadline deadline) {
   Lock lock = LockAndReviveWorkers();
   const auto done = [&] { return finished_ >= count; };
-  if (deadline && !scheduler.lazy) return scheduler.progress.wait_until(lock, *deadline, done);
+  if (deadline) {
+    if (scheduler.lazy) Raise(&Stream::awaited_, count);
+    return scheduler.progress.wait_until(lock, *deadline, done);
+  }
   while (!done()) {
-    if (Stream* next = NextToRun()) {
-      next->RunNext(lock);
+    Stream* next = FirstInTheWay();
+    if (!next->queue_.empty() && next->CanStart(next->queue_.front())) {
+      next->RunNext(lock, false);
     } else {
       scheduler.progress.wait(lock);
     }
   }
   return true;
+}
+
+void Stream::NoteTimeout(uint64_t count) {
+  const Lock lock(locks::streams);
+  Raise(&Stream::overdue_, count);
+  scheduler.progress.notify_all();
+}
+
+// Each overdue task has a grace of its own, so a long queue of kernels that end is never cut short.
+bool Stream::WaitOrAbort(uint64_t count) {
+  bool was_aborted = false;
+  Lock lock(locks::streams);
+  while (!was_aborted && finished_ < std::min(count, overdue_)) {
+    const uint64_t next = finished_ + 1;
+    const std::shared_ptr<Stream> holder = FirstInTheWay()->shared_from_this();
+    const uint64_t held_at = holder->finished_;
+    lock.unlock();
+    WaitFor(next, After(kGrace));
+    lock.lock();
+    was_aborted = finished_ < next && holder->RunsKernel() && holder->finished_ == held_at;
+    if (scheduler.workers_stopped && holder->running_ == nullptr) break;  // only a waiter runs it
+  }
+  lock.unlock();
+  if (was_aborted) Abort();
+  WaitFor(count);
+  return !was_aborted;
+}
+
+void Stream::Abort() {
+  Lock lock(locks::streams);
+  DropQueued();
+  scheduler.progress.notify_all();
+  if (!RunsKernel()) return;
+  running_->stop = true;
+  const uint64_t before = finished_;
+  if (scheduler.progress.wait_for(lock, kTimeToStop, [&] { return finished_ > before; })) return;
+  LeaveRunningBehind();
+  if (HasTaskForWorker()) StartWorker();
+  scheduler.progress.notify_all();
+  wake_worker_.notify_one();
+}
+
+void Stream::LeaveRunningBehind() {
+  failures_.push_back({finished_ + 1, running_->task,
+                       std::make_exception_ptr(std::runtime_error("it did not finish in time"))});
+  ++finished_;
+  if (running_->is_on_worker) has_worker_ = false;
+  std::exchange(running_, nullptr)->is_left_behind = true;
 }
 
 std::optional<TaskFailure> Stream::TakeFailure(uint64_t count) {
@@ -245,47 +345,55 @@ void Stream::ThrowFailure(uint64_t count) {
   ThrowIfFailed(TakeFailure(count));
 }
 
+void Stream::ForgetFailures(uint64_t count) {
+  const Lock lock(locks::streams);
+  TakeFailure(count);
+}
+
 // The entries stay as blanks, so that whoever waits for them is released.
 void Stream::DropQueued() {
   const TaskFailure dropped{
       0, "aclrtRecordEvent",
-      std::make_exception_ptr(std::runtime_error("its stream was destroyed by force"))};
+      std::make_exception_ptr(std::runtime_error("its stream was aborted, or destroyed by force"))};
   for (Entry& entry : queue_) {
     if (entry.sets != nullptr) entry.sets->failure = dropped;
     scheduler.queued_borrowers -= entry.task.borrows ? 1 : 0;
     entry = {};
   }
-  scheduler.progress.notify_all();
 }
 
 void Stream::Close(Pending pending) {
   Lock lock = LockAndReviveWorkers();
   closed_ = true;
-  if (pending == Pending::kDrop) DropQueued();
   const uint64_t count = submitted_;
+  if (pending == Pending::kDrop) {
+    DropQueued();
+    overdue_ = count;
+    scheduler.progress.notify_all();
+  }
   lock.unlock();
-  WaitFor(count);
+  const bool has_finished = WaitOrAbort(count);
   lock.lock();
   wake_worker_.notify_one();
   scheduler.progress.wait(lock, [&] { return !has_worker_; });
   std::erase(scheduler.open, shared_from_this());
-  if (pending == Pending::kRun) ThrowIfFailed(TakeFailure(count));
+  if (pending == Pending::kDrop) return;
+  if (!has_finished) FailAborted();
+  ThrowIfFailed(TakeFailure(count));
 }
 
-std::vector<std::pair<std::shared_ptr<Stream>, uint64_t>> Stream::WaitForAll(
-    std::optional<int> device) {
-  std::vector<std::pair<std::shared_ptr<Stream>, uint64_t>> ends;
-  Lock lock(locks::streams);
+Stream::Ends Stream::EndsOf(std::optional<int> device) {
+  Ends ends;
+  const Lock lock(locks::streams);
   for (const auto& stream : scheduler.open) {
-    if (!device || *device == stream->device_) ends.emplace_back(stream, stream->submitted_);
+    // Foothill's own streams have no device, and each has a waiter already.
+    if (device ? stream->device_ == *device : stream->device_ >= 0)
+      ends.emplace_back(stream, stream->submitted_);
   }
-  lock.unlock();
-  for (const auto& [stream, count] : ends) stream->WaitFor(count);
   return ends;
 }
 
-void Stream::SynchronizeAll(std::optional<int> device) {
-  const auto ends = WaitForAll(device);
+void Stream::ThrowFirstFailure(const Ends& ends) {
   const Lock lock(locks::streams);
   std::optional<TaskFailure> first;
   for (const auto& [stream, count] : ends) {
@@ -295,10 +403,48 @@ void Stream::SynchronizeAll(std::optional<int> device) {
   ThrowIfFailed(first);
 }
 
+Stream::Ends Stream::WaitForAll(std::optional<int> device) {
+  Ends ends = EndsOf(device);
+  for (const auto& [stream, count] : ends) stream->WaitFor(count);
+  return ends;
+}
+
+void Stream::SynchronizeAll(std::optional<int> device) { ThrowFirstFailure(WaitForAll(device)); }
+
+void Stream::FinishAll(std::optional<int> device) {
+  Ends ends = EndsOf(device);
+  Lock lock(locks::streams);
+  // The overdue streams go first, since the others may be waiting for their events.
+  std::ranges::stable_partition(
+      ends, [](const auto& end) { return end.first->finished_ < end.first->overdue_; });
+  lock.unlock();
+  bool have_finished = true;
+  for (const auto& [stream, count] : ends) have_finished &= stream->WaitOrAbort(count);
+  if (have_finished) return ThrowFirstFailure(ends);
+  for (const auto& [stream, count] : ends) stream->ForgetFailures(count);
+  FailAborted();
+}
+
+void Stream::AwaitSmallTasks() {
+  if (!scheduler.small_tasks_were_late || UsersCode::IsRunning()) return;
+  for (const auto& [stream, count] : EndsOf({})) {
+    Lock lock = LockAndReviveWorkers();
+    const uint64_t last = stream->finished_ < stream->overdue_ ? 0 : stream->small_;
+    lock.unlock();
+    if (last != 0) stream->WaitFor(last);
+  }
+}
+
 void Stream::PauseAll() {
+  const auto any_is_stuck = [] { return std::ranges::any_of(scheduler.open, &Stream::IsStuck); };
+  const auto none_runs_unless = [](bool stuck) {
+    return std::ranges::all_of(scheduler.open, [&](const auto& stream) {
+      return stream->running_ == nullptr || (stuck && stream->IsStuck());
+    });
+  };
   Lock lock(locks::streams);
   ++scheduler.forks;
-  while (scheduler.lazy && scheduler.queued_borrowers > 0) {
+  while (scheduler.lazy && scheduler.queued_borrowers > 0 && !any_is_stuck()) {
     const std::shared_ptr<Stream> stream =
         *std::ranges::find_if(scheduler.open, [](const auto& open) {
           return std::ranges::any_of(open->queue_,
@@ -309,10 +455,14 @@ void Stream::PauseAll() {
     stream->WaitFor(count);
     lock.lock();
   }
-  scheduler.progress.wait(
-      lock, [] { return scheduler.queued_borrowers == 0 || scheduler.workers_stopped; });
+  const auto none_borrows = [] {
+    return scheduler.queued_borrowers == 0 || scheduler.workers_stopped;
+  };
+  scheduler.progress.wait(lock, [&] { return none_borrows() || any_is_stuck(); });
+  scheduler.progress.wait_for(lock, kGrace, none_borrows);
   ++scheduler.pauses;
-  scheduler.progress.wait(lock, [] { return scheduler.running_tasks == 0; });
+  scheduler.progress.wait(lock, [&] { return none_runs_unless(true); });
+  scheduler.progress.wait_for(lock, kGrace, [&] { return none_runs_unless(false); });
 }
 
 void Stream::ResumeAll() {
@@ -329,6 +479,10 @@ void Stream::AdoptAllInChild() {
   for (const auto& stream : scheduler.open) {
     std::construct_at(&stream->wake_worker_);
     stream->has_worker_ = false;
+    if (stream->running_ == nullptr) continue;
+    // Its kernel is stuck, on a thread that only the parent has.
+    stream->DropQueued();
+    stream->LeaveRunningBehind();
   }
   scheduler.forks = 0;
   scheduler.pauses = 0;
@@ -340,12 +494,35 @@ void Stream::RunOnlyWhenAwaited() {
   scheduler.lazy = true;
 }
 
-// Only for the workers: the program's own threads are its affair, and this may be one of them,
-// exiting from a signal handler in the middle of a task.
+// This waits only for the workers: the program's own threads are its affair, and this may be one of
+// them, exiting from a signal handler in the middle of a task. A kernel may never end, or may be
+// the very caller of exit, so the wait for kernels is bounded.
 void Stream::StopWorkers() {
+  const auto busy_worker = [](bool with_kernel) -> const Running* {
+    for (const auto& stream : scheduler.open) {
+      if (stream->running_ != nullptr && stream->running_->is_on_worker &&
+          stream->RunsKernel() == with_kernel && !stream->IsStuck())
+        return stream->running_;
+    }
+    return nullptr;
+  };
   Lock lock(locks::streams);
   scheduler.workers_stopped = true;
-  scheduler.progress.wait(lock, [] { return scheduler.busy_workers == 0; });
+  scheduler.progress.wait(lock, [&] { return busy_worker(false) == nullptr; });
+  if (UsersCode::IsRunning()) return;
+  if (!scheduler.progress.wait_for(lock, kGrace, [&] { return busy_worker(true) == nullptr; })) {
+    std::fprintf(stderr, "foothill: warning: the program exits while its kernel %s is running\n",
+                 Printable(busy_worker(true)->kernel).c_str());
+  }
+  // A kernel that stops reports its findings, which may well say why it never ended.
+  for (const auto& stream : scheduler.open) {
+    if (stream->RunsKernel() && stream->running_->is_on_worker) stream->running_->stop = true;
+  }
+  scheduler.progress.wait_for(lock, kTimeToStop, [] {
+    return std::ranges::none_of(scheduler.open, [](const auto& stream) {
+      return stream->RunsKernel() && stream->running_->stop;
+    });
+  });
 }
 
 }  // namespace foothill

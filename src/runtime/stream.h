@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
@@ -61,15 +62,30 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   // Throws the first unreported failure among the first `count` tasks, and forgets them all.
   void ThrowFailure(uint64_t count);
+  void ForgetFailures(uint64_t count);
+
+  // Notes that the program has stopped waiting for the first `count` tasks. From now on a teardown,
+  // a fork and the exit do not wait for ever for a kernel that holds those tasks up.
+  void NoteTimeout(uint64_t count);
+
+  // Drops the queued tasks, and stops the kernel that is running. A kernel that issues no
+  // instruction cannot be stopped, so the stream leaves that thread behind and goes on without it.
+  void Abort();
 
   // Refuses further tasks, and waits for the queued ones or drops them.
   enum class Pending { kRun, kDrop };
   virtual void Close(Pending pending);
 
-  // Waits for every open stream of the device, or of all. The second throws the first failure.
-  static std::vector<std::pair<std::shared_ptr<Stream>, uint64_t>> WaitForAll(
-      std::optional<int> device);
+  // These wait for every open stream of the device, or of all devices. SynchronizeAll throws the
+  // first failure. So does FinishAll, which also aborts a stream that is stuck after a timeout.
+  using Ends = std::vector<std::pair<std::shared_ptr<Stream>, uint64_t>>;
+  static Ends WaitForAll(std::optional<int> device);
   static void SynchronizeAll(std::optional<int> device);
+  static void FinishAll(std::optional<int> device);
+
+  // A small task seems to run within its launch. This keeps that true for a blocking copy, even
+  // when a slow kernel has made a launch return early.
+  static void AwaitSmallTasks();
 
   // For a fork. Pausing waits for the tasks that are running or that borrow memory, which may be
   // the stack of a thread that the child will not have, and lets no others start.
@@ -77,10 +93,11 @@ class Stream : public std::enable_shared_from_this<Stream> {
   static void ResumeAll();
   static void AdoptAllInChild();
 
-  // Queued tasks then run only if some thread waits for them.
+  // For the exit. Afterwards, queued tasks run only if some thread waits for them.
   static void StopWorkers();
 
-  // So do all later ones, however small. Asking twice whether one has finished counts as waiting.
+  // From now on a task runs only when some thread waits for it, however small it is. Asking twice
+  // whether a task has finished counts as waiting.
   static void RunOnlyWhenAwaited();
 
  protected:
@@ -104,23 +121,44 @@ class Stream : public std::enable_shared_from_this<Stream> {
     std::shared_ptr<Mark> sets;
   };
 
+  // The task under way. This lives on the stack of the thread that runs it.
+  struct Running {
+    std::string_view task;
+    std::string_view kernel;
+    bool is_on_worker = false;
+    bool is_left_behind = false;
+    std::atomic<bool> stop = false;
+  };
+
   static Lock LockAndReviveWorkers();
-  uint64_t Add(Entry entry);
+  static Ends EndsOf(std::optional<int> device);
+  static void ThrowFirstFailure(const Ends& ends);
+  uint64_t Add(Entry&& entry);
   void Work();
+  bool WaitOrAbort(uint64_t count);  // false if it aborted
 
   // These need the lock.
   bool CanStart(const Entry& entry) const;
-  Stream* NextToRun();
-  void Run(Entry entry, Lock& lock);
-  void RunNext(Lock& lock);
+  bool HasTaskForWorker() const;
+  bool RunsKernel() const { return running_ != nullptr && !running_->kernel.empty(); }
+  bool IsStuck() const { return RunsKernel() && finished_ < overdue_; }
+  Stream* FirstInTheWay();
+  void Raise(uint64_t Stream::*level, uint64_t count);
+  bool Run(Entry& entry, Lock& lock, bool on_worker);  // false if this thread was left behind
+  bool RunNext(Lock& lock, bool on_worker);
   void StartWorker();
   void DropQueued();
+  void LeaveRunningBehind();
   std::optional<TaskFailure> TakeFailure(uint64_t count);
 
   const int device_;
   std::deque<Entry> queue_;
-  uint64_t queried_ = 0;
-  bool running_ = false;
+  Running* running_ = nullptr;
+  // Each of these is the number of the last task that...
+  uint64_t queried_ = 0;  // ...was asked about
+  uint64_t awaited_ = 0;  // ...the worker may run, when tasks run only if they are awaited
+  uint64_t overdue_ = 0;  // ...a wait timed out on
+  uint64_t small_ = 0;    // ...is queued although it should have run within its launch
   bool has_worker_ = false;
   std::condition_variable wake_worker_;
 };

@@ -26,6 +26,7 @@ void Synchronize(Stream& stream, int32_t timeout) {
     deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(timeout);
   const uint64_t count = stream.Submitted();
   if (!stream.WaitFor(count, deadline)) {
+    stream.NoteTimeout(count);
     Fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "the stream is still busy after {} ms", timeout);
   }
   stream.ThrowFailure(count);

@@ -25,6 +25,8 @@ struct Task {
   std::vector<Touch> touches{};  // listed only while someone hears TaskQueued
   bool is_users_kernel = false;  // its touches are only the allocations that it was given
   std::function<void(gpu::Queue&)> on_gpu{};  // in place of `work`, on the cuda engine
+  // The name of the user's kernel that the task runs, if any. Such a task may never end.
+  std::string_view kernel{};
 };
 
 }  // namespace foothill

@@ -4,7 +4,6 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
-#include <pthread.h>
 
 #include <algorithm>
 #include <atomic>
@@ -14,19 +13,13 @@
 
 #include "base/float_environment.h"
 #include "base/settings.h"
+#include "simd/pool_guard.h"
 
 namespace foothill {
 namespace {
 
-// A forked child inherits the pool's state but not its threads, and oneTBB cannot be restarted
-// there. So the child of a process that has used the pool runs its loops on one thread.
-std::atomic<bool> pool_started{false};
-std::atomic<bool> pool_lost{false};
-[[maybe_unused]] const int fork_handler =
-    pthread_atfork(nullptr, nullptr, [] { pool_lost = pool_started.load(); });
-
 tbb::task_arena& Arena() {
-  pool_started = true;
+  NotePoolUse();
   static std::mutex mutex;
   static auto& by_threads =
       *new std::map<int, tbb::task_arena>;  // never freed: workers outlive main
@@ -37,7 +30,7 @@ tbb::task_arena& Arena() {
 
 }  // namespace
 
-int UsableThreads() { return pool_lost ? 1 : CurrentSettings().threads; }
+int UsableThreads() { return PoolIsLost() ? 1 : CurrentSettings().threads; }
 
 void ParallelFor(int64_t count, int64_t grain, const std::function<void(int64_t, int64_t)>& body) {
   const auto run = [&](const tbb::blocked_range<int64_t>& range) {

@@ -4,8 +4,8 @@
 
 #include "base/journal.h"
 #include "base/report.h"
+#include "base/source_lines.h"
 #include "base/text.h"
-#include "check/symbols.h"
 #include "check/watched_run.h"
 
 namespace foothill::watch {
@@ -22,7 +22,13 @@ std::string ChecksSetting(const std::vector<std::string>& off) {
   return setting.empty() ? "on" : setting;
 }
 
-Finding FindingIn(const Json& record, Symbols& symbols) {
+std::vector<CodeAddress> FramesIn(const Json& list) {
+  std::vector<CodeAddress> frames;
+  for (const Json& frame : list) frames.push_back({frame.at(0), frame.at(1)});
+  return frames;
+}
+
+Finding FindingIn(const Json& record, SourceLines& lines) {
   const auto kind =
       std::ranges::find(Kinds(), record.at("kind").get<std::string>(), &KindFacts::name);
   if (kind == Kinds().end())
@@ -39,9 +45,9 @@ Finding FindingIn(const Json& record, Symbols& symbols) {
   if (const Json& note = record.at("note"); !note.is_null())
     finding.note = Note{{note.at("file"), note.at("line")}, note.at("text")};
   if (!record.contains("frames")) return finding;
-  finding.where = symbols.Locate(record.at("frames"));
+  finding.where = lines.Locate(FramesIn(record.at("frames")));
   if (finding.note && finding.note->where.file.empty())
-    finding.note->where = symbols.Locate(record.at("note_frames"));
+    finding.note->where = lines.Locate(FramesIn(record.at("note_frames")));
   return finding;
 }
 
@@ -65,33 +71,51 @@ Json ToJson(const Finding& finding) {
 // One finding for each kind at each line, in the order in which they first came.
 class Tally {
  public:
-  void Add(const Finding& finding) {
-    const auto [place, is_new] =
-        places_.try_emplace({finding.kind, finding.severity, finding.where}, findings_.size());
-    is_new ? findings_.push_back(finding) : void(findings_[place->second].count += finding.count);
+  // An early finding stands only until a final one of its site comes, which counts it too.
+  enum class Stage { kEarly, kFinal, kPrinted };
+
+  void Add(const Finding& finding, Stage stage) {
+    const auto [site, is_new] = sites_.try_emplace(SiteOf(finding), findings_.size(), stage);
+    auto& [place, furthest] = site->second;
+    if (is_new) return findings_.push_back(finding);
+    if (stage == Stage::kEarly) return;
+    if (furthest == Stage::kEarly) {
+      findings_[place] = finding;
+    } else {
+      findings_[place].count += finding.count;
+    }
+    furthest = std::max(furthest, stage);
   }
 
+  bool WasPrinted(const Finding& finding) const {
+    return sites_.at(SiteOf(finding)).second == Stage::kPrinted;
+  }
   const std::vector<Finding>& findings() const { return findings_; }
   int64_t Count(Severity severity) const {
     return std::ranges::count(findings_, severity, &Finding::severity);
   }
 
  private:
+  using Site = std::tuple<Kind, Severity, Location>;
+  static Site SiteOf(const Finding& finding) {
+    return {finding.kind, finding.severity, finding.where};
+  }
+
   std::vector<Finding> findings_;
-  std::map<std::tuple<Kind, Severity, Location>, size_t> places_;
+  std::map<Site, std::pair<size_t, Stage>> sites_;
 };
 
-void PrintSummary(const Tally& tally, int64_t launches, int status) {
-  // The library has printed the kernels' own; it cannot put lines to the host's.
+void PrintSummary(const Tally& tally, int64_t launches, const Outcome& outcome) {
   for (const Finding& finding : tally.findings()) {
-    if (finding.kernel.empty())
+    if (!tally.WasPrinted(finding))
       std::fputs(FullReport(finding, WantsColour(stderr)).c_str(), stderr);
   }
-  fmt::print(stderr, "foothill check: {} and {} in {} kernel launch{}{}\n",
-             Counted(tally.Count(Severity::kError), "error"),
-             Counted(tally.Count(Severity::kWarning), "warning"), launches,
-             launches == 1 ? "" : "es",
-             status == 0 ? "" : fmt::format("; the program ended with status {}", status));
+  fmt::print(
+      stderr, "foothill check: {} and {} in {} kernel launch{}{}{}\n",
+      Counted(tally.Count(Severity::kError), "error"),
+      Counted(tally.Count(Severity::kWarning), "warning"), launches, launches == 1 ? "" : "es",
+      outcome.IsComplete() ? "" : "; the check is incomplete",
+      outcome.status == 0 ? "" : fmt::format("; the program ended with status {}", outcome.status));
   for (const Finding& finding : tally.findings()) {
     fmt::print(stderr, "  {:<8} {:<17} {} ({})\n",
                finding.severity == Severity::kError ? "error" : "warning",
@@ -103,16 +127,31 @@ void PrintSummary(const Tally& tally, int64_t launches, int status) {
 }  // namespace
 
 int Check(const std::vector<std::string>& command, const CheckOptions& options) {
-  setenv("FOOTHILL_CHECKS", ChecksSetting(options.off).c_str(), 1);
-  Symbols symbols;
+  const std::string checks = ChecksSetting(options.off);
+  setenv("FOOTHILL_CHECKS", checks.c_str(), 1);
+  SourceLines lines;
   Tally tally;
   int64_t launches = 0;
-  const Outcome outcome =
-      RunWatched(command, kCheckJournalVariable, options.json_path, [&](const Json& record) {
-        if (record.at("record") == "ran") ++launches;
-        if (record.at("record") == "finding") tally.Add(FindingIn(record, symbols));
-      });
-  if (outcome.reached_foothill) PrintSummary(tally, launches, outcome.status);
+  std::set<std::string> settings;
+  const Outcome outcome = RunWatched(command, kCheckJournalVariable, [&](const Json& record) {
+    using Stage = Tally::Stage;
+    const std::string kind = record.at("record");
+    if (kind == "ran") ++launches;
+    if (kind == "reached") settings.insert(record.value("checks", ""));
+    if (kind == "early finding") tally.Add(FindingIn(record, lines), Stage::kEarly);
+    if (kind == "finding") {
+      tally.Add(FindingIn(record, lines),
+                record.contains("printed") ? Stage::kPrinted : Stage::kFinal);
+    }
+  });
+  for (const std::string& setting : settings) {
+    if (setting.empty() || setting == checks || EqualIgnoringCase(setting, "on")) continue;
+    fmt::print(stderr,
+               "foothill: notice: the program set FOOTHILL_CHECKS to {}, so some checks did not "
+               "run\n",
+               Quoted(setting));
+  }
+  if (outcome.reached_foothill) PrintSummary(tally, launches, outcome);
   Json findings = Json::array();
   for (const Finding& finding : tally.findings()) findings.push_back(ToJson(finding));
   WriteJson(options.json_path, command, outcome,
@@ -120,7 +159,7 @@ int Check(const std::vector<std::string>& command, const CheckOptions& options) 
              {"errors", tally.Count(Severity::kError)},
              {"warnings", tally.Count(Severity::kWarning)},
              {"findings", findings}});
-  return tally.Count(Severity::kError) > 0 || outcome.damaged_records > 0 ? 1 : outcome.status;
+  return tally.Count(Severity::kError) > 0 ? 1 : outcome.ExitStatus();
 }
 
 }  // namespace foothill::watch

@@ -12,7 +12,8 @@ struct CheckOptions {
   std::vector<std::string> off;  // names of kinds
 };
 
-// Returns 1 if an error was found, and else the program's status.
+// Returns 1 if an error was found, and else the program's status. It returns 0 only if all that the
+// program did was examined.
 int Check(const std::vector<std::string>& command, const CheckOptions& options);
 
 }  // namespace foothill::watch

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,13 +14,23 @@ using Json = nlohmann::ordered_json;
 struct Outcome {
   int status = 0;
   bool reached_foothill = false;
-  int64_t damaged_records = 0;  // cut short, as by a full disk
+  int64_t lost_records = 0;
+  bool is_still_running = false;  // a process of it that has loaded Foothill
+  std::set<std::string> unfinished_kernels{};
+
+  // Whether the tool has seen all that the program did.
+  bool IsComplete() const {
+    return lost_records == 0 && !is_still_running && unfinished_kernels.empty();
+  }
+
+  // This is never 0 for a run that is incomplete.
+  int ExitStatus() const;
 };
 
-// `json_path`, unless it is empty, is tried first, so that a bad one does not cost a run. Once the
-// program is over, `read` gets each record of its journal.
+// Once the program is over, `read` gets each record of its journal. What is missing is said on
+// standard error.
 Outcome RunWatched(const std::vector<std::string>& command, const char* journal_variable,
-                   const std::string& json_path, const std::function<void(const Json&)>& read);
+                   const std::function<void(const Json&)>& read);
 
 // Adds the command and the outcome. Does nothing for an empty path.
 void WriteJson(const std::string& path, const std::vector<std::string>& command,

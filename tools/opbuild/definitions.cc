@@ -1,12 +1,17 @@
 #include "opbuild/definitions.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <cctype>
 #include <charconv>
 
+#include "base/crash.h"
 #include "base/text.h"
+#include "os/files.h"
 
 namespace foothill::opbuild {
 namespace {
@@ -50,9 +55,8 @@ void RequireBuildable(const DefinedOperator& op, const ops::OpParamDef& paramete
            "integer");
 }
 
-}  // namespace
-
-std::vector<DefinedOperator> ReadDefinitions(const std::filesystem::path& library) {
+std::vector<DefinedOperator> LoadAndDefine(const std::filesystem::path& library) {
+  const UsersCode loading("static initialisation", "op_host");
   void* loaded = dlopen(library.c_str(), RTLD_LAZY);
   if (loaded == nullptr)
     throw std::runtime_error(
@@ -64,6 +68,7 @@ std::vector<DefinedOperator> ReadDefinitions(const std::filesystem::path& librar
     if (note->kind != NoteKind::kDefinition) continue;
     if (std::ranges::count(operators, note->type, &DefinedOperator::type) != 0)
       throw std::runtime_error(fmt::format("OP_ADD registers {} twice", note->type));
+    const UsersCode defining("definition", note->type);
     operators.push_back(
         {note->type, static_cast<const isa::Registration*>(note->subject)->Define()});
     for (const isa::Note* other = latest; other != nullptr; other = other->earlier) {
@@ -72,6 +77,40 @@ std::vector<DefinedOperator> ReadDefinitions(const std::filesystem::path& librar
   }
   std::ranges::sort(operators, {}, &DefinedOperator::type);
   return operators;
+}
+
+// A child runs the user's code first, so that a crash or an exit there is an ordinary failure here.
+void RequireSurvivable(const std::filesystem::path& library) {
+  const ScratchFolder scratch;
+  const std::filesystem::path messages = scratch.path() / "messages";
+  const std::filesystem::path survived = scratch.path() / "survived";
+  std::fflush(nullptr);
+  const pid_t child = fork();
+  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot fork");
+  if (child == 0) {
+    dup2(creat(messages.c_str(), 0600), STDERR_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    try {
+      LoadAndDefine(library);
+    } catch (...) {  // NOLINT(bugprone-empty-catch): the parent meets the same exception
+    }
+    _exit(creat(survived.c_str(), 0600) < 0 ? 1 : 0);
+  }
+  int status = 0;
+  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+  if (std::filesystem::exists(survived)) return;
+  std::fputs(ReadFile(messages).c_str(), stderr);
+  throw std::runtime_error(
+      "the code of op_host " +
+      (WIFEXITED(status) ? fmt::format("called exit({})", WEXITSTATUS(status)) : "crashed") +
+      " while its definitions were read");
+}
+
+}  // namespace
+
+std::vector<DefinedOperator> ReadDefinitions(const std::filesystem::path& library) {
+  RequireSurvivable(library);
+  return LoadAndDefine(library);
 }
 
 void RequireBuildable(const DefinedOperator& op) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/crash.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "runtime/locks.h"
@@ -41,7 +42,13 @@ ops::OpDef::Contents DefinitionOf(const char* type) {
   }
   lock.unlock();
   if (define == nullptr) FailInvalid("no OP_ADD has registered an operator named {}", Quoted(type));
+  const UsersCode users_code("definition", type);
   return define();
+}
+
+ops::OpDef::Contents DefinitionOf(const isa::BuiltOperator& built) {
+  const UsersCode users_code("definition", built.name);
+  return built.define();
 }
 
 }  // namespace foothill

@@ -1,11 +1,14 @@
 // The operators that OP_ADD has made known.
 #pragma once
 
-#include "ascendc/register/op_def_registry.h"
+#include "ascendc/register/built_operator.h"
 
 namespace foothill {
 
 // The latest of that name. Throws an Error if there is none.
 ops::OpDef::Contents DefinitionOf(const char* type);
+
+// Use this rather than `built.define`, so that a crash in the definition is reported.
+ops::OpDef::Contents DefinitionOf(const isa::BuiltOperator& built);
 
 }  // namespace foothill

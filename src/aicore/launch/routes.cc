@@ -42,7 +42,7 @@ std::vector<Region> RegionsIn(const isa::Closure& closure) {
 
 Task TaskFor(const isa::Target& target, const isa::Closure& closure) {
   aicore::Kernel kernel = KernelFor(target, closure);
-  Task task{.name = kKernelTask, .work = {}, .is_users_kernel = true};
+  Task task{.name = kKernelTask, .work = {}, .is_users_kernel = true, .kernel = target.kernel.name};
   for (const Region& region : kernel.regions) {
     const auto size = static_cast<int64_t>(region.size);
     task.bytes += size;

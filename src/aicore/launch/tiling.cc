@@ -9,6 +9,7 @@
 #include "aicore/launch/platform.h"
 #include "aicore/launch/registry.h"
 #include "ascendc/host_api/tiling/template_argument.h"
+#include "base/crash.h"
 #include "base/dtype.h"
 #include "base/error.h"
 #include "base/settings.h"
@@ -91,8 +92,9 @@ std::unique_ptr<isa::Node> NodeFor(const Definition& definition, const TilingReq
 template <class Context>
 void Call(ge::graphStatus (*function)(Context*), isa::Node& node, std::string_view what) {
   Context context(node);
+  const UsersCode users_code(what, node.type);
   if (function != nullptr && function(&context) != ge::GRAPH_SUCCESS)
-    FailInvalid("the {} function failed", what);
+    FailInvalid("the {} failed", what);
 }
 
 Tiling ResultOf(const isa::Node& node) {
@@ -220,8 +222,8 @@ std::vector<TensorSpec> InferOutputs(const Definition& definition, const TilingR
   }
   const std::unique_ptr<isa::Node> node = NodeFor(definition, guessed, combination);
   const PlatformInUse platform(*request.soc);
-  Call(definition.infer_shape, *node, "shape inference");
-  Call(definition.infer_dtype, *node, "dtype inference");
+  Call(definition.infer_shape, *node, "shape inference function");
+  Call(definition.infer_dtype, *node, "dtype inference function");
   std::vector<TensorSpec> outputs;
   for (const gert::Tensor& output : node->outputs) {
     TensorSpec& spec = outputs.emplace_back(TensorSpec{output.dtype, {}});
@@ -235,7 +237,7 @@ Tiling Tile(const Definition& definition, const TilingRequest& request, size_t c
   if (definition.core.tiling == nullptr) FailInvalid("the definition has no SetTiling");
   const std::unique_ptr<isa::Node> node = NodeFor(definition, request, combination);
   const PlatformInUse platform(*request.soc);
-  Call(definition.core.tiling, *node, "tiling");
+  Call(definition.core.tiling, *node, "tiling function");
   return ResultOf(*node);
 }
 

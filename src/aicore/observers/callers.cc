@@ -1,28 +1,12 @@
 #include "aicore/observers/callers.h"
 
-#include <dlfcn.h>
 #include <execinfo.h>
-#include <fmt/format.h>
-#include <link.h>
 
 #include <algorithm>
-#include <filesystem>
 
-#include "base/bytes.h"
 #include "base/journal.h"
-#include "base/text.h"
 
 namespace foothill::checks {
-namespace {
-
-const link_map* ModuleAt(const void* address) {
-  Dl_info info;
-  void* module = nullptr;
-  return dladdr1(address, &info, &module, RTLD_DL_LINKMAP) != 0 ? static_cast<link_map*>(module)
-                                                                : nullptr;
-}
-
-}  // namespace
 
 Callers Callers::Capture(const void* fault) {
   Callers callers;
@@ -37,23 +21,12 @@ Callers Callers::Capture(const void* fault) {
   return callers;
 }
 
-std::string Callers::Json() const {
-  const link_map* own = ModuleAt(reinterpret_cast<const void*>(&ModuleAt));
-  std::string json;
-  for (const void* frame : std::span(frames_.data(), static_cast<size_t>(count_))) {
-    const link_map* module = ModuleAt(frame);
-    if (module == nullptr || module == own) continue;
-    std::error_code unreadable;
-    const auto path = std::filesystem::canonical(
-        *module->l_name == '\0' ? "/proc/self/exe" : module->l_name, unreadable);
-    json += fmt::format("{}[{},{}]", json.empty() ? "" : ",", JsonString(path.native()),
-                        AddressOf(frame) - 1 - module->l_addr);
-  }
-  return "[" + json + "]";
+std::vector<CodeAddress> Callers::Addresses() const {
+  return CodeAddressesOf({frames_.data(), static_cast<size_t>(count_)});
 }
 
 void RecordOnHost(const Finding& finding, const Callers& callers, const Callers& other) {
-  Record(finding, fmt::format(R"(,"frames":{},"note_frames":{})", callers.Json(), other.Json()));
+  Record(finding, callers.Addresses(), other.Addresses());
 }
 
 }  // namespace foothill::checks

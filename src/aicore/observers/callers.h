@@ -2,9 +2,10 @@
 #pragma once
 
 #include <array>
-#include <string>
+#include <vector>
 
 #include "base/finding.h"
+#include "base/source_lines.h"
 
 namespace foothill::checks {
 
@@ -13,8 +14,8 @@ class Callers {
   // `fault` is the instruction that a signal interrupted, if one did.
   static Callers Capture(const void* fault = nullptr);
 
-  // For each frame outside Foothill, its module and its address there.
-  std::string Json() const;
+  // Foothill's own frames are left out.
+  std::vector<CodeAddress> Addresses() const;
 
  private:
   std::array<void*, 24> frames_{};  // return addresses

@@ -38,15 +38,6 @@ uintptr_t AllocationOf(const Touch& touch) {
   return RegionAt(AddressOf(touch.view.storage)).value_or(Region()).begin;
 }
 
-// A program that never waits must still be told of its kernels' bugs.
-void RunKernelsAtExit() {
-  if (aicore::Core::Current() != nullptr) return;
-  try {
-    Stream::SynchronizeAll({});
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it has been reported
-  }
-}
-
 class MissingSync {
  public:
   void On(const TaskQueued& event) {
@@ -55,7 +46,6 @@ class MissingSync {
     Task& task = event.task;
     const auto queued = std::make_shared<Queued>(
         Queued{task.name, task.touches, task.is_users_kernel, Callers::Capture()});
-    if (task.is_users_kernel && !waits_at_exit_.exchange(true)) std::atexit(RunKernelsAtExit);
     task.work = [queued, work = std::move(task.work)] {
       std::unique_lock lock(locks::listeners);
       queued->has_started = true;
@@ -119,7 +109,6 @@ class MissingSync {
   // For one kernel. A loop that fills slices of one allocation would else take quadratic memory.
   static constexpr size_t kMostSuspects = 16;
 
-  std::atomic<bool> waits_at_exit_ = false;
   std::map<uintptr_t, std::deque<std::weak_ptr<Queued>>> users_;  // by allocation
 };
 

@@ -1,8 +1,7 @@
 #include "aicore/observers/profile.h"
 
+#include <nlohmann/json.hpp>
 #include <utility>
-
-#include "base/text.h"
 
 namespace foothill::checks {
 
@@ -77,33 +76,39 @@ void Profile::On(const aicore::BlockEnded& /*event*/) {
 }
 
 std::string Profile::Shared::Json(const aicore::Kernel& kernel) const {
-  std::string json = fmt::format(
-      R"({{"record":"launch","kernel":{},"soc":"{}","cores":{},"ub_bytes":{},"blocks":[)",
-      JsonString(kernel.name), kernel.soc->name, kernel.soc->vector_cores,
-      kernel.soc->unified_buffer_bytes);
-  const auto add = [&](const std::string& item) {
-    json.append(json.back() == '[' ? "" : ",").append(item);
-  };
+  using nlohmann::json;
+  json record = {{"record", "launch"},
+                 {"kernel", kernel.name},
+                 {"soc", kernel.soc->name},
+                 {"cores", kernel.soc->vector_cores},
+                 {"ub_bytes", kernel.soc->unified_buffer_bytes}};
+  json& blocks = record["blocks"] = json::array();
   for (const Counts& block : blocks_)
-    add(fmt::format("[{},{},{}]", block.bytes_in, block.bytes_out, block.lanes));
-  json += R"(],"buffers":[)";
+    blocks.push_back({block.bytes_in, block.bytes_out, block.lanes});
+  json& buffers = record["buffers"] = json::array();
   for (const Buffer& buffer : buffers_) {
-    add(fmt::format(
-        R"({{"file":{},"line":{},"address":{},"bytes":{},"buffers":{},"is_queue":{},"copies":{}}})",
-        JsonString(buffer.site.file), buffer.site.line, buffer.made.range.begin,
-        buffer.made.range.end - buffer.made.range.begin, buffer.made.copies, buffer.made.is_queue,
-        std::ranges::max(buffer.copies)));
+    buffers.push_back({{"file", buffer.site.file},
+                       {"line", buffer.site.line},
+                       {"address", buffer.made.range.begin},
+                       {"bytes", buffer.made.range.end - buffer.made.range.begin},
+                       {"buffers", buffer.made.copies},
+                       {"is_queue", buffer.made.is_queue},
+                       {"copies", std::ranges::max(buffer.copies)}});
   }
-  json += R"(],"lines":[)";
+  json& lines = record["lines"] = json::array();
   for (const auto& [line, counts] : lines_) {
-    add(fmt::format(
-        R"({{"file":{},"line":{},"instruction":{},"calls":{},"bytes_in":{},"bytes_out":{},"rows":{},)"
-        R"("scalar_accesses":{},"lanes":{},"lane_capacity":{}}})",
-        JsonString(std::get<0>(line)), std::get<1>(line), JsonString(std::get<2>(line)),
-        counts.calls, counts.bytes_in, counts.bytes_out, counts.rows, counts.scalar_accesses,
-        counts.lanes, counts.capacity));
+    lines.push_back({{"file", std::get<0>(line)},
+                     {"line", std::get<1>(line)},
+                     {"instruction", std::get<2>(line)},
+                     {"calls", counts.calls},
+                     {"bytes_in", counts.bytes_in},
+                     {"bytes_out", counts.bytes_out},
+                     {"rows", counts.rows},
+                     {"scalar_accesses", counts.scalar_accesses},
+                     {"lanes", counts.lanes},
+                     {"lane_capacity", counts.capacity}});
   }
-  return json + "]}";
+  return record.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
 }  // namespace foothill::checks
