@@ -32,6 +32,36 @@ expect 1 'absent' "$foothill" accuracy "$work/absent"
 expect 0 ' 0 failed' "$foothill" accuracy --json "$work/json"
 expect 0 '^$' python3 "$(dirname "$0")/operator_table.py" "$work/json" "$page"
 
+# A report never replaces the program or what it reads, and `-` is standard output.
+cd "$work" || exit
+printf '#!/bin/sh\necho printed\n' >program && chmod +x program
+echo data >data
+ln -s data link
+for command in check profile; do
+  for words in 'program -- ./program' 'program -- env program' 'link -- ./program data' \
+    'data -- ./program --in=link' 'data -- ./program <data' '- -- ./program data >>data'; do
+    expect 1 'is the input' env PATH="$work:$PATH" sh -c "\"\$0\" $command --json $words" "$foothill"
+  done
+done
+expect 0 '^data$' cat data
+"$foothill" profile --json - -- ./program >report 2>said
+expect 0 '^printed' cat said
+expect 0 "^\['./program'\]$" python3 -c 'import json; print(json.load(open("report"))["command"])'
+"$foothill" accuracy strict.json --json - >report 2>said
+expect 0 '^2$' python3 -c 'import json; print(json.load(open("report"))["failed"])'
+expect 2 'named for two reports' "$foothill" accuracy strict.json --json report --junit ./report
+expect 2 'cannot go to standard output' "$foothill" op new Dash -o -
+expect 2 'exists already' "$foothill" op new Up -o new/..
+expect 1 '^$' test -e -
+
+for interpreter in /bin/sh ' /usr/bin/env sh'; do
+  printf '#!%s\r\necho\r\n' "$interpreter" >program
+  expect 127 'cannot run "./program": its first line has a Windows line ending' "$foothill" check -- ./program
+done
+printf '#!/no/such/shell -e\n' >program
+expect 127 'its interpreter "/no/such/shell" is missing' "$foothill" check -- ./program
+cd "$OLDPWD" || exit
+
 expect 0 'aclnnSigmoid +bf16.*Every result is right' "$demo" "$model"
 expect 1 'not a safetensors file' "$demo" "$page"
 expect 1 'cannot open' "$demo" /no/such/file

@@ -34,6 +34,7 @@ for name in model.safetensors hard soft; do
 done
 expect 1 'is the input' sh -c '"$foothill" compress hard -o - >>hard'
 expect 1 'is the input' sh -c '"$foothill" compress -f - -o hard <hard'
+expect 1 'is the input' sh -c '"$foothill" inspect model.safetensors.fh >>model.safetensors.fh'
 expect 0 '' cmp model.safetensors "$seeds/small.safetensors"
 
 seq 1000000 >numbers
@@ -95,6 +96,26 @@ expect 1 'a folder that it is in' "$foothill" compress snapshot -o again
 ln -sfn nowhere snapshot/onnx/up
 expect 1 'cannot read "snapshot/onnx/up"' "$foothill" compress snapshot -o again
 expect 0 '^$' find . -maxdepth 1 -name again -o -name '.foothill*'
+
+# Messages have the user's names, and never a hidden one.
+expect 1 'cannot read "模型\\x1b\\x09"' "$foothill" compress $'模型\e\t'
+expect 1 'no tensor named "权重"' "$foothill" decompress model.safetensors.fh --tensor 权重 -o out
+expect 2 'not expected: 多\\x1b' "$foothill" verify numbers.fh $'多\e'
+printf '\100\0\0\0\0\0\0\0%-64s' '{"\u009b":{"dtype":"U8","shape":[0],"data_offsets":[0,0]}}' | "$foothill" compress - >rare.fh
+expect 0 '"name": "\\u009b"' "$foothill" inspect --json rare.fh
+mkdir 夹
+cp numbers 夹/数
+expect 1 '^foothill: cannot write "夹.fh/数.fh": File too large$' sh -c 'ulimit -f 10; "$foothill" compress 夹'
+expect 1 'cannot write a temporary file in "[^"]*夹"' sh -c 'ulimit -f 10; TMPDIR=夹 "$foothill" inspect - <numbers.fh'
+"$foothill" compress 夹/数
+expect 0 '"path": "夹/数.fh"' "$foothill" inspect --json 夹/数.fh
+expect 1 '"夹/数" and "夹/数.fh" would both become "out/数"' "$foothill" decompress 夹 -o out
+
+# With a stream closed, warnings are dropped, and no file takes the stream's place.
+expect 0 '^$' sh -c '"$foothill" compress -f cut.safetensors <&- >&- 2>&-'
+expect 0 '^$' bash -o pipefail -c '"$foothill" decompress cut.safetensors.fh -o - | cmp - cut.safetensors'
+expect 1 'cannot write standard output' sh -c '"$foothill" compress numbers -o - >&-'
+for name in - /dev/stdin; do expect 1 'cannot read' sh -c '"$foothill" compress "$0" -o out <&-' $name; done
 
 expect 1 'cannot read "missing"' "$foothill" compress missing
 expect 1 'cannot write "no/out"' "$foothill" compress numbers -o no/out

@@ -70,4 +70,18 @@ mv kernel.cpp half/op_kernel/half_sum.cpp
 expect 2 'has no folder op_host' foothill op build half
 expect 0 'aclnnHalfSum: ' foothill op build 'my $op' half
 expect 0 ' 0 of 100003' ./main
+
+# A changed library is linked again, and no output replaces an input.
+echo 'int Helper(); extern "C" int aclnnHelperValue() { return Helper(); }' >'my $op/op_host/helper.cpp'
+echo -L. -lhelper >flags
+library=out/opp/vendors/customize/op_api/lib/libcust_opapi.so
+for value in 1 2; do
+  echo "int Helper() { return $value; }" | c++ -x c++ -fPIC -c - -o helper.o && ar rcs libhelper.a helper.o
+  expect 0 "$( ((value == 1)) && echo compiled || echo 'linked again')$" foothill op build 'my $op' half -o out -- @flags
+  expect 0 "^$value$" python3 -c 'import ctypes, sys; print(ctypes.CDLL(sys.argv[1]).aclnnHelperValue())' $library
+done
+for flag in -Wl,-Map=libhelper.a -MFhalf/op_kernel/half_sum.cpp '-MFmy $op/op_host/helper.cpp' $library; do
+  expect 1 'is the input' foothill op build 'my $op' half -o out -- @flags "$flag"
+done
+expect 1 'op_host/helper.cpp: in function.*linking failed' foothill op build 'my $op' half -o out -- -Wl,--no-undefined
 exit "$failed"

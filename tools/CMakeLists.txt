@@ -14,7 +14,7 @@ set_source_files_properties(accuracy/case_file.cc PROPERTIES COMPILE_OPTIONS -O0
 
 add_library(foothill_cc STATIC)
 foothill_folder(foothill_cc cc)
-target_link_libraries(foothill_cc PUBLIC foothill_os)
+target_link_libraries(foothill_cc PUBLIC foothill_os PRIVATE foothill_packers)
 
 add_library(foothill_opbuild STATIC)
 foothill_folder(foothill_opbuild opbuild EXCEPT opbuild/bootstrap.cc)

@@ -4,7 +4,8 @@ get_filename_component(FOOTHILL_ROOT "${FOOTHILL_ROOT}/../../../.." ABSOLUTE)
 set(FOOTHILL_ROOT "${FOOTHILL_ROOT}" CACHE INTERNAL "")
 
 # foothill_interface(NAME [SOC]): a target with the headers and the library. It has the folder too,
-# as projects link ascendcl, c_sec and others by their bare names.
+# as projects link ascendcl, c_sec and others by their bare names. Queued launches point into a
+# kernel's library, so dlclose must not unload it.
 function(foothill_interface name)
   if(TARGET ${name})
     return()
@@ -12,6 +13,7 @@ function(foothill_interface name)
   add_library(${name} INTERFACE IMPORTED GLOBAL)
   set_target_properties(${name} PROPERTIES
     INTERFACE_INCLUDE_DIRECTORIES "${FOOTHILL_ROOT}/include;${FOOTHILL_ROOT}/include/ascendc"
+    INTERFACE_LINK_OPTIONS "LINKER:-z,nodelete"
     INTERFACE_LINK_DIRECTORIES "${FOOTHILL_ROOT}/lib64"
     INTERFACE_LINK_LIBRARIES "${FOOTHILL_ROOT}/lib64/libfoothill.so")
   if(ARGN)

@@ -1,13 +1,11 @@
-// Any text can be rewritten, and stays on its lines. Its words also pass for a command line,
-// and it passes for an operator's kernel.
+// Any text can be rewritten, and stays on its lines. It also passes for a response file, for a
+// make rule, and for an operator's kernel.
 #include <algorithm>
 #include <cstdlib>
-#include <iterator>
-#include <sstream>
 
 #include "cc/chevrons.h"
-#include "cc/command_line.h"
 #include "cc/entries.h"
+#include "cc/named_files.h"
 #include "opbuild/kernel_text.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
@@ -31,9 +29,16 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   }
   if (std::ranges::count(kernel.text, '\n') != std::ranges::count(text, '\n')) std::abort();
 
-  std::istringstream words{std::string(text)};
+  SplitMakeRule(text);
+  if (InUtf8(text).size() > text.size()) std::abort();
   try {
-    ParseCommandLine(std::vector(std::istream_iterator<std::string>(words), {}));
+    Words words = SplitResponse(text);
+    // The linker's response files would be read from the disk.
+    std::erase_if(words,
+                  [](const std::string& word) { return word.find('@') != std::string::npos; });
+    const CommandLine line = ParseCommandLine(words);
+    InputsOf(line);
+    OutputsOf(line);
   } catch (const std::invalid_argument&) {
     return 0;
   }

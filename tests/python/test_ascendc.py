@@ -232,3 +232,17 @@ def test_a_new_operator_passes_its_own_test(tmp_path):
     command = [sys.executable, "-m", "pytest", "-q", "-W", "error", "MyOp"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert "2 passed" in done.stdout, done.stdout
+
+
+def test_a_changed_library_is_linked_again(tmp_path):
+    kernel = tmp_path / "linked.asc"
+    kernel.write_text(
+        'int Helper();\nextern "C" __global__ __aicore__ void k(GM_ADDR y) { *y = Helper(); }\n'
+    )
+    for value in (1, 2):
+        (tmp_path / "h.cc").write_text(f"int Helper() {{ return {value}; }}")
+        subprocess.run(["c++", "-fPIC", "-c", "h.cc"], cwd=tmp_path, check=True)
+        subprocess.run(["ar", "rcs", "libh.a", "h.o"], cwd=tmp_path, check=True)
+        y = np.zeros(32, np.uint8)
+        ascendc.load(kernel, flags=[f"-L{tmp_path}", "-lh"])(y)
+        assert y[0] == value

@@ -76,7 +76,7 @@ void RewriteChevrons(Tokens& tokens) {
             kernel));
     tokens.Replace(
         open, fmt::format("(foothill_args...); }}, ::foothill::isa::Chevrons({}, kFoothillSoc, ",
-                          JsonString(kernel)));
+                          JsonString(InUtf8(kernel))));
     tokens.Replace(*close, "))");
     for (const size_t spare : {open + 1, open + 2, *close + 1, *close + 2})
       tokens.Replace(spare, "");

@@ -13,11 +13,11 @@ namespace foothill::compiler {
 namespace {
 
 using Role = Argument::Role;
-using Words = std::initializer_list<std::string_view>;
+using Choices = std::initializer_list<std::string_view>;
 
-bool IsOneOf(std::string_view word, Words words) { return std::ranges::count(words, word) != 0; }
+bool IsOneOf(std::string_view word, Choices words) { return std::ranges::count(words, word) != 0; }
 
-bool StartsWithOneOf(std::string_view word, Words starts) {
+bool StartsWithOneOf(std::string_view word, Choices starts) {
   return std::ranges::any_of(starts,
                              [&](std::string_view start) { return word.starts_with(start); });
 }
@@ -51,16 +51,16 @@ bool TakesNextWord(std::string_view flag) {
                         "-Xassembler",
                         "-Xpreprocessor",
                         "-Xclang",
+                        "-MJ",
+                        "-aux-info",
+                        "--serialize-diagnostics",
+                        "-include-pch",
+                        "--output",
+                        "--cache",
                         "--soc",
                         "--compiler",
                         "--launch-headers",
                         "--npu-arch"});
-}
-
-bool NamesASource(std::string_view path) {
-  const size_t dot = path.rfind('.');
-  return dot != std::string_view::npos &&
-         IsOneOf(path.substr(dot), {".asc", ".cce", ".cpp", ".cc", ".cxx", ".c++", ".C", ".c"});
 }
 
 Role RoleOf(std::string_view word, bool language_is_set) {
@@ -84,6 +84,13 @@ std::string SocDefinition(const std::string& name) {
 }
 
 }  // namespace
+
+bool NamesASource(std::string_view path) {
+  const std::string_view extension = path.substr(std::min(path.rfind('.'), path.size()));
+  return std::ranges::any_of(
+      Choices{".asc", ".cce", ".cpp", ".cc", ".cp", ".cxx", ".c++", ".c"},
+      [&](std::string_view known) { return EqualIgnoringCase(extension, known); });
+}
 
 bool CommandLine::Has(std::string_view flag) const {
   return std::ranges::any_of(
@@ -115,6 +122,10 @@ CommandLine ParseCommandLine(std::span<const std::string> words) {
       line.compiler = value();
     } else if (is("--launch-headers")) {
       line.launch_headers = value();
+    } else if (is("--cache")) {
+      line.cache = value();
+    } else if (is("--output")) {
+      line.arguments.push_back({Role::kLastStep, {"-o", line.output = value()}});
     } else if (is("--soc")) {
       line.arguments.push_back({Role::kFlag, {SocDefinition(value())}});
     } else if (is("-x")) {
@@ -129,6 +140,19 @@ CommandLine ParseCommandLine(std::span<const std::string> words) {
       line.arguments.push_back({RoleOf(word, language_is_set), all});
     }
   }
+  if (line.launch_headers == "-")
+    throw std::invalid_argument(
+        "--launch-headers writes several files, so it cannot go to standard output");
+  if (line.output == "-" && line.links && line.launch_headers.empty())
+    throw std::invalid_argument(
+        "a linked program cannot go to standard output; name a file with -o");
+  return line;
+}
+
+CommandLine ReadCommandLine(const Words& words) {
+  Words response_files;
+  CommandLine line = ParseCommandLine(ExpandResponseFiles(words, response_files));
+  line.response_files = std::move(response_files);
   return line;
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <span>
-#include <string>
-#include <vector>
+
+#include "cc/word_lists.h"
 
 namespace foothill::compiler {
 
@@ -16,14 +16,18 @@ struct Argument {
   };
 
   Role role;
-  std::vector<std::string> words;
+  Words words;
+
+  bool IsFile() const { return words[0] == "-" || !words[0].starts_with('-'); }
 };
 
 struct CommandLine {
-  std::string compiler;
-  std::string launch_headers;  // if set, the file to write them to; nothing is compiled
-  std::string output;
-  std::vector<Argument> arguments;
+  std::string compiler{};
+  std::string launch_headers{};  // if set, the file to write them to; nothing is compiled
+  std::string cache{};           // if set, the folder that keeps the objects of a link
+  std::string output{};
+  std::vector<Argument> arguments{};
+  Words response_files{};
   bool links = true;
   bool only_preprocesses = false;
 
@@ -33,7 +37,12 @@ struct CommandLine {
 // FOOTHILL_CXX, or else c++.
 std::string DefaultCompiler();
 
+bool NamesASource(std::string_view path);
+
 // Throws std::invalid_argument for misuse.
 CommandLine ParseCommandLine(std::span<const std::string> words);
+
+// The same, after reading the response files.
+CommandLine ReadCommandLine(const Words& words);
 
 }  // namespace foothill::compiler

@@ -93,7 +93,7 @@ Stub AddStub(Tokens& tokens, const Entry& definition, StubTypes& types) {
           R"(const ::foothill::isa::BinaryEntry foothill_kernel_{0} = ::foothill::isa::Packed<{4}>::Entry("{0}", kFoothillSoc); }})",
           name, declared, passed, R"(__attribute__((weak, visibility("default"))))",
           fmt::format("static_cast<void (*)({})>({})", own, name)));
-  return {std::string(name),
+  return {InUtf8(name),
           fmt::format(R"(extern "C" unsigned int aclrtlaunch_{}({});)", name, declared)};
 }
 

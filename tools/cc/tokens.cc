@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <numeric>
 
 namespace foothill::compiler {
@@ -14,6 +15,24 @@ bool IsLetter(char c) {
          static_cast<unsigned char>(c) >= 0x80;
 }
 bool IsSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+struct Universal {
+  size_t length = 0;  // 0 if the text does not start with one
+  uint32_t code = 0;
+};
+
+Universal UniversalAt(std::string_view text) {
+  const size_t length = text.starts_with("\\u") ? 6 : text.starts_with("\\U") ? 10 : 0;
+  if (length == 0 || text.size() < length) return {};
+  uint32_t code = 0;
+  const char* end = std::from_chars(text.data() + 2, text.data() + length, code, 16).ptr;
+  if (end != text.data() + length || code < 0xA0 || code > 0x10FFFF) return {};
+  return {length, code};
+}
+
+bool StartsWithLetter(std::string_view text) {
+  return IsLetter(text[0]) || UniversalAt(text).length > 0;
+}
 
 size_t Through(std::string_view text, std::string_view end, size_t from) {
   const size_t found = text.find(end, from);
@@ -30,7 +49,7 @@ size_t QuotedLength(std::string_view text) {
 size_t WordLength(std::string_view text) {
   const bool is_number = IsDigit(text[0]);
   size_t at = 1;
-  while (at < text.size() && (IsLetter(text[at]) || IsDigit(text[at]) ||
+  while (at < text.size() && (StartsWithLetter(text.substr(at)) || IsDigit(text[at]) ||
                               (is_number && (text[at] == '\'' || text[at] == '.'))))
     ++at;
   const std::string_view word = text.substr(0, at);
@@ -41,12 +60,29 @@ size_t WordLength(std::string_view text) {
 }
 
 size_t TokenLength(std::string_view text) {
-  if (IsLetter(text[0]) || IsDigit(text[0])) return WordLength(text);
+  if (StartsWithLetter(text) || IsDigit(text[0])) return WordLength(text);
   if (text[0] == '"' || text[0] == '\'') return QuotedLength(text);
   return text.starts_with("::") || text.starts_with("->") ? 2 : 1;
 }
 
 }  // namespace
+
+std::string InUtf8(std::string_view spelling) {
+  std::string text;
+  while (!spelling.empty()) {
+    const auto [length, code] = UniversalAt(spelling);
+    if (length == 0) {
+      text += spelling[0];
+    } else {
+      const int followers = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+      text += static_cast<char>(0xFF80U >> followers | code >> 6 * followers);
+      for (int i = followers - 1; i >= 0; --i)
+        text += static_cast<char>(0x80 | (code >> 6 * i & 0x3F));
+    }
+    spelling.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return text;
+}
 
 Tokens::Tokens(std::string_view text) : text_(text) {
   while (!text.empty()) {
@@ -78,7 +114,7 @@ void Tokens::PairBrackets() {
 }
 
 bool Tokens::IsWord(size_t index) const {
-  return index < size() && IsLetter(tokens_[index][0]) &&
+  return index < size() && StartsWithLetter(tokens_[index]) &&
          tokens_[index].find('"') == std::string_view::npos;
 }
 

@@ -8,6 +8,9 @@
 
 namespace foothill::compiler {
 
+// GCC's preprocessor spells a letter outside ASCII as \U00006a21. This gives the name as typed.
+std::string InUtf8(std::string_view spelling);
+
 // Words, numbers, literals, `::`, `->`, and other characters one by one. Directives and comments
 // are left out. Any text can be split.
 class Tokens {

@@ -10,6 +10,7 @@ void AddCcCommand(CLI::App& app, Invocation& invocation) {
           "It takes the C++ compiler's flags, starting from -std=gnu++17 -g, and these:\n"
           "  --soc NAME             the product whose limits hold, unless FOOTHILL_SOC is set\n"
           "  --compiler PATH        the compiler; else FOOTHILL_CXX, else c++\n"
+          "  --cache DIR            when linking, keep the objects in DIR, and reuse them\n"
           "  --launch-headers FILE  compile nothing; write the kernels' aclrtlaunch_ declarations\n"
           "                         to FILE, and an aclrtlaunch_NAME.h for each beside it\n\n"
           "Example:\n  foothill cc examples/kernels/sigmoid.asc -o sigmoid && ./sigmoid")
@@ -17,7 +18,7 @@ void AddCcCommand(CLI::App& app, Invocation& invocation) {
         if (invocation.passed_on.empty())
           throw std::invalid_argument("cc needs a file; see foothill cc --help");
         invocation.status =
-            compiler::Compile(compiler::ParseCommandLine(invocation.passed_on), ToolkitRoot());
+            compiler::Compile(compiler::ReadCommandLine(invocation.passed_on), ToolkitRoot());
       });
 }
 

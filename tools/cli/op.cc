@@ -34,9 +34,10 @@ void BuildOperators(OpBuildOptions& options, const std::vector<std::string>& fla
       request, options.prefix.empty() ? request.root : std::filesystem::path(options.prefix),
       options.vendor);
   for (const std::string& line : outcome.summaries) fmt::print("{}\n", line);
-  fmt::print(
-      "{}: {}\n", Printable(outcome.file.native()),
-      outcome.compiled == 0 ? "up to date" : Counted(outcome.compiled, "file") + " compiled");
+  fmt::print("{}: {}\n", Printable(outcome.file.native()),
+             outcome.compiled > 0  ? Counted(outcome.compiled, "file") + " compiled"
+             : outcome.has_changed ? "linked again"
+                                   : "up to date");
 }
 
 void AddOpBuild(CLI::App& op, Invocation& invocation) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <thread>
 
@@ -43,8 +44,10 @@ Sources SourcesOf(const std::vector<fs::path>& folders) {
       for (const fs::directory_entry& entry :
            fs::directory_iterator(fs::canonical(folder) / name)) {
         const fs::path& file = entry.path();
-        const bool is_source =
-            file.extension() == ".cpp" || file.extension() == ".cc" || file.extension() == ".asc";
+        const std::string extension = file.extension();
+        const bool is_source = EqualIgnoringCase(extension, ".cpp") ||
+                               EqualIgnoringCase(extension, ".cc") ||
+                               EqualIgnoringCase(extension, ".asc");
         if (is_source && !file.filename().native().starts_with('.')) files->push_back(file);
       }
       std::ranges::sort(*files);
@@ -69,12 +72,14 @@ std::string ForMake(std::string_view path) {
   return text;
 }
 
-// In one step, since a running program may have the earlier file loaded.
-void Replace(const fs::path& file, const std::string& bytes) {
-  if (fs::exists(file) && ReadFile(file) == bytes) return;
+// In one step, since a running program may have the earlier file loaded. Returns whether the
+// file has changed.
+bool Replace(const fs::path& file, const std::string& bytes) {
+  if (fs::exists(file) && ReadFile(file) == bytes) return false;
   OutputFile output(file, true, {});
   output.Write(bytes.data(), bytes.size());
   output.Commit();
+  return true;
 }
 
 class Builder {
@@ -87,6 +92,7 @@ class Builder {
                   request.flags +
                       Words{"-I", request.root / "include", "-I", request.root / "include/ascendc"},
                   cache, request.jobs != 0 ? request.jobs : std::thread::hardware_concurrency()) {
+    toolchain.AddInputs({sources_.kernels.begin(), sources_.kernels.end()});
     std::vector<SourceFile> files;
     const fs::path prelude = toolchain.Keep(kHostPrelude, ".h");
     for (const fs::path& file : sources_.hosts)
@@ -121,9 +127,10 @@ class Builder {
   }
 
   Outcome Finish(const fs::path& product, const fs::path& file) const {
-    Replace(file, ReadFile(product));
+    toolchain.inputs().RefuseAsOutput(file);
+    const bool has_changed = Replace(file, ReadFile(product));
     toolchain.Prune();
-    return {file, summaries_, toolchain.compiled()};
+    return {file, summaries_, toolchain.compiled(), has_changed};
   }
 
  private:
@@ -156,28 +163,35 @@ class Builder {
   std::vector<fs::path> kernel_files;  // one for each of those
 };
 
+bool IsGenerated(const fs::path& header) {
+  return fs::is_regular_file(header) &&
+         ReadFile(header).starts_with("/* Written by foothill op build");
+}
+
 // Where Ascend's rule for names is in doubt, the kernel's file shows how it came out.
 void WriteHeaders(const Builder& builder, const fs::path& folder) {
   std::set<fs::path> written;
   for (size_t i = 0; i < builder.operators.size(); ++i) {
     const DefinedOperator& op = builder.operators[i];
     for (const std::string& stem : {SnakeCase(op.type), builder.kernel_files[i].stem().native()}) {
-      if (AreAlike(stem, op.type))
-        UpdateFile(*written.insert(folder / fmt::format("aclnn_{}.h", stem)).first, HeaderOf(op));
+      if (!AreAlike(stem, op.type)) continue;
+      const fs::path& header = *written.insert(folder / fmt::format("aclnn_{}.h", stem)).first;
+      if (!IsGenerated(header)) builder.toolchain.inputs().RefuseAsOutput(header);
+      UpdateFile(header, HeaderOf(op));
     }
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const bool is_stale = !written.contains(entry.path()) && entry.is_regular_file() &&
-                          ReadFile(entry.path()).starts_with("/* Written by foothill op build");
-    if (is_stale) fs::remove(entry.path());
+    if (!written.contains(entry.path()) && IsGenerated(entry.path())) fs::remove(entry.path());
   }
 }
 
 void Lead(const fs::path& link, const fs::path& library) {
   const fs::path unfinished = link.parent_path() / ".link";
+  const auto held = UnfinishedPath::Hold();
   fs::remove(unfinished);
-  fs::create_symlink(library.lexically_relative(link.parent_path()), unfinished);
-  fs::rename(unfinished, link);
+  if (symlink(library.lexically_relative(link.parent_path()).c_str(), unfinished.c_str()) != 0)
+    FailOnFile("write", link);
+  Rename(unfinished, link, true);
 }
 
 }  // namespace
@@ -208,8 +222,9 @@ Outcome BuildVendor(const Request& request, const fs::path& prefix, const std::s
       objects, {"-Wl,-z,nodelete,-Bsymbolic,-soname," + link.filename().native(), "-Xlinker",
                 "--version-script=" + exports.native(), "-Wl,-rpath,$ORIGIN/../../../../../lib64",
                 "-Xlinker", "-rpath", "-Xlinker", lib64, "-L", lib64, "-lfoothill"});
-  fs::create_directories(home / "op_api/include");
-  fs::create_directories(home / "op_api/lib");
+  builder.toolchain.inputs().RefuseAsOutput(link);
+  MakeFolder(home / "op_api/include");
+  MakeFolder(home / "op_api/lib");
   WriteHeaders(builder, home / "op_api/include");
   Outcome outcome = builder.Finish(product, home / "op_api/lib/libcust_opapi.so");
   Lead(link, outcome.file);

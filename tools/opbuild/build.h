@@ -19,6 +19,7 @@ struct Outcome {
   std::filesystem::path file;
   Words summaries{};  // a line for each operator
   int compiled = 0;
+  bool has_changed = false;
 };
 
 // Replaces PREFIX/opp/vendors/VENDOR/op_api.

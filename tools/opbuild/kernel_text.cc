@@ -74,8 +74,9 @@ void AddEnter(Preprocessed& kernel, const std::string& entry_name, size_t tensor
   const std::vector<Entry> entries = compiler::TakeEntries(tokens);
   // Nothing can call them. Ascend's build does not read them either, so some are stale.
   compiler::DropLaunches(tokens);
-  auto entry = std::ranges::find_if(
-      entries, [&](const Entry& each) { return AreAlike(tokens[each.name], entry_name); });
+  auto entry = std::ranges::find_if(entries, [&](const Entry& each) {
+    return AreAlike(compiler::InUtf8(tokens[each.name]), entry_name);
+  });
   if (entries.size() == 1) entry = entries.begin();
   if (entry == entries.end()) {
     throw std::runtime_error(fmt::format("{}: no __global__ function is named {}",
@@ -84,7 +85,8 @@ void AddEnter(Preprocessed& kernel, const std::string& entry_name, size_t tensor
   if (!entry->template_parameters.empty() &&
       kernel.text.find("kFoothillTplSelected") == std::string::npos) {
     throw std::runtime_error(fmt::format("{}: {} is a template, so it needs an ASCENDC_TPL_SEL",
-                                         Printable(kernel.label), tokens[entry->name]));
+                                         Printable(kernel.label),
+                                         compiler::InUtf8(tokens[entry->name])));
   }
   const std::string call = CallOf(tokens, *entry, tensors);
   kernel.only_symbol = "foothill_enter_" + Digest(kernel.text + call);

@@ -5,10 +5,10 @@
 #include <fmt/ranges.h>
 #include <sys/file.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include <charconv>
 
 #include "base/text.h"
+#include "cc/named_files.h"
 #include "os/process.h"
 
 namespace foothill::opbuild {
@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 int Locked(const fs::path& folder) {
-  fs::create_directories(folder);
+  MakeFolder(folder);
   const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (descriptor < 0) FailOnFile("open", folder);
   // A file system without locks is no reason to stop.
@@ -31,48 +31,58 @@ fs::path Unfinished(const fs::path& product) { return product.native() + ".parti
 
 }  // namespace
 
-Words operator+(Words words, const Words& more) {
-  words.insert(words.end(), more.begin(), more.end());
-  return words;
-}
-
-std::string Digest(std::string_view text) {
-  const XXH128_hash_t hash = XXH3_128bits(text.data(), text.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
-
-std::set<std::string> FilesIn(std::string_view preprocessed) {
+std::set<std::string> FilesIn(std::string_view preprocessed, bool with_systems) {
   std::set<std::string> files;
   for (size_t at = 0; (at = preprocessed.find("\n# 1 \"", at)) != std::string_view::npos;) {
     at += std::string_view("\n# 1 \"").size();
     const std::string_view line = preprocessed.substr(at, preprocessed.find('\n', at) - at);
     const size_t quote = line.rfind('"');
     if (quote == std::string_view::npos || line.starts_with('<') ||
-        line.find('3', quote) != std::string_view::npos)
+        (!with_systems && line.find('3', quote) != std::string_view::npos))
       continue;
     std::string file;
-    for (size_t i = 0; i < quote; ++i) file += line[line[i] == '\\' ? ++i : i];
+    for (size_t i = 0; i < quote; ++i) {
+      // Clang writes each byte outside ASCII as three octal digits.
+      uint8_t byte = 0;
+      const char* digits = line.data() + i + 1;
+      if (line[i] == '\\' && i + 3 < quote &&
+          std::from_chars(digits, digits + 3, byte, 8).ptr == digits + 3) {
+        file += static_cast<char>(byte);
+        i += 3;
+      } else {
+        file += line[line[i] == '\\' ? ++i : i];
+      }
+    }
     files.insert(file);
   }
   return files;
 }
 
-Toolchain::Toolchain(std::string compiler, Words flags, fs::path cache, size_t jobs)
-    : compiler_(std::move(compiler)),
-      flags_(std::move(flags)),
-      cache_(std::move(cache)),
-      jobs_(jobs),
-      lock_(Locked(cache_)),
-      version_(Ask("--version")) {
+Toolchain::Toolchain(std::string compiler, const Words& flags, fs::path cache, size_t jobs)
+    : compiler_(std::move(compiler)), cache_(std::move(cache)), jobs_(jobs), lock_(Locked(cache_)) {
   // Ascend's compiler is a Clang, with which projects get away with more than GCC allows. GCC's
   // unique symbols could not be made private.
   const Words lenient =
-      version_.find("clang") == std::string::npos
+      Ask("--version").find("clang") == std::string::npos
           ? Words{"-fpermissive", "-Wno-narrowing", "-fno-gnu-unique", "-fno-working-directory"}
           : Words{"-Wno-c++11-narrowing", "-Wno-parentheses-equality", "-Wno-unused-value",
                   "-Qunused-arguments"};
-  flags_ = Words{"-std=gnu++17", "-g", "-fPIC", "-fno-strict-aliasing", "-Wno-unknown-pragmas"} +
-           lenient + flags_;
+  flags_ = flags_without_outputs_ =
+      Words{"-std=gnu++17", "-g", "-fPIC", "-fno-strict-aliasing", "-Wno-unknown-pragmas"} +
+      lenient;
+  compiler::CommandLine line = compiler::ReadCommandLine(flags);
+  line.compiler = compiler_;
+  for (const compiler::Argument& argument : line.arguments) {
+    flags_ = flags_ + argument.words;
+    if (!NamesAnOutput(argument)) flags_without_outputs_ = flags_without_outputs_ + argument.words;
+  }
+  outputs_of_flags_ = NamedOutputsOf(line);
+  AddInputs(InputsOf(line));
+}
+
+void Toolchain::AddInputs(const Words& files) {
+  for (const std::string& file : files) inputs_.Add(file);
+  for (const std::string& output : outputs_of_flags_) inputs_.RefuseAsOutput(output);
 }
 
 std::vector<Preprocessed> Toolchain::Preprocess(const std::vector<SourceFile>& sources) {
@@ -80,7 +90,7 @@ std::vector<Preprocessed> Toolchain::Preprocess(const std::vector<SourceFile>& s
   steps.reserve(sources.size());
   for (const SourceFile& source : sources) {
     const fs::path output = scratch_.path() / fmt::format("{}.ii", steps.size());
-    steps.push_back({source.label, Words{compiler_} + flags_ + source.flags +
+    steps.push_back({source.label, Words{compiler_} + flags_without_outputs_ + source.flags +
                                        Words{"-E", "-x", "c++", source.path, "-o", output}});
   }
   Run(steps);
@@ -90,6 +100,8 @@ std::vector<Preprocessed> Toolchain::Preprocess(const std::vector<SourceFile>& s
     for (const std::string& file : FilesIn(units.back().text)) {
       if (!file.starts_with(cache_.native())) files_read_.insert(file);
     }
+    const std::set<std::string> all = FilesIn(units.back().text, true);
+    AddInputs({all.begin(), all.end()});
   }
   return units;
 }
@@ -97,14 +109,19 @@ std::vector<Preprocessed> Toolchain::Preprocess(const std::vector<SourceFile>& s
 Words Toolchain::Compile(const std::vector<Preprocessed>& units) { return Compile(units, flags_); }
 
 Words Toolchain::Compile(const std::vector<Preprocessed>& units, const Words& flags) {
+  const compiler::ObjectKeys keys(Words{compiler_} + flags);
   Words objects;
-  std::set<fs::path> missing;
+  std::map<fs::path, UnfinishedPath> missing;
   std::vector<Step> compilations;
   std::vector<Step> isolations;
   for (const Preprocessed& unit : units) {
-    const fs::path object = Product(flags + Words{Digest(unit.text)}, ".o");
+    const fs::path object = Product({keys.For(unit.text), unit.only_symbol}, ".o");
     objects.push_back(object);
-    if (fs::exists(object) || !missing.insert(object).second) continue;
+    const std::string name = unit.label.substr(unit.label.find(' ') + 1);
+    names_for_messages_[object] = names_for_messages_[Unfinished(object)] = name;
+    if ((keys.Cover(unit.text) && fs::exists(object)) ||
+        !missing.try_emplace(object, Unfinished(object), name).second)
+      continue;
     const fs::path source = scratch_.path() / fmt::format("{}.ii", compilations.size());
     WriteFile(source, unit.text);
     compilations.push_back(
@@ -114,7 +131,7 @@ Words Toolchain::Compile(const std::vector<Preprocessed>& units, const Words& fl
   }
   Run(compilations);
   Run(isolations);
-  for (const fs::path& object : missing) fs::rename(Unfinished(object), object);
+  for (const auto& [object, unfinished] : missing) Rename(unfinished.path(), object, true);
   compiled_ += static_cast<int>(missing.size());
   return objects;
 }
@@ -127,14 +144,15 @@ fs::path Toolchain::Link(const Words& objects, const Words& options, const Words
   const std::set<std::string> distinct(objects.begin(), objects.end());
   const Words inputs = Words(distinct.begin(), distinct.end()) + flags + options;
   fs::path library = Product(inputs, ".so");
-  if (fs::exists(library)) return library;
+  const UnfinishedPath unfinished(Unfinished(library), library);
+  names_for_messages_[unfinished.path()] = "libcust_opapi.so";
   Run({{"linking", Words{compiler_, "-shared", "-o", Unfinished(library)} + inputs}});
   fs::rename(Unfinished(library), library);
   return library;
 }
 
 fs::path Toolchain::PlainLibrary(const std::vector<Preprocessed>& units) {
-  Words flags = flags_;
+  Words flags = flags_without_outputs_;
   std::erase_if(flags, [](const std::string& flag) {
     return flag.find("sanitize") != std::string::npos ||
            flag.find("coverage") != std::string::npos || flag.starts_with("-fprofile");
@@ -146,7 +164,7 @@ fs::path Toolchain::Merge(const Words& objects, const std::string& pattern) {
   const std::set<std::string> distinct(objects.begin(), objects.end());
   const Words inputs(distinct.begin(), distinct.end());
   fs::path merged = Product(inputs, ".o");
-  if (fs::exists(merged)) return merged;
+  const UnfinishedPath unfinished(Unfinished(merged), merged);
   Run({{"linking", Words{compiler_, "-r", "-nostdlib", "-o", Unfinished(merged)} + inputs}});
   Run({{"linking", Isolation(Unfinished(merged), pattern)}});
   fs::rename(Unfinished(merged), merged);
@@ -159,11 +177,7 @@ fs::path Toolchain::Keep(std::string_view text, std::string_view extension) {
   return file;
 }
 
-void Toolchain::Prune() const {
-  for (const fs::directory_entry& entry : fs::directory_iterator(cache_)) {
-    if (!used_.contains(entry.path())) fs::remove(entry.path());
-  }
-}
+void Toolchain::Prune() const { compiler::PruneCache(cache_, used_); }
 
 void Toolchain::Run(const std::vector<Step>& steps) const {
   std::vector<Job> jobs;
@@ -174,7 +188,10 @@ void Toolchain::Run(const std::vector<Step>& steps) const {
   const std::vector<int> statuses = RunTools(jobs, jobs_);
   std::set<std::string> shown;  // instances often say the same
   for (size_t i = 0; i < steps.size() && statuses[i] >= 0; ++i) {
-    const std::string messages = ReadFile(jobs[i].redirection.errors);
+    std::string messages = ReadFile(jobs[i].redirection.errors);
+    // Backwards, a longer name comes before the name that it starts with.
+    for (auto name = names_for_messages_.rbegin(); name != names_for_messages_.rend(); ++name)
+      messages = Replaced(std::move(messages), name->first, name->second);
     if (shown.insert(messages).second) std::fputs(messages.c_str(), stderr);
     if (statuses[i] != 0)
       throw std::runtime_error(fmt::format("{} failed", Printable(steps[i].label)));
@@ -196,7 +213,7 @@ Words Toolchain::Isolation(const fs::path& object, const std::string& pattern) c
 }
 
 fs::path Toolchain::Product(const Words& ingredients, std::string_view extension) {
-  const std::string name = Digest(fmt::format("{}\n{}", version_, fmt::join(ingredients, "\n")));
+  const std::string name = Digest(fmt::format("{}", fmt::join(ingredients, "\n")));
   return *used_.insert(cache_ / fmt::format("{}{}", name, extension)).first;
 }
 

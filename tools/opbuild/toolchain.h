@@ -1,25 +1,26 @@
 // The compiler, run on many files at once. An object is named by all that went into it, so one that
-// exists is up to date, and instances that come to the same text are compiled once.
+// exists is up to date, and instances that come to the same text are compiled once. Every link
+// is done anew, as only the linker knows which libraries it reads.
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "cc/object_keys.h"
 #include "os/files.h"
+#include "os/inputs.h"
 
 namespace foothill::opbuild {
 
-using Words = std::vector<std::string>;
+using compiler::Digest;
+using compiler::Words;
+using compiler::operator+;  // NOLINT(misc-unused-using-decls): it is used by lookup
 
-Words operator+(Words words, const Words& more);
-
-// 32 hexadecimal digits.
-std::string Digest(std::string_view text);
-
-// Those that a preprocessed text came from, less the system's headers.
-std::set<std::string> FilesIn(std::string_view preprocessed);
+// Those that a preprocessed text came from, with or without the system's headers.
+std::set<std::string> FilesIn(std::string_view preprocessed, bool with_systems = false);
 
 struct SourceFile {
   std::string label;  // for messages
@@ -36,7 +37,11 @@ struct Preprocessed {
 class Toolchain {
  public:
   // It waits while another build has the cache.
-  Toolchain(std::string compiler, Words flags, std::filesystem::path cache, size_t jobs);
+  Toolchain(std::string compiler, const Words& flags, std::filesystem::path cache, size_t jobs);
+
+  // Throws if a flag, such as -MF, names one of these as an output. Headers are added as they come.
+  void AddInputs(const Words& files);
+  const Inputs& inputs() const { return inputs_; }
 
   // Each shows the tools' messages, and throws if one fails.
   std::vector<Preprocessed> Preprocess(const std::vector<SourceFile>& sources);
@@ -73,11 +78,14 @@ class Toolchain {
 
   const std::string compiler_;
   Words flags_;
+  Words flags_without_outputs_;  // for the steps that run before every header is known
+  Words outputs_of_flags_;
   const std::filesystem::path cache_;
   const size_t jobs_;
   const Descriptor lock_;
   const ScratchFolder scratch_;
-  std::string version_;
+  Inputs inputs_;
+  std::map<std::string, std::string> names_for_messages_;
   std::set<std::filesystem::path> used_;
   std::set<std::string> files_read_;
   int compiled_ = 0;

@@ -50,22 +50,40 @@ class ForwardedSignals {
   std::array<struct sigaction, kEndingSignals.size()> saved_{};
 };
 
+// The interpreter that a script's first line names, and its argument. Empty for any other file.
+std::string InterpreterLine(const std::filesystem::path& file) {
+  std::array<char, 256> start{};
+  std::ifstream(file).get(start.data(), start.size());
+  const std::string_view line = start.data();
+  if (!line.starts_with("#!")) return "";
+  return std::string(line.substr(std::min(line.find_first_not_of(" \t", 2), line.size())));
+}
+
+// The system, or env, would look for an interpreter whose name ends in a carriage return.
+void RefuseWindowsScript(const std::string& name) {
+  const std::string line = InterpreterLine(FindProgram(name));
+  const size_t space = line.find_first_of(" \t");
+  const bool names_program_last =
+      space == std::string::npos ||
+      (line.substr(0, space).ends_with("/env") && !Trimmed(line.substr(space)).starts_with('-'));
+  if (!line.ends_with('\r') || !names_program_last) return;
+  throw CannotRun(fmt::format(
+      "cannot run {}: its first line has a Windows line ending (CRLF); convert the file to LF",
+      Quoted(name)));
+}
+
 // The system says "no such file" also when it is the program's interpreter that is missing.
 std::string WhyItCannotRun(const std::string& name, int error) {
   const std::filesystem::path file = FindProgram(name);
   if (error != ENOENT || file.empty()) return std::strerror(error);
-  std::array<char, 256> start{};
-  std::ifstream(file).get(start.data(), start.size());
-  const std::string_view line = start.data();
-  if (!line.starts_with("#!")) return "the loader that it was linked for is missing";
-  const std::string_view words = Trimmed(line.substr(2));
-  const size_t space = words.find_first_of(" \t");
-  if (line.ends_with('\r') && space == std::string_view::npos)
-    return "its first line has a Windows line ending (CRLF); convert the file to LF";
-  return fmt::format("its interpreter {} is missing", Quoted(words.substr(0, space)));
+  const std::string line = InterpreterLine(file);
+  if (line.empty()) return "the loader that it was linked for is missing";
+  return fmt::format("its interpreter {} is missing",
+                     Quoted(line.substr(0, line.find_first_of(" \t"))));
 }
 
 pid_t Start(const std::vector<std::string>& command, const Redirection& redirection) {
+  RefuseWindowsScript(command[0]);
   std::vector<char*> words;
   words.reserve(command.size() + 1);
   for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));

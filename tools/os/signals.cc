@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <fstream>
 #include <set>
@@ -23,6 +24,9 @@ constexpr std::chrono::seconds kGrace{2};
 constinit std::atomic<int> ending_signal = 0;
 pid_t command_process = 0;
 sem_t told_to_end;
+
+// A shell may have started these before it became this program, as for `2> >(tee log)`.
+std::vector<pid_t>& inherited_children = *new std::vector<pid_t>;
 
 void DieOf(int signal) {
   std::signal(signal, SIG_DFL);
@@ -49,12 +53,14 @@ std::vector<pid_t> Children() {
   std::vector<pid_t> children;
   std::error_code unreadable;
   for (const auto& entry : std::filesystem::directory_iterator("/proc", unreadable)) {
+    if (std::atoi(entry.path().filename().c_str()) == 0) continue;
     std::string line;  // It reads "PID (NAME) STATE PARENT ...".
     std::getline(std::ifstream(entry.path() / "stat"), line, '\0');
     char state = 0;
     pid_t parent = 0;
     std::istringstream(line.substr(line.rfind(')') + 1)) >> state >> parent;
-    if (parent == getpid()) children.push_back(std::stoi(line));
+    if (parent == getpid() && std::ranges::count(inherited_children, std::stoi(line)) == 0)
+      children.push_back(std::stoi(line));
   }
   return children;
 }
@@ -63,6 +69,8 @@ std::vector<pid_t> Children() {
 
 void EndCleanlyOnSignals() {
   command_process = getpid();
+  siginfo_t any{};
+  if (waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) == 0) inherited_children = Children();
   // Orphans become our children, so a compiler's own subprocesses can be found after it has ended.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   sem_init(&told_to_end, 0, 0);
@@ -89,11 +97,11 @@ void StallIfEnding() {
 void StopDescendants() {
   const auto start = std::chrono::steady_clock::now();
   std::set<pid_t> asked;
-  for (pid_t ended = 0; (ended = waitpid(-1, nullptr, WNOHANG)) >= 0;) {
-    if (ended > 0) continue;
+  for (std::vector<pid_t> children; !(children = Children()).empty();) {
     const auto waited = std::chrono::steady_clock::now() - start;
     if (waited > 2 * kGrace) return;  // What is left is not ours to kill.
-    for (const pid_t child : Children()) {
+    for (const pid_t child : children) {
+      if (waitpid(child, nullptr, WNOHANG) != 0) continue;
       if (asked.insert(child).second) kill(child, SIGTERM);
       if (waited > kGrace) kill(child, SIGKILL);
     }

@@ -29,7 +29,8 @@ def built_operators(folder: Path, only: str | None, flags: list[str]) -> Iterato
         # A process never loads a second library from one path.
         library = home / f"{_digest(built.read_bytes())}.so"
         if not library.exists():
-            _publish(shutil.copyfile(built, home / "partial"), library)
+            _remove_libraries(home)
+            shutil.copyfile(built, home / "partial").rename(library)
         yield library
 
 
@@ -39,16 +40,19 @@ def built_kernels(file: Path, flags: list[str]) -> Iterator[tuple[Path, list[str
     compile_ = ["cc", "-x", "c++", os.fspath(file), "-x", "none", "-I", os.fspath(file.parent)]
     with _cache_folder(file, *flags) as home:
         headers = home / "launch"
-        # A file may include its own launch headers, which exist only once they are written.
-        text = _attempt(*compile_, *flags, "-I", headers, "-E").stdout
-        library = home / f"{_digest(text, _run('cc', '--version'), _toolkit_stamp())}.so"
-        if not library.exists():
+        # With public symbols, an edited kernel would share its statics with its earlier self.
+        shared = ["-shared", "-fPIC", "-fvisibility=hidden", "-Wl,-Bsymbolic"]
+        # The command compiles only what has changed, but always links, so it sees a new library.
+        _run(*compile_, *shared, *flags, "--cache", home / "objects", "-o", home / "partial")
+        library = home / f"{_digest((home / 'partial').read_bytes())}.so"
+        if library.exists():
+            (home / "partial").unlink()
+        else:
+            # An earlier library must not outlive its headers, which name its entries.
+            _remove_libraries(home)
             shutil.rmtree(headers, ignore_errors=True)
-            # With public symbols, an edited kernel would share its statics with its earlier self.
-            shared = ["-shared", "-fPIC", "-fvisibility=hidden", "-Wl,-Bsymbolic"]
-            _run(*compile_, *shared, *flags, "-o", home / "partial")
             _run(*compile_, *flags, "--launch-headers", headers / "all.h")
-            _publish(home / "partial", library)
+            (home / "partial").rename(library)
         stems = [header.stem for header in headers.glob("aclrtlaunch_*.h")]
         yield library, sorted(stem.removeprefix("aclrtlaunch_") for stem in stems)
 
@@ -61,7 +65,7 @@ def _cache_folder(source: Path, *words: str) -> Iterator[Path]:
     key = _digest(*map(os.fsencode, parts))
     home = cache / "foothill/ascendc" / key
     home.mkdir(parents=True, exist_ok=True)
-    with (home / "lock").open("w") as lock:
+    with _closed_streams_held(), (home / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         try:
             yield home
@@ -69,28 +73,41 @@ def _cache_folder(source: Path, *words: str) -> Iterator[Path]:
             fcntl.flock(lock, fcntl.LOCK_UN)  # a forked child may have the file open still
 
 
-def _publish(partial: Path, library: Path) -> None:
-    for earlier in library.parent.glob("*.so"):
-        earlier.unlink()
-    partial.rename(library)
-
-
-def _toolkit_stamp() -> bytes:
-    return str(_COMMAND.stat().st_mtime_ns).encode()
+def _remove_libraries(home: Path) -> None:
+    for library in home.glob("*.so"):
+        library.unlink()
 
 
 def _digest(*parts: bytes) -> str:
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:32]
 
 
-def _attempt(*words: str | Path) -> subprocess.CompletedProcess[bytes]:
-    return subprocess.run([_COMMAND, *words], stdin=subprocess.DEVNULL, capture_output=True)
+@contextlib.contextmanager
+def _closed_streams_held() -> Iterator[None]:
+    """A file that took a closed descriptor from 0 to 2 would receive the process's messages."""
+    with contextlib.ExitStack() as placeholders:
+        while (number := os.open("/", os.O_PATH)) <= 2:
+            placeholders.callback(os.close, number)
+        os.close(number)
+        yield
 
 
-def _run(*words: str | Path) -> bytes:
-    done = _attempt(*words)
-    messages = done.stderr.decode(errors="replace")
-    if done.returncode != 0:
-        raise BuildError(messages.strip() or f"the build ended with status {done.returncode}")
-    sys.stderr.write(messages)
-    return done.stdout
+def _run(*words: str | Path) -> None:
+    with subprocess.Popen(
+        [_COMMAND, *words],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+    ) as command:
+        try:
+            messages = command.communicate()[1].decode(errors="replace")
+        except BaseException:
+            # If it were killed, it would leave its compilers and temporary files behind.
+            command.terminate()
+            command.wait()
+            raise
+    if command.returncode != 0:
+        raise BuildError(messages.strip() or f"the build ended with status {command.returncode}")
+    if messages and sys.stderr is not None:
+        with contextlib.suppress(OSError):
+            sys.stderr.write(messages)

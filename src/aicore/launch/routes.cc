@@ -2,6 +2,9 @@
 // failure.
 #include "aicore/launch/routes.h"
 
+#include <dlfcn.h>
+#include <link.h>
+
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -40,8 +43,22 @@ std::vector<Region> RegionsIn(const isa::Closure& closure) {
   return regions;
 }
 
+// Queued work and reports point into the library that has this code, so dlclose must leave it
+// loaded, however it was linked.
+void KeepLoaded(void* code) {
+  thread_local std::array<void*, 61> kept{};
+  void*& slot = kept[reinterpret_cast<uintptr_t>(code) % kept.size()];
+  if (std::exchange(slot, code) == code) return;
+  Dl_info unused;
+  link_map* library = nullptr;
+  if (dladdr1(code, &unused, reinterpret_cast<void**>(&library), RTLD_DL_LINKMAP) != 0 &&
+      library->l_name[0] != '\0')
+    dlopen(library->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
 Task TaskFor(const isa::Target& target, const isa::Closure& closure) {
   aicore::Kernel kernel = KernelFor(target, closure);
+  KeepLoaded(reinterpret_cast<void*>(closure.run));
   Task task{.name = kKernelTask, .work = {}, .is_users_kernel = true, .kernel = target.kernel.name};
   for (const Region& region : kernel.regions) {
     const auto size = static_cast<int64_t>(region.size);
