@@ -159,6 +159,14 @@ def family(rows: list[Row]) -> str:
     )
 
 
+def growth(rows: list[Row]) -> str:
+    def line(row: Row) -> list[str]:
+        few, many = (1000 * seconds for seconds in row["cpu_seconds"])
+        return [row["work"], f"{row['count']:,}", f"{few:.1f}", f"{many:.0f}", f"{many / few:.1f}x"]
+
+    return table("N times | N | ms for N | ms for 10 N | Growth", map(line, rows))
+
+
 def single_figures(rows: list[Row]) -> str:
     return table(
         "Work | Measured", ([row["work"], f"{row['value']} {row['unit']}".strip()] for row in rows)
@@ -171,6 +179,7 @@ TABLES = {
     "models": codec,
     "activations": activations,
     "scaling": scaling,
+    "growth": growth,
     "virtual_core": single_figures,
     "archives": archives,
     "commands": single_figures,

@@ -5,6 +5,7 @@ import json
 import platform
 import re
 import subprocess
+from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -19,8 +20,14 @@ from archives import archives
 from commands import commands
 from family import family
 from from_python import from_python
-from suites import Libraries, activations, codec, models, scaling, small_tensors
+from growth import measure
+from suites import Libraries, Row, activations, codec, models, scaling, small_tensors
 from virtual_core import virtual_core
+
+
+def growth(libraries: Libraries) -> Iterator[Row]:
+    return measure(libraries.build / "bin/foothill")
+
 
 SUITES = {
     suite.__name__: suite
@@ -33,6 +40,7 @@ SUITES = {
         activations,
         family,
         scaling,
+        growth,
         from_python,
         virtual_core,
     )

@@ -50,7 +50,7 @@ foothill_test_program(runtime_test runtime/concurrency_test.cc runtime/descripto
 foothill_test_program(host_test host/base_test.cc host/runner_test.cc host/validation_test.cc)
 foothill_test_program(aicore_test aicore/arithmetic_test.cc aicore/checks_test.cc aicore/coverage_test.cc
   aicore/grid_test.cc aicore/guards_test.cc aicore/language_test.cc aicore/library_test.cc
-  aicore/library_tiling_test.cc aicore/movement_test.cc aicore/sort_test.cc aicore/tiling_test.cc)
+  aicore/indexes_test.cc aicore/library_tiling_test.cc aicore/movement_test.cc aicore/sort_test.cc aicore/tiling_test.cc)
 # These do little work of their own, and take four times as long to build when optimised.
 foreach(program aicore_test host_test runtime_test)
   target_compile_options(${program} PRIVATE -O0)

@@ -31,6 +31,16 @@ expect 0 '0 errors and 0 warnings in 2 kernel' "$foothill" check -- ./faults non
 expect 1 'error: gm-bounds' "$foothill" check -- ./faults gm-bounds and-exit
 expect 7 '0 errors.*status 7' "$foothill" check -- ./faults none.status
 
+# One mistake is found among hundreds of copies that are right.
+backlog=$source_dir/tests/programs/backlog.asc
+expect 0 '^$' "$foothill" cc "$backlog" -o backlog
+expect 0 '0 errors and 0 warnings in 400 kernel' "$foothill" check -- ./backlog none
+for mistake in kernel:missing-sync column:missing-sync pointer:host-access; do
+  line=$(grep -n "// ${mistake%:*}\$" "$backlog" | cut -d: -f1)
+  expect 1 "1 error and.* ${mistake#*:} +[^ ]*backlog.asc:$line \(1 time\)" "$foothill" check -- ./backlog "${mistake%:*}"
+done
+expect 1 'missing-sync +[^ ]*backlog.asc:[0-9]+ \(3 times\)' "$foothill" check -- ./backlog kernel-thrice
+
 # Without the tool, the kernel's checks are on and the host's are off.
 expect 0 'error: pipe-race' ./faults pipe-race
 expect 0 '^y\[127\] = 254$' env FOOTHILL_CHECKS=off ./faults pipe-race

@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <system_error>
+#include <unordered_map>
 
 #include "archive/formats/dtypes.h"
 #include "archive/seekable.h"
@@ -110,6 +111,7 @@ class Reader::Contents {
   SeekableArchive archive;
   std::string format;
   std::vector<Tensor> tensors;
+  std::unordered_map<std::string_view, const Tensor*> by_name;  // filled by the first Find
 };
 
 Reader::Reader(const std::string& path) : contents_(new Contents(OpenFile(path))) {}
@@ -131,9 +133,13 @@ const std::string& Reader::format() { return contents_->Scanned().format; }
 const std::vector<Tensor>& Reader::tensors() { return contents_->Scanned().tensors; }
 
 const Tensor& Reader::Find(const std::string& name) {
-  const auto found = std::ranges::find(tensors(), name, &Tensor::name);
-  if (found == tensors().end()) FailInvalid("it has no tensor named {}", Quoted(name));
-  return *found;
+  auto& by_name = contents_->by_name;
+  if (by_name.empty()) {
+    for (const Tensor& tensor : tensors()) by_name.emplace(tensor.name, &tensor);
+  }
+  const auto found = by_name.find(name);
+  if (found == by_name.end()) FailInvalid("it has no tensor named {}", Quoted(name));
+  return *found->second;
 }
 
 void Reader::ReadRange(uint64_t offset, uint64_t size, const Write& write) {

@@ -69,18 +69,35 @@ Bytes SeekableArchive::StoredChunk(ChunkPlace place, ChunkPlace next, uint8_t* b
   return stored;
 }
 
-const SeekableArchive::Chunk& SeekableArchive::ChunkAt(uint64_t offset) {
-  if (has_chunk_ && offset - chunk_.place.original < chunk_.original.size()) return chunk_;
-  has_chunk_ = false;
+const SeekableArchive::Chunk& SeekableArchive::ChunkAt(uint64_t offset, LastChunk& last) const {
+  Chunk& chunk = last.chunk;
+  if (last.is_valid && offset - chunk.place.original < chunk.original.size()) return chunk;
+  last.is_valid = false;
   const auto [place, next] = Around(NumberAt(offset), offset);
-  chunk_.place = place;
-  stored_buffer_.resize(next.stored - place.stored);
-  chunk_.original.resize(next.original - place.original);
-  chunk_.stored = StoredChunk(place, next, stored_buffer_.data());
-  chunk_.header = ChunkHeader::Load(chunk_.stored.data());
-  coder_.Decode(chunk_.stored, place, chunk_.original.data());
-  has_chunk_ = true;
-  return chunk_;
+  chunk.place = place;
+  last.stored_buffer.resize(next.stored - place.stored);
+  chunk.original.resize(next.original - place.original);
+  chunk.stored = StoredChunk(place, next, last.stored_buffer.data());
+  chunk.header = ChunkHeader::Load(chunk.stored.data());
+  last.coder.Decode(chunk.stored, place, chunk.original.data());
+  last.is_valid = true;
+  return chunk;
+}
+
+// Without this, a caller who reads small tensors one by one would decode their chunk for each.
+bool SeekableArchive::TryReadSmall(const Request& request) const {
+  constexpr uint64_t kMostSmallBytes = 32 << 10;
+  if (request.size > kMostSmallBytes) return false;
+  const std::unique_lock lock(last_small_->mutex, std::try_to_lock);
+  if (!lock) return false;
+  for (uint64_t done = 0; done < request.size;) {
+    const uint64_t offset = request.offset + done;
+    const Chunk& chunk = ChunkAt(offset, *last_small_);
+    const Bytes part = Clipped(chunk.original, offset - chunk.place.original, request.size - done);
+    std::ranges::copy(part, static_cast<uint8_t*>(request.destination) + done);
+    done += part.size();
+  }
+  return true;
 }
 
 uint64_t SeekableArchive::StoredOffset(uint64_t offset) const {
@@ -116,7 +133,7 @@ void SeekableArchive::ReadInto(std::span<const Request> requests) const {
       FailInvalid("the bytes from {} are asked for twice, or out of order", request.offset);
     wanted.push_back(request);
   }
-  if (wanted.empty()) return;
+  if (wanted.empty() || (wanted.size() == 1 && TryReadSmall(wanted[0]))) return;
   const auto first_past = [&](uint64_t offset) {
     return std::ranges::upper_bound(wanted, offset, {}, end_of);
   };

@@ -1,6 +1,8 @@
 // The original's bytes at any offset, by way of the index.
 #pragma once
 
+#include <mutex>
+
 #include "archive/chunk.h"
 #include "archive/formats/scanner.h"
 
@@ -27,7 +29,7 @@ class SeekableArchive final : public Window {
   std::optional<Coding> raw_coding() const;
 
   // The one that has this byte of the original. It lasts until the next call.
-  const Chunk& ChunkAt(uint64_t offset);
+  const Chunk& ChunkAt(uint64_t offset) { return ChunkAt(offset, last_); }
 
   // The place in the archive that is as far into its chunk as this is.
   uint64_t StoredOffset(uint64_t offset) const;
@@ -38,6 +40,19 @@ class SeekableArchive final : public Window {
   Bytes Peek(uint64_t offset, size_t size) override;
 
  private:
+  // The chunk that was decoded last is kept, since the next read often needs it too.
+  struct LastChunk {
+    ChunkCoder coder;
+    Chunk chunk;
+    std::vector<uint8_t> stored_buffer;
+    bool is_valid = false;
+  };
+  struct SharedLastChunk : LastChunk {
+    std::mutex mutex;
+  };
+
+  const Chunk& ChunkAt(uint64_t offset, LastChunk& last) const;
+  bool TryReadSmall(const Request& request) const;
   template <class T>
   T Load(uint64_t offset) const;
   void RequireInOriginal(uint64_t offset, uint64_t size) const;
@@ -53,10 +68,8 @@ class SeekableArchive final : public Window {
   FileHeader header_;
   Trailer trailer_;
   uint64_t index_offset_ = 0;
-  ChunkCoder coder_;
-  Chunk chunk_;
-  std::vector<uint8_t> stored_buffer_;
-  bool has_chunk_ = false;
+  LastChunk last_;
+  std::unique_ptr<SharedLastChunk> last_small_ = std::make_unique<SharedLastChunk>();
   std::vector<uint8_t> peeked_;
 };
 

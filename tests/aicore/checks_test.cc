@@ -239,6 +239,24 @@ TEST(CoreRace, AFlagOrdersOnlyItsTwoBlocks) {
   });
 }
 
+TEST(CoreRace, OneUnorderedCopyIsFoundAmongManyOrderedOnes) {
+  const Gm<float> gm(512);
+  const auto in_turns = [&](int unordered_round) {
+    return WithOwn(Differing, [&gm, unordered_round](auto x, int64_t block) {
+      for (int round = 0; round < 100; ++round) {
+        if (block == 1 || round > 0) IBWait({}, {}, 1 - block, 0);
+        if (block == 0) DataCopy(x[8], gm[100 - round], 8);
+        if (block == 1) DataCopy(gm[100 - round], x, 8);
+        IBSet({}, {}, block, 0);
+        if (block == 1 && round == unordered_round) HERE DataCopy(gm[100 - round], x, 8);
+      }
+    });
+  };
+  OnCores(2, in_turns(-1));
+  for (const int round : {0, 50, 98})
+    EXPECT_EQ(Finds(Kind::kCoreRace, "block 0 reads", 2, in_turns(round)).count, 1);
+}
+
 TEST(UnsupportedType, FollowsTheProduct) {
   const auto add = WithTwo([](LocalTensor<float> x, auto) {
     const auto narrow = x.ReinterpretCast<bfloat16_t>();

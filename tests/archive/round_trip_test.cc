@@ -26,6 +26,10 @@ void ExpectPartsWork(const Bytes& original, const Bytes& packed, const archive::
   reader.VerifyStructure();
   reader.ReadInto(requests);
   EXPECT_TRUE(SameBytes(restored, expected));
+  // Small reads share a decoded chunk, and some of these cross into the next one.
+  for (size_t at = 0; at < original.size(); at += 9001)
+    reader.ReadInto({{at, std::min<size_t>(9001, original.size() - at), &restored[at]}});
+  EXPECT_TRUE(SameBytes(restored, original));
 }
 
 // By every way in and out. Returns the archive's size over the original's.

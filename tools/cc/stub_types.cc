@@ -67,10 +67,14 @@ std::string StubTypes::ForName(std::string_view name, int depth) {
   if (depth > kMostAliases) return std::string(kByPointer);
   const auto [entry, is_new] = known_.try_emplace(name, kByPointer);
   if (!is_new) return entry->second;
+  if (uses_.empty()) {
+    for (size_t at = 0; at < tokens_.size(); ++at) {
+      if (tokens_.IsWord(at)) uses_[tokens_[at]].push_back(at);
+    }
+  }
   std::optional<std::string> agreed;
-  for (size_t at = 0; at < tokens_.size(); ++at) {
-    const std::optional<std::string> type =
-        tokens_[at] == name ? DeclaredAt(at, depth) : std::nullopt;
+  for (const size_t at : uses_[name]) {
+    const std::optional<std::string> type = DeclaredAt(at, depth);
     if (type && agreed && type != agreed) return entry->second;
     if (type) agreed = type;
   }

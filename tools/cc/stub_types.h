@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <unordered_map>
+#include <vector>
 
 #include "cc/tokens.h"
 
@@ -21,6 +23,7 @@ class StubTypes {
 
   const Tokens& tokens_;
   std::map<std::string_view, std::string> known_;
+  std::unordered_map<std::string_view, std::vector<size_t>> uses_;  // filled when first needed
 };
 
 }  // namespace foothill::compiler

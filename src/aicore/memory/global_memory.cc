@@ -17,12 +17,16 @@ constinit std::mutex atomics;
 
 }  // namespace
 
+GlobalMemory::GlobalMemory(std::span<const Region> known, const Events& events) : events_(events) {
+  for (const Region& region : known) regions_.emplace(region.begin, region);
+}
+
 const Region* GlobalMemory::Find(uintptr_t address) {
-  for (const Region& region : regions_) {
-    if (address - region.begin < region.padded_size) return &region;
-  }
-  std::optional<Region> found = RegionAt(address);
-  return found ? &regions_.emplace_back(std::move(*found)) : nullptr;
+  const auto below = regions_.lower_bound(address);
+  if (below != regions_.end() && address - below->first < below->second.padded_size)
+    return &below->second;
+  const std::optional<Region> found = RegionAt(address);
+  return found ? &regions_.insert_or_assign(found->begin, *found).first->second : nullptr;
 }
 
 bool GlobalMemory::IsAllocated(const void* address) { return Find(AddressOf(address)) != nullptr; }
@@ -32,7 +36,7 @@ std::string GlobalMemory::Whereabouts(uintptr_t address) const {
   if (address < 4096) return "through a null pointer";
   uintptr_t least = uintptr_t{1} << 24;
   std::string where = fmt::format("at {:#x}, which is not device memory", address);
-  for (const Region& region : regions_) {
+  for (const auto& [begin, region] : regions_) {
     const bool after = address >= region.begin;
     const uintptr_t distance =
         after ? address - region.begin - region.size : region.begin - address;

@@ -1,8 +1,8 @@
 // A core's way to global memory (GM).
 #pragma once
 
+#include <map>
 #include <span>
-#include <vector>
 
 #include "aicore/events.h"
 
@@ -11,8 +11,7 @@ namespace foothill::aicore {
 class GlobalMemory {
  public:
   // `known` were alive at the launch. Any other allocation counts if it still is when first used.
-  GlobalMemory(std::span<const Region> known, const Events& events)
-      : regions_(known.begin(), known.end()), events_(events) {}
+  GlobalMemory(std::span<const Region> known, const Events& events);
 
   // Whether the address is in an allocation, even a freed one.
   bool IsAllocated(const void* address);
@@ -33,7 +32,7 @@ class GlobalMemory {
                  bool whole_blocks);
   std::string Whereabouts(uintptr_t address) const;
 
-  std::vector<Region> regions_;
+  std::map<uintptr_t, Region, std::greater<>> regions_;  // by falling address
   const Events& events_;
 };
 

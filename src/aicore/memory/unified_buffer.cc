@@ -38,6 +38,7 @@ void UnifiedBuffer::Clear() {
   prepared_ = 0;
   pools_.assign(1, {nullptr, {0, capacity_}});
   buffers_.clear();
+  buffer_ids_.clear();
   queues_.clear();
 }
 
@@ -89,14 +90,13 @@ void UnifiedBuffer::Prepare(int64_t end) {
 int32_t UnifiedBuffer::Enter(ByteRange range, int32_t queue, isa::Site site) {
   Prepare(range.end);
   const Buffer fresh{range, site, queue, queue == 0 ? Buffer::State::kPlain : Buffer::State::kFree};
-  auto same = std::ranges::find_if(buffers_, [&](const Buffer& old) {
-    return old.range.begin == range.begin && old.range.end == range.end && old.queue == queue &&
-           old.made.line == site.line && old.state != Buffer::State::kQueued;
-  });
-  if (same == buffers_.end() || range.begin == range.end)
-    same = buffers_.insert(buffers_.end(), fresh);
-  *same = fresh;
-  return static_cast<int32_t>(same - buffers_.begin()) + 1;
+  int32_t& id = buffer_ids_[{range.begin, range.end, queue, site.line}];
+  if (id == 0 || range.begin == range.end || BufferAt(id).state == Buffer::State::kQueued) {
+    buffers_.push_back(fresh);
+    id = static_cast<int32_t>(buffers_.size());
+  }
+  BufferAt(id) = fresh;
+  return id;
 }
 
 int32_t UnifiedBuffer::MakePool(const void* owner, int32_t parent, int64_t bytes, int32_t share) {
@@ -158,10 +158,11 @@ isa::Local UnifiedBuffer::CompareMask() {
 isa::Local UnifiedBuffer::LocalAt(uint64_t host_address) {
   const auto address = static_cast<int64_t>(host_address - AddressOf(data()));
   isa::Local found{address, 0, {}};
-  for (int32_t id = 1; id <= std::ssize(buffers_); ++id) {
+  for (auto id = static_cast<int32_t>(buffers_.size()); id > 0; --id) {
     const Buffer& buffer = BufferAt(id);
     if (address < buffer.range.begin || address >= buffer.range.end) continue;
-    if (found.buffer == 0 || buffer.state != Buffer::State::kFree) found.buffer = id;
+    found.buffer = id;
+    if (buffer.state != Buffer::State::kFree) break;
   }
   if (found.buffer == 0) {
     throw Fault{Kind::kUbBounds,

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include "aicore/events.h"
@@ -98,6 +100,8 @@ class UnifiedBuffer {
   int64_t prepared_ = 0;  // below this, bytes are this block's or kUnwritten
   std::vector<Pool> pools_;
   std::vector<Buffer> buffers_;
+  // A buffer that is made again takes its old id. The key is its range, its queue and its line.
+  std::map<std::tuple<int64_t, int64_t, int32_t, int>, int32_t> buffer_ids_;
   std::vector<Queue> queues_;
 };
 

@@ -90,14 +90,15 @@ class Sweep {
 
   // Rows come by phase, and then by the start of their reach.
   void Visit(const Row& row) {
-    if (std::exchange(phase_, row.rows->stretch->phase) != phase_) open_ = {};
+    const Stretch& stretch = *row.rows->stretch;
+    const bool is_new_phase = std::exchange(phase_, stretch.phase) != stretch.phase;
+    CloseRowsUpTo(is_new_phase ? INT64_MAX : row.ReachBegin());
     for (const How how : {How::kWrite, How::kAtomic, How::kRead}) {
-      if (how == How::kWrite || how != row.rows->how) Meet(row, open_[static_cast<size_t>(how)]);
+      if (how == How::kWrite || how != row.rows->how) Compare(row, OpenFor(how));
     }
-    std::vector<Row>& own = open_[static_cast<size_t>(row.rows->how)];
-    if (own.size() == own.capacity())
-      std::erase_if(own, [&](const Row& old) { return old.ReachEnd() <= row.ReachBegin(); });
-    own.push_back(row);
+    const auto opened =
+        OpenFor(row.rows->how).emplace(std::pair(stretch.block, stretch.number), row);
+    closings_.push({row.ReachEnd(), opened});
   }
 
   void Report(const aicore::Kernel& kernel, aicore::Findings& findings) const {
@@ -106,32 +107,50 @@ class Sweep {
   }
 
  private:
-  void Meet(const Row& row, std::vector<Row>& others) {
+  using OpenRows = std::multimap<std::pair<int64_t, int64_t>, Row>;  // by block and stretch
+
+  struct Closing {
+    int64_t address;
+    OpenRows::iterator row;
+
+    bool operator>(const Closing& other) const { return address > other.address; }
+  };
+
+  OpenRows& OpenFor(How how) { return open_[static_cast<size_t>(how)]; }
+
+  void CloseRowsUpTo(int64_t address) {
+    for (; !closings_.empty() && closings_.top().address <= address; closings_.pop())
+      OpenFor(closings_.top().row->second.rows->how).erase(closings_.top().row);
+  }
+
+  // The stretches of another block that are not ordered with the row's own are consecutive. So
+  // this jumps over the rows that cannot race, however many of them overlap this one.
+  void Compare(const Row& row, const OpenRows& others) {
+    const Stretch& mine = *row.rows->stretch;
     int rivals = 0;
-    for (size_t i = 0; i < others.size() && rivals < kMostRivals;) {
-      if (others[i].ReachEnd() <= row.ReachBegin()) {
-        others[i] = others.back();
-        others.pop_back();
-        continue;
+    for (auto at = others.begin(); at != others.end() && rivals < kMostRivals;) {
+      const Stretch& theirs = *at->second.rows->stretch;
+      if (theirs.block == mine.block || theirs.Follows(mine)) {
+        at = others.lower_bound({theirs.block + 1, 0});
+      } else if (mine.Follows(theirs)) {
+        at = others.lower_bound({theirs.block, mine.after->at(theirs.block)});
+      } else {
+        const Row& other = at++->second;
+        const Clash clash = ClashOf(row, other);
+        if (clash == Clash::kNone) continue;
+        Keep(row, other, clash);
+        rivals += clash == Clash::kSameValues ? 1 : kMostRivals;
       }
-      const Row& other = others[i++];
-      const Clash clash = ClashOf(row, other);
-      if (clash == Clash::kNone) continue;
-      Keep(row, other, clash);
-      rivals += clash == Clash::kSameValues ? 1 : kMostRivals;
     }
   }
 
+  // The two rows must be of stretches that are not ordered.
   Clash ClashOf(const Row& a, const Row& b) {
-    const Stretch& one = *a.rows->stretch;
-    const Stretch& two = *b.rows->stretch;
-    if (one.block == two.block || one.Follows(two) || two.Follows(one)) return Clash::kNone;
     const ByteRange shared{std::max(a.begin, b.begin), std::min(a.End(), b.End())};
     if (shared.begin >= shared.end)
       return a.IsScalarStore() && b.IsScalarStore() ? Clash::kCacheLine : Clash::kNone;
-    bool differ = a.rows->how != How::kWrite || b.rows->how != How::kWrite;
-    trace_.contested[phase_].ForEach(shared,
-                                     [&](ByteRange /*part*/, bool /*value*/) { differ = true; });
+    const bool differ = a.rows->how != How::kWrite || b.rows->how != How::kWrite ||
+                        trace_.contested[phase_].FirstIn(shared) != nullptr;
     return differ ? Clash::kBytes : Clash::kSameValues;
   }
 
@@ -150,7 +169,8 @@ class Sweep {
 
   GmTrace& trace_;
   int64_t phase_ = 0;
-  std::array<std::vector<Row>, 3> open_;  // by How: those that may still reach later rows
+  std::array<OpenRows, 3> open_;  // by How: the rows that may still reach later rows
+  std::priority_queue<Closing, std::vector<Closing>, std::greater<>> closings_;
   std::map<std::tuple<std::string_view, int, Clash>, Race> races_;
 };
 

@@ -54,6 +54,7 @@ class HostAccess {
     size_t padded_size;
     Callers made;
     int users = 0;
+    bool reached_by_kernel = false;
   };
   using Entry = std::pair<const uintptr_t, Allocation>;
 
@@ -65,7 +66,7 @@ class HostAccess {
   }
 
   void Protect(const Entry& entry) const {
-    const bool open = entry.second.users > 0 || all_open_;
+    const bool open = entry.second.users > 0 || entry.second.reached_by_kernel || all_open_;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     if (mprotect(reinterpret_cast<void*>(entry.first), entry.second.padded_size,
                  open ? PROT_READ | PROT_WRITE : PROT_NONE) != 0 &&
@@ -80,13 +81,23 @@ class HostAccess {
     for (const Entry& entry : allocations_) Protect(entry);
   }
 
-  // A user's kernel may follow a pointer to any allocation. If there are many, they are opened only
+  void CloseReached() {
+    for (const uintptr_t address : std::exchange(reached_, {})) {
+      Entry* entry = EntryAt(address);
+      if (entry == nullptr) continue;
+      entry->second.reached_by_kernel = false;
+      Protect(*entry);
+    }
+  }
+
+  // A user's kernel may follow a pointer to any allocation. If there are many, each is opened only
   // once it does, which needs our signal handler to be still in place.
   void Admit(const std::vector<Touch>& touches, bool is_kernel, int change) {
     constexpr size_t kFewAllocations = 64;
     const std::lock_guard lock(locks::listeners);
     kernels_ += is_kernel ? change : 0;
     if (kernels_ == 0 || allocations_.size() <= kFewAllocations) OpenAll(kernels_ > 0);
+    if (kernels_ == 0) CloseReached();
     for (const Touch& touch : touches) {
       Entry* entry = EntryAt(AddressOf(touch.view.storage));
       if (entry == nullptr) continue;
@@ -99,9 +110,13 @@ class HostAccess {
   bool OpenForKernel(uintptr_t address) {
     if (aicore::Core::Current() == nullptr) return false;
     const std::lock_guard lock(locks::listeners);
-    if (kernels_ == 0 || EntryAt(address) == nullptr) return false;
-    OpenAll(true);
-    Protect(*EntryAt(address));  // it may have been closed again by being freed
+    Entry* entry = EntryAt(address);
+    if (kernels_ == 0 || entry == nullptr) return false;
+    entry->second.reached_by_kernel = true;
+    reached_.push_back(entry->first);
+    // Opening all is now cheap beside the faults so far, and it lets the system merge its mappings.
+    if (reached_.size() > allocations_.size() / 8) OpenAll(true);
+    Protect(*entry);
     return true;
   }
 
@@ -155,6 +170,7 @@ class HostAccess {
   static inline HostAccess* instance_ = nullptr;
   struct sigaction previous_ {};
   std::map<uintptr_t, Allocation> allocations_;
+  std::vector<uintptr_t> reached_;  // the allocations that running kernels found by a pointer
   int kernels_ = 0;
   bool all_open_ = false;
 };

@@ -1,11 +1,14 @@
 #include "aicore/observers/missing_sync.h"
 
+#include <atomic>
 #include <cstdlib>
 #include <utility>
 
+#include "aicore/observers/callers.h"
+#include "aicore/observers/queued_touches.h"
+#include "aicore/observers/range_history.h"
 #include "base/bytes.h"
 #include "base/journal.h"
-#include "base/overlap.h"
 #include "base/settings.h"
 #include "runtime/host_events.h"
 #include "runtime/locks.h"
@@ -14,28 +17,125 @@
 namespace foothill::checks {
 namespace {
 
-struct Queued {
-  std::string_view name;
-  std::vector<Touch> touches;
-  bool is_users_kernel;
+// One launch reports no more copies than this, since a loop may have made any number of them.
+constexpr size_t kMostCopiesReported = 16;
+
+struct BlockingCopy {
+  int64_t number;
+  std::string_view function;
+  bool writes;
   Callers callers;
-  bool has_started = false;
-  std::vector<BlockingTouch> overtaken_by{};
+};
+
+// For each byte of one allocation, this holds the latest copies that read it and that wrote it.
+struct LatestCopies {
+  RangeHistory<std::shared_ptr<const BlockingCopy>, kMostCopiesReported> reads;
+  RangeHistory<std::shared_ptr<const BlockingCopy>, kMostCopiesReported> writes;
+};
+
+class Queued;
+
+// All of this is guarded by locks::listeners.
+struct Backlog {
+  QueuedTouches<const Queued*> touches;  // of the tasks that are not users' kernels
+  int64_t waiting_kernels = 0;
+  int64_t unfinished_kernels = 0;
+  int64_t copies_made = 0;
+  std::map<uintptr_t, LatestCopies> copies;  // by allocation; kept while kernels are unfinished
+};
+Backlog& backlog = *new Backlog;
+
+// A task is in the backlog from when it is queued until it starts or is dropped.
+class Queued {
+ public:
+  explicit Queued(const Task& task) : name(task.name), is_users_kernel_(task.is_users_kernel) {
+    if (!is_users_kernel_) callers = Callers::Capture();
+    touches_.reserve(task.touches.size());
+  }
+  Queued(const Queued&) = delete;
+  Queued& operator=(const Queued&) = delete;
+
+  ~Queued() {
+    const std::lock_guard lock(locks::listeners);
+    StopWaiting();
+    if (is_users_kernel_ && --backlog.unfinished_kernels == 0) backlog.copies.clear();
+  }
+
+  void Enter(const Task& task) {
+    const std::lock_guard lock(locks::listeners);
+    first_copy = backlog.copies_made;
+    if (is_users_kernel_) {
+      ++backlog.waiting_kernels;
+      ++backlog.unfinished_kernels;
+      return;
+    }
+    for (const Touch& touch : task.touches) touches_.push_back(backlog.touches.Insert(this, touch));
+  }
+
+  void Start() {
+    const std::lock_guard lock(locks::listeners);
+    StopWaiting();
+    end_copy = backlog.copies_made;
+  }
+
+  const std::string_view name;
+  Callers callers;
+  int64_t first_copy = 0;
+  int64_t end_copy = 0;
+
+ private:
+  void StopWaiting() {
+    if (!std::exchange(is_waiting_, false)) return;
+    if (is_users_kernel_) --backlog.waiting_kernels;
+    for (const auto& touch : touches_) backlog.touches.Erase(touch);
+  }
+
+  const bool is_users_kernel_;
+  bool is_waiting_ = true;
+  std::vector<QueuedTouches<const Queued*>::Handle> touches_;
 };
 
 constinit thread_local const Queued* running_task = nullptr;
 
-Finding Overtaking(const BlockingTouch& copy, std::string_view work, bool work_writes) {
+Finding Overtaking(std::string_view function, bool copy_writes, std::string_view work,
+                   bool work_writes) {
   return {.kind = Kind::kMissingSync,
-          .message = fmt::format("{} {} memory that {} {}, and the host has not waited for that",
-                                 copy.function, copy.touch.writes ? "writes" : "reads", work,
-                                 work_writes ? "writes" : "reads"),
+          .message =
+              fmt::format("{} {} memory that {} {}, and the host has not waited for that", function,
+                          copy_writes ? "writes" : "reads", work, work_writes ? "writes" : "reads"),
           .note = Note{{}, "it was queued here"}};
 }
 
-// All plain host memory counts as one.
-uintptr_t AllocationOf(const Touch& touch) {
-  return RegionAt(AddressOf(touch.view.storage)).value_or(Region()).begin;
+// Returns whether the copy has been reported.
+bool CompareWithKnownTouches(const Task& copy) {
+  std::unique_lock lock(locks::listeners);
+  for (const Touch& touch : copy.touches) {
+    const auto* conflict = backlog.touches.FindConflict(touch);
+    if (conflict == nullptr) continue;
+    const Finding finding =
+        Overtaking(copy.name, touch.writes, conflict->task->name, conflict->touch.writes);
+    const Callers queued = conflict->task->callers;
+    lock.unlock();
+    RecordOnHost(finding, Callers::Capture(), queued);
+    return true;
+  }
+  return false;
+}
+
+void RememberForKernels(const Task& task) {
+  if (const std::lock_guard lock(locks::listeners); backlog.waiting_kernels == 0) return;
+  const Callers callers = Callers::Capture();
+  for (const Touch& touch : task.touches) {
+    const std::optional<Region> allocation = RegionAt(AddressOf(touch.view.storage));
+    if (!allocation) continue;  // a kernel cannot reach plain host memory
+    const ViewRuns rows(touch.view);
+    const std::lock_guard lock(locks::listeners);
+    const auto copy = std::make_shared<const BlockingCopy>(
+        BlockingCopy{backlog.copies_made++, task.name, touch.writes, callers});
+    LatestCopies& latest = backlog.copies[allocation->begin];
+    for (int64_t row = 0; row < rows.size(); ++row)
+      (touch.writes ? latest.writes : latest.reads).Add(rows[row], copy);
+  }
 }
 
 class MissingSync {
@@ -44,72 +144,25 @@ class MissingSync {
     if (!CurrentSettings().Checks(Kind::kMissingSync)) return;
     Stream::RunOnlyWhenAwaited();
     Task& task = event.task;
-    const auto queued = std::make_shared<Queued>(
-        Queued{task.name, task.touches, task.is_users_kernel, Callers::Capture()});
+    const auto queued = std::make_shared<Queued>(task);
+    queued->Enter(task);
     task.work = [queued, work = std::move(task.work)] {
-      std::unique_lock lock(locks::listeners);
-      queued->has_started = true;
-      lock.unlock();
+      queued->Start();
       running_task = queued.get();
       const std::unique_ptr<const Queued*, void (*)(const Queued**)> reset(
           &running_task, [](const Queued** slot) { *slot = nullptr; });
       work();
     };
-    for (const Touch& touch : task.touches) {
-      const uintptr_t allocation = AllocationOf(touch);
-      const std::lock_guard lock(locks::listeners);
-      std::deque<std::weak_ptr<Queued>>& users = users_[allocation];
-      while (!users.empty() && users.front().expired()) users.pop_front();
-      if (users.empty() || users.back().lock() != queued) users.push_back(queued);
-    }
   }
 
-  void On(const BlockingCall& event) {
-    for (const Touch& touch : event.task.touches) {
-      for (const std::shared_ptr<Queued>& work : UsersOf(AllocationOf(touch))) {
-        if (Compare(event.task.name, touch, *work)) return;
-      }
-    }
+  static void On(const BlockingCall& event) {
+    if (!CompareWithKnownTouches(event.task)) RememberForKernels(event.task);
   }
 
-  void On(const MemoryUnmapped& memory) {
+  static void On(const MemoryUnmapped& memory) {
     const std::lock_guard lock(locks::listeners);
-    users_.erase(memory.address);
+    backlog.copies.erase(memory.address);
   }
-
- private:
-  std::vector<std::shared_ptr<Queued>> UsersOf(uintptr_t allocation) {
-    std::vector<std::shared_ptr<Queued>> waiting;
-    const std::lock_guard lock(locks::listeners);
-    std::erase_if(users_[allocation], [&](const std::weak_ptr<Queued>& user) {
-      if (auto work = user.lock(); work != nullptr && !work->has_started)
-        waiting.push_back(std::move(work));
-      return user.expired();
-    });
-    return waiting;
-  }
-
-  // Whether it has been reported.
-  static bool Compare(std::string_view function, const Touch& copy, Queued& work) {
-    for (const Touch& touch : work.touches) {
-      if (!(touch.writes || copy.writes) || !Overlap(touch.view, copy.view)) continue;
-      const BlockingTouch blocking{function, copy, Callers::Capture()};
-      if (!work.is_users_kernel) {
-        RecordOnHost(Overtaking(blocking, work.name, touch.writes), blocking.callers, work.callers);
-        return true;
-      }
-      const std::lock_guard lock(locks::listeners);
-      if (!work.has_started && work.overtaken_by.size() < kMostSuspects)
-        work.overtaken_by.push_back(blocking);
-      break;
-    }
-    return false;
-  }
-
-  // For one kernel. A loop that fills slices of one allocation would else take quadratic memory.
-  static constexpr size_t kMostSuspects = 16;
-
-  std::map<uintptr_t, std::deque<std::weak_ptr<Queued>>> users_;  // by allocation
 };
 
 [[maybe_unused]] const bool kDefersWork =
@@ -119,22 +172,34 @@ class MissingSync {
 
 Overtaken::Overtaken(const aicore::Kernel& kernel) : kernel_(kernel) {
   if (running_task == nullptr) return;
-  for (const BlockingTouch& copy : running_task->overtaken_by) suspects_.emplace_back(copy);
+  first_copy_ = running_task->first_copy;
+  end_copy_ = running_task->end_copy;
 }
 
 void Overtaken::On(const aicore::GmAccessed& access) {
   const bool writes = access.how != aicore::GmAccessed::How::kRead;
-  const TensorView bytes{
-      const_cast<uint8_t*>(access.address), 0, ACL_UINT8, 1, 1, {access.bytes}, {1}};
-  for (Suspect& suspect : suspects_) {
-    if (suspect.reported || !(writes || suspect.copy.touch.writes) ||
-        !Overlap(bytes, suspect.copy.touch.view))
-      continue;
-    if (suspect.reported.exchange(true)) continue;
-    Finding finding = Overtaking(suspect.copy, "the kernel " + kernel_.name, writes);
+  const auto begin = static_cast<int64_t>(AddressOf(access.address));
+  std::map<int64_t, std::shared_ptr<const BlockingCopy>> overtakers;  // by number
+  std::unique_lock lock(locks::listeners);
+  const auto latest = backlog.copies.find(access.region.begin);
+  if (latest == backlog.copies.end() || reported_copies_.size() == kMostCopiesReported) return;
+  const auto collect = [&](const auto& copies) {
+    copies.ForEach({begin, begin + access.bytes}, [&](const auto& copy) {
+      if (copy->number >= first_copy_ && copy->number < end_copy_ &&
+          reported_copies_.size() < kMostCopiesReported &&
+          reported_copies_.insert(copy->number).second) {
+        overtakers.emplace(copy->number, copy);
+      }
+    });
+  };
+  collect(latest->second.writes);
+  if (writes) collect(latest->second.reads);
+  lock.unlock();
+  for (const auto& [number, copy] : overtakers) {
+    Finding finding = Overtaking(copy->function, copy->writes, "the kernel " + kernel_.name, writes);
     const isa::Call& call = aicore::Core::Current()->call();
     finding.note = Note{aicore::LocationOf(call.site), fmt::format("its {} is here", call.name)};
-    RecordOnHost(finding, suspect.copy.callers);
+    RecordOnHost(finding, copy->callers);
   }
 }
 

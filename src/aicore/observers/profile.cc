@@ -22,18 +22,21 @@ Profile::Counts& Profile::Here() {
 }
 
 void Profile::On(const aicore::BufferMade& made) {
-  const bool is_known = std::ranges::any_of(buffers_, [&](const Buffer& old) {
-    return old.made.range.begin == made.range.begin && old.made.range.end == made.range.end &&
-           old.site.line == core_.call().site.line;
-  });
-  if (!is_known) buffers_.push_back({made, core_.call().site});
+  const isa::Site site = core_.call().site;
+  if (!known_buffers_.emplace(made.range.begin, made.range.end, site.line).second) return;
+  latest_buffer_.Assign(made.range, std::ssize(buffers_));
+  buffers_.push_back({made, site});
 }
 
 void Profile::On(const aicore::UbAccessed& access) {
   if (core_.pipe() != isa::Pipe::kMte2 && core_.pipe() != isa::Pipe::kMte3) return;
-  const auto buffer = std::find_if(buffers_.rbegin(), buffers_.rend(), [&](const Buffer& each) {
-    return each.made.range.begin <= access.range.begin && access.range.end <= each.made.range.end;
-  });
+  const int64_t* latest = latest_buffer_.FirstIn(access.range);
+  if (latest == nullptr) return;
+  const auto buffer =
+      std::find_if(buffers_.rend() - *latest - 1, buffers_.rend(), [&](const Buffer& each) {
+        return each.made.range.begin <= access.range.begin &&
+               access.range.end <= each.made.range.end;
+      });
   if (buffer != buffers_.rend() && std::exchange(buffer->last_step, core_.step()) != core_.step())
     ++buffer->copies[core_.pipe() == isa::Pipe::kMte2 ? 0 : 1];
 }
@@ -72,6 +75,8 @@ void Profile::On(const aicore::BlockEnded& /*event*/) {
   }
   lines_.clear();
   buffers_.clear();
+  known_buffers_.clear();
+  latest_buffer_.Clear();
   counted_step_ = 0;
 }
 

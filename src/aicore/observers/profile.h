@@ -2,10 +2,12 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "aicore/core.h"
+#include "aicore/observers/range_map.h"
 
 namespace foothill::checks {
 
@@ -64,7 +66,9 @@ class Profile {
   Shared& shared_;
   std::map<Line, Counts> lines_;
   std::vector<Buffer> buffers_;
-  Counts* counts_ = nullptr;  // of the current instruction's line
+  std::set<std::tuple<int64_t, int64_t, int>> known_buffers_;  // their ranges and lines
+  RangeMap<int64_t> latest_buffer_;  // for each byte, the index of the last buffer that has it
+  Counts* counts_ = nullptr;         // of the current instruction's line
   int64_t counted_step_ = 0;
 };
 

@@ -33,6 +33,12 @@ class RangeMap {
     pieces_.erase(before);
   }
 
+  // Gives the value of the lowest part of the range that has one, or null.
+  const Value* FirstIn(ByteRange range) const {
+    const auto at = pieces_.upper_bound(range.begin);
+    return at != pieces_.end() && at->second.begin < range.end ? &at->second.value : nullptr;
+  }
+
   // Calls body(part, value), in order, for the parts of the range that have a value.
   template <class Body>
   void ForEach(ByteRange range, const Body& body) const {

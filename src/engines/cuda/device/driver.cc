@@ -24,6 +24,8 @@ cudaError_t Taken(cudaError_t status) {
 // CUDA's own words call a missing driver an old one.
 std::string Explanation(cudaError_t status) {
   if (status == cudaErrorNoKernelImageForDevice) return "the GPU must be of sm_80 or later";
+  if (status == cudaErrorUnsupportedPtxVersion)
+    return "this GPU runs the module's PTX, which needs a driver as new as the nvcc that built it";
   if (status != cudaErrorInsufficientDriver) return cudaGetErrorString(status);
   int version = 0;
   cudaDriverGetVersion(&version);
@@ -44,6 +46,13 @@ cudaStream_t Select(StreamId stream) {
 }
 
 cudaEvent_t EventOf(EventId event) { return static_cast<cudaEvent_t>(event); }
+
+// Some devices, such as virtual GPUs, have no memory pools and so no allocation in stream order.
+bool HasMemoryPools(int device) noexcept {
+  int has_pools = 0;
+  Taken(cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, device));
+  return has_pools != 0;
+}
 
 class CudaDriver final : public gpu::Driver {
  public:
@@ -99,6 +108,7 @@ class CudaDriver final : public gpu::Driver {
   }
 
   void* AllocateInOrder(StreamId stream, size_t bytes) override {
+    if (!HasMemoryPools(stream.device)) return Allocate(stream.device, bytes);
     void* address = nullptr;
     cudaStream_t handle = Select(stream);
     Check(cudaMallocFromPoolAsync(&address, bytes, PoolOf(stream.device), handle));
@@ -106,8 +116,14 @@ class CudaDriver final : public gpu::Driver {
   }
 
   void FreeInOrder(StreamId stream, void* address) noexcept override {
+    auto* handle = static_cast<cudaStream_t>(stream.handle);
     Taken(cudaSetDevice(stream.device));
-    Taken(cudaFreeAsync(address, static_cast<cudaStream_t>(stream.handle)));
+    if (HasMemoryPools(stream.device)) {
+      Taken(cudaFreeAsync(address, handle));
+    } else {
+      Taken(cudaStreamSynchronize(handle));
+      Free(stream.device, address);
+    }
   }
 
   bool Connect(int device, int peer) override {
