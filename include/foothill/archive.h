@@ -32,7 +32,9 @@ void Compress(const Read& read, const Write& write, const Options& options = {})
 // What it writes before it throws is a right beginning of the original.
 void Decompress(const Read& read, const Write& write);
 
-// Memory. Both return the size of their output, and throw if the capacity is too small.
+// Memory. Both return the size of their output, and throw if the capacity is too small or the
+// output overlaps the input. If another thread changes the original meanwhile, the archive is still
+// whole, and has a mixture of old and new bytes.
 
 size_t CompressBound(size_t size);
 size_t Compress(const void* original, size_t size, void* archive, size_t capacity,

@@ -50,7 +50,9 @@ def parts_of(tensors: Mapping[str, Any], metadata: Mapping[str, str] | None) -> 
         if framework_of(array, f"tensor {name!r}") == "np" and not array.dtype.isnative:
             arrays[name] = array.astype(array.dtype.newbyteorder("="))
         else:
-            arrays[name] = array
+            # Another thread may give the array a new shape or dtype, but this view keeps its own.
+            is_numpy = isinstance(array, np.ndarray | np.generic)
+            arrays[name] = np.asarray(array).view() if is_numpy else array.detach()
         if dtype_name(arrays[name]) not in DTYPES:
             raise TypeError(f"tensor {name!r} has dtype {array.dtype}, which cannot be saved")
         if array.ndim > 64:

@@ -1,6 +1,6 @@
 """A storage writer and reader for `torch.distributed.checkpoint`.
 
-Each rank compresses its own shards into a file of its own. `metadata.fh` names those files, and is
+Each rank compresses its own shards into files of its own. `metadata.fh` names those files, and is
 written last, so a checkpoint that has it is whole.
 """
 
@@ -14,11 +14,11 @@ import re
 import uuid
 from collections import defaultdict
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
-import numpy as np
 import torch
-from torch.distributed.checkpoint.metadata import Metadata
+from torch.distributed.checkpoint.metadata import Metadata, StorageMeta
 from torch.distributed.checkpoint.planner import (
     LoadItemType,
     LoadPlan,
@@ -31,14 +31,16 @@ from torch.distributed.checkpoint.storage import StorageReader, StorageWriter, W
 from torch.futures import Future
 
 from foothill import _core
-from foothill._arrays import dtype_name
-from foothill._files import PathLike, read_bytes, safe_open, save_file
-from foothill._safetensors import DTYPES
+from foothill._files import PathLike, read_bytes
+from foothill._shards import SHARD_FILE, ShardReader, ShardWriter
 
 __all__ = ["FoothillReader", "FoothillWriter"]
 
 _METADATA = "metadata.fh"
-_SHARD_FILE = re.compile(r"[0-9a-f]{32}-[0-9]+\.safetensors\.fh")
+
+# These are the files of PyTorch's own writer, which shares no name with this one.
+_PLAIN_METADATA = re.compile(r"(__[0-9]+)?\.metadata")
+_PLAIN_SHARD_FILE = re.compile(r"__[0-9]+_[0-9]+\.distcp")
 
 
 def _done(value: Any) -> Future[Any]:
@@ -55,21 +57,32 @@ class _Folder:
         if not self.validate_checkpoint_id(path):
             raise ValueError(f"{path} is a URL; a checkpoint's folder must be a path")
         self.path = Path(path)
+        self._id = str(uuid.uuid4())
 
     def reset(self, checkpoint_id: PathLike | None = None) -> None:
-        if checkpoint_id:
-            self._move_to(checkpoint_id)
+        self._move_to(checkpoint_id or self.path)
+
+    @property
+    def checkpoint_id(self) -> PathLike:
+        return self.path
 
     @classmethod
     def validate_checkpoint_id(cls, checkpoint_id: PathLike) -> bool:
         return "://" not in os.fspath(checkpoint_id)
 
+    def _files_like(self, pattern: re.Pattern[str]) -> list[Path]:
+        return [path for path in self.path.iterdir() if pattern.fullmatch(path.name)]
+
 
 class FoothillWriter(_Folder, StorageWriter):
     """Saves to the folder `path`, which all ranks must share.
 
-    A checkpoint that is there already stays whole until the new one is, and is then removed.
+    A checkpoint that is there already, from this writer or from PyTorch's own, stays whole until
+    the new one is, and is then removed.
     """
+
+    def storage_meta(self) -> StorageMeta:
+        return StorageMeta(checkpoint_id=str(self.path), save_id=self._id, modules=[__name__])
 
     def set_up_storage_writer(self, is_coordinator: bool, *args: Any, **kwargs: Any) -> None:
         if not kwargs.get("use_collectives", True):
@@ -80,26 +93,17 @@ class FoothillWriter(_Folder, StorageWriter):
         return plan
 
     def prepare_global_plan(self, plans: list[SavePlan]) -> list[SavePlan]:
-        save = uuid.uuid4().hex
+        # A planner may cache a plan and give it to a later save, so this writer keeps nothing
+        # in it. That save may use PyTorch's own writer, which needs the prefix.
         return [
-            dataclasses.replace(plan, storage_data=f"{save}-{rank}.safetensors.fh")
+            dataclasses.replace(plan, storage_data=SimpleNamespace(prefix=f"__{rank}_"))
             for rank, plan in enumerate(plans)
         ]
 
     def write_data(self, plan: SavePlan, planner: SavePlanner) -> Future[list[WriteResult]]:
-        tensors: dict[str, Any] = {}
-        results = []
-        for number, item in enumerate(plan.items):
-            data: Any = planner.resolve_data(item)
-            if isinstance(data, io.BytesIO):
-                data = np.frombuffer(data.getbuffer(), np.uint8)
-            elif dtype_name(data) not in DTYPES:
-                data = data.detach().resolve_conj().contiguous().unsqueeze(-1).view(torch.uint8)
-            name = f"{item.index.fqn}#{number}"
-            tensors[name] = data
-            results.append(WriteResult(item.index, data.nbytes, (plan.storage_data, name)))
-        if tensors:
-            save_file(tensors, self.path / plan.storage_data)
+        with ShardWriter(self.path) as shards:
+            results = [shards.add(item, planner.resolve_data(item)) for item in plan.items]
+            shards.flush()
         return _done(results)
 
     def finish(self, metadata: Metadata, results: list[list[WriteResult]]) -> None:
@@ -107,13 +111,16 @@ class FoothillWriter(_Folder, StorageWriter):
         files = {file for file, _ in places.values()}
         if unseen := sorted(file for file in files if not (self.path / file).exists()):
             raise FileNotFoundError(
-                f"{self.path / unseen[0]} is missing; do all ranks share that folder?"
+                f"{self.path} lacks a file that a rank wrote, {unseen[0]}; "
+                "do all ranks share that folder, and is no other save running in it?"
             )
         metadata.storage_data = places
+        metadata.storage_meta = self.storage_meta()
         _core.compress_to_file([pickle.dumps(metadata)], os.fsencode(self.path / _METADATA))
-        for path in self.path.iterdir():
-            if _SHARD_FILE.fullmatch(path.name) and path.name not in files:
-                path.unlink(missing_ok=True)
+        for pattern in (_PLAIN_METADATA, _PLAIN_SHARD_FILE, SHARD_FILE):
+            for path in self._files_like(pattern):
+                if path.name not in files:
+                    path.unlink(missing_ok=True)
 
 
 class FoothillReader(_Folder, StorageReader):
@@ -126,7 +133,20 @@ class FoothillReader(_Folder, StorageReader):
         if not (self.path / _METADATA).exists():
             raise FileNotFoundError(f"{self.path} has no whole checkpoint: {_METADATA} is missing")
         metadata: Metadata = pickle.loads(read_bytes(self.path / _METADATA))
+        metadata.storage_meta = metadata.storage_meta or StorageMeta()
+        metadata.storage_meta.load_id = self._id
+        self._require_newest(has_removed_older=__name__ in metadata.storage_meta.modules)
         return metadata
+
+    def _require_newest(self, has_removed_older: bool) -> None:
+        # Foothill's first release left PyTorch's checkpoint in place, so there only times can tell.
+        saved = (self.path / _METADATA).stat().st_mtime_ns
+        for plain in self._files_like(_PLAIN_METADATA):
+            if has_removed_older or plain.stat().st_mtime_ns >= saved:
+                raise ValueError(
+                    f"{self.path} also has a checkpoint from PyTorch's own writer, which may be "
+                    f"the newer one; load it with FileSystemReader, or remove {plain}"
+                )
 
     def set_up_storage_reader(
         self, metadata: Metadata, is_coordinator: bool, *args: Any, **kwargs: Any
@@ -145,7 +165,7 @@ class FoothillReader(_Folder, StorageReader):
             file, name = self._metadata.storage_data[item.storage_index]
             by_file[file].append((name, item))
         for file, items in by_file.items():
-            with safe_open(self.path / file, "pt") as shards:
+            with ShardReader(self.path / file, "pt") as shards:
                 for name, item in items:
                     if item.type == LoadItemType.BYTE_IO:
                         planner.load_bytes(item, io.BytesIO(shards.get_tensor(name).numpy()))
@@ -154,17 +174,16 @@ class FoothillReader(_Folder, StorageReader):
         return _done(None)
 
     def _load_tensor(
-        self, shards: safe_open, name: str, item: ReadItem, planner: LoadPlanner
+        self, shards: ShardReader, name: str, item: ReadItem, planner: LoadPlanner
     ) -> None:
+        fqn = item.storage_index.fqn
+        planned: torch.dtype = self._metadata.state_dict_metadata[fqn].properties.dtype
+        source = shards.get_part(name, item, planned)
         target = planner.resolve_tensor(item).detach()
-        if target.shape != item.lengths:
-            raise ValueError(f"{name} has shape {item.lengths}, but is to go to {target.shape}")
-        spans = zip(item.storage_offsets, item.lengths, strict=True)
-        index = tuple(slice(at, at + length) for at, length in spans)
-        stored = self._metadata.state_dict_metadata[item.storage_index.fqn].properties
-        if target.numel() != 0:
-            source = shards.get_slice(name)[index]
-            target.copy_(
-                source if source.dtype == stored.dtype else source.view(stored.dtype).squeeze(-1)
+        if target.shape != source.shape:
+            raise ValueError(
+                f"{fqn!r} was saved with shape {list(source.shape)}, "
+                f"but is to go to shape {list(target.shape)}"
             )
+        target.copy_(source)
         planner.commit_tensor(item, target)

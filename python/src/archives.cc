@@ -59,12 +59,13 @@ nb::object CompressToBytes(const nb::list& parts, const std::string& dtype) {
 std::string PathOf(const nb::bytes& path) {
   std::string text(path.c_str(), path.size());
   if (text.find('\0') != std::string::npos) throw nb::value_error("the path has a null byte");
-  return text == "-" ? "./-" : text;
+  return text;
 }
 
 void CompressToFile(const nb::list& parts, const nb::bytes& path) {
   const Original original(parts);
-  const std::string name = PathOf(path);
+  std::string name = PathOf(path);
+  if (name == "-") name = "./-";  // Only the command takes it for standard output.
   WithoutGil("", [&] {
     // A file that is replaced passes on its permissions.
     struct stat earlier {};

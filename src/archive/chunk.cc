@@ -52,7 +52,8 @@ void ChunkCoder::Unzstd(Bytes payload, std::span<uint8_t> original) {
     FailDamaged("zstd: {}", ZSTD_isError(size) != 0 ? ZSTD_getErrorName(size) : "it is too short");
 }
 
-size_t ChunkCoder::Encode(const ChunkPlan& plan, Bytes original, uint64_t offset, uint8_t* out) {
+size_t ChunkCoder::Encode(const ChunkPlan& plan, Bytes original, uint64_t offset, uint8_t* spare,
+                          uint8_t* out) {
   uint8_t* payload = out + ChunkHeader::kBytes;
   ChunkHeader header{.original_bytes = static_cast<uint32_t>(original.size()),
                      .coding = original.empty() ? Coding::kEnd : Coding::kStored};
@@ -65,13 +66,19 @@ size_t ChunkCoder::Encode(const ChunkPlan& plan, Bytes original, uint64_t offset
   };
   const bool has_floats =
       IsFloats(plan.coding) && original.size() >= plan.lead + WidthOf(plan.coding);
-  if (has_floats)
-    keep(floats_.Encode(plan.coding, plan.lead, original, payload), plan.coding, plan.lead);
+  // Plain bytes are copied to where they stay if zstd cannot shrink them.
+  uint8_t* copy = has_floats || original.data() == spare ? spare : payload;
+  if (has_floats) {
+    keep(floats_.Encode(plan.coding, plan.lead, original, copy, payload), plan.coding, plan.lead);
+  } else if (copy == payload) {
+    std::ranges::copy(original, copy);
+  }
+  original = {copy, original.size()};
+  header.content_check = static_cast<uint32_t>(Hash(original, offset));
   if (size > 0 && (!has_floats || plan.is_mixed || size * kRepetitiveRatio < original.size()))
     keep(Zstd(original, payload, size), Coding::kZstd, 0);
-  if (header.coding == Coding::kStored) std::ranges::copy(original, payload);
+  if (header.coding == Coding::kStored && copy != payload) std::ranges::copy(original, payload);
   header.payload_bytes = static_cast<uint32_t>(size);
-  header.content_check = static_cast<uint32_t>(Hash(original, offset));
   header.Store(out);
   StoreAs(ChecksumOf({out, ChunkHeader::kBytes + size}, offset), out);
   return ChunkHeader::kBytes + size;

@@ -30,7 +30,10 @@ ChunkHeader PossibleChunkHeader(const uint8_t* bytes, ChunkPlace place);
 class ChunkCoder {
  public:
   // Of the bytes at `offset` in the original; none make the end mark. Returns the chunk's size.
-  size_t Encode(const ChunkPlan& plan, Bytes original, uint64_t offset, uint8_t* out);
+  // Another thread may be changing `original`, so what is coded and checksummed is one copy of it.
+  // `spare` has room for that copy. It may be `original` itself, if no other thread has that.
+  size_t Encode(const ChunkPlan& plan, Bytes original, uint64_t offset, uint8_t* spare,
+                uint8_t* out);
 
   // `chunk` is whole, with a header that is possible. Throws unless `original` is right to the last
   // bit.

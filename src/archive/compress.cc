@@ -49,7 +49,8 @@ void WriteArchive(Input& input, Output& output, const Options& options) {
     // With one slot, all before this chunk has been written, so its place is known.
     uint8_t* out = slot.output_buffer.get();
     if (slots.size() == 1) out = output.PlaceFor(output.size(), ChunkRoom(slot.input.size()), out);
-    slot.output = {out, slot.coder.Encode(slot.plan, slot.input, slot.place.original, out)};
+    slot.output = {out, slot.coder.Encode(slot.plan, slot.input, slot.place.original,
+                                          slot.input_buffer.get(), out)};
   };
   pipeline.emit = [&](size_t index) {
     ledger.Add(ChunkHeader::Load(slots[index].output.data()));
@@ -89,6 +90,7 @@ size_t CompressParts(const std::vector<Part>& original, void* archive, size_t ca
                      const Options& options) {
   Input input(original);
   Output output(std::span(static_cast<uint8_t*>(archive), capacity));
+  for (const Part& part : original) output.RequireApartFrom(part.bytes, part.size);
   WriteArchive(input, output, options);
   return output.size();
 }

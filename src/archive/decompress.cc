@@ -74,6 +74,7 @@ void Decompress(const Read& read, const Write& write) {
 size_t Decompress(const void* archive, size_t size, void* original, size_t capacity) {
   Input input(Bytes(static_cast<const uint8_t*>(archive), size));
   Output output(std::span(static_cast<uint8_t*>(original), capacity));
+  output.RequireApartFrom(archive, size);
   ReadArchive(input, output);
   return output.size();
 }

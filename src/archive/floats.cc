@@ -53,15 +53,16 @@ FloatCoder::FloatCoder()
       streams_(new uint8_t[StreamScratchBytes(kMostChunkBytes)]) {}
 
 size_t FloatCoder::EncodeElements(Coding coding, const uint8_t* elements, size_t count,
-                                  uint8_t* out) {
+                                  uint8_t* copy, uint8_t* out) {
   const codec::ElementLayout layout = LayoutOf(coding);
+  // The plans are only advice: any elements can be coded by any plan.
   const PlanePlans plans = PlanPlanes(layout, elements, count);
   // The usual bf16 has a loop of its own, which splits as it codes.
   if (coding == Coding::kBf16 && plans[0].IsRaw() && plans[1].table.mode == codec::Mode::kNarrow &&
       !plans[1].may_be_constant) {
     out[0] = static_cast<uint8_t>(codec::Mode::kRaw);
     const size_t size =
-        WriteCodedPlane(plans[1].table, {elements, out + 1, count, 2, Stores::kCached, true},
+        WriteCodedPlane(plans[1].table, {elements, out + 1, count, 2, Stores::kCached, true, copy},
                         streams_.get(), out + 1 + count);
     if (size != 0) return 1 + count + size;
   }
@@ -72,20 +73,25 @@ size_t FloatCoder::EncodeElements(Coding coding, const uint8_t* elements, size_t
     is_placed = is_placed && plans[byte].IsRaw();
     planes[byte] = is_placed ? out + byte * (1 + count) + 1 : planes_.get() + byte * count;
   }
-  codec::SplitElements(layout, elements, count, planes);
+  if (layout.bytes == 1) planes[0] = copy;
+  codec::SplitElements(layout, elements, count, copy, planes);
   size_t size = 0;
   for (size_t byte = 0; byte < layout.bytes; ++byte)
     size += WritePlane(plans[byte], planes[byte], count, streams_.get(), out + size);
   return size;
 }
 
-size_t FloatCoder::Encode(Coding coding, size_t lead, Bytes original, uint8_t* out) {
+size_t FloatCoder::Encode(Coding coding, size_t lead, Bytes original, uint8_t* copy, uint8_t* out) {
   const size_t count = (original.size() - lead) / WidthOf(coding);
-  const Bytes tail = original.subspan(lead + count * WidthOf(coding));
-  std::ranges::copy(original.first(lead), out);
-  const size_t size = lead + EncodeElements(coding, original.data() + lead, count, out + lead);
-  std::ranges::copy(tail, out + size);
-  return size + tail.size();
+  const size_t end = lead + count * WidthOf(coding);
+  const size_t tail = original.size() - end;
+  std::memmove(copy, original.data(), lead);
+  std::memmove(copy + end, original.data() + end, tail);
+  std::copy_n(copy, lead, out);
+  const size_t size =
+      lead + EncodeElements(coding, original.data() + lead, count, copy + lead, out + lead);
+  std::copy_n(copy + end, tail, out + size);
+  return size + tail;
 }
 
 void FloatCoder::Decode(const ChunkHeader& header, Bytes payload, uint8_t* original) {

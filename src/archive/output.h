@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 
 #include "archive/hash.h"
+#include "base/bytes.h"
 #include "base/error.h"
 #include "foothill/archive.h"
 
@@ -15,6 +17,13 @@ class Output {
   explicit Output(const Write& write) : write_(&write) {}
 
   uint64_t size() const { return size_; }
+
+  // Throws if writing could change that input.
+  void RequireApartFrom(const void* input, size_t size) const {
+    const uintptr_t own = AddressOf(memory_.data());
+    if (std::max(own, AddressOf(input)) < std::min(own + memory_.size(), AddressOf(input) + size))
+      FailInvalid("the output overlaps the input, which is never replaced");
+  }
 
   // Where to make the bytes for that offset: in their final place if there is one, and else in
   // `buffer`.

@@ -18,10 +18,10 @@ class Sample {
  public:
   Sample(codec::ElementLayout layout, const uint8_t* elements, size_t count, size_t wanted)
       : count_(std::min(count, wanted)), planes_(new uint8_t[2 * count_ * layout.bytes]) {
+    uint8_t* gathered = planes_.get() + count_ * layout.bytes;
     if (count > wanted) {
       const size_t runs = wanted / kRunElements;
       const size_t slack = count / runs - kRunElements + 1;
-      uint8_t* gathered = planes_.get() + count_ * layout.bytes;
       for (size_t run = 0; run < runs; ++run) {
         // At uneven steps, which cannot keep meeting the same columns of a matrix.
         const size_t first = run * (count / runs) +
@@ -33,7 +33,7 @@ class Sample {
     }
     std::array<uint8_t*, codec::kMostPlanes> planes{};
     for (size_t byte = 0; byte < layout.bytes; ++byte) planes[byte] = planes_.get() + byte * count_;
-    codec::SplitElements(layout, elements, count_, planes);
+    codec::SplitElements(layout, elements, count_, gathered, planes);
   }
 
   size_t count() const { return count_; }

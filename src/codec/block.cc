@@ -57,9 +57,12 @@ std::span<const uint8_t> BlockEncoder::Encode(const Source& source, uint32_t num
   size_t body_size = source.count;
   if (AllSymbolsEqual(source)) {
     SplitPlanes(source, body);
-    header.mode = Mode::kConstant;
-    header.symbol = body[0];
-    body_size = 0;
+    // The block stays raw if another thread has changed the elements since the first look.
+    if (std::memcmp(body, body + 1, source.count - 1) == 0) {
+      header.mode = Mode::kConstant;
+      header.symbol = body[0];
+      body_size = 0;
+    }
   } else {
     if (mode_ != Mode::kRaw) body_size = CodeStreams(source, body, header);
     if (body_size >= source.count) {

@@ -11,7 +11,7 @@ namespace foothill::codec::HWY_NAMESPACE {
 
 // Each does whole vectors of 2- or 4-byte elements, and returns how many elements that was.
 
-size_t SplitVectors(ElementLayout layout, const uint8_t* elements, size_t count,
+size_t SplitVectors(ElementLayout layout, const uint8_t* elements, size_t count, uint8_t* copy,
                     std::array<uint8_t*, kMostPlanes> planes) {
   const Bytes exchanged = hn::Set(d8, layout.by_exponent ? 0x80 : 0);
   const size_t top = layout.bytes - 1;
@@ -19,9 +19,11 @@ size_t SplitVectors(ElementLayout layout, const uint8_t* elements, size_t count,
   for (std::array<Bytes, 4> v; i + kVector <= count; i += kVector) {
     PrefetchLines<4 * kVector>(elements + i * layout.bytes, 2048);
     if (layout.bytes == 2) {
-      hn::LoadInterleaved2(d8, elements + 2 * i, v[2], v[3]);
+      ReadOnce<2 * kVector>(elements + 2 * i, copy + 2 * i);
+      hn::LoadInterleaved2(d8, copy + 2 * i, v[2], v[3]);
     } else {
-      hn::LoadInterleaved4(d8, elements + 4 * i, v[0], v[1], v[2], v[3]);
+      ReadOnce<4 * kVector>(elements + 4 * i, copy + 4 * i);
+      hn::LoadInterleaved4(d8, copy + 4 * i, v[0], v[1], v[2], v[3]);
       hn::StoreU(v[0], d8, planes[0] + i);
       hn::StoreU(v[1], d8, planes[1] + i);
     }
@@ -72,14 +74,17 @@ void ExchangeHighestBits(uint8_t& a, uint8_t& b) {
 
 }  // namespace
 
-void SplitElements(ElementLayout layout, const uint8_t* elements, size_t count,
+void SplitElements(ElementLayout layout, const uint8_t* elements, size_t count, uint8_t* copy,
                    const std::array<uint8_t*, kMostPlanes>& planes) {
-  if (layout.bytes == 1) return void(std::memcpy(planes[0], elements, count));
   const size_t done =
-      HasVectors(layout) ? HWY_DYNAMIC_DISPATCH(SplitVectors)(layout, elements, count, planes) : 0;
+      HasVectors(layout) ? HWY_DYNAMIC_DISPATCH(SplitVectors)(layout, elements, count, copy, planes)
+                         : 0;
+  std::memmove(copy + done * layout.bytes, elements + done * layout.bytes,
+               (count - done) * layout.bytes);
+  if (layout.bytes == 1) return void(std::memmove(planes[0], copy, count));
   for (size_t byte = 0; byte < layout.bytes; ++byte) {
     uint8_t* plane = planes[byte];
-    for (size_t i = done; i < count; ++i) plane[i] = elements[i * layout.bytes + byte];
+    for (size_t i = done; i < count; ++i) plane[i] = copy[i * layout.bytes + byte];
   }
   for (size_t i = done; layout.by_exponent && i < count; ++i)
     ExchangeHighestBits(planes[layout.bytes - 2][i], planes[layout.bytes - 1][i]);

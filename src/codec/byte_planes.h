@@ -16,7 +16,8 @@ struct ElementLayout {
   bool by_exponent = false;
 };
 
-void SplitElements(ElementLayout layout, const uint8_t* elements, size_t count,
+// Reads the elements once, and leaves in `copy` what it read. `copy` may be `elements`.
+void SplitElements(ElementLayout layout, const uint8_t* elements, size_t count, uint8_t* copy,
                    const std::array<uint8_t*, kMostPlanes>& planes);
 void MergeElements(ElementLayout layout, const std::array<const uint8_t*, kMostPlanes>& planes,
                    size_t count, uint8_t* elements);

@@ -20,14 +20,17 @@ class StreamWriter {
   }
 
   // Last row first.
-  HWY_NOINLINE void PutRows(const uint8_t* elements, uint8_t* rest, size_t rows, Stores stores) {
+  HWY_NOINLINE void PutRows(const uint8_t* elements, uint8_t* rest, uint8_t* copy, size_t rows,
+                            Stores stores) {
     // Local copies, as the compiler must assume that a byte store can change any member.
     const Encoder encoder = encoder_;
     auto states = states_;
     Cursors cursors = cursors_;
+    HWY_ALIGN uint8_t one_row[kRowBytes];
     for (size_t row = rows; row-- > 0;) {
-      const uint8_t* first = elements + row * kRow * Plane::kElementBytes;
-      PrefetchLines<kRow * Plane::kElementBytes>(first, -kPrefetchDistance);
+      PrefetchLines<kRowBytes>(elements + row * kRowBytes, -kPrefetchDistance);
+      uint8_t* first = copy != nullptr ? copy + row * kRowBytes : one_row;
+      ReadOnce<kRowBytes>(elements + row * kRowBytes, first);
       Row symbols;
 #pragma GCC unroll 8
       for (size_t v = 0; v < kVectorsPerRow; ++v) {
@@ -48,12 +51,14 @@ class StreamWriter {
     cursors_ = cursors;
   }
 
-  void PutPartialRow(const uint8_t* elements, uint8_t* rest, size_t count, uint8_t padding) {
-    uint8_t row[kRow * Plane::kElementBytes];
-    uint8_t row_rest[kRow * Plane::kElementBytes];
+  void PutPartialRow(const uint8_t* elements, uint8_t* rest, uint8_t* copy, size_t count,
+                     uint8_t padding) {
+    uint8_t row[kRowBytes];
+    uint8_t row_rest[kRowBytes];
     std::memset(row, padding, sizeof row);
     std::memcpy(row, elements, count * Plane::kElementBytes);
-    PutRows(row, row_rest, 1, Stores::kCached);
+    PutRows(row, row_rest, nullptr, 1, Stores::kCached);
+    if (copy != nullptr) std::memcpy(copy, row, count * Plane::kElementBytes);
     std::memcpy(rest, row_rest, count * Plane::kRestBytes);
   }
 
@@ -67,6 +72,7 @@ class StreamWriter {
 
  private:
   static constexpr ptrdiff_t kPrefetchDistance = 2048;
+  static constexpr size_t kRowBytes = kRow * Plane::kElementBytes;
 
   Encoder encoder_;
   typename Encoder::States states_;
@@ -78,11 +84,14 @@ void Encode(const Encoder& encoder, const Source& source, uint8_t padding, Curso
   StreamWriter<Encoder, Plane> writer(encoder, cursors);
   const size_t rows = source.count / kRow;
   if (const size_t whole = rows * kRow; whole != source.count) {
-    writer.PutPartialRow(source.elements + whole * Plane::kElementBytes,
-                         source.rest + whole * Plane::kRestBytes, source.count - whole, padding);
+    const size_t offset = whole * Plane::kElementBytes;
+    writer.PutPartialRow(source.elements + offset, source.rest + whole * Plane::kRestBytes,
+                         source.copy != nullptr ? source.copy + offset : nullptr,
+                         source.count - whole, padding);
   }
   const bool aligned = AddressOf(source.rest) % kVector == 0;
-  writer.PutRows(source.elements, source.rest, rows, aligned ? source.stores : Stores::kCached);
+  writer.PutRows(source.elements, source.rest, source.copy, rows,
+                 aligned ? source.stores : Stores::kCached);
   FinishStores(source.stores);
   cursors = writer.Finish();
 }

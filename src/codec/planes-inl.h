@@ -22,6 +22,16 @@ inline constexpr size_t kVectorsPerRow = kRow / kVector;
 using Bytes = hn::Vec<decltype(d8)>;
 using Row = std::array<Bytes, kVectorsPerRow>;
 
+// Another thread may be changing a caller's elements, so the coders read them once, by this, and
+// then work on the copy. `to` may be `from`.
+template <size_t kBytes>
+HWY_INLINE void ReadOnce(const uint8_t* from, uint8_t* to) {
+#pragma GCC unroll 32
+  for (size_t i = 0; i < kBytes; i += kVector) hn::StoreU(hn::LoadU(d8, from + i), d8, to + i);
+  // Without this, the compiler could go back to `from` for what it knows `to` to hold.
+  asm volatile("" : : "r"(to) : "memory");
+}
+
 // Each function handles one vector of symbols. Split and Merge honour `stores` where they can.
 template <size_t kElementBytes>
 struct Planes;

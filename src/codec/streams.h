@@ -20,6 +20,7 @@ struct Source {
   size_t element_bytes = 0;
   Stores stores = Stores::kCached;
   bool by_exponent = false;
+  uint8_t* copy = nullptr;  // If it is set, EncodeStreams leaves there the elements that it coded.
 };
 
 struct Destination {

@@ -25,14 +25,16 @@ bool AllEqual(const Source& source) {
 
 template <class Plane>
 void Split(Source source, uint8_t* symbols) {
+  HWY_ALIGN uint8_t copy[kVector * Plane::kElementBytes];
   size_t i = 0;
   for (; i + kVector <= source.count; i += kVector) {
-    StoreBytes(Plane::Split(source.elements + i * Plane::kElementBytes,
-                            source.rest + i * Plane::kRestBytes, Stores::kCached),
+    ReadOnce<sizeof copy>(source.elements + i * Plane::kElementBytes, copy);
+    StoreBytes(Plane::Split(copy, source.rest + i * Plane::kRestBytes, Stores::kCached),
                symbols + i);
   }
-  for (; i < source.count; ++i) {
-    const uint8_t* element = source.elements + i * Plane::kElementBytes;
+  std::memcpy(copy, source.elements + i * Plane::kElementBytes,
+              (source.count - i) * Plane::kElementBytes);
+  for (const uint8_t* element = copy; i < source.count; ++i, element += Plane::kElementBytes) {
     std::memcpy(source.rest + i * Plane::kRestBytes, element, Plane::kRestBytes);
     symbols[i] = element[Plane::kRestBytes];
   }

@@ -132,8 +132,10 @@ void Compress(const Conversion& conversion) {
                                              PrintWarning(progress, path, warning),
                                                  has_warned = true;
                                            }});
+        const bool has_header = start.size() == 9 && start.find_first_not_of('\0', 4) == 8 &&
+                                start.find_last_of("{ \t\n\r") == 8;
         if (path.extension() == ".safetensors" && conversion.dtype.empty() && !has_warned &&
-            !start.ends_with(std::string_view("\0\0\0\0{", 5))) {
+            !has_header) {
           PrintWarning(progress, path,
                        "not a safetensors file; it is kept whole, but compressed as plain bytes");
         }

@@ -23,7 +23,7 @@ std::vector<uint64_t> ShapeIn(std::string_view tuple) {
   std::vector<uint64_t> shape;
   if (!tuple.starts_with('(')) FailDamaged("its .npy header has no tuple as its shape");
   while (true) {
-    tuple.remove_prefix(std::min(tuple.find_first_not_of("(, L"), tuple.size()));
+    tuple.remove_prefix(std::min(tuple.find_first_not_of("(, L\t\n\r"), tuple.size()));
     if (tuple.starts_with(')')) return shape;
     const auto [end, error] =
         std::from_chars(tuple.data(), tuple.data() + tuple.size(), shape.emplace_back());

@@ -121,7 +121,14 @@ class HeaderReader final : public Json::json_sax_t {
 
 bool StartsLikeSafetensors(Window& window) {
   const Bytes start = window.Peek(0, 9);
-  return start.size() == 9 && start[8] == '{' && LoadAs<uint64_t>(start.data()) <= UINT32_MAX;
+  if (start.size() < 9) return false;
+  const auto size = LoadAs<uint64_t>(start.data());
+  if (size > UINT32_MAX) return false;
+  constexpr std::string_view kJsonSpace = " \t\n\r";
+  if (kJsonSpace.find(TextOf(start)[8]) == std::string_view::npos) return start[8] == '{';
+  const std::string_view text = TextOf(window.Peek(8, std::min(size, kMostDescriptionBytes)));
+  const size_t first = text.find_first_not_of(kJsonSpace);
+  return first != std::string_view::npos && text[first] == '{';
 }
 
 std::vector<Tensor> ReadSafetensorsHeader(Window& window) {
