@@ -1,12 +1,14 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import ml_dtypes
 import numpy as np
 import pytest
 import torch
 
+GOLDEN = Path(__file__).parents[1] / "golden_stores"
 FLOATS = [torch.float32, torch.float16, torch.bfloat16]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import zarr
 
-from conftest import run_python, same_bits
+from conftest import GOLDEN, run_python, same_bits
 from foothill.zarr import FoothillCodec
 
 WEIGHTS = np.random.default_rng(1).normal(0, 0.02, (1000, 600))
@@ -67,3 +67,8 @@ def test_two_dask_workers_write_and_read(tmp_path):
     assert run_python("import zarr; print(zarr.open_array('.')[7, 9])", tmp_path).strip() == str(
         -data[7, 9]
     )
+
+
+def test_an_array_of_version_1_opens():
+    expected = np.arange(600, dtype="f4").reshape(20, 30)
+    assert same_bits(zarr.open_array(GOLDEN / "v1_array.zarr", mode="r")[:], expected)
