@@ -72,7 +72,8 @@ done
 
 timeout=507046
 for blocks in 1 8; do expect_meanwhile 3 "$earlier" ./endings exit - $blocks; done
-expect_meanwhile 3 '^$' ./endings all-exit - 48
+# Which thread gets to exit first varies.
+for _ in {1..20}; do expect 3 '^$' timeout -s KILL 120 ./endings all-exit - 48; done
 expect_meanwhile 3 'culprit never finished' "$foothill" check -- ./endings all-exit - 48
 for way in issuing silent; do
   for blocks in 1 8; do expect_meanwhile 0 "^wait $timeout\$" ./endings $way - $blocks; done

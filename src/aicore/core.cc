@@ -11,6 +11,7 @@
 #include "base/crash.h"
 #include "base/settings.h"
 #include "base/text.h"
+#include "runtime/process.h"
 
 namespace foothill::aicore {
 namespace {
@@ -31,6 +32,7 @@ struct ExitGate {
     static constinit std::atomic<bool> is_taken = false;
     if (current == nullptr) return;
     while (is_taken.exchange(true)) pause();
+    NoteExitFromKernel();
     current->grid().findings().PublishUnfinished();
   }
 };

@@ -8,9 +8,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
+#include <optional>
 #include <thread>
 
-#include "base/crash.h"
 #include "runtime/locks.h"
 #include "runtime/stream.h"
 #include "simd/pool_guard.h"
@@ -56,20 +56,27 @@ void InChild() {
   Stream::AdoptAllInChild();
 }
 
+std::optional<int> status_from_kernel;
+
 // After a kernel has called exit, oneTBB's own teardown would crash within one of its loops.
-void SkipPoolTeardown(int status, void* /*argument*/) {
-  if (!UsersCode::IsRunning() || !PoolIsUsed()) return;
+void AtExit() {
+  Stream::StopWorkers();
+  if (!status_from_kernel || !PoolIsUsed()) return;
   std::fflush(nullptr);
-  _exit(status);
+  _exit(*status_from_kernel);
 }
 
 // The workers must stop before the libraries that they use are torn down. Only atexit ensures that,
-// because it ties its handler to this library; only on_exit tells the status.
-[[maybe_unused]] const bool registered = pthread_atfork(BeforeFork, InParent, InChild) == 0 &&
-                                         on_exit(SkipPoolTeardown, nullptr) == 0 &&
-                                         std::atexit(Stream::StopWorkers) == 0;
+// because it ties its handler to this library.
+[[maybe_unused]] const bool registered =
+    pthread_atfork(BeforeFork, InParent, InChild) == 0 && std::atexit(AtExit) == 0;
 
 }  // namespace
+
+// Only on_exit tells the status. A handler that is added this late is the first to run.
+void NoteExitFromKernel() {
+  on_exit([](int status, void* /*argument*/) { status_from_kernel = status; }, nullptr);
+}
 
 ForkDelay::ForkDelay() {
   ++fork_delays;

@@ -12,4 +12,7 @@ class ForkDelay {
   ForkDelay& operator=(const ForkDelay&) = delete;
 };
 
+// Call it when a kernel has called exit, before the exit handlers run.
+void NoteExitFromKernel();
+
 }  // namespace foothill
