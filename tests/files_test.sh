@@ -122,6 +122,12 @@ expect 1 'cannot write "no/out"' "$foothill" compress numbers -o no/out
 expect 2 'must be bf16' "$foothill" compress --dtype fp12 numbers -o out
 expect 2 'does not end in .fh' "$foothill" decompress numbers
 expect 2 'folder cannot go' "$foothill" compress blobs -o -
+
+# A folder that version 0.1.0 wrote comes back whole.
+expect 0 '^$' "$foothill" decompress "$2/tests/golden_stores/v1_folder" -o released
+expect 0 '^$' cmp released/sub/small.safetensors "$seeds/small.safetensors"
+expect 0 '^\{"layers": 2\}$' cat released/config.json
+
 for command in compress decompress verify inspect; do
   expect 2 'IN is required' "$foothill" $command
   expect 0 "Example.*foothill $command" "$foothill" $command --help
