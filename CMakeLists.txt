@@ -18,6 +18,7 @@ set(CMAKE_INSTALL_LIBDIR lib64)
 include(cmake/Dependencies.cmake)
 include(cmake/OwnOperators.cmake)
 include(cmake/Units.cmake)
+include(cmake/Families.cmake)
 
 # From here on, only Foothill's own code.
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
@@ -25,6 +26,11 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib64)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${FOOTHILL_WERROR}>:-Werror>)
+
+file(GLOB families CONFIGURE_DEPENDS src/ops/*/schema.ini)
+list(TRANSFORM families REPLACE "/schema.ini$" "")
+set(generated ${PROJECT_BINARY_DIR}/generated)
+foothill_generate(${generated} ${families})
 
 add_subdirectory(src)
 add_subdirectory(src/engines/cuda/device)

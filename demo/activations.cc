@@ -1,12 +1,10 @@
 #include <fmt/format.h>
 
 #include "accuracy/expectation.h"
-#include "accuracy/runner.h"
+#include "accuracy/reports.h"
 #include "base/settings.h"
 #include "demo/reports.h"
-
-#include "ops/executor.h"
-#include "ops/validation.h"
+#include "ops/activation/rows.h"
 
 namespace foothill::demo {
 namespace {
@@ -31,8 +29,9 @@ bool ReportOne(const example::Device& device, const Operator& op, aclDataType dt
   const auto launch = [&](auto... arguments) { return SecondPhase(op, arguments...); };
   const double seconds = Seconds([&] { example::Run(device, plan, launch); });
 
-  const accuracy::Verdict verdict =
-      accuracy::Expectation(op, ReadOperands(op, operands)).Judge(CurrentSettings().engine);
+  Arguments arguments(op);
+  ReadOperands(operands, arguments);
+  const accuracy::Verdict verdict = accuracy::Expectation(arguments).Judge(CurrentSettings().engine);
   fmt::print("  {:<17}{:<7}{:>9}{:>8.1f}{:>11.2f}{:>9}   {}\n", op.name, NameOf(dtype), count,
              static_cast<double>(input.size()) / seconds / 1e9, verdict.worst_ulps,
              verdict.allowed_ulps,
@@ -64,14 +63,14 @@ bool ReportActivations(const example::Device& device, const std::vector<Weights>
   }
   const std::vector<accuracy::Case> cases = accuracy::Sweep();
   const std::vector<accuracy::Outcome> outcomes = accuracy::RunCases(cases, 0);
-  if (!accuracy::AllPassed(outcomes)) {
+  if (accuracy::TallyOf(outcomes).failed != 0) {
     fmt::print("{}", accuracy::AsTable(outcomes));
     return false;
   }
   fmt::print(
-      "  All {} operators and dtypes are right on generated data; `foothill accuracy` lists "
-      "them.\n",
-      cases.size());
+      "  {} runs of operators in their dtypes are right on generated data; `foothill accuracy` "
+      "lists them.\n",
+      accuracy::TallyOf(outcomes).passed);
   return right;
 }
 

@@ -3,10 +3,10 @@
 #include "aclnn_hans_decode.h"
 #include "aclnn_hans_encode.h"
 #include "base/bytes.h"
+#include "base/dtype.h"
 #include "base/settings.h"
 #include "codec/hans_layout.h"
 #include "demo/reports.h"
-#include "ops/operator.h"
 
 namespace foothill::demo {
 namespace {

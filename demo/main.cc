@@ -27,7 +27,7 @@ bool RunOnGeneratedData(const example::Device& device) {
   };
   const bool right = ReportActivations(device, generate(1 << 21, 2));
   // On the virtual core, the full size would take minutes.
-  const int64_t weights = CurrentSettings().engine == Engine::kAicore ? 1 << 18 : 1 << 24;
+  const int64_t weights = CurrentSettings().engine == EngineKind::kAicore ? 1 << 18 : 1 << 24;
   return ReportCompression(device, generate(weights, 0.02F)) && right;
 }
 

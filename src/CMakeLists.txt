@@ -1,10 +1,9 @@
-file(GLOB operator_definitions CONFIGURE_DEPENDS ops/*/definition.cc)
-file(GLOB operator_kernels CONFIGURE_DEPENDS ops/*/native.cc)
 file(GLOB ascendc_folders CONFIGURE_DEPENDS ops/*/op_host)
 list(TRANSFORM ascendc_folders REPLACE /op_host$ "")
 
 add_library(foothill_internals INTERFACE)
-target_include_directories(foothill_internals INTERFACE . ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(foothill_internals INTERFACE
+  . ${PROJECT_SOURCE_DIR}/include ${generated}/src ${generated}/include)
 target_link_libraries(foothill_internals INTERFACE foothill_highway foothill_packers fmt::fmt TBB::tbb Threads::Threads)
 
 # The command has its own copy of these, since the library exports only its public interface.
@@ -17,13 +16,16 @@ target_link_libraries(foothill_base PUBLIC fmt::fmt ${CMAKE_DL_LIBS} PRIVATE nlo
 # These sources stand alone, because each is compiled once for every SIMD target.
 set(for_each_target
   simd/converters.cc simd/targets.cc codec/checksum.cc codec/decode_streams.cc codec/encode_streams.cc
-  codec/byte_planes.cc codec/histogram.cc codec/uncoded.cc aicore/vector/float_lanes.cc ${operator_kernels})
+  codec/byte_planes.cc codec/histogram.cc codec/uncoded.cc aicore/vector/float_lanes.cc)
 add_library(foothill_objects OBJECT ${for_each_target})
-foreach(folder simd codec archive archive/formats runtime aicore/vector aicore/observers aicore/launch)
+foreach(folder simd codec archive archive/formats runtime aicore/vector aicore/observers aicore/launch plan plan/l0op)
   foothill_folder(foothill_objects ${folder} EXCEPT ${for_each_target} codec/reference_decoder.cc archive/hash.cc)
 endforeach()
 foothill_folder(foothill_objects aicore aicore/memory aicore/sync)
-foothill_folder(foothill_objects engines/cuda/host)
+foothill_folder(foothill_objects engines engines/aicore engines/native engines/cuda/host)
+foothill_folder(foothill_objects ops)
+target_sources(foothill_objects PRIVATE ${generated}/src/ops/table.cc)
+foothill_add_families(foothill_objects ${generated})
 target_sources(foothill_objects PRIVATE archive/hash.cc)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   add_library(foothill_hash_avx2 OBJECT archive/hash.cc)
@@ -31,11 +33,6 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_compile_options(foothill_hash_avx2 PRIVATE -mavx2 -DFOOTHILL_HASH_WITH_AVX2)
   target_sources(foothill_objects INTERFACE $<TARGET_OBJECTS:foothill_hash_avx2>)
 endif()
-file(GLOB operator_cuda CONFIGURE_DEPENDS ops/*/cuda.cc)
-foothill_unit(foothill_objects ops
-  ops/aicore_engine.cc ops/custom.cc ops/direct.cc ops/direct_kernels.cc ops/elementwise.cc
-  ops/executor.cc ops/info.cc ops/operands.cc ops/cuda_engine.cc ${operator_cuda}
-  ops/staging.cc ops/table.cc ops/validation.cc ${operator_definitions})
 foothill_own_operators(foothill_objects ${ascendc_folders})
 
 target_link_libraries(foothill_objects PUBLIC foothill_internals ${CMAKE_DL_LIBS} PRIVATE nlohmann_json::nlohmann_json)
@@ -45,19 +42,11 @@ target_compile_definitions(foothill_objects PRIVATE
   FOOTHILL_VERSION_MAJOR=${PROJECT_VERSION_MAJOR}
   FOOTHILL_VERSION_MINOR=${PROJECT_VERSION_MINOR}
   FOOTHILL_VERSION_PATCH=${PROJECT_VERSION_PATCH})
-# A compiler that fused multiplies and adds as it liked could give two copies of a loop different
-# bits. Vector types are read as other types throughout.
-target_compile_options(foothill_objects PRIVATE -ffp-contract=off -fno-strict-aliasing)
+target_compile_options(foothill_objects PRIVATE ${foothill_kernel_options})
+set_source_files_properties(aicore/vector/float_lanes.cc PROPERTIES COMPILE_OPTIONS "${foothill_functor_options}")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # Unrolling the portable target's loops over 16 lanes would only add build time.
-  target_compile_options(foothill_objects PRIVATE --param=max-completely-peel-times=8)
-  # On AArch64 GCC notes an old change in how functors are passed. None leaves the library.
-  target_compile_options(foothill_objects PRIVATE -Wno-psabi)
-  # Lets conversions to integers be vectorised.
+  # This lets conversions to integers be vectorised.
   set_source_files_properties(simd/converters.cc PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
-  # Interleaves a batch's vectors, which GCC otherwise leaves one after another on x86.
-  set_source_files_properties(${operator_kernels} aicore/vector/float_lanes.cc
-    PROPERTIES COMPILE_OPTIONS "-fschedule-insns;-fsched-pressure")
 endif()
 
 # Only the tests use this second decoder.
@@ -68,6 +57,7 @@ add_library(foothill SHARED)
 add_library(Foothill::foothill ALIAS foothill)
 target_link_libraries(foothill PRIVATE foothill_objects)
 target_include_directories(foothill INTERFACE
+  $<BUILD_INTERFACE:${generated}/include>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/ascendc> $<INSTALL_INTERFACE:include/ascendc>)
 # nodelete: worker threads may still be in the library when a program calls dlclose.

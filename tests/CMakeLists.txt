@@ -19,7 +19,7 @@ endfunction()
 
 add_library(test_base INTERFACE)
 target_include_directories(test_base INTERFACE .)
-target_link_libraries(test_base INTERFACE foothill_internals foothill_accuracy foothill_reference_decoder)
+target_link_libraries(test_base INTERFACE foothill_internals foothill_accuracy_files foothill_reference_decoder)
 
 add_library(test_support STATIC)
 foothill_unit(test_support support support/calls.cc support/hans_calls.cc support/main.cc support/variations.cc)
@@ -42,12 +42,18 @@ function(foothill_test_program name)
   add_dependencies(tests ${name})
 endfunction()
 
-foothill_test_program(kernel_test kernel/accuracy_test.cc kernel/golden_test.cc
-  kernel/hans_aicore_test.cc kernel/hans_damage_test.cc kernel/hans_test.cc kernel/layout_test.cc archive/golden_test.cc)
+foothill_test_program(kernel_test ops/accuracy_test.cc codec/golden_test.cc
+  ops/hans_aicore_test.cc codec/hans_damage_test.cc codec/hans_test.cc ops/layout_test.cc archive/golden_test.cc)
 foothill_test_program(archive_test archive/damage_test.cc archive/formats_test.cc archive/round_trip_test.cc)
 foothill_test_program(runtime_test runtime/concurrency_test.cc runtime/descriptor_test.cc
   runtime/device_test.cc runtime/memory_test.cc runtime/stream_test.cc)
-foothill_test_program(host_test host/base_test.cc host/runner_test.cc host/validation_test.cc)
+foothill_test_program(host_test base/base_test.cc accuracy/runner_test.cc plan/validation_test.cc
+  plan/l0op_test.cc plan/plan_test.cc)
+set(sample ${CMAKE_CURRENT_BINARY_DIR}/sample)
+foothill_generate(${sample} ${CMAKE_CURRENT_SOURCE_DIR}/plan/ops/sample)
+file(REMOVE ${sample}/src/ops/operators.h)  # which would hide the library's own
+target_sources(host_test PRIVATE ${sample}/src/ops/sample/UnifiedSource_sample.cc)
+target_include_directories(host_test PRIVATE plan ${sample}/src ${sample}/include)
 foothill_test_program(aicore_test aicore/arithmetic_test.cc aicore/checks_test.cc aicore/coverage_test.cc
   aicore/grid_test.cc aicore/guards_test.cc aicore/language_test.cc aicore/library_test.cc
   aicore/indexes_test.cc aicore/library_tiling_test.cc aicore/movement_test.cc aicore/sort_test.cc aicore/tiling_test.cc)
@@ -55,8 +61,8 @@ foothill_test_program(aicore_test aicore/arithmetic_test.cc aicore/checks_test.c
 foreach(program aicore_test host_test runtime_test)
   target_compile_options(${program} PRIVATE -O0)
 endforeach()
-foothill_test_program(allocation_test allocation_test.cc)
-foothill_test_program(huge_test huge_test.cc)
+foothill_test_program(allocation_test plan/allocation_test.cc)
+foothill_test_program(huge_test ops/huge_test.cc)
 
 # The kernel suites are separate tests, to run side by side; the last takes any that is not named.
 set(named_suites HansKernels.*:)
@@ -107,19 +113,20 @@ foreach(example hard_shrink swish hans)
 endforeach()
 
 add_dependencies(tests foothill_demo)
-foothill_test(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli_test.sh $<TARGET_FILE:foothill_cli>
+foothill_test(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli/cli_test.sh $<TARGET_FILE:foothill_cli>
   $<TARGET_FILE:foothill_demo> ${small_model} ${PROJECT_SOURCE_DIR}/docs/operators.md)
 
-foothill_test(files ${CMAKE_CURRENT_SOURCE_DIR}/files_test.sh $<TARGET_FILE:foothill_cli> ${PROJECT_SOURCE_DIR})
+foothill_test(files ${CMAKE_CURRENT_SOURCE_DIR}/compress/files_test.sh $<TARGET_FILE:foothill_cli> ${PROJECT_SOURCE_DIR})
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   foothill_test(demo foothill_demo)
   # A sanitized library cannot be linked by the plain build lines that this tries.
   foothill_test(install ${CMAKE_CURRENT_SOURCE_DIR}/install/run.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   foothill_test(install.kernels ${CMAKE_CURRENT_SOURCE_DIR}/install/kernels.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-  foothill_test(op ${CMAKE_CURRENT_SOURCE_DIR}/op_test.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-  foreach(command cc check docs endings signals)
-    foothill_test(${command} ${CMAKE_CURRENT_SOURCE_DIR}/${command}_test.sh $<TARGET_FILE:foothill_cli> ${PROJECT_SOURCE_DIR})
+  foothill_test(op ${CMAKE_CURRENT_SOURCE_DIR}/opbuild/op_test.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+  foreach(script cc/cc check/check check/endings cli/signals opbuild/op_api docs)
+    cmake_path(GET script FILENAME name)
+    foothill_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh $<TARGET_FILE:foothill_cli> ${PROJECT_SOURCE_DIR})
   endforeach()
   add_executable(beside_tbb runtime/beside_tbb.cc)
   target_link_libraries(beside_tbb PRIVATE foothill_internals ${CMAKE_DL_LIBS})
@@ -133,4 +140,4 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   target_link_libraries(from_c PRIVATE foothill ${CMAKE_DL_LIBS})
 endif()
 
-add_subdirectory(gpu)
+add_subdirectory(engines/cuda)

@@ -4,8 +4,8 @@
 # shellcheck disable=SC2016 # the backticks are Markdown's
 set -uo pipefail
 foothill=$1 source_dir=$2
-# shellcheck source=tests/expect.sh
-source "$source_dir/tests/expect.sh"
+# shellcheck source=tests/support/expect.sh
+source "$source_dir/tests/support/expect.sh"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work" || exit

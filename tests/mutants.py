@@ -21,9 +21,9 @@ KERNELS = {
     "examples/kernels/sigmoid.asc": "sigmoid.asc",
     "examples/kernels/pipeline.h": "add.asc",
     "examples/kernels/add_with_flags.asc": "add_with_flags.asc",
-    "src/ops/hard_shrink/op_kernel/hard_shrink.cpp": "operator.asc",
-    "src/ops/sigmoid/op_kernel/sigmoid.cpp": "operator.asc",
-    "src/ops/swish/op_kernel/swish_v2.cpp": "operator.asc",
+    "src/ops/activation/op_kernel/hard_shrink.cpp": "operator.asc",
+    "src/ops/activation/op_kernel/sigmoid.cpp": "operator.asc",
+    "src/ops/activation/op_kernel/swish_v2.cpp": "operator.asc",
 }
 
 MUTATIONS = [

@@ -7,10 +7,14 @@ add_library(foothill_os STATIC)
 foothill_folder(foothill_os os)
 target_link_libraries(foothill_os PUBLIC foothill_tool_headers Threads::Threads)
 
-add_library(foothill_accuracy STATIC accuracy/case_file.cc)
-foothill_folder(foothill_accuracy accuracy EXCEPT accuracy/case_file.cc)
-target_link_libraries(foothill_accuracy PUBLIC foothill_tool_headers PRIVATE nlohmann_json::nlohmann_json)
-set_source_files_properties(accuracy/case_file.cc PROPERTIES COMPILE_OPTIONS -O0)
+set(with_json accuracy/case_file.cc accuracy/reports.cc)
+add_library(foothill_accuracy STATIC)
+foothill_folder(foothill_accuracy accuracy EXCEPT ${with_json})
+target_link_libraries(foothill_accuracy PUBLIC foothill_tool_headers)
+add_library(foothill_accuracy_files STATIC)
+foothill_unit(foothill_accuracy_files accuracy_files ${with_json})
+target_link_libraries(foothill_accuracy_files PUBLIC foothill_accuracy PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(foothill_accuracy_files PRIVATE -O0)
 
 add_library(foothill_cc STATIC)
 foothill_folder(foothill_cc cc)
@@ -31,7 +35,7 @@ add_executable(foothill_cli)
 foreach(folder check compress cli)
   foothill_folder(foothill_cli ${folder})
 endforeach()
-target_link_libraries(foothill_cli PRIVATE foothill_accuracy foothill foothill_base foothill_opbuild CLI11::CLI11
+target_link_libraries(foothill_cli PRIVATE foothill_accuracy_files foothill foothill_base foothill_opbuild CLI11::CLI11
   nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_definitions(foothill_cli PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and these libraries take long to optimise.

@@ -6,108 +6,39 @@ names where the result goes. `foothill.zarr` and `foothill.checkpoint` need Zarr
 """
 
 import importlib
+import typing
 from types import ModuleType
 
 from foothill import _core, _on_import
-from foothill._activations import (
-    elu,
-    gelu,
-    hardshrink,
-    hardsigmoid,
-    hardswish,
-    hardtanh,
-    leaky_relu,
-    mish,
-    relu,
-    sigmoid,
-    silu,
-    softplus,
-    softshrink,
-    swiglu,
-    swish,
-    tanh,
-)
-from foothill._backward import (
-    elu_backward,
-    gelu_backward,
-    hardshrink_backward,
-    hardsigmoid_backward,
-    hardswish_backward,
-    hardtanh_backward,
-    leaky_relu_backward,
-    mish_backward,
-    relu_backward,
-    sigmoid_backward,
-    silu_backward,
-    softplus_backward,
-    softshrink_backward,
-    swiglu_backward,
-    swish_backward,
-    tanh_backward,
-)
-from foothill._codec import compress, decompress
-from foothill._files import load_file, read_bytes, safe_open, save_file
-from foothill._hans import hans_decode, hans_encode
-from foothill._math import abs, add, cast, copy_, div, exp, log, mul, neg, rsqrt, sqrt, sub
+from foothill._activations import gelu as gelu
+from foothill._activations import hardtanh as hardtanh
+from foothill._codec import compress as compress
+from foothill._codec import decompress as decompress
+from foothill._files import load_file as load_file
+from foothill._files import read_bytes as read_bytes
+from foothill._files import safe_open as safe_open
+from foothill._files import save_file as save_file
+from foothill._hans import hans_decode as hans_decode
+from foothill._hans import hans_encode as hans_encode
+from foothill._math import add as add
+from foothill._math import cast as cast
+from foothill._math import copy_ as copy_
+from foothill._math import div as div
+from foothill._math import mul as mul
+from foothill._math import sub as sub
+from foothill._operators import *  # noqa: F403
 
 __version__: str = _core.version
 
-_on_import.register_with_torch()
+# Type checkers cannot follow a computed list, and find the same names in the imports above.
+if not typing.TYPE_CHECKING:
+    __all__ = [
+        name
+        for name, value in globals().items()
+        if callable(value) and value.__module__.startswith("foothill.")
+    ]
 
-__all__ = [
-    "abs",
-    "add",
-    "cast",
-    "compress",
-    "copy_",
-    "decompress",
-    "div",
-    "elu",
-    "elu_backward",
-    "exp",
-    "gelu",
-    "gelu_backward",
-    "hans_decode",
-    "hans_encode",
-    "hardshrink",
-    "hardshrink_backward",
-    "hardsigmoid",
-    "hardsigmoid_backward",
-    "hardswish",
-    "hardswish_backward",
-    "hardtanh",
-    "hardtanh_backward",
-    "leaky_relu",
-    "leaky_relu_backward",
-    "load_file",
-    "log",
-    "mish",
-    "mish_backward",
-    "mul",
-    "neg",
-    "read_bytes",
-    "relu",
-    "relu_backward",
-    "rsqrt",
-    "safe_open",
-    "save_file",
-    "sigmoid",
-    "sigmoid_backward",
-    "silu",
-    "silu_backward",
-    "softplus",
-    "softplus_backward",
-    "softshrink",
-    "softshrink_backward",
-    "sqrt",
-    "sub",
-    "swiglu",
-    "swiglu_backward",
-    "swish",
-    "swish_backward",
-    "tanh",
-    "tanh_backward",
-]
+_on_import.register_with_torch()
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -5,11 +5,16 @@ version: str
 def call(name: str, first: Any, rest: tuple[Any, ...], /) -> Any:
     """Takes an aclnn name less its prefix, and the operands in aclnn's order.
 
-    Returns the last, which it makes if that is None; or NotImplemented, with nothing done, if
-    PyTorch's dispatcher is needed.
+    Returns the output, or a tuple of several, and makes each that is None; or NotImplemented, with
+    nothing done, if PyTorch's dispatcher is needed.
     """
 
-parameters: dict[str, list[tuple[str, str]]]  # the kind and the name of each
+def infer(name: str, first: Any, rest: tuple[Any, ...], /) -> list[tuple[str, tuple[int, ...]]]:
+    """Is like `call`, but only returns the dtype and the shape of each output that is None."""
+
+# Each has a name; a type as in PyTorch's schemas; "read", "write" or "modify"; and if it is optional.
+parameters: dict[str, list[tuple[str, str, str, bool]]]
+elementwise: list[str]
 dtypes: dict[str, int]  # aclDataType's numbers
 
 def hans_bound(elements: int, /) -> int: ...

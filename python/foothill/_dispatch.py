@@ -8,7 +8,7 @@ from foothill._core import call as call_directly
 
 
 def call(name: str, input: Array, rest: tuple[Any, ...]) -> Array:
-    """The operands are in aclnn's order. The last is the result, or None for a new one."""
+    """The operands are in aclnn's order. An output that is None is made."""
     if "torch" not in modules or not modules["torch"].compiler.is_dynamo_compiling():
         result: Array = call_directly(name, input, rest)
         if result is not NotImplemented:
@@ -17,6 +17,12 @@ def call(name: str, input: Array, rest: tuple[Any, ...]) -> Array:
 
     dispatched: Array = _torch.call(name, (input, *rest))
     return dispatched
+
+
+def in_place_target(input: Array, out: Array | None) -> Array:
+    if out is not None:
+        raise ValueError("inplace and out cannot both be given")
+    return input
 
 
 def run(name: str, *operands: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Math and arithmetic, with PyTorch's names, arguments and type promotion."""
+"""Arithmetic and conversions, with PyTorch's names, arguments and type promotion."""
 
 from typing import Any
 
@@ -8,37 +8,10 @@ from foothill._arrays import Array
 from foothill._core import dtypes
 from foothill._dispatch import call
 
+# A pickle may name this module for `exp` and its like, as version 0.1.0 had them here.
+from foothill._operators import *  # noqa: F403
+
 _NUMBERS = (float, int, np.generic)
-
-
-def exp(input: Array, *, out: Array | None = None) -> Array:
-    """e to the power of x."""
-    return call("Exp", input, (out,))
-
-
-def log(input: Array, *, out: Array | None = None) -> Array:
-    """The natural logarithm."""
-    return call("Log", input, (out,))
-
-
-def sqrt(input: Array, *, out: Array | None = None) -> Array:
-    """The square root."""
-    return call("Sqrt", input, (out,))
-
-
-def rsqrt(input: Array, *, out: Array | None = None) -> Array:
-    """1 / sqrt(x)."""
-    return call("Rsqrt", input, (out,))
-
-
-def abs(input: Array, *, out: Array | None = None) -> Array:
-    """|x|."""
-    return call("Abs", input, (out,))
-
-
-def neg(input: Array, *, out: Array | None = None) -> Array:
-    """-x."""
-    return call("Neg", input, (out,))
 
 
 def add(input: Array, other: Array | float, *, alpha: float = 1, out: Array | None = None) -> Array:

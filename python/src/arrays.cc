@@ -9,31 +9,29 @@
 namespace foothill::python {
 namespace {
 
-using dlpack::Code;
-
 struct SharedDtype {
   aclDataType dtype;
-  Code code;
+  DLDataTypeCode code;
   uint8_t bits;
   const char* name;
 };
 
 constexpr SharedDtype kSharedDtypes[] = {
-    {ACL_FLOAT, Code::kFloat, 32, "float32"},
-    {ACL_BF16, Code::kBfloat, 16, "bfloat16"},
-    {ACL_FLOAT16, Code::kFloat, 16, "float16"},
-    {ACL_DOUBLE, Code::kFloat, 64, "float64"},
-    {ACL_INT8, Code::kInt, 8, "int8"},
-    {ACL_INT16, Code::kInt, 16, "int16"},
-    {ACL_INT32, Code::kInt, 32, "int32"},
-    {ACL_INT64, Code::kInt, 64, "int64"},
-    {ACL_UINT8, Code::kUint, 8, "uint8"},
-    {ACL_UINT16, Code::kUint, 16, "uint16"},
-    {ACL_UINT32, Code::kUint, 32, "uint32"},
-    {ACL_UINT64, Code::kUint, 64, "uint64"},
-    {ACL_BOOL, Code::kBool, 8, "bool"},
-    {ACL_COMPLEX64, Code::kComplex, 64, "complex64"},
-    {ACL_COMPLEX128, Code::kComplex, 128, "complex128"},
+    {ACL_FLOAT, kDLFloat, 32, "float32"},
+    {ACL_BF16, kDLBfloat, 16, "bfloat16"},
+    {ACL_FLOAT16, kDLFloat, 16, "float16"},
+    {ACL_DOUBLE, kDLFloat, 64, "float64"},
+    {ACL_INT8, kDLInt, 8, "int8"},
+    {ACL_INT16, kDLInt, 16, "int16"},
+    {ACL_INT32, kDLInt, 32, "int32"},
+    {ACL_INT64, kDLInt, 64, "int64"},
+    {ACL_UINT8, kDLUInt, 8, "uint8"},
+    {ACL_UINT16, kDLUInt, 16, "uint16"},
+    {ACL_UINT32, kDLUInt, 32, "uint32"},
+    {ACL_UINT64, kDLUInt, 64, "uint64"},
+    {ACL_BOOL, kDLBool, 8, "bool"},
+    {ACL_COMPLEX64, kDLComplex, 64, "complex64"},
+    {ACL_COMPLEX128, kDLComplex, 128, "complex128"},
 };
 
 const SharedDtype& Shared(aclDataType dtype) {
@@ -106,12 +104,12 @@ Array BorrowNumpy(nb::handle object, const Parameter& parameter) {
     if (parameter.IsWritten())
       FailInvalid("{} has strides that are not whole elements", parameter.name);
   }
-  const auto* managed = static_cast<const dlpack::Managed*>(
+  const auto* managed = static_cast<const DLManagedTensorVersioned*>(
       PyCapsule_GetPointer(capsule.ptr(), "dltensor_versioned"));
   if (managed == nullptr) throw nb::python_error();
-  if (parameter.IsWritten() && (managed->flags & dlpack::kReadOnly) != 0)
+  if (parameter.IsWritten() && (managed->flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0)
     FailInvalid("{} is read-only", parameter.name);
-  Array array{ViewOf(managed->tensor, parameter.name), Framework::kNumpy, std::move(capsule)};
+  Array array{ViewOf(managed->dl_tensor, parameter.name), Framework::kNumpy, std::move(capsule)};
   if (is_bf16) array.view.dtype = ACL_BF16;
   return array;
 }
@@ -157,25 +155,27 @@ aclDataType DtypeNamed(std::string_view name) {
   FailDtype("no operator takes the dtype {}", name);
 }
 
-void DescribeDtype(aclDataType dtype, dlpack::Tensor& tensor) {
-  tensor.code = Shared(dtype).code;
-  tensor.bits = Shared(dtype).bits;
+DLDataType DlpackDtypeOf(aclDataType dtype) {
+  const SharedDtype& shared = Shared(dtype);
+  return {.code = static_cast<uint8_t>(shared.code), .bits = shared.bits, .lanes = 1};
 }
 
-TensorView ViewOf(const dlpack::Tensor& tensor, std::string_view name) {
-  if (tensor.device_type != dlpack::kCpu && tensor.device_type != dlpack::kPinnedHost &&
-      tensor.device_type != dlpack::kCuda)
+TensorView ViewOf(const DLTensor& tensor, std::string_view name) {
+  const DLDeviceType device = tensor.device.device_type;
+  if (device != kDLCPU && device != kDLCUDAHost && device != kDLCUDA)
     FailInvalid("{} must be in the memory of the CPU or of a CUDA GPU", name);
-  const auto rank = static_cast<size_t>(tensor.rank);
+  const auto rank = static_cast<size_t>(tensor.ndim);
   if (rank > kMaxRank)
     FailInvalid("{} has {} dimensions; at most {} are allowed", name, rank, kMaxRank);
   const SharedDtype* shared = std::ranges::find_if(kSharedDtypes, [&](const SharedDtype& each) {
-    return each.code == tensor.code && each.bits == tensor.bits;
+    return each.code == tensor.dtype.code && each.bits == tensor.dtype.bits;
   });
-  if (shared == std::end(kSharedDtypes) || tensor.lanes != 1)
+  if (shared == std::end(kSharedDtypes) || tensor.dtype.lanes != 1)
     FailDtype("{} has a dtype that no operator takes", name);
-  TensorView view{static_cast<uint8_t*>(tensor.data) + tensor.byte_offset, 0, shared->dtype,
-                  shared->bits / 8, rank};
+  TensorView view{.storage = static_cast<uint8_t*>(tensor.data) + tensor.byte_offset,
+                  .dtype = shared->dtype,
+                  .element_bytes = shared->bits / 8,
+                  .rank = rank};
   std::copy_n(tensor.shape, rank, view.dims.begin());
   if (tensor.strides == nullptr) return view.ContiguousAt(view.storage);
   std::copy_n(tensor.strides, rank, view.strides.begin());

@@ -1,12 +1,13 @@
 // NumPy arrays and PyTorch tensors as tensor views, without a copy.
 #pragma once
 
+#include <dlpack/dlpack.h>
 #include <nanobind/nanobind.h>
 
 #include <optional>
 
-#include "dlpack.h"
-#include "ops/operator.h"
+#include "base/tensor_view.h"
+#include "plan/operator.h"
 
 namespace foothill::python {
 
@@ -21,22 +22,22 @@ struct Array {
   std::optional<int> gpu{};
 };
 
-// Null for a tensor that only PyTorch's dispatcher can deal with.
+// Returns null for a tensor that only PyTorch's dispatcher can deal with.
 std::optional<Array> Borrow(nb::handle object, const Parameter& parameter);
 
-// For a dense view, whose storage it sets.
+// Makes an array for a dense view, and sets the view's storage.
 nb::object Allocate(Framework framework, std::optional<int> gpu, TensorView& view);
 
-TensorView ViewOf(const dlpack::Tensor& tensor, std::string_view name);
-void DescribeDtype(aclDataType dtype, dlpack::Tensor& tensor);
+TensorView ViewOf(const DLTensor& tensor, std::string_view name);
+DLDataType DlpackDtypeOf(aclDataType dtype);
 
-// As NumPy and PyTorch both spell it.
+// These names are as NumPy and PyTorch both spell them.
 const char* PythonName(aclDataType dtype);
 aclDataType DtypeNamed(std::string_view name);
 
 nb::tuple TupleOf(std::span<const int64_t> numbers);
 
-// For the result of a Python C call. Throws if that failed.
+// Takes over the result of a Python C call. Throws if that failed.
 nb::object Owned(PyObject* result);
 
 }  // namespace foothill::python

@@ -118,7 +118,8 @@ const char* NameOfKind(AttributeKind kind) {
   return kNames[static_cast<size_t>(kind)];
 }
 
-AttributeValue AttributeOf(nb::handle value, AttributeKind kind) {
+Arguments::Value ValueOf(nb::handle value, AttributeKind kind) {
+  if (value.is_none()) return {};
   switch (kind) {
     case AttributeKind::kInt:
       return nb::cast<int64_t>(value);
@@ -127,7 +128,7 @@ AttributeValue AttributeOf(nb::handle value, AttributeKind kind) {
     case AttributeKind::kBool:
       return nb::cast<bool>(value);
     case AttributeKind::kString:
-      return nb::cast<const char*>(value);
+      return nb::cast<std::string>(value);
     case AttributeKind::kListInt:
       return nb::cast<std::vector<int64_t>>(value);
     case AttributeKind::kListFloat:
@@ -137,8 +138,8 @@ AttributeValue AttributeOf(nb::handle value, AttributeKind kind) {
   }
 }
 
-CustomOperand OperandOf(const GivenOperand& given) {
-  CustomOperand operand;
+direct::GivenOperand OperandOf(const GivenOperand& given, const ops::OpParamDef& parameter) {
+  direct::GivenOperand operand;
   for (const auto& [address, dtype, shape] : given.first) {
     if (shape.size() > kMaxRank)
       FailInvalid("a tensor has {} dimensions; at most {} are allowed", shape.size(), kMaxRank);
@@ -147,13 +148,7 @@ CustomOperand OperandOf(const GivenOperand& given) {
     std::ranges::copy(shape, view.dims.begin());
     operand.tensors.push_back(view.ContiguousAt(LoadAs<uint8_t*>(&address)));
   }
-  if (given.second.is_none()) return operand;
-  operand.values.emplace();
-  for (const nb::handle value : given.second) {
-    operand.values->push_back(PyFloat_Check(value.ptr())
-                                  ? static_cast<long double>(nb::cast<double>(value))
-                                  : static_cast<long double>(nb::cast<int64_t>(nb::int_(value))));
-  }
+  if (parameter.is_on_host) operand.value = ValueOf(given.second, parameter.ArrayKind());
   return operand;
 }
 
@@ -194,7 +189,7 @@ class LoadedOperator {
 
   nb::list Infer(const std::vector<GivenOperand>& inputs, const nb::list& attributes,
                  const std::string& soc) const {
-    const CustomOperands operands =
+    const direct::GivenOperands operands =
         Translated(name(), [&] { return Operands(inputs, attributes, {}); });
     const std::vector<TensorSpec> inferred =
         WithoutGil(name(), [&] { return direct::Infer(*built_, operands, soc, BySignals()); });
@@ -209,7 +204,7 @@ class LoadedOperator {
 
   nb::list Run(const std::vector<GivenOperand>& inputs, const nb::list& attributes,
                const std::vector<GivenOperand>& outputs, const std::string& soc) const {
-    const CustomOperands operands =
+    const direct::GivenOperands operands =
         Translated(name(), [&] { return Operands(inputs, attributes, outputs); });
     return Described(
         WithoutGil(name(), [&] { return direct::Run(*built_, operands, soc, BySignals()); }));
@@ -217,15 +212,17 @@ class LoadedOperator {
 
  private:
   // An attribute that is None has its default.
-  CustomOperands Operands(const std::vector<GivenOperand>& inputs, const nb::list& attributes,
-                          const std::vector<GivenOperand>& outputs) const {
-    CustomOperands operands;
-    for (const GivenOperand& input : inputs) operands.inputs.push_back(OperandOf(input));
-    for (const GivenOperand& output : outputs) operands.outputs.push_back(OperandOf(output));
-    for (size_t i = 0; i < definition_.attributes.size(); ++i) {
-      const AttributeValue& usual = definition_.attributes[i].default_value;
-      operands.attributes.push_back(
-          attributes[i].is_none() ? usual : AttributeOf(attributes[i], usual.kind()));
+  direct::GivenOperands Operands(const std::vector<GivenOperand>& inputs, const nb::list& attributes,
+                                 const std::vector<GivenOperand>& outputs) const {
+    direct::GivenOperands operands;
+    for (size_t i = 0; i < definition_.inputs.size(); ++i)
+      operands.push_back(OperandOf(inputs.at(i), definition_.inputs[i]));
+    for (size_t i = 0; const ops::OpAttrDef& attribute : definition_.attributes)
+      operands.push_back({.value = ValueOf(attributes[i++], attribute.default_value.kind())});
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      const ops::OpParamDef& output = definition_.outputs.at(i);
+      if (definition_.InputNamed(output.name) == nullptr)
+        operands.push_back(OperandOf(outputs[i], output));
     }
     return operands;
   }

@@ -1,7 +1,7 @@
 // One function calls every operator in the table.
-#include "arrays.h"
 #include "base/error.h"
 #include "module.h"
+#include "operands.h"
 #include "ops/direct.h"
 #include "torch_tensors.h"
 
@@ -10,138 +10,124 @@ namespace {
 
 // Handing the GIL over costs more than a shorter call takes.
 constexpr int64_t kLeastElementsWithoutGil = 1024;
-constexpr size_t kMostParameters = 8;
 
-Scalar ScalarOf(nb::handle object, std::string_view name) {
-  if (PyBool_Check(object.ptr())) return Scalar::Of(object.is(Py_True));
-  if (PyFloat_Check(object.ptr())) return Scalar::Of(PyFloat_AS_DOUBLE(object.ptr()));
-  if (PyLong_Check(object.ptr())) {
-    int overflow = 0;
-    const int64_t whole = PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
-    if (overflow != 0) FailInvalid("{} does not fit in 64 bits", name);
-    return Scalar::Of(whole);
-  }
-  // NumPy's scalars, but no tensor, whose gradient would be lost.
-  if (nb::isinstance(object, nb::module_::import_("numpy").attr("generic"))) {
-    if (const nb::object item = object.attr("item")(); !item.type().is(object.type()))
-      return ScalarOf(item, name);
-  }
-  FailDtype("{} is a {}; it must be a real number", name, Py_TYPE(object.ptr())->tp_name);
-}
+using Objects = SmallVector<PyObject*, 8>;
 
-Arguments::Value PlainValue(nb::handle object, const Parameter& parameter) {
-  if (parameter.role == Role::kOptionalScalar && object.is_none()) return {};
-  if (parameter.role == Role::kChoice) {
-    if (!PyUnicode_Check(object.ptr())) FailDtype("{} must be a string", parameter.name);
-    return direct::ChoiceNamed(nb::borrow<nb::str>(object).c_str(), parameter);
-  }
-  const Scalar scalar = ScalarOf(object, parameter.name);
-  if (!parameter.IsScalar() && IsFloating(scalar.dtype))
-    FailDtype("{} must be an integer", parameter.name);
-  if (parameter.role == Role::kFlag) return scalar.ToFloat() != 0;
-  return scalar;
-}
-
-// Where a call runs. As in PyTorch, only an input without dimensions may stay on the CPU; and
-// `var`.
-class Whereabouts {
- public:
-  void Note(const Array& array, const Parameter& parameter) {
-    if (array.gpu && gpu_ && array.gpu != gpu_)
-      FailInvalid("{} is on GPU {}, but another operand is on GPU {}", parameter.name, *array.gpu,
-                  *gpu_);
-    if (array.gpu) {
-      gpu_ = array.gpu;
-    } else if ((array.view.rank != 0 || parameter.IsWritten()) &&
-               !parameter.name.starts_with("var")) {
-      on_cpu_ = &parameter;
-    }
-    if (gpu_ && on_cpu_ != nullptr)
-      FailInvalid("{} is on the CPU, but another operand is on GPU {}", on_cpu_->name, *gpu_);
-  }
-
-  std::optional<int> gpu() const { return gpu_; }
-
- private:
-  std::optional<int> gpu_;
-  const Parameter* on_cpu_ = nullptr;
-};
-
-// Returns the last operand, which is made if it is None; or NotImplemented, with nothing done.
-nb::object Call(const Operator& op, std::span<PyObject* const> operands) {
-  Arguments arguments;
-  arguments.values.reserve(operands.size());
-  std::array<nb::object, kMostParameters> keepers;
-  std::optional<Framework> framework;
-  Whereabouts where;
-  std::array<PyObject*, kMostParameters> written{};
-  int64_t elements = 0;
-  nb::object result = nb::borrow(operands.back());
-  for (size_t i = 0; i < operands.size(); ++i) {
-    const Parameter& parameter = op.parameters[i];
-    if (!parameter.IsTensor()) {
-      arguments.values.push_back(PlainValue(operands[i], parameter));
-      continue;
-    }
-    if (framework && i + 1 == operands.size() && result.is_none()) {
-      TensorView view = direct::ResultOf(op, arguments);
-      result = Allocate(*framework, where.gpu(), view);
-      if (result.is_none()) return nb::borrow(Py_NotImplemented);
-      arguments.values.emplace_back(view);
-    } else {
-      std::optional<Array> array = Borrow(operands[i], parameter);
-      if (!array) return nb::borrow(Py_NotImplemented);
-      where.Note(*array, parameter);
-      if (!framework) framework = array->framework;
-      if (parameter.IsWritten() && array->framework == Framework::kTorch)
-        written.at(i) = operands[i];
-      keepers.at(i) = std::move(array->keeper);
-      arguments.values.emplace_back(array->view);
-    }
-    elements += arguments.Tensor(i).Count();
-  }
-  if (where.gpu()) {
-    Torch::IfImported()->OnCurrentStream(*where.gpu(), [&](gpu::StreamId stream) {
+void Run(const Operands& operands) {
+  const Arguments& arguments = operands.arguments();
+  if (const std::optional<int> gpu = operands.gpu()) {
+    Torch::IfImported()->OnCurrentStream(*gpu, [&](gpu::StreamId stream) {
       const nb::gil_scoped_release released;
-      direct::RunOnStream(op, arguments, stream);
+      direct::RunOnStream(arguments, stream);
     });
-  } else {
-    std::optional<nb::gil_scoped_release> released;
-    if (elements >= kLeastElementsWithoutGil) released.emplace();
-    direct::Run(op, arguments);
+    return;
   }
-  for (PyObject* tensor : written) {
-    if (tensor != nullptr) Torch::IfImported()->NoteWritten(tensor);
-  }
-  return result;
+  int64_t elements = 0;
+  for (const Argument& tensor : arguments.tensors) elements += tensor.Count();
+  std::optional<nb::gil_scoped_release> released;
+  if (elements >= kLeastElementsWithoutGil) released.emplace();
+  direct::Run(arguments);
 }
 
-// Plain CPython, as no binding's dispatch is as quick. `numbers` has the operators' by name.
-PyObject* CallFromPython(PyObject* numbers, PyObject* const* words, Py_ssize_t count) noexcept {
+// Returns the output, or a tuple of several, or None; or NotImplemented, with nothing done.
+nb::object Call(const Operator& op, const Objects& objects) {
+  Operands operands(op);
+  if (!operands.Read(objects)) return nb::borrow(Py_NotImplemented);
+  direct::Validate(operands.arguments());
+  SmallVector<nb::object, 2> results;
+  for (size_t i = 0; i < objects.size(); ++i) {
+    if (op.parameters[i].access != Access::kWrite) continue;
+    if (results.emplace_back(objects[i] == Py_None ? operands.AllocateOutput(i)
+                                                   : nb::borrow(objects[i]))
+            .is_none())
+      return nb::borrow(Py_NotImplemented);
+  }
+  Run(operands);
+  operands.NoteWritten();
+  if (results.size() <= 1) return results.empty() ? nb::none() : std::move(results[0]);
+  nb::list several;
+  for (const nb::object& result : results) several.append(result);
+  return nb::tuple(several);
+}
+
+// Returns the dtype and the shape of each output that is None, and runs nothing.
+nb::object Infer(const Operator& op, const Objects& objects) {
+  Operands operands(op);
+  if (!operands.Read(objects)) return nb::borrow(Py_NotImplemented);
+  direct::Validate(operands.arguments());
+  nb::list outputs;
+  for (const Argument& out : operands.arguments().tensors) {
+    if (out.is_unshaped) outputs.append(nb::make_tuple(PythonName(out.dtype), TupleOf(out.shape())));
+  }
+  return outputs;
+}
+
+// This is plain CPython, as no binding's dispatch is as quick. `numbers` has the operators'
+// positions in the table, by name.
+template <nb::object (*kBody)(const Operator&, const Objects&)>
+PyObject* FromPython(PyObject* numbers, PyObject* const* words, Py_ssize_t count) noexcept {
   PyObject* number =
       count == 3 && PyTuple_Check(words[2]) ? PyDict_GetItem(numbers, words[0]) : nullptr;
   if (number == nullptr)
     return PyErr_Format(PyExc_TypeError,
-                        "call takes an operator's name, an operand, and a tuple of the rest");
+                        "it takes an operator's name, an operand, and a tuple of the rest");
   const Operator& op = *direct::Table()[PyLong_AsSize_t(number)];
   try {
     const size_t size = op.parameters.size();
     if (static_cast<size_t>(PyTuple_GET_SIZE(words[2])) + 1 != size)
       FailDtype("it takes {} operands", size);
-    std::array<PyObject*, kMostParameters> operands = {words[1]};
-    for (size_t i = 1; i < size; ++i) operands.at(i) = PyTuple_GET_ITEM(words[2], i - 1);
-    return Call(op, {operands.data(), size}).release().ptr();
+    Objects objects;
+    objects.emplace_back(words[1]);
+    for (size_t i = 1; i < size; ++i) objects.emplace_back(PyTuple_GET_ITEM(words[2], i - 1));
+    return kBody(op, objects).release().ptr();
   } catch (...) {
     RaiseCurrentException(op.name);
     return nullptr;
   }
 }
 
-// As in PyTorch's schemas.
-const char* KindOf(const Parameter& parameter) {
-  if (parameter.IsTensor() || parameter.IsScalar())
-    return parameter.IsTensor() ? "Tensor" : "Scalar";
-  return parameter.role == Role::kFlag ? "bool" : parameter.role == Role::kChoice ? "str" : "int";
+template <nb::object (*kBody)(const Operator&, const Objects&)>
+void Bind(nb::module_& module, const char* name, const nb::dict& numbers) {
+  static PyMethodDef definition = {
+      name, reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(FromPython<kBody>)),
+      METH_FASTCALL, nullptr};
+  module.attr(name) = Owned(PyCFunction_New(&definition, numbers.ptr()));
+}
+
+// Returns the type as PyTorch's schemas spell it.
+const char* SchemaTypeOf(Type type) {
+  switch (type) {
+    case Type::kTensor:
+      return "Tensor";
+    case Type::kTensorList:
+      return "Tensor[]";
+    case Type::kScalar:
+      return "Scalar";
+    case Type::kScalarList:
+      return "Scalar[]";
+    case Type::kIntArray:
+      return "int[]";
+    case Type::kFloatArray:
+      return "float[]";
+    case Type::kBoolArray:
+      return "bool[]";
+    case Type::kBool:
+      return "bool";
+    case Type::kFloat:
+      return "float";
+    case Type::kString:
+      return "str";
+    default:
+      return "int";
+  }
+}
+
+nb::tuple Described(const Parameter& parameter) {
+  const char* access = parameter.access == Access::kRead    ? "read"
+                       : parameter.access == Access::kWrite ? "write"
+                                                            : "modify";
+  return nb::make_tuple(std::string(parameter.name).c_str(), SchemaTypeOf(parameter.type), access,
+                        parameter.is_optional);
 }
 
 }  // namespace
@@ -149,22 +135,22 @@ const char* KindOf(const Parameter& parameter) {
 void BindOperators(nb::module_& module) {
   const nb::dict numbers;
   const nb::dict parameters;
+  nb::list elementwise;
   for (size_t number = 0; const Operator* op : direct::Table()) {
     const std::string name(op->name.substr(std::string_view("aclnn").size()));
     numbers[Owned(PyUnicode_InternFromString(name.c_str()))] = number++;
     nb::list described;
-    for (const Parameter& parameter : op->parameters)
-      described.append(nb::make_tuple(KindOf(parameter), std::string(parameter.name).c_str()));
+    for (const Parameter& parameter : op->parameters) described.append(Described(parameter));
     parameters[name.c_str()] = described;
+    if (op->function != nullptr) elementwise.append(name.c_str());
   }
   const nb::dict dtypes;
   for (const aclDataType dtype : kNumberDtypes) dtypes[PythonName(dtype)] = static_cast<int>(dtype);
   module.attr("dtypes") = dtypes;
-  static PyMethodDef definition = {
-      "call", reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(CallFromPython)),
-      METH_FASTCALL, nullptr};
-  module.attr("call") = Owned(PyCFunction_New(&definition, numbers.ptr()));
   module.attr("parameters") = parameters;
+  module.attr("elementwise") = elementwise;
+  Bind<Call>(module, "call", numbers);
+  Bind<Infer>(module, "infer", numbers);
   module.def("hans_bound", direct::HansBound);
 }
 

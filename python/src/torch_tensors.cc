@@ -9,7 +9,7 @@ constexpr size_t kMostAdoptedBytes = 4096;
 
 // A DLPack tensor with all that it points to.
 struct AdoptedResult {
-  dlpack::Managed managed;
+  DLManagedTensorVersioned managed{};
   std::array<int64_t, kMaxRank> dims{};
   std::array<int64_t, kMaxRank> strides{};
 };
@@ -34,10 +34,13 @@ Torch::Torch(nb::handle module)
       cpu_(module.attr("device")("cpu")) {
   const nb::object capsule = nb::getattr(tensor_type_, "__dlpack_c_exchange_api__", nb::none());
   if (PyCapsule_IsValid(capsule.ptr(), "dlpack_exchange_api") == 0) return;
-  const auto* exchange = static_cast<const dlpack::Exchange*>(
+  const auto* header = static_cast<const DLPackExchangeAPIHeader*>(
       PyCapsule_GetPointer(capsule.ptr(), "dlpack_exchange_api"));
-  while (exchange != nullptr && exchange->major != 1) exchange = exchange->older;
-  if (exchange != nullptr && exchange->view != nullptr) exchange_ = exchange;
+  while (header != nullptr && header->version.major != DLPACK_MAJOR_VERSION)
+    header = header->prev_api;
+  const auto* exchange = reinterpret_cast<const DLPackExchangeAPI*>(header);
+  if (exchange != nullptr && exchange->dltensor_from_py_object_no_sync != nullptr)
+    exchange_ = exchange;
 }
 
 const Torch* Torch::IfImported() {
@@ -85,14 +88,14 @@ bool Torch::IsPlain(nb::handle tensor) const {
 }
 
 std::optional<Array> Torch::View(nb::handle tensor, std::string_view name) const {
-  dlpack::Tensor described;
+  DLTensor described{};
   nb::object capsule;
   if (exchange_ != nullptr) {
-    exchange_->view(tensor.ptr(), &described);
+    exchange_->dltensor_from_py_object_no_sync(tensor.ptr(), &described);
   } else if (capsule = nb::steal(PyObject_CallOneArg(to_capsule_.ptr(), tensor.ptr()));
              capsule.is_valid()) {
     described =
-        *static_cast<const dlpack::Tensor*>(PyCapsule_GetPointer(capsule.ptr(), "dltensor"));
+        *static_cast<const DLTensor*>(PyCapsule_GetPointer(capsule.ptr(), "dltensor"));
   }
   // Sparse and batched tensors are among those that have no such form.
   if (PyErr_Occurred() != nullptr) {
@@ -100,7 +103,7 @@ std::optional<Array> Torch::View(nb::handle tensor, std::string_view name) const
     return std::nullopt;
   }
   Array array{ViewOf(described, name), Framework::kTorch, std::move(capsule)};
-  if (described.device_type == dlpack::kCuda) array.gpu = described.device_id;
+  if (described.device.device_type == kDLCUDA) array.gpu = described.device.device_id;
   if (described.data == nullptr && array.view.Count() != 0) return std::nullopt;
   return array;
 }
@@ -145,15 +148,18 @@ nb::object Torch::Allocate(TensorView& view, std::optional<int> gpu) const {
       AdoptedResult{{}, view.dims, view.strides};
   view.storage = reinterpret_cast<uint8_t*>(result + 1) +
                  -reinterpret_cast<uintptr_t>(result + 1) % kAlignment;
-  result->managed.deleter = [](dlpack::Managed* self) { operator delete(self); };
-  result->managed.tensor = {.data = view.storage,
-                            .rank = static_cast<int32_t>(view.rank),
-                            .shape = result->dims.data(),
-                            .strides = result->strides.data()};
-  DescribeDtype(view.dtype, result->managed.tensor);
-  PyObject* tensor = nullptr;
-  exchange_->adopt(&result->managed, &tensor);
-  return Owned(tensor);
+  result->managed.version = {.major = DLPACK_MAJOR_VERSION, .minor = 0};
+  result->managed.deleter = [](DLManagedTensorVersioned* self) { operator delete(self); };
+  result->managed.dl_tensor = {.data = view.storage,
+                               .device = {.device_type = kDLCPU, .device_id = 0},
+                               .ndim = static_cast<int32_t>(view.rank),
+                               .dtype = DlpackDtypeOf(view.dtype),
+                               .shape = result->dims.data(),
+                               .strides = result->strides.data(),
+                               .byte_offset = 0};
+  void* tensor = nullptr;
+  exchange_->managed_tensor_to_py_object_no_sync(&result->managed, &tensor);
+  return Owned(static_cast<PyObject*>(tensor));
 }
 
 }  // namespace foothill::python

@@ -50,7 +50,7 @@ class Torch {
   nb::object cpu_;
   nb::object requires_grad_ = Owned(PyUnicode_InternFromString("requires_grad"));
   nb::object current_level_ = Owned(PyUnicode_InternFromString("_current_level"));
-  const dlpack::Exchange* exchange_ = nullptr;  // only in newer versions
+  const DLPackExchangeAPI* exchange_ = nullptr;  // only in newer versions
 };
 
 }  // namespace foothill::python

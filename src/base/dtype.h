@@ -10,7 +10,7 @@ namespace foothill {
 
 inline constexpr std::array kFloatDtypes = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16};
 
-// Those that arithmetic takes.
+// The dtypes that arithmetic takes.
 inline constexpr std::array kNumberDtypes = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16,  ACL_DOUBLE,
                                              ACL_INT8,  ACL_INT16,   ACL_INT32, ACL_INT64,
                                              ACL_UINT8, ACL_BOOL};

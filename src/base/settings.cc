@@ -41,10 +41,10 @@ int AllowedCpus() {
   return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
 }
 
-Engine EngineNamed(std::string_view name) {
-  if (name.empty() || EqualIgnoringCase(name, NameOf(Engine::kNative))) return Engine::kNative;
-  if (EqualIgnoringCase(name, NameOf(Engine::kAicore))) return Engine::kAicore;
-  if (EqualIgnoringCase(name, NameOf(Engine::kCuda))) return Engine::kCuda;
+EngineKind EngineNamed(std::string_view name) {
+  if (name.empty() || EqualIgnoringCase(name, NameOf(EngineKind::kNative))) return EngineKind::kNative;
+  if (EqualIgnoringCase(name, NameOf(EngineKind::kAicore))) return EngineKind::kAicore;
+  if (EqualIgnoringCase(name, NameOf(EngineKind::kCuda))) return EngineKind::kCuda;
   Fail(ACL_ERROR_INVALID_PARAM, "FOOTHILL_ENGINE is {}; it must be native, aicore or cuda",
        Quoted(name));
 }

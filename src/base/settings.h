@@ -10,10 +10,13 @@ namespace foothill {
 
 inline constexpr int kMaxDevices = 64;
 
-enum class Engine : uint8_t { kNative, kAicore, kCuda };
+enum class EngineKind : uint8_t { kNative, kAicore, kCuda };
 
-constexpr std::string_view NameOf(Engine engine) {
-  return engine == Engine::kNative ? "native" : engine == Engine::kAicore ? "aicore" : "cuda";
+inline constexpr EngineKind kEngineKinds[] = {EngineKind::kNative, EngineKind::kAicore,
+                                              EngineKind::kCuda};
+
+constexpr std::string_view NameOf(EngineKind engine) {
+  return engine == EngineKind::kNative ? "native" : engine == EngineKind::kAicore ? "aicore" : "cuda";
 }
 
 struct Settings {
@@ -21,7 +24,7 @@ struct Settings {
   bool soc_is_set = false;
   int threads = 1;
   int devices = 1;
-  Engine engine = Engine::kNative;
+  EngineKind engine = EngineKind::kNative;
   KindSet checks = kEveryKind;
 
   bool Checks(Kind kind) const { return (checks & SetOf(kind)) != 0; }

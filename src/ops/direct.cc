@@ -1,22 +1,19 @@
 #include "ops/direct.h"
 
-#include "base/error.h"
 #include "base/float_environment.h"
 #include "codec/hans_layout.h"
-#include "engines/cuda/host/module.h"
-#include "ops/aicore_engine.h"
-#include "ops/cuda_engine.h"
-#include "ops/operands.h"
-#include "ops/validation.h"
-#include "runtime/process.h"
+#include "engines/cuda/host/engine.h"
+#include "ops/table.h"
+#include "plan/validation.h"
 
 namespace foothill::direct {
 namespace {
 
-void RequireSoundViews(const Operator& op, const Arguments& arguments) {
-  for (size_t i = 0; i < arguments.values.size(); ++i) {
-    if (op.parameters[i].IsTensor()) RequireSoundView(arguments.Tensor(i), op.parameters[i]);
-  }
+Plan PlanOn(const Engine& engine, const Arguments& arguments) {
+  Plan plan(engine);
+  engine.Build(arguments, plan);
+  plan.Finish();
+  return plan;
 }
 
 }  // namespace
@@ -25,38 +22,28 @@ std::span<const Operator* const> Table() { return Operators(); }
 
 std::vector<aclDataType> Dtypes(const Operator& op) { return SupportedDtypes(op); }
 
-TensorView ResultOf(const Operator& op, const Arguments& arguments) {
-  if (op.result == nullptr) FailInvalid("{} must be given", op.parameters.back().name);
-  RequireSoundViews(op, arguments);
-  return op.result(op, arguments);
+void Validate(Arguments& arguments) {
+  const DefaultFloatEnvironment environment;
+  for (const Argument& tensor : arguments.tensors) {
+    if (!tensor.is_unshaped) RequireSoundView(tensor);
+  }
+  foothill::Validate(arguments);
 }
 
-void Run(const Operator& op, const Arguments& arguments, std::optional<Engine> engine) {
-  if (engine == Engine::kCuda)
-    return RunOnStream(op, arguments, gpu::TheDriver().ThreadsOwnStream(0));
+Plan PlanOf(const Arguments& arguments) {
   const DefaultFloatEnvironment environment;
-  RequireSoundViews(op, arguments);
-  RequireOnSoc(op);
-  const uint64_t native_bytes = op.validate(op, arguments);
-  const ForkDelay delay;
-  const std::shared_ptr<const AicorePlan> plan =
-      PlanForAicore(op, arguments, engine.value_or(CurrentSettings().engine));
-  const uint64_t bytes = plan == nullptr ? native_bytes : AicoreWorkspaceBytes(arguments, *plan);
-  const std::unique_ptr<uint8_t[]> workspace(bytes == 0 ? nullptr : new uint8_t[bytes]);
-  if (plan != nullptr) return RunOnAicore(op, arguments, *plan, workspace.get());
-  op.native(op, arguments, workspace.get());
+  return PlanOn(EngineOf(EngineKind::kNative), arguments);
 }
 
-void RunOnStream(const Operator& op, const Arguments& arguments, gpu::StreamId stream) {
+void Run(const Arguments& arguments, std::optional<EngineKind> engine) {
   const DefaultFloatEnvironment environment;
-  RequireSoundViews(op, arguments);
-  RequireOnSoc(op);
-  op.validate(op, arguments);
-  gpu::Queue queue(stream);
-  RunOnGpu(op, arguments, nullptr, queue);
-  const std::function<void()> verdict = queue.TakeVerdict();
-  if (verdict || queue.UsesHostMemory()) queue.Wait();
-  if (verdict) verdict();
+  const Engine& chosen = engine ? EngineOf(*engine) : CurrentEngine().ForHostMemory();
+  chosen.RunNow(arguments, PlanOn(chosen, arguments));
+}
+
+void RunOnStream(const Arguments& arguments, gpu::StreamId stream) {
+  const DefaultFloatEnvironment environment;
+  QueueOnStream(arguments, PlanOn(EngineOf(EngineKind::kCuda), arguments), stream);
 }
 
 int64_t HansBound(int64_t elements) {

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/journal.h"
 #include "base/text.h"
+#include "engines/native/engine.h"
 
 namespace foothill::direct {
 namespace {
@@ -28,29 +29,48 @@ std::vector<Finding> InspectAndRecord(const aicore::Kernel& kernel) {
 }
 
 // The caller frees the tensors after an interruption, when the work may still be running.
-std::vector<MemoryPin> PinsOf(const CustomOperands& operands) {
+std::vector<MemoryPin> PinsOf(const GivenOperands& operands) {
   std::vector<MemoryPin> pins;
-  for (const auto* side : {&operands.inputs, &operands.outputs}) {
-    for (const CustomOperand& operand : *side) {
-      for (const TensorView& view : operand.tensors)
-        pins.push_back(RegionAt(AddressOf(view.storage)).value_or(Region()).pin);
-    }
+  for (const GivenOperand& operand : operands) {
+    for (const TensorView& view : operand.tensors)
+      pins.push_back(RegionAt(AddressOf(view.storage)).value_or(Region()).pin);
   }
   return pins;
 }
 
-std::vector<Finding> PlanAndRun(const isa::BuiltOperator& built, const CustomOperands& operands,
-                                const Soc* asked) {
-  const Definition definition = DefinitionOf(built);
-  const CustomCall call(built, definition, operands, SocOfCall(built, definition, asked));
-  const std::shared_ptr<const AicorePlan> plan = call.Plan(definition);
-  if (plan == nullptr) return {};
-  const uint64_t bytes = AicoreWorkspaceBytes(call.arguments(), *plan);
+void AddOperands(const GivenOperands& operands, Arguments& arguments) {
+  for (const GivenOperand& operand : operands) {
+    if (arguments.op->parameters[arguments.values.size()].type == Type::kTensorList) {
+      arguments.AddList(operand.tensors);
+    } else if (operand.tensors.empty()) {
+      arguments.Add(operand.value);
+    } else {
+      arguments.Add(operand.tensors.front());
+    }
+  }
+  for (Argument& tensor : arguments.tensors) Accept(tensor);
+}
+
+std::vector<TensorSpec> InferNow(const RegisteredOperator& op, const GivenOperands& operands) {
+  Executor executor(op, EngineOf(EngineKind::kAicore));
+  AddOperands(operands, executor.arguments);
+  TilingRequest request = RequestFor(op.CallFor(executor.arguments, executor.plan));
+  request.outputs.clear();
+  return InferOutputs(op.definition(), request);
+}
+
+std::vector<Finding> PlanAndRun(const RegisteredOperator& op, const GivenOperands& operands) {
+  Executor executor(op, EngineOf(EngineKind::kAicore));
+  AddOperands(operands, executor.arguments);
+  Prepare(executor);
   const std::unique_ptr<void, void (*)(void*)> workspace(
-      Allocate(Place::kCpuRoute, std::max<uint64_t>(bytes, 1)), isa::FreeForCpu);
+      Allocate(Place::kCpuRoute, std::max<uint64_t>(executor.plan.workspace_bytes(), 1)),
+      isa::FreeForCpu);
   std::vector<Finding> findings;
-  RunOnAicore(call.op(), call.arguments(), *plan, static_cast<uint8_t*>(workspace.get()),
-              [&](const aicore::Kernel& kernel) { findings = InspectAndRecord(kernel); });
+  const KernelLauncher launcher = [&](const aicore::Kernel& kernel) {
+    findings = InspectAndRecord(kernel);
+  };
+  RunOnHost(executor.plan, static_cast<uint8_t*>(workspace.get()), &launcher);
   return findings;
 }
 
@@ -68,20 +88,18 @@ bool Covers(const isa::BuiltOperator& built, const std::string& soc) {
   return soc.empty() || IsConfiguredFor(DefinitionOf(built), SocNamed(soc));
 }
 
-std::vector<TensorSpec> Infer(const isa::BuiltOperator& built, const CustomOperands& operands,
+std::vector<TensorSpec> Infer(const isa::BuiltOperator& built, const GivenOperands& operands,
                               const std::string& soc, const Interruption& interruption) {
   const auto infer = [&built, operands, asked = SocAskedFor(soc)] {
-    const Definition definition = DefinitionOf(built);
-    return CustomCall(built, definition, operands, SocOfCall(built, definition, asked))
-        .Infer(definition);
+    return InferNow(RegisteredOperator(built, asked), operands);
   };
   return ResultOf(built.name, infer, interruption);
 }
 
-std::vector<Finding> Run(const isa::BuiltOperator& built, const CustomOperands& operands,
+std::vector<Finding> Run(const isa::BuiltOperator& built, const GivenOperands& operands,
                          const std::string& soc, const Interruption& interruption) {
   const auto run = [&built, operands, pins = PinsOf(operands), asked = SocAskedFor(soc)] {
-    return PlanAndRun(built, operands, asked);
+    return PlanAndRun(RegisteredOperator(built, asked), operands);
   };
   return ResultOf(built.name, run, interruption);
 }

@@ -3,9 +3,10 @@
 #include "base/error.h"
 #include "base/settings.h"
 #include "engines/cuda/host/module.h"
-#include "ops/cuda_engine.h"
-#include "ops/validation.h"
-#include "runtime/device.h"
+#include "ops/table.h"
+#include "plan/engine.h"
+#include "plan/validation.h"
+#include "runtime/device_kind.h"
 #include "simd/parallel.h"
 #include "simd/targets.h"
 
@@ -15,9 +16,9 @@ namespace {
 OperatorInfo Describe(const Operator& op) {
   OperatorInfo info;
   info.name = op.name;
-  if (op.native != nullptr) info.engines.emplace_back(NameOf(Engine::kNative));
-  if (op.aicore != nullptr) info.engines.emplace_back(NameOf(Engine::kAicore));
-  if (HasCudaKernel(op)) info.engines.emplace_back(NameOf(Engine::kCuda));
+  for (const EngineKind kind : kEngineKinds) {
+    if (EngineOf(kind).HasKernelsFor(op)) info.engines.emplace_back(NameOf(kind));
+  }
   for (const aclDataType dtype : SupportedDtypes(op)) info.dtypes.push_back(NameOf(dtype));
   return info;
 }
@@ -33,10 +34,9 @@ Info GetInfo() {
   info.simd_target = SimdTargetName(CurrentSimdTarget());
   for (const int64_t target : SimdTargets()) info.simd_targets.push_back(SimdTargetName(target));
   info.threads = UsableThreads();
-  info.devices = DeviceCount();
+  info.devices = CurrentDevices().Count();
   info.has_cuda_module = gpu::HasModule();
-  for (int device = 0; device < info.devices && settings.engine == Engine::kCuda; ++device)
-    info.gpus.push_back(gpu::TheDriver().DeviceName(device));
+  info.gpus = CurrentDevices().Names();
   info.soc = settings.soc->name;
   info.soc_is_set = settings.soc_is_set;
   info.vector_cores = settings.soc->vector_cores;

@@ -1,10 +1,5 @@
-#include <cstring>
-
 #include "acl/acl_rt.h"
-#include "base/settings.h"
-#include "engines/cuda/host/module.h"
-#include "engines/cuda/host/queue.h"
-#include "runtime/device.h"
+#include "runtime/device_kind.h"
 #include "runtime/guard.h"
 #include "runtime/host_events.h"
 #include "runtime/memory.h"
@@ -42,10 +37,6 @@ void CheckFits(size_t size, std::string_view size_name, size_t room, std::string
          room);
 }
 
-Task GpuTask(bool borrows, std::function<void(gpu::Queue&)> work) {
-  return {.name = {}, .work = {}, .borrows = borrows, .on_gpu = std::move(work)};
-}
-
 Task Copy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
             aclrtMemcpyKind kind) {
   // The addresses tell where memory lies, so the kind need only be one of the known ones.
@@ -58,20 +49,11 @@ Task Copy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t wid
   if (width == 0 || height == 0) return {"", [] {}};
   const MemoryPin dst_pin = PinRows(dst, dpitch, width, height, "dst");
   const MemoryPin src_pin = PinRows(src, spitch, width, height, "src");
-  if (CurrentSettings().engine == Engine::kCuda) {
-    return GpuTask(dst_pin == nullptr || src_pin == nullptr,
-                   [=, pins = std::array{dst_pin, src_pin}](gpu::Queue& queue) {
-                     queue.Copy({dst, dpitch, src, spitch, width, height});
-                   });
-  }
-  const auto work = [=, pins = std::array{dst_pin, src_pin}] {
-    for (size_t row = 0; row < height; ++row) {
-      std::memmove(static_cast<char*>(dst) + row * dpitch,
-                   static_cast<const char*>(src) + row * spitch, width);
-    }
-  };
-  Task task{"", work, static_cast<int64_t>(2 * width * height),
-            dst_pin == nullptr || src_pin == nullptr};
+  Task task{.name = {},
+            .work = {},
+            .bytes = static_cast<int64_t>(2 * width * height),
+            .borrows = dst_pin == nullptr || src_pin == nullptr};
+  CurrentDevices().SetCopy(task, {dst, dpitch, src, spitch, width, height}, {dst_pin, src_pin});
   NoteRows(task, dst, dpitch, width, height, true);
   NoteRows(task, src, spitch, width, height, false);
   return task;
@@ -86,13 +68,8 @@ Task Fill(void* address, size_t capacity, int32_t value, size_t count) {
   CheckFits(count, "count", capacity, "maxCount");
   if (count == 0) return {"", [] {}};
   const MemoryPin pin = PinRows(address, count, count, 1, "devPtr");
-  if (CurrentSettings().engine == Engine::kCuda) {
-    return GpuTask(pin == nullptr, [=, held = pin](gpu::Queue& queue) {
-      queue.Fill(address, static_cast<uint8_t>(value), count);
-    });
-  }
-  Task task{"", [=, held = pin] { std::memset(address, value, count); },
-            static_cast<int64_t>(count), pin == nullptr};
+  Task task{.name = {}, .work = {}, .bytes = static_cast<int64_t>(count), .borrows = pin == nullptr};
+  CurrentDevices().SetFill(task, address, static_cast<uint8_t>(value), count, pin);
   NoteRows(task, address, count, count, 1, true);
   return task;
 }
@@ -101,10 +78,7 @@ void RunNow(std::string_view name, Task task) {
   task.name = name;
   Stream::AwaitSmallTasks();
   host_events.Announce(BlockingCall{task});
-  if (!task.on_gpu) return task.work();
-  gpu::Queue queue(gpu::TheDriver().ThreadsOwnStream(CurrentOrFirstDevice()));
-  task.on_gpu(queue);
-  queue.Wait();
+  CurrentDevices().RunNow(task);
 }
 
 void Queue(std::string_view name, Task task, aclrtStream stream) {

@@ -16,8 +16,7 @@ constexpr uint64_t kMaxArraySize = uint64_t{1} << 32;
 
 template <class Handle, class Object>
 auto& MakeTable(std::string_view kind) {
-  return HandleTable<Handle, const Object>::Make(kind, ACLNN_ERR_PARAM_NULLPTR,
-                                                 ACLNN_ERR_PARAM_INVALID);
+  return HandleSlots<Handle, Object>::Make(kind, ACLNN_ERR_PARAM_NULLPTR, ACLNN_ERR_PARAM_INVALID);
 }
 
 auto& tensors = MakeTable<aclTensor, TensorDescriptor>("aclTensor");
@@ -28,84 +27,109 @@ auto& bool_arrays = MakeTable<aclBoolArray, std::vector<bool>>("aclBoolArray");
 auto& tensor_lists = MakeTable<aclTensorList, std::vector<const aclTensor*>>("aclTensorList");
 auto& scalar_lists = MakeTable<aclScalarList, std::vector<const aclScalar*>>("aclScalarList");
 
-template <class T>
-std::vector<T> CopyOf(const T* values, uint64_t size, std::string_view name) {
-  if (size == 0) return {};
+template <class List, class T>
+void CopyInto(List& list, const T* values, uint64_t size, std::string_view name) {
+  if (size == 0) return;
   if (size > kMaxArraySize)
     FailInvalid("{} has {} elements; at most {} are allowed", name, size, kMaxArraySize);
-  return std::vector<T>(NotNull<kAclnn>(values, name), values + size);
+  NotNull<kAclnn>(values, name);
+  list.assign(values, values + size);
 }
 
-std::vector<int64_t> RowMajorStrides(const std::vector<int64_t>& dims) {
-  std::vector<int64_t> strides(dims.size());
-  uint64_t stride = 1;  // may wrap, for a shape that an operator will refuse
-  for (size_t i = dims.size(); i-- > 0; stride *= static_cast<uint64_t>(dims[i])) {
-    strides[i] = static_cast<int64_t>(stride);
-  }
-  return strides;
+void SetRowMajorStrides(TensorDescriptor& tensor) {
+  tensor.strides.assign(tensor.dims.begin(), tensor.dims.end());
+  uint64_t stride = 1;  // which may wrap, for a shape that an operator will refuse
+  for (size_t i = tensor.dims.size(); i-- > 0; stride *= static_cast<uint64_t>(tensor.dims[i]))
+    tensor.strides[i] = static_cast<int64_t>(stride);
 }
 
-TensorDescriptor Describe(const int64_t* dims, uint64_t rank, aclDataType dtype,
-                          const int64_t* strides, int64_t offset, aclFormat format,
-                          const int64_t* storage_dims, uint64_t storage_rank, void* storage) {
+// `tensor` is a default descriptor.
+void Describe(TensorDescriptor& tensor, const int64_t* dims, uint64_t rank, aclDataType dtype,
+              const int64_t* strides, int64_t offset, aclFormat format, const int64_t* storage_dims,
+              uint64_t storage_rank, void* storage) {
   if (std::max(rank, storage_rank) > kMaxDescribedRank) {
     FailInvalid("{} dimensions were given; a descriptor holds at most {}",
                 std::max(rank, storage_rank), kMaxDescribedRank);
   }
-  TensorDescriptor tensor{CopyOf(dims, rank, "viewDims"), {}, {}, offset, dtype, format, storage};
-  tensor.strides =
-      strides == nullptr ? RowMajorStrides(tensor.dims) : CopyOf(strides, rank, "stride");
+  CopyInto(tensor.dims, dims, rank, "viewDims");
+  if (strides == nullptr) {
+    SetRowMajorStrides(tensor);
+  } else {
+    CopyInto(tensor.strides, strides, rank, "stride");
+  }
   if (storage_dims != nullptr)
-    tensor.storage_dims = CopyOf(storage_dims, storage_rank, "storageDims");
-  return tensor;
+    CopyInto(tensor.storage_dims, storage_dims, storage_rank, "storageDims");
+  tensor.offset = offset;
+  tensor.dtype = dtype;
+  tensor.format = format;
+  tensor.storage = storage;
 }
 
-template <class Table, class T>
-auto CreateArray(const char* function, Table& table, const T* values, uint64_t size) {
-  return GuardCreate(function, [&] {
-    return table.Add(std::make_shared<const std::vector<T>>(CopyOf(values, size, "value")));
+// These two are the guards of the C functions here, all of which need the tables' lock.
+template <class Body>
+aclnnStatus Locked(std::string_view function, const Body& body) {
+  return Guard<kAclnn>(function, [&] {
+    const std::lock_guard lock(locks::handles);
+    body();
   });
 }
 
+template <class Table, class Fill>
+auto Create(std::string_view function, Table& table, const Fill& fill) {
+  return GuardCreate(function, [&] {
+    const std::lock_guard lock(locks::handles);
+    return table.Add(fill);
+  });
+}
+
+template <class Table, class T>
+auto CreateArray(std::string_view function, Table& table, const T* values, uint64_t size) {
+  return Create(function, table,
+                [&](std::vector<T>& array) { CopyInto(array, values, size, "value"); });
+}
+
 template <class Table, class Handle>
-aclnnStatus Destroy(const char* function, Table& table, const Handle* handle) {
-  return Guard<kAclnn>(function, [&] {
-    if (handle != nullptr) table.Remove(handle, "the argument");
+aclnnStatus Destroy(std::string_view function, Table& table, const Handle* handle) {
+  if (handle == nullptr) return ACL_SUCCESS;
+  return Locked(function, [&] {
+    table.Get(handle, "the argument");
+    table.Remove(handle);
   });
 }
 
 template <class Table, class Handle, class Members>
-aclnnStatus DestroyList(const char* function, Table& lists, const Handle* handle,
+aclnnStatus DestroyList(std::string_view function, Table& lists, const Handle* handle,
                         Members& members) {
-  return Guard<kAclnn>(function, [&] {
-    if (handle == nullptr) return;
-    const auto list = lists.Remove(handle, "the argument");
-    for (const auto* member : *list) members.RemoveIfAlive(member);
+  if (handle == nullptr) return ACL_SUCCESS;
+  return Locked(function, [&] {
+    for (const auto* member : lists.Get(handle, "the argument")) {
+      if (members.Find(member) != nullptr) members.Remove(member);
+    }
+    lists.Remove(handle);
   });
 }
 
 template <class Table, class Handle>
 aclnnStatus GetSize(const char* function, Table& table, const Handle* handle, uint64_t* size) {
-  return Guard<kAclnn>(function, [&] {
-    *NotNull<kAclnn>(size, "size") = table.Get(handle, "the first argument")->size();
+  return Locked(function, [&] {
+    *NotNull<kAclnn>(size, "size") = table.Get(handle, "the first argument").size();
   });
 }
 
 template <class T>
 aclnnStatus GetField(const char* function, const aclTensor* tensor, T TensorDescriptor::*field,
                      T* value) {
-  return Guard<kAclnn>(function, [&] {
-    *NotNull<kAclnn>(value, "the result's address") = *tensors.Get(tensor, "tensor").*field;
+  return Locked(function, [&] {
+    *NotNull<kAclnn>(value, "the result's address") = tensors.Get(tensor, "tensor").*field;
   });
 }
 
 aclnnStatus GetArray(const char* function, const aclTensor* tensor,
-                     std::vector<int64_t> TensorDescriptor::*field, int64_t** values,
+                     TensorDescriptor::Numbers TensorDescriptor::*field, int64_t** values,
                      uint64_t* size) {
-  return Guard<kAclnn>(function, [&] {
+  return Locked(function, [&] {
     NotNull<kAclnn>(values, "the array's address");
-    const auto descriptor = tensors.Get(tensor, "tensor");
-    const std::vector<int64_t>& source = *descriptor.*field;
+    const TensorDescriptor::Numbers& source = tensors.Get(tensor, "tensor").*field;
     *NotNull<kAclnn>(size, "the size's address") = source.size();
     *values = new int64_t[source.size()];
     std::ranges::copy(source, *values);
@@ -114,26 +138,30 @@ aclnnStatus GetArray(const char* function, const aclTensor* tensor,
 
 }  // namespace
 
-std::shared_ptr<const TensorDescriptor> DescriptorOf(const aclTensor* tensor,
-                                                     std::string_view name) {
+TensorDescriptor& Descriptors::Get(const aclTensor* tensor, std::string_view name) const {
   return tensors.Get(tensor, name);
 }
-
-Scalar ValueOf(const aclScalar* scalar, std::string_view name) {
-  return *scalars.Get(scalar, name);
+const Scalar& Descriptors::Get(const aclScalar* scalar, std::string_view name) const {
+  return scalars.Get(scalar, name);
+}
+const std::vector<int64_t>& Descriptors::Get(const aclIntArray* array, std::string_view name) const {
+  return int_arrays.Get(array, name);
+}
+const std::vector<float>& Descriptors::Get(const aclFloatArray* array, std::string_view name) const {
+  return float_arrays.Get(array, name);
+}
+const std::vector<bool>& Descriptors::Get(const aclBoolArray* array, std::string_view name) const {
+  return bool_arrays.Get(array, name);
+}
+const std::vector<const aclTensor*>& Descriptors::Get(const aclTensorList* list, std::string_view name) const {
+  return tensor_lists.Get(list, name);
+}
+const std::vector<const aclScalar*>& Descriptors::Get(const aclScalarList* list, std::string_view name) const {
+  return scalar_lists.Get(list, name);
 }
 
-std::vector<int64_t> ValuesOf(const aclIntArray* array, std::string_view name) {
-  return *int_arrays.Get(array, name);
-}
-std::vector<float> ValuesOf(const aclFloatArray* array, std::string_view name) {
-  return *float_arrays.Get(array, name);
-}
-std::vector<bool> ValuesOf(const aclBoolArray* array, std::string_view name) {
-  return *bool_arrays.Get(array, name);
-}
-std::vector<const aclTensor*> ValuesOf(const aclTensorList* list, std::string_view name) {
-  return *tensor_lists.Get(list, name);
+aclnnStatus DestroyListAlone(const aclTensorList* list) {
+  return Destroy("aclDestroyTensorList", tensor_lists, list);
 }
 
 }  // namespace foothill
@@ -143,10 +171,9 @@ using namespace foothill;  // NOLINT(google-build-using-namespace): the C names 
 aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType,
                            const int64_t* stride, int64_t offset, aclFormat format,
                            const int64_t* storageDims, uint64_t storageDimsNum, void* tensorData) {
-  return GuardCreate(__func__, [&] {
-    return tensors.Add(std::make_shared<const TensorDescriptor>(
-        Describe(viewDims, viewDimsNum, dataType, stride, offset, format, storageDims,
-                 storageDimsNum, tensorData)));
+  return Create(__func__, tensors, [&](TensorDescriptor& tensor) {
+    Describe(tensor, viewDims, viewDimsNum, dataType, stride, offset, format, storageDims,
+             storageDimsNum, tensorData);
   });
 }
 
@@ -154,18 +181,18 @@ aclnnStatus aclInitTensor(aclTensor* tensor, const int64_t* viewDims, uint64_t v
                           aclDataType dataType, const int64_t* stride, int64_t offset,
                           aclFormat format, const int64_t* storageDims, uint64_t storageDimsNum,
                           void* tensorDataAddr) {
-  return Guard<kAclnn>(__func__, [&] {
-    tensors.Update(tensor, "tensor", [&](TensorDescriptor& changed) {
-      changed = Describe(viewDims, viewDimsNum, dataType, stride, offset, format, storageDims,
-                         storageDimsNum, tensorDataAddr);
-    });
+  return Locked(__func__, [&] {
+    TensorDescriptor& changed = tensors.Get(tensor, "tensor");
+    TensorDescriptor described;
+    Describe(described, viewDims, viewDimsNum, dataType, stride, offset, format, storageDims,
+             storageDimsNum, tensorDataAddr);
+    changed = std::move(described);
   });
 }
 
 aclScalar* aclCreateScalar(void* value, aclDataType dataType) {
-  return GuardCreate(__func__, [&] {
-    return scalars.Add(
-        std::make_shared<const Scalar>(Scalar::Read(NotNull<kAclnn>(value, "value"), dataType)));
+  return Create(__func__, scalars, [&](Scalar& scalar) {
+    scalar = Scalar::Read(NotNull<kAclnn>(value, "value"), dataType);
   });
 }
 

@@ -5,7 +5,7 @@
 
 #include "acl/acl_rt.h"
 #include "base/settings.h"
-#include "engines/cuda/host/module.h"
+#include "runtime/device_kind.h"
 #include "runtime/guard.h"
 #include "runtime/handle_table.h"
 
@@ -32,7 +32,7 @@ thread_local ThreadState current;
 
 aclrtContext OpenContext(int device, bool made_by_caller) {
   return contexts.Add(
-      std::make_shared<const Context>(Context{device, Stream::Open(device), made_by_caller}),
+      std::make_shared<const Context>(Context{device, CurrentDevices().OpenStream(device), made_by_caller}),
       made_by_caller);
 }
 
@@ -48,7 +48,7 @@ int CheckedDevice(int32_t device) {
   if (device < 0 || device >= count) {
     Fail(ACL_ERROR_RT_INVALID_DEVICEID,
          "there is no device {}; the ids go from 0 to {} ({} sets the count)", device, count - 1,
-         CurrentSettings().engine == Engine::kCuda ? "CUDA" : "FOOTHILL_DEVICES");
+         CurrentDevices().SourceOfCount());
   }
   return device;
 }
@@ -62,12 +62,6 @@ aclrtContext CurrentContext() {
   if (current.context == nullptr) FailWithoutContext();
   contexts.Get(current.context, "this thread's context");
   return current.context;
-}
-
-// On the CPU all devices share one memory, so any two are peers already. GPUs that can be are made
-// so.
-bool Connect(int device, int peer) {
-  return CurrentSettings().engine != Engine::kCuda || gpu::TheDriver().Connect(device, peer);
 }
 
 void CheckPeer(int32_t peer) {
@@ -84,10 +78,7 @@ int CurrentDevice() {
 
 int CurrentOrFirstDevice() { return std::max(current.device, 0); }
 
-int DeviceCount() {
-  if (CurrentSettings().engine != Engine::kCuda) return CurrentSettings().devices;
-  return std::min(gpu::TheDriver().DeviceCount(), kMaxDevices);
-}
+int DeviceCount() { return CurrentDevices().Count(); }
 
 std::shared_ptr<Stream> DefaultStream() {
   aclrtContext context =
@@ -133,7 +124,7 @@ aclError aclrtSynchronizeDevice() {
 aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId, int32_t peerDeviceId) {
   return Guard(__func__, [&] {
     *NotNull(canAccessPeer, "canAccessPeer") =
-        CheckedDevice(deviceId) != CheckedDevice(peerDeviceId) && Connect(deviceId, peerDeviceId)
+        CheckedDevice(deviceId) != CheckedDevice(peerDeviceId) && CurrentDevices().Connect(deviceId, peerDeviceId)
             ? 1
             : 0;
   });
@@ -142,7 +133,7 @@ aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId, int3
 aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t /*flags*/) {
   return Guard(__func__, [&] {
     CheckPeer(peerDeviceId);
-    if (!Connect(CurrentDevice(), peerDeviceId)) {
+    if (!CurrentDevices().Connect(CurrentDevice(), peerDeviceId)) {
       Fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "GPU {} cannot reach the memory of GPU {}",
            CurrentDevice(), peerDeviceId);
     }

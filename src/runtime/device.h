@@ -14,7 +14,6 @@ int CurrentDevice();
 // The same, or 0 for a call that needs no context.
 int CurrentOrFirstDevice();
 
-// FOOTHILL_DEVICES, or on the cuda engine the GPUs that there are.
 int DeviceCount();
 
 // That of the thread's context.

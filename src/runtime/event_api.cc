@@ -1,8 +1,6 @@
-#include <chrono>
-
 #include "acl/acl_rt.h"
-#include "engines/cuda/host/module.h"
 #include "runtime/device.h"
+#include "runtime/device_kind.h"
 #include "runtime/guard.h"
 #include "runtime/handle_table.h"
 #include "runtime/stream_api.h"
@@ -32,12 +30,6 @@ std::shared_ptr<const Mark> ReachedMark(aclrtEvent handle, std::string_view name
   if (event->mark == nullptr || !event->mark->time)
     Fail(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, "{} was never recorded", name);
   return event->mark;
-}
-
-float MillisecondsBetween(const Mark& start, const Mark& end) {
-  if (start.gpu_event != nullptr)
-    return gpu::TheDriver().Milliseconds(start.gpu_event.get(), end.gpu_event.get());
-  return std::chrono::duration<float, std::milli>(*end.time - *start.time).count();
 }
 
 }  // namespace
@@ -106,7 +98,7 @@ aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* statu
 aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endEvent) {
   return Guard(__func__, [&] {
     const std::shared_ptr<const Mark> start = ReachedMark(startEvent, "startEvent");
-    const float elapsed = MillisecondsBetween(*start, *ReachedMark(endEvent, "endEvent"));
+    const float elapsed = CurrentDevices().MillisecondsBetween(*start, *ReachedMark(endEvent, "endEvent"));
     if (elapsed < 0)
       Fail(ACL_ERROR_RT_EVENT_TIMESTAMP_REVERSAL, "endEvent was reached before startEvent");
     *NotNull(ms, "ms") = elapsed;

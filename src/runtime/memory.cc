@@ -7,9 +7,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
-#include "base/settings.h"
-#include "engines/cuda/host/module.h"
-#include "runtime/device.h"
+#include "runtime/device_kind.h"
 #include "runtime/host_events.h"
 #include "runtime/locks.h"
 #include "runtime/pages.h"
@@ -51,14 +49,14 @@ void ForgetRetired(size_t keep) {
 
 // Runs when the allocation is freed and no queued work holds it any more.
 void Retire(const Pages* pages) {
-  pages->Retire();
-  std::unique_ptr<Pages> cudas;  // freed after the lock, since that waits for the GPU
+  const bool keeps_addresses = pages->Retire();
+  std::unique_ptr<Pages> ended;  // These go after the lock, since freeing them may wait for a GPU.
   const std::lock_guard lock(locks::memory);
   const auto found = books.by_address.find(AddressOf(pages->data()));
   if (found == books.by_address.end()) return;  // Allocate gave up before entering it
   if (found->second.place == Place::kDevice) books.device_bytes -= found->second.size;
-  if (pages->IsCudas()) {
-    cudas = std::move(found->second.pages);
+  if (!keeps_addresses) {
+    ended = std::move(found->second.pages);
     books.by_address.erase(found);
     return;
   }
@@ -69,33 +67,6 @@ void Retire(const Pages* pages) {
     books.by_address.erase(found);
   }
   ForgetRetired(kRetiredKept);
-}
-
-std::unique_ptr<Pages> TakePages(size_t size) {
-  while (true) {
-    try {
-      return std::make_unique<Pages>(Padded(size), host_events.IsHeard<MemoryMade>());
-    } catch (const std::bad_alloc&) {
-      const std::lock_guard lock(locks::memory);
-      if (books.retired.empty())
-        Fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "the system refused {} bytes", size);
-      ForgetRetired(0);  // under a limit on address space, they may be what is in the way
-    }
-  }
-}
-
-std::unique_ptr<Pages> TakeCudasPages(Place place, size_t size) {
-  const Pages::FromCuda from{place == Place::kDevice ? CurrentDevice() : gpu::kPinnedHost};
-  gpu::TheDriver().MakeCurrent(CurrentOrFirstDevice());
-  for (int attempt = 0; attempt < 2 && size <= static_cast<size_t>(kMaxViewSize); ++attempt) {
-    // Memory that was freed while in use comes back only once its work is seen to be done.
-    if (attempt > 0) Stream::WaitForAll({});
-    try {
-      return std::make_unique<Pages>(Padded(size), from);
-    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): reported below
-    }
-  }
-  Fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "CUDA refused {} bytes", size);
 }
 
 void CheckRoom(size_t size, size_t room) {
@@ -113,11 +84,24 @@ const char* AllocatorOf(Place place) {
 
 }  // namespace
 
+std::unique_ptr<Pages> TakeOrdinaryPages(Place place, size_t size, size_t padded_size) {
+  CheckRoom(size, place == Place::kDevice ? OrdinaryMemoryTotals().free : kCapacity);
+  while (true) {
+    try {
+      return std::make_unique<OrdinaryPages>(padded_size, host_events.IsHeard<MemoryMade>());
+    } catch (const std::bad_alloc&) {
+      const std::lock_guard lock(locks::memory);
+      if (books.retired.empty())
+        Fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "the system refused {} bytes", size);
+      ForgetRetired(0);  // Under a limit on address space, they may be what is in the way.
+    }
+  }
+}
+
 void* Allocate(Place place, size_t size) {
   if (size == 0) Fail(ACL_ERROR_INVALID_PARAM, "size is 0; it must be at least 1");
-  const bool is_cudas = place != Place::kCpuRoute && CurrentSettings().engine == Engine::kCuda;
-  if (!is_cudas) CheckRoom(size, place == Place::kDevice ? DeviceMemoryTotals().free : kCapacity);
-  std::unique_ptr<Pages> pages = is_cudas ? TakeCudasPages(place, size) : TakePages(size);
+  const DeviceKind& devices = place == Place::kCpuRoute ? CpuDevices() : CurrentDevices();
+  std::unique_ptr<Pages> pages = devices.TakePages(place, size, Padded(size));
   uint8_t* address = pages->data();
   const MemoryPin owner(pages.get(), Retire);
   host_events.Announce(MemoryMade{place, AddressOf(address), size, Padded(size)});
@@ -164,11 +148,7 @@ MemoryPin PinMemory(const void* address, ByteRange range, std::string_view name,
   return std::move(region->pin);
 }
 
-MemoryTotals DeviceMemoryTotals() {
-  if (CurrentSettings().engine == Engine::kCuda) {
-    const gpu::MemoryInfo info = gpu::TheDriver().Memory(CurrentOrFirstDevice());
-    return {info.free, info.total};
-  }
+MemoryTotals OrdinaryMemoryTotals() {
   const std::lock_guard lock(locks::memory);
   return {kCapacity - std::min(books.device_bytes, kCapacity), kCapacity};
 }

@@ -1,5 +1,5 @@
-// Device and pinned host memory. On the cuda engine they are CUDA's. On the others both are
-// ordinary memory, kept apart only by the books.
+// The books of device memory and pinned host memory. On the CPU both are ordinary memory, which
+// only the books keep apart.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/tensor_view.h"
+#include "runtime/pages.h"
 
 namespace foothill {
 
@@ -39,6 +40,9 @@ struct MemoryTotals {
   size_t free = 0;
   size_t total = 0;
 };
-MemoryTotals DeviceMemoryTotals();
+
+// These two serve the CPU's devices.
+MemoryTotals OrdinaryMemoryTotals();
+std::unique_ptr<Pages> TakeOrdinaryPages(Place place, size_t size, size_t padded_size);
 
 }  // namespace foothill

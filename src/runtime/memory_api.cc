@@ -1,5 +1,6 @@
 #include "acl/acl_rt.h"
 #include "runtime/device.h"
+#include "runtime/device_kind.h"
 #include "runtime/guard.h"
 #include "runtime/memory.h"
 
@@ -46,7 +47,7 @@ aclError aclrtFreeHost(void* hostPtr) {
 
 aclError aclrtGetMemInfo(aclrtMemAttr /*attr*/, size_t* free, size_t* total) {
   return Guard(__func__, [&] {
-    const MemoryTotals totals = DeviceMemoryTotals();
+    const MemoryTotals totals = CurrentDevices().Totals();
     *NotNull(free, "free") = totals.free;
     *NotNull(total, "total") = totals.total;
   });

@@ -5,7 +5,6 @@
 #include <new>
 
 #include "base/bytes.h"
-#include "engines/cuda/host/module.h"
 
 namespace foothill {
 namespace {
@@ -15,7 +14,7 @@ constexpr size_t kHugePage = size_t{2} << 20;
 
 }  // namespace
 
-Pages::Pages(size_t size, bool apart) {
+OrdinaryPages::OrdinaryPages(size_t size, bool apart) {
   if (size < kLeastMapped && !apart) {
     data_ = static_cast<uint8_t*>(operator new (size, std::align_val_t{kAlignment}));
     return;
@@ -30,24 +29,20 @@ Pages::Pages(size_t size, bool apart) {
   if (alignment == kHugePage) madvise(data_, size, MADV_HUGEPAGE);
 }
 
-Pages::Pages(size_t size, FromCuda from)
-    : data_(static_cast<uint8_t*>(gpu::TheDriver().Allocate(from.place, size))), cuda_(from) {}
-
-Pages::~Pages() {
-  if (cuda_) {
-    gpu::FreeIfOwner(cuda_->place, data_);
-  } else if (mapping_ != nullptr) {
+OrdinaryPages::~OrdinaryPages() {
+  if (mapping_ != nullptr) {
     munmap(mapping_, mapping_size_);
   } else {
     operator delete (data_, std::align_val_t{kAlignment});
   }
 }
 
-void Pages::Retire() const {
-  if (mapping_ == nullptr) return;
+bool OrdinaryPages::Retire() const {
+  if (mapping_ == nullptr) return true;
   // If this fails, the pages merely stay until the destructor.
   (void)mmap(mapping_, mapping_size_, PROT_NONE,
              MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0);
+  return true;
 }
 
 }  // namespace foothill

@@ -2,39 +2,41 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 
 namespace foothill {
 
-// Uninitialised memory from the heap or, if large, straight from the kernel in huge pages.
+// The uninitialised memory of one allocation.
 class Pages {
  public:
   static constexpr size_t kAlignment = 512;
 
-  // Throws std::bad_alloc. If `apart`, it shares no page with other memory, however small it is.
-  Pages(size_t size, bool apart);
-
-  // From CUDA instead: a device's memory, or the host's, pinned. Its addresses cannot be retired.
-  struct FromCuda {
-    int place;
-  };
-  Pages(size_t size, FromCuda from);
-
-  ~Pages();
+  Pages() = default;
+  virtual ~Pages() = default;
   Pages(const Pages&) = delete;
   Pages& operator=(const Pages&) = delete;
 
   uint8_t* data() const { return data_; }
-  bool IsCudas() const { return cuda_.has_value(); }
 
   // Gives the memory back as far as that is possible while keeping its addresses from reuse.
-  void Retire() const;
+  // Returns false if they cannot be kept, and the object should be destroyed.
+  virtual bool Retire() const = 0;
+
+ protected:
+  uint8_t* data_ = nullptr;
+};
+
+// Memory from the heap or, if large, straight from the kernel in huge pages.
+class OrdinaryPages final : public Pages {
+ public:
+  // Throws std::bad_alloc. If `apart`, it shares no page with other memory, however small it is.
+  OrdinaryPages(size_t size, bool apart);
+  ~OrdinaryPages() override;
+
+  bool Retire() const override;
 
  private:
-  uint8_t* data_ = nullptr;
   void* mapping_ = nullptr;
   size_t mapping_size_ = 0;
-  std::optional<FromCuda> cuda_;
 };
 
 }  // namespace foothill

@@ -13,9 +13,7 @@
 #include "base/crash.h"
 #include "base/error.h"
 #include "base/float_environment.h"
-#include "base/settings.h"
 #include "base/text.h"
-#include "runtime/gpu_stream.h"
 #include "runtime/host_events.h"
 #include "runtime/locks.h"
 #include "runtime/stop_request.h"
@@ -92,7 +90,6 @@ void ThrowIfFailed(const std::optional<TaskFailure>& failure) {
 }  // namespace
 
 std::shared_ptr<Stream> Stream::Open(int device) {
-  if (device >= 0 && CurrentSettings().engine == Engine::kCuda) return GpuStream::Open(device);
   return Enrol(std::shared_ptr<Stream>(new Stream(device)));
 }
 

@@ -32,7 +32,7 @@ struct Mark {
   // Set on reaching it. There is no time if the record was dropped.
   std::optional<std::chrono::steady_clock::time_point> time;
   std::optional<TaskFailure> failure;
-  std::shared_ptr<void> gpu_event;  // on the cuda engine, where it has the true time
+  std::shared_ptr<void> device_event;  // of a device with a clock of its own
 };
 
 // An ordered queue of tasks. A worker thread starts when one is needed, but a thread that waits

@@ -2,6 +2,7 @@
 
 #include "acl/acl_rt.h"
 #include "runtime/device.h"
+#include "runtime/device_kind.h"
 #include "runtime/guard.h"
 #include "runtime/handle_table.h"
 
@@ -13,7 +14,7 @@ auto& streams =
 
 void CreateStream(aclrtStream* stream) {
   NotNull(stream, "stream");
-  *stream = streams.Add(Stream::Open(CurrentDevice()));
+  *stream = streams.Add(CurrentDevices().OpenStream(CurrentDevice()));
 }
 
 constexpr int32_t kNoTimeout = -1;

@@ -8,9 +8,9 @@
 #include "base/tensor_view.h"
 
 namespace foothill {
-namespace gpu {
-class Queue;
-}
+
+// A device that runs work by itself, such as a GPU, derives its queue from this.
+class DeviceQueue {};
 
 struct Touch {
   TensorView view;
@@ -24,7 +24,7 @@ struct Task {
   bool borrows = false;          // memory that is not ACL's, and so cannot be kept alive
   std::vector<Touch> touches{};  // listed only while someone hears TaskQueued
   bool is_users_kernel = false;  // its touches are only the allocations that it was given
-  std::function<void(gpu::Queue&)> on_gpu{};  // in place of `work`, on the cuda engine
+  std::function<void(DeviceQueue&)> on_device{};  // in place of `work`, on such a device
   // The name of the user's kernel that the task runs, if any. Such a task may never end.
   std::string_view kernel{};
 };

@@ -6,8 +6,8 @@
 #include "aicore/on_core.h"
 #include "base/bytes.h"
 #include "foothill/instances.h"
-#include "ops/hard_shrink/op_kernel/hard_shrink_tiling.h"
-#include "ops/swish/op_kernel/swish_tiling.h"
+#include "ops/activation/op_kernel/hard_shrink_tiling.h"
+#include "ops/activation/op_kernel/swish_tiling.h"
 #include "register/op_def_registry.h"
 
 namespace foothill::test {
@@ -149,7 +149,7 @@ TEST(Tiling, AUsersDefinitionIsHeldToWhatItSays) {
 
 // Both engines pass the same tests, so this one shows that they are two.
 TEST(Engine, AicoreRunsTheKernelAndAsksForItsWorkspace) {
-  const WithSettings settings({.threads = 2, .engine = Engine::kAicore});
+  const WithSettings settings({.threads = 2, .engine = EngineKind::kAicore});
   const Activation silu{&kSwish, std::nullopt};
   EXPECT_EQ(LoadAs<float>(silu.Map(ACL_FLOAT, ElementsOf(ACL_FLOAT, {-89})).data()), 0)
       << "its exp overflows";

@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "accuracy/case_file.h"
-#include "accuracy/runner.h"
+#include "accuracy/reports.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   namespace accuracy = foothill::accuracy;

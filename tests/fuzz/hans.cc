@@ -9,6 +9,7 @@
 #include "codec/reference_decoder.h"
 #include "engines/cuda/host/module.h"
 #include "ops/direct.h"
+#include "ops/operators.h"
 #include "support/stream_file.h"
 
 namespace foothill::test {
@@ -43,7 +44,7 @@ void RepairChecksums(StreamFile& file) {
   std::copy(blocks.begin() + static_cast<ptrdiff_t>(in_fixed), blocks.end(), file.var.begin());
 }
 
-void DecodeOn(Engine engine, const reference::HansStream& stream, Bytes& out) {
+void DecodeOn(EngineKind engine, const reference::HansStream& stream, Bytes& out) {
   const auto flat = [](const void* bytes, size_t size, aclDataType dtype) {
     return TensorView{static_cast<uint8_t*>(const_cast<void*>(bytes)), 0,  dtype, SizeOf(dtype), 1,
                       {static_cast<int64_t>(size) / SizeOf(dtype)},    {1}};
@@ -51,22 +52,21 @@ void DecodeOn(Engine engine, const reference::HansStream& stream, Bytes& out) {
   const auto part = [&](std::span<const uint8_t> bytes) {
     return flat(bytes.data(), bytes.size(), stream.element_bytes == 2 ? ACL_BF16 : ACL_FLOAT);
   };
-  direct::Run(kHansDecode,
-              {{part(stream.mantissa), part(stream.fixed), part(stream.var),
-                flat(stream.pdf.data(), sizeof stream.pdf, ACL_INT32), stream.reshuff, part(out)}},
+  direct::Run(Arguments(kHansDecode, part(stream.mantissa), part(stream.fixed), part(stream.var),
+                flat(stream.pdf.data(), sizeof stream.pdf, ACL_INT32), stream.reshuff, part(out)),
               engine);
 }
 
 // The aicore kernel refuses by an assertion. Any other finding is a bug of its own.
 bool IsRefusal(const Error& error) {
-  if (CurrentSettings().engine != Engine::kAicore) return error.status() == ACL_ERROR_PARSE_FILE;
+  if (CurrentSettings().engine != EngineKind::kAicore) return error.status() == ACL_ERROR_PARSE_FILE;
   return std::string_view(error.what()).find(": assertion: ") != std::string_view::npos;
 }
 
 std::optional<Bytes> DecodeFast(const reference::HansStream& stream) {
   Bytes out(stream.count * stream.element_bytes);
   try {
-    if (CurrentSettings().engine != Engine::kNative) {
+    if (CurrentSettings().engine != EngineKind::kNative) {
       DecodeOn(CurrentSettings().engine, stream, out);
       return out;
     }
@@ -111,7 +111,7 @@ void Check(StreamFile file) {
 
 // A GPU frees its scratch memory in the stream's order, and what is still queued looks like a leak.
 void AwaitFrees() {
-  if (CurrentSettings().engine != Engine::kCuda) return;
+  if (CurrentSettings().engine != EngineKind::kCuda) return;
   gpu::TheDriver().Synchronize(gpu::TheDriver().ThreadsOwnStream(0));
 }
 

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "base/settings.h"
-#include "ops/elementwise.h"
+#include "ops/direct.h"
 
 namespace foothill::test {
 
@@ -48,7 +48,7 @@ TensorHandle MakeTensor(const void* storage, aclDataType dtype, const Dims& dims
       aclDestroyTensor};
 }
 
-int Plan(const Operator& op, const std::vector<Operand>& operands) {
+int TryFirstPhase(const Operator& op, const std::vector<Operand>& operands) {
   uint64_t bytes = 0;
   aclOpExecutor* executor = nullptr;
   const int status = FirstPhase(op, operands, &bytes, &executor);
@@ -76,10 +76,10 @@ std::vector<Operand> Activation::Operands(const aclTensor* self, const aclScalar
       operands.emplace_back(parameter.IsRead() ? self : out);
     } else if (parameter.IsScalar()) {
       operands.emplace_back(value);
-    } else if (parameter.role == Role::kChoice) {
+    } else if (parameter.type == Type::kString) {
       operands.emplace_back(parameter.choices.back().data());
     } else {
-      operands.push_back(parameter.role == Role::kFlag
+      operands.push_back(parameter.type == Type::kBool
                              ? Operand(false)
                              : Operand(static_cast<int64_t>(parameter.example)));
     }
@@ -102,17 +102,25 @@ Bytes Activation::Map(aclDataType dtype, const Bytes& input) const {
 std::vector<const Operator*> ElementwiseOperators() {
   std::vector<const Operator*> found;
   std::ranges::copy_if(Operators(), std::back_inserter(found), [](const Operator* op) {
-    return op->split != nullptr &&
-           (CurrentSettings().engine != Engine::kAicore || op->aicore != nullptr);
+    return op->function != nullptr &&
+           (CurrentSettings().engine != EngineKind::kAicore || op->aicore != nullptr);
   });
   return found;
 }
 
 std::vector<const Operator*> ActivationOperators() {
   std::vector<const Operator*> found = ElementwiseOperators();
-  std::erase_if(found,
-                [](const Operator* op) { return op->result != LikeTheInput || op->is_in_place; });
+  std::erase_if(found, [](const Operator* op) {
+    return op->is_in_place || !std::ranges::equal(op->dtypes, kFloatDtypes) ||
+           op->name.starts_with("aclnnSwiGlu");
+  });
   return found;
+}
+
+std::vector<TensorView> InputsOfFirstStep(const Arguments& arguments) {
+  const Plan plan = direct::PlanOf(arguments);
+  const std::span<const TensorView> views = plan.ViewsOf(plan.steps().front());
+  return {views.begin(), views.end() - 1};
 }
 
 Bytes RandomBytes(size_t size, uint32_t seed) {

@@ -11,7 +11,8 @@
 
 #include "acl/acl.h"
 #include "base/error.h"
-#include "ops/executor.h"
+#include "ops/operators.h"
+#include "plan/executor.h"
 
 namespace foothill::test {
 
@@ -54,13 +55,13 @@ ScalarHandle MakeScalar(T value, aclDataType dtype) {
   return {aclCreateScalar(&value, dtype), aclDestroyScalar};
 }
 
-// The first phase alone.
-int Plan(const Operator& op, const std::vector<Operand>& operands);
+// Runs the first phase alone.
+int TryFirstPhase(const Operator& op, const std::vector<Operand>& operands);
 
-// Both phases, with the workspace freed straight after.
+// Runs both phases, and frees the workspace straight after.
 int Launch(const Operator& op, const std::vector<Operand>& operands, aclrtStream stream = nullptr);
 
-// And a synchronise. Each returns the first status that is not 0.
+// Synchronises too. Each of the three returns the first status that is not 0.
 int Call(const Operator& op, const std::vector<Operand>& operands);
 
 // An operator as a function of one tensor, which is all its inputs. `scalar` is all its scalars.
@@ -79,6 +80,9 @@ std::vector<const Operator*> ElementwiseOperators();
 
 // Those of them whose tensors all have one shape and one float dtype, and that are not in place.
 std::vector<const Operator*> ActivationOperators();
+
+// Returns the tensors that the first step of an elementwise call reads.
+std::vector<TensorView> InputsOfFirstStep(const Arguments& arguments);
 
 Bytes RandomBytes(size_t size, uint32_t seed);
 Bytes NormalElements(aclDataType dtype, int64_t count, float deviation, uint32_t seed = 1);

@@ -51,7 +51,7 @@ Compressed Compress(aclDataType dtype, const Bytes& input, const HansOptions& op
            {Flat(input, dtype).get(), MakeTensor(result.pdf.data(), ACL_INT32, {1, 256}).get(),
             !options.pdf.has_value(), options.reshuff, Flat(result.mantissa, dtype).get(),
             Flat(result.fixed, dtype).get(), Flat(result.var, dtype).get()}));
-  if (CurrentSettings().engine != Engine::kNative) {
+  if (CurrentSettings().engine != EngineKind::kNative) {
     EXPECT_TRUE(HasTheCpusBytes(result, input));
   }
   return result;

@@ -20,7 +20,7 @@ WithSettings::WithSettings(const Settings& settings)
 #ifdef __SANITIZE_THREAD__
   settings_.threads = 1;  // it cannot see how an uninstrumented oneTBB orders its tasks
 #endif
-  if (ReadSettings().engine != Engine::kNative) settings_.engine = ReadSettings().engine;
+  if (ReadSettings().engine != EngineKind::kNative) settings_.engine = ReadSettings().engine;
   UseSettingsForTest(settings_);
 }
 
@@ -30,7 +30,7 @@ WithSettings::~WithSettings() {
 }
 
 void ForEachSimdTarget(const std::function<void()>& body) {
-  if (CurrentSettings().engine == Engine::kCuda) return body();
+  if (CurrentSettings().engine == EngineKind::kCuda) return body();
   for (const int64_t target : SimdTargets()) {
     SCOPED_TRACE(SimdTargetName(target));
     hwy::SetSupportedTargetsForTest(target);

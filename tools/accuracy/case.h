@@ -2,14 +2,15 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
-#include "ops/operator.h"
+#include "plan/operator.h"
 
 namespace foothill::accuracy {
 
 inline constexpr int64_t kMostCaseElements = int64_t{1} << 27;
 
-// For one parameter that is not an output.
+// Describes one parameter that is not an output.
 struct CaseInput {
   aclDataType dtype = ACL_FLOAT;
   std::vector<int64_t> shape{};
@@ -29,13 +30,22 @@ struct Case {
 // As in `case 1575 ("test_swish")`.
 std::string Title(const Case& described);
 
+// How an operator's results can be checked here.
+enum class Method : uint8_t { kNone, kByFormula, kRoundTrip };
+Method MethodFor(const Operator& op);
+
+// Returns the operator whose inputs a case gives. HansDecode is fed by HansEncode.
+const Operator& FedBy(const Operator& op);
+
+const Operator& OperatorNamed(std::string_view name);
+
 // Whether a case says what that parameter's value is. A pdf is counted by the encoder.
 bool IsGiven(const Operator& op, const Parameter& parameter);
 
-// Every operator with every dtype that the SoC profile gives it.
+// Returns a case for every operator, with every dtype that it has on the current product.
 std::vector<Case> Sweep();
 
-// With the example value of each scalar.
+// Each scalar has its example value.
 Case UsualCase(const Operator& op, aclDataType dtype, const std::vector<int64_t>& shape);
 
 }  // namespace foothill::accuracy

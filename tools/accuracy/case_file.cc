@@ -137,7 +137,7 @@ std::vector<int64_t> ShapeOf(const Field& field) {
 }
 
 long double ValueOf(const Field& field, const Parameter& parameter) {
-  if (parameter.role == Role::kDtype && !field.IsAbsent() && field->is_string())
+  if (parameter.type == Type::kDtype && !field.IsAbsent() && field->is_string())
     return field.Dtype();
   if (parameter.choices.empty() || (!field.IsAbsent() && field->is_number())) return field.Number();
   const auto found = std::ranges::find(parameter.choices, Plain(field.Text()));
@@ -167,12 +167,13 @@ CaseInput InputOf(const Field& field, const Parameter& parameter) {
                             parameter.name));
   }
   const Field range = field.Member("range_values");
-  if (parameter.role == Role::kOptionalScalar && range.IsNull()) return {.is_null = true};
+  if (parameter.is_optional && range.IsNull()) return {.is_null = true};
   const std::vector<Field> ends =
       !range.IsAbsent() && range->is_array() ? range.Items("") : std::vector{range};
   if (range.IsAbsent() || ends.empty() || ends.size() > 2) range.Refuse("a pair, or one value");
   CaseInput input{ACL_INT64, {}, ValueOf(ends.front(), parameter), ValueOf(ends.back(), parameter)};
   if (parameter.IsTensor() || parameter.IsScalar()) input.dtype = field.Member("dtype").Dtype();
+  if (parameter.type == Type::kFloat) input.dtype = ACL_DOUBLE;
   if (parameter.IsTensor()) input.shape = ShapeOf(field.Member("shape"));
   RequireRangeFits(range, input);
   return input;
@@ -197,12 +198,7 @@ const Operator& OperatorOf(const Field& field) {
 
 // By their names if all are the operator's own, and else by their order.
 void ReadInputs(const Field& field, Case& described) {
-  const Operator& op = *described.op;
-  // The decoder's inputs are what the encoder makes.
-  const Operator& fed =
-      op.name == "aclnnHansDecode"
-          ? **std::ranges::find(direct::Table(), "aclnnHansEncode", &Operator::name)
-          : op;
+  const Operator& fed = FedBy(*described.op);
   std::vector<size_t> wanted;
   std::string names;
   for (size_t i = 0; i < fed.parameters.size(); ++i) {
@@ -226,8 +222,8 @@ void ReadInputs(const Field& field, Case& described) {
   for (size_t i = 0; i < items.size(); ++i)
     described.inputs[places[i]] = InputOf(items[i], fed.parameters[places[i]]);
   for (const size_t i : wanted) {
-    const Role role = fed.parameters[i].role;
-    if (described.inputs[i].is_null && role != Role::kOptionalScalar && role != Role::kFlag)
+    const Parameter& parameter = fed.parameters[i];
+    if (described.inputs[i].is_null && !parameter.is_optional && parameter.type != Type::kBool)
       field.Refuse(fmt::format("a list of {}; {} is missing", names, fed.parameters[i].name));
   }
 }
@@ -249,7 +245,7 @@ Case CaseOf(const Json& json, size_t number) {
       if (!(*described.ulps >= 0 && std::isfinite(*described.ulps))) ulps.Refuse("0 or more");
     }
   }
-  ReadInputs(field.Member("inputs"), described);
+  if (MethodFor(*described.op) != Method::kNone) ReadInputs(field.Member("inputs"), described);
   return described;
 }
 

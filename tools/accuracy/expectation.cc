@@ -6,6 +6,7 @@
 
 #include "accuracy/ulps.h"
 #include "base/float_environment.h"
+#include "ops/direct.h"
 
 namespace foothill::accuracy {
 namespace {
@@ -30,71 +31,102 @@ std::string NumberText(long double value, aclDataType dtype) {
 
 // A float result that goes to another dtype is rounded twice, and is held to the coarser of the
 // two.
-double ErrorOf(const Piece& piece, long double result, Exact exact) {
-  const aclDataType out = piece.out.dtype;
-  if (out == piece.dtype) return UlpError(result, exact, out);
-  exact.value = CastExactly(CastExactly(exact.value, piece.dtype, piece.dtype), piece.dtype, out);
-  if (!IsFloating(piece.dtype)) return result == exact.value ? 0 : INFINITY;
-  return std::min(UlpError(result, exact, out), UlpError(result, exact, piece.dtype));
+double ErrorOf(aclDataType worked_in, aclDataType out, long double result, Exact exact) {
+  if (out == worked_in) return UlpError(result, exact, out);
+  exact.value = CastExactly(CastExactly(exact.value, worked_in, worked_in), worked_in, out);
+  if (!IsFloating(worked_in)) return result == exact.value ? 0 : INFINITY;
+  return std::min(UlpError(result, exact, out), UlpError(result, exact, worked_in));
+}
+
+// Formulas give the whole result only if each step maps the caller's inputs straight to outputs,
+// and the steps write as many elements as the outputs have.
+bool FormulasCover(const Plan& plan, const Arguments& arguments) {
+  int64_t unwritten = 0;
+  for (const Argument& tensor : arguments.tensors)
+    unwritten += tensor.parameter->IsWritten() ? tensor.Count() : 0;
+  for (const Plan::Step& step : plan.steps()) {
+    if (!std::holds_alternative<MapStep>(step.primitive)) return false;
+    for (const Plan::Use& use : plan.UsesOf(step)) {
+      if (use.buffer.kind != Buffer::Kind::kArgument) return false;
+      const bool is_output = arguments.tensors[use.buffer.index].parameter->IsWritten();
+      if (is_output != (use.access != Access::kRead)) return false;
+    }
+    unwritten -= plan.ViewsOf(step).back().Count();
+  }
+  return unwritten == 0;
 }
 
 }  // namespace
 
-long double Expectation::OfPiece::Input(size_t input, size_t element) const {
-  const TensorView& view = piece.inputs[input];
-  return LoadExactly(&inputs[input][element * static_cast<size_t>(view.element_bytes)], view.dtype);
+long double Expectation::OfStep::Input(size_t input, size_t element) const {
+  const TensorView& view = inputs[input];
+  return LoadExactly(&elements[input][element * static_cast<size_t>(view.element_bytes)],
+                     view.dtype);
 }
 
-Expectation::Expectation(const Operator& op, const Arguments& arguments) : op_(op) {
+Expectation::Expectation(const Arguments& arguments)
+    : has_ascend_kernel_(arguments.op->aicore != nullptr) {
   const DefaultFloatEnvironment environment;
-  for (const Piece& piece : op.split(op, arguments)) {
-    OfPiece& own = pieces_.emplace_back(
-        OfPiece{piece, {}, std::vector<Exact>(static_cast<size_t>(piece.out.Count()))});
-    Point point{{}, piece.scalars, piece.dtype};
+  const Plan plan = direct::PlanOf(arguments);
+  if (is_checkable_ = FormulasCover(plan, arguments); !is_checkable_) return;
+  for (const Plan::Step& planned : plan.steps()) {
+    const std::span<const TensorView> views = plan.ViewsOf(planned);
+    OfStep& own = steps_.emplace_back(OfStep{.step = std::get<MapStep>(planned.primitive),
+                                             .inputs = {views.begin(), views.end() - 1},
+                                             .out = views.back()});
+    Point point{.dtype = own.step.dtype};
+    std::ranges::copy(own.step.scalars, point.values.begin() + std::ssize(own.inputs));
+    own.results.resize(static_cast<size_t>(own.out.Count()));
     for (size_t element = 0; element < own.results.size(); ++element) {
-      for (size_t i = 0; i < piece.input_count; ++i) {
-        const TensorView& view = piece.inputs[i];
+      for (size_t i = 0; i < own.inputs.size(); ++i) {
+        const TensorView& view = own.inputs[i];
         const uint8_t* bytes = AddressIn(view, element);
-        own.inputs[i].insert(own.inputs[i].end(), bytes, bytes + view.element_bytes);
-        point.in[i] = own.Input(i, element);
-        if (view.dtype != piece.dtype)
-          point.in[i] = CastExactly(point.in[i], view.dtype, piece.dtype);
+        own.elements[i].insert(own.elements[i].end(), bytes, bytes + view.element_bytes);
+        point.values[i] = own.Input(i, element);
+        if (view.dtype != point.dtype)
+          point.values[i] = CastExactly(point.values[i], view.dtype, point.dtype);
       }
-      own.results[element] = piece.function->formula(point);
+      own.results[element] = own.step.function->formula(point);
     }
   }
 }
 
-Verdict Expectation::Judge(Engine engine, std::optional<double> ulps) const {
+Verdict Expectation::Judge(EngineKind engine, std::optional<double> ulps) const {
+  if (!is_checkable_) return Verdict::NotChecked();
   Verdict verdict;
   bool has_worst = false;
-  for (const OfPiece& own : pieces_) {
-    const Piece& piece = own.piece;
-    const bool by_tolerance = !ulps && engine == Engine::kAicore && op_.aicore != nullptr &&
-                              piece.function->fp32_ulps > 0;
-    const double allowed = ulps.value_or(
-        std::max(AllowedUlps(*piece.function, piece.dtype),
-                 piece.out.dtype != piece.dtype && IsFloating(piece.dtype) ? 2.0 : 0));
+  for (const OfStep& own : steps_) {
+    const aclDataType dtype = own.step.dtype;
+    const bool by_tolerance = !ulps && engine == EngineKind::kAicore && has_ascend_kernel_ &&
+                              own.step.function->fp32_ulps > 0;
+    const double allowed =
+        ulps.value_or(std::max(AllowedUlps(*own.step.function, dtype),
+                               own.out.dtype != dtype && IsFloating(dtype) ? 2.0 : 0));
     verdict.is_by_tolerance = by_tolerance;
     if (!has_worst) verdict.allowed_ulps = allowed;
     for (size_t element = 0; element < own.results.size(); ++element) {
-      const long double result = LoadExactly(AddressIn(piece.out, element), piece.out.dtype);
+      const long double result = LoadExactly(AddressIn(own.out, element), own.out.dtype);
       const Exact& exact = own.results[element];
-      const double error = ErrorOf(piece, result, exact);
+      const double error = ErrorOf(dtype, own.out.dtype, result, exact);
       const bool passes = error <= allowed * kSlack ||
-                          (by_tolerance && IsWithinTolerance(result, exact.value, piece.dtype));
+                          (by_tolerance && IsWithinTolerance(result, exact.value, dtype));
       // A failure is worse than any pass.
       if (has_worst && (passes == verdict.has_passed ? error <= verdict.worst_ulps : passes))
         continue;
       has_worst = true;
-      verdict = {passes, by_tolerance, error, allowed};
-      for (size_t i = 0; i < piece.input_count; ++i)
+      verdict = {.has_passed = passes,
+                 .is_by_tolerance = by_tolerance,
+                 .worst_ulps = error,
+                 .allowed_ulps = allowed};
+      for (size_t i = 0; i < own.inputs.size(); ++i) {
         verdict.worst_input.append(i == 0 ? "" : ", ")
-            .append(NumberText(own.Input(i, element), piece.inputs[i].dtype));
-      if (!passes)
+            .append(NumberText(own.Input(i, element), own.inputs[i].dtype));
+      }
+      if (!passes) {
         verdict.detail =
             fmt::format("{} gave {}, not {}", verdict.worst_input,
-                        NumberText(result, piece.out.dtype), static_cast<double>(exact.value));
+                        NumberText(result, own.out.dtype), static_cast<double>(exact.value));
+      }
     }
   }
   return verdict;

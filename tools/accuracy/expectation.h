@@ -1,14 +1,25 @@
-// The truth about one call of an elementwise operator, from its formula and nothing of its kernels.
+// The exact result of one call, from the formulas of its steps and nothing of their kernels.
 #pragma once
 
+#include <cmath>
 #include <string>
 
 #include "base/settings.h"
-#include "ops/operator.h"
+#include "plan/plan.h"
 
 namespace foothill::accuracy {
 
 struct Verdict {
+  static Verdict NotChecked() {
+    return {.is_checked = false,
+            .has_passed = false,
+            .worst_ulps = NAN,
+            .detail = "there is no formula here for this operator's results"};
+  }
+
+  bool HasFailed() const { return is_checked && !has_passed; }
+
+  bool is_checked = true;
   bool has_passed = true;
   bool is_by_tolerance = false;  // and not by ulps
   double worst_ulps = 0;
@@ -19,23 +30,26 @@ struct Verdict {
 
 class Expectation {
  public:
-  // Before the call, whose arguments are valid.
-  Expectation(const Operator& op, const Arguments& arguments);
+  // Make it before the call, whose arguments have been validated.
+  explicit Expectation(const Arguments& arguments);
 
-  // After it, and as often as it is repeated. `ulps` replaces the operator's own bound.
-  Verdict Judge(Engine engine, std::optional<double> ulps = {}) const;
+  // Call it after the call, each time that is made. `ulps` replaces the operator's own bound.
+  Verdict Judge(EngineKind engine, std::optional<double> ulps = {}) const;
 
  private:
-  struct OfPiece {
-    Piece piece;
-    std::array<std::vector<uint8_t>, kMaxInputs> inputs;  // as they were, in row-major order
-    std::vector<Exact> results;
-
+  struct OfStep {
     long double Input(size_t input, size_t element) const;
+
+    MapStep step;
+    std::vector<TensorView> inputs;
+    TensorView out;
+    std::array<std::vector<uint8_t>, kMaxInputs> elements{};  // of the inputs, in row-major order
+    std::vector<Exact> results{};
   };
 
-  const Operator& op_;
-  std::vector<OfPiece> pieces_;
+  bool has_ascend_kernel_;
+  bool is_checkable_ = false;
+  std::vector<OfStep> steps_;
 };
 
 }  // namespace foothill::accuracy

@@ -1,4 +1,4 @@
-// Runs cases on every engine that has a kernel for them, and reports.
+// Runs cases on every engine that has a kernel for them.
 #pragma once
 
 #include "accuracy/case.h"
@@ -8,7 +8,7 @@ namespace foothill::accuracy {
 
 struct Outcome {
   const Case* described;
-  Engine engine;
+  EngineKind engine;
   Verdict verdict;
   double seconds = 0;
 };
@@ -16,10 +16,12 @@ struct Outcome {
 // A case that its operator refuses, or whose kernel faults, fails with that message.
 std::vector<Outcome> RunCases(const std::vector<Case>& cases, uint64_t seed);
 
-bool AllPassed(const std::vector<Outcome>& outcomes);
+struct Tally {
+  int64_t passed = 0;
+  int64_t failed = 0;
+  int64_t not_checked = 0;
+};
 
-std::string AsTable(const std::vector<Outcome>& outcomes);
-std::string AsJson(const std::vector<Outcome>& outcomes);
-std::string AsJunit(const std::vector<Outcome>& outcomes);
+Tally TallyOf(const std::vector<Outcome>& outcomes);
 
 }  // namespace foothill::accuracy

@@ -8,7 +8,6 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "ops/direct.h"
-#include "ops/hans/parameters.h"
 
 namespace foothill::accuracy {
 namespace {
@@ -36,8 +35,16 @@ TensorView Shaped(aclDataType dtype, const std::vector<int64_t>& shape) {
   return view.ContiguousAt(nullptr);
 }
 
-const Operator& Named(std::string_view name) {
-  return **std::ranges::find(direct::Table(), name, &Operator::name);
+std::mt19937_64 GeneratorFor(std::string_view id, uint64_t seed) {
+  std::vector<uint32_t> words = {static_cast<uint32_t>(seed), static_cast<uint32_t>(seed >> 32)};
+  for (const char letter : id) words.push_back(static_cast<uint8_t>(letter));
+  std::seed_seq sequence(words.begin(), words.end());
+  return std::mt19937_64(sequence);
+}
+
+size_t PositionOf(const Operator& op, std::string_view name) {
+  return static_cast<size_t>(std::ranges::find(op.parameters, name, &Parameter::name) -
+                             op.parameters.begin());
 }
 
 }  // namespace
@@ -49,62 +56,79 @@ TensorView Trial::Placed(TensorView view) {
   return view;
 }
 
-Trial::Trial(const Case& described, uint64_t seed) : op_(*described.op), ulps_(described.ulps) {
-  std::vector<uint32_t> words = {static_cast<uint32_t>(seed), static_cast<uint32_t>(seed >> 32)};
-  for (const char letter : described.id) words.push_back(static_cast<uint8_t>(letter));
-  std::seed_seq sequence(words.begin(), words.end());
-  std::mt19937_64 random(sequence);
-  const bool is_hans = op_.split == nullptr;
-  for (size_t i = 0; i < (is_hans ? 1 : op_.parameters.size()); ++i) {
-    const Parameter& parameter = op_.parameters[i];
-    const CaseInput& input = described.inputs[i];
-    if (parameter.role == Role::kOutput) {
-      arguments_.values.emplace_back(op_.is_in_place ? arguments_.Tensor(0)
-                                                     : Placed(direct::ResultOf(op_, arguments_)));
-    } else if (parameter.IsTensor()) {
-      const TensorView view = Placed(Shaped(input.dtype, input.shape));
-      for (int64_t at = 0; at < view.Bytes(); at += view.element_bytes)
-        StoreExactly(Draw(input, random), view.storage + at, view.dtype);
-      arguments_.values.emplace_back(view);
-    } else if (parameter.role == Role::kFlag) {
-      arguments_.values.emplace_back(!input.is_null && Draw(input, random) != 0);
-    } else if (input.is_null) {
-      arguments_.values.emplace_back();
-    } else {
-      Scalar scalar{input.dtype};
-      StoreExactly(Draw(input, random), scalar.bytes.data(), input.dtype);
-      arguments_.values.emplace_back(scalar);
-    }
+void Trial::AddDrawn(const Parameter& parameter, const CaseInput& input) {
+  if (parameter.same_as != kNoIndex)
+    return arguments_.Add(TensorView(arguments_.Tensor(parameter.same_as)));
+  if (parameter.access == Access::kWrite) return arguments_.AddUnshaped();
+  if (parameter.type == Type::kBool)
+    return arguments_.Add(!input.is_null && Draw(input, random_) != 0);
+  if (input.is_null) return arguments_.AddAbsent();
+  if (parameter.IsTensor()) {
+    const TensorView view = Placed(Shaped(input.dtype, input.shape));
+    for (int64_t at = 0; at < view.Bytes(); at += view.element_bytes)
+      StoreExactly(Draw(input, random_), view.storage + at, view.dtype);
+    return arguments_.Add(view);
   }
-  if (is_hans) AddHansOperands(described);
-  const Operator& first = is_hans ? Named("aclnnHansEncode") : op_;
-  first.validate(first, arguments_);
+  const long double value = Draw(input, random_);
+  if (parameter.IsScalar()) {
+    Scalar scalar{.dtype = input.dtype};
+    StoreExactly(value, scalar.bytes.data(), input.dtype);
+    return arguments_.Add(scalar);
+  }
+  if (parameter.type == Type::kFloat) return arguments_.Add(static_cast<double>(value));
+  const auto whole = static_cast<int64_t>(value);
+  if (parameter.type != Type::kString) return arguments_.Add(whole);
+  const bool is_listed = whole >= 0 && whole < std::ssize(parameter.choices);
+  arguments_.Add(is_listed ? std::string(parameter.choices[whole]) : std::to_string(whole));
+}
+
+Trial::Trial(const Case& described, uint64_t seed)
+    : method_(MethodFor(*described.op)),
+      ulps_(described.ulps),
+      random_(GeneratorFor(described.id, seed)),
+      arguments_(FedBy(*described.op)) {
+  if (method_ == Method::kRoundTrip) {
+    AddHansOperands(described);
+  } else {
+    for (size_t i = 0; const Parameter& parameter : arguments_.op->parameters)
+      AddDrawn(parameter, described.inputs[i++]);
+  }
+  direct::Validate(arguments_);
+  for (Argument& tensor : arguments_.tensors) {
+    if (std::exchange(tensor.is_unshaped, false)) tensor.storage = Placed(tensor).storage;
+  }
 }
 
 void Trial::AddHansOperands(const Case& described) {
+  const Operator& encode = *arguments_.op;
+  AddDrawn(encode.parameters.front(), described.inputs.front());
   const TensorView input = arguments_.Tensor(0);
   const auto room = [&](int64_t bytes) {
     return Placed(Shaped(input.dtype, {DivideUp(bytes, input.element_bytes)}));
   };
-  const auto flag = [&](size_t i, bool usual) {
-    return described.inputs[i].is_null ? usual : described.inputs[i].least != 0;
-  };
-  arguments_.values.insert(arguments_.values.end(),
-                           {Placed(Shaped(ACL_INT32, {256})), flag(hans_encode::kStatistic, true),
-                            flag(hans_encode::kReshuff, false), room(input.Bytes() - input.Count()),
-                            room(direct::HansBound(input.Count())), room(0)});
+  arguments_.Add(Placed(Shaped(ACL_INT32, {256})));
+  for (const std::string_view flag : {"statistic", "reshuff"}) {
+    const size_t position = PositionOf(encode, flag);
+    const CaseInput& given = described.inputs[position];
+    arguments_.Add((given.is_null ? encode.parameters[position].example : given.least) != 0);
+  }
+  arguments_.Add(room(input.Bytes() - input.Count()));
+  arguments_.Add(room(direct::HansBound(input.Count())));
+  arguments_.Add(room(0));
 }
 
-Verdict Trial::RunHans(Engine engine) {
-  namespace at = hans_encode;
-  const std::vector<Arguments::Value>& values = arguments_.values;
-  const TensorView& input = arguments_.Tensor(at::kInput);
+Verdict Trial::RunHans(EngineKind engine) {
+  const auto named = [&](std::string_view name) -> TensorView {
+    return arguments_.Tensor(PositionOf(*arguments_.op, name));
+  };
+  const TensorView input = named("inputTensor");
   const TensorView out = Placed(input);
-  direct::Run(op_.name == "aclnnHansEncode" ? op_ : Named("aclnnHansEncode"), arguments_, engine);
-  direct::Run(op_.name == "aclnnHansDecode" ? op_ : Named("aclnnHansDecode"),
-              {{values[at::kMantissa], values[at::kFixed], values[at::kVar], values[at::kPdf],
-                values[at::kReshuff], out}},
-              engine);
+  direct::Run(arguments_, engine);
+  Arguments decoding(OperatorNamed("aclnnHansDecode"), named("mantissaOut"), named("fixedOut"),
+                     named("varOut"), named("pdfRef"),
+                     arguments_.values[PositionOf(*arguments_.op, "reshuff")], out);
+  direct::Validate(decoding);
+  direct::Run(decoding, engine);
   const int64_t same =
       std::mismatch(input.data(), input.data() + input.Bytes(), out.data()).first - input.data();
   if (same == input.Bytes()) return {};
@@ -113,17 +137,15 @@ Verdict Trial::RunHans(Engine engine) {
           .detail = fmt::format("element {} did not come back", same / input.element_bytes)};
 }
 
-Verdict Trial::Run(Engine engine) {
-  if (op_.split == nullptr) return RunHans(engine);
-  std::vector<uint8_t>& first = memory_.front();
+Verdict Trial::Run(EngineKind engine) {
+  if (method_ == Method::kRoundTrip) return RunHans(engine);
   if (!expectation_) {
-    expectation_.emplace(op_, arguments_);
-    first_tensor_ = first;
+    expectation_.emplace(arguments_);
+    memory_at_first_ = memory_;
   }
-  std::ranges::copy(first_tensor_, first.begin());
-  if (op_.parameters.back().IsWritten() && !op_.is_in_place)
-    std::ranges::fill(memory_.back(), kUnwritten);
-  direct::Run(op_, arguments_, engine);
+  for (size_t i = 0; i < memory_.size(); ++i)
+    std::ranges::copy(memory_at_first_[i], memory_[i].begin());
+  direct::Run(arguments_, engine);
   return expectation_->Judge(engine, ulps_);
 }
 

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/bytes.h"
+#include "base/dtype.h"
 
 namespace foothill::accuracy {
 namespace {
@@ -43,7 +44,7 @@ double UlpError(long double result, Exact exact, aclDataType dtype) {
   return static_cast<double>(std::ldexp(distance, fraction_bits - exponent));
 }
 
-double AllowedUlps(const Function& function, aclDataType dtype) {
+double AllowedUlps(const MapFunction& function, aclDataType dtype) {
   return !IsFloating(dtype) ? 0 : SizeOf(dtype) == 2 ? function.half_ulps : function.fp32_ulps;
 }
 

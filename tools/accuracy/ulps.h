@@ -1,7 +1,7 @@
 // How far a result is from the truth.
 #pragma once
 
-#include "ops/operator.h"
+#include "plan/map_function.h"
 
 namespace foothill::accuracy {
 
@@ -10,7 +10,7 @@ namespace foothill::accuracy {
 // missed, if zeros with no scale differ in sign, and if integers differ at all.
 double UlpError(long double result, Exact exact, aclDataType dtype);
 
-double AllowedUlps(const Function& function, aclDataType dtype);
+double AllowedUlps(const MapFunction& function, aclDataType dtype);
 
 // What an Ascend C kernel is held to instead, as it follows Ascend's instruction sequence.
 bool IsWithinTolerance(long double result, long double exact, aclDataType dtype);

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "accuracy/case_file.h"
-#include "accuracy/runner.h"
+#include "accuracy/reports.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/reports.h"
@@ -45,7 +45,9 @@ int MeasureAccuracy(AccuracyOptions& options, bool has_file) {
   fmt::print("{}", accuracy::AsTable(outcomes));
   if (!options.json.empty()) WriteFile(options.json, accuracy::AsJson(outcomes));
   if (!options.junit.empty()) WriteFile(options.junit, accuracy::AsJunit(outcomes));
-  return accuracy::AllPassed(outcomes) ? 0 : 1;
+  // A case that the user wrote has not passed unless it was checked.
+  const accuracy::Tally tally = accuracy::TallyOf(outcomes);
+  return tally.failed == 0 && (!has_file || tally.not_checked == 0) ? 0 : 1;
 }
 
 }  // namespace

@@ -8,8 +8,10 @@
 
 #include "base/soc.h"
 #include "base/text.h"
+#include "cc/tokens.h"
 #include "opbuild/interface.h"
 #include "opbuild/kernel_text.h"
+#include "opbuild/sources.h"
 #include "os/output_file.h"
 
 namespace foothill::opbuild {
@@ -22,41 +24,6 @@ constexpr std::string_view kHostPrelude =
     "#include <algorithm>\n#include <cmath>\n#include <cstdio>\n#include <iostream>\n#include "
     "<map>\n"
     "#include <memory>\n#include <string>\n#include <vector>\n";
-
-struct Sources {
-  std::vector<fs::path> hosts;
-  std::vector<fs::path> kernels;
-};
-
-Sources SourcesOf(const std::vector<fs::path>& folders) {
-  Sources sources;
-  for (const fs::path& folder : folders) {
-    // One folder may hold the kernel of an operator that another defines.
-    const bool may_be_half = folders.size() > 1 && (fs::is_directory(folder / "op_host") ||
-                                                    fs::is_directory(folder / "op_kernel"));
-    for (const auto& [name, files] :
-         {std::pair("op_host", &sources.hosts), std::pair("op_kernel", &sources.kernels)}) {
-      if (!fs::is_directory(folder / name)) {
-        if (may_be_half) continue;
-        throw std::invalid_argument(
-            fmt::format("{} has no folder {}", Quoted(folder.native()), name));
-      }
-      for (const fs::directory_entry& entry :
-           fs::directory_iterator(fs::canonical(folder) / name)) {
-        const fs::path& file = entry.path();
-        const std::string extension = file.extension();
-        const bool is_source = EqualIgnoringCase(extension, ".cpp") ||
-                               EqualIgnoringCase(extension, ".cc") ||
-                               EqualIgnoringCase(extension, ".asc");
-        if (is_source && !file.filename().native().starts_with('.')) files->push_back(file);
-      }
-      std::ranges::sort(*files);
-      files->erase(std::unique(files->begin(), files->end()), files->end());
-    }
-  }
-  if (sources.hosts.empty()) throw std::invalid_argument("op_host has no .cpp file");
-  return sources;
-}
 
 std::string ProductOf(const Request& request) {
   if (request.soc.empty()) return "";
@@ -82,6 +49,38 @@ bool Replace(const fs::path& file, const std::string& bytes) {
   return true;
 }
 
+using Headers = std::map<std::string, std::string>;  // the text for each file name
+
+bool IsGenerated(const fs::path& header) {
+  return fs::is_regular_file(header) && ReadFile(header).starts_with(kGeneratedMark);
+}
+
+// Leaves in the folder these headers, and no others that a build wrote.
+void WriteHeaders(const Headers& headers, const fs::path& folder, const Inputs& inputs) {
+  MakeFolder(folder);
+  for (const auto& [name, text] : headers) {
+    if (!IsGenerated(folder / name)) inputs.RefuseAsOutput(folder / name);
+    UpdateFile(folder / name, text);
+  }
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (!headers.contains(entry.path().filename()) && IsGenerated(entry.path()))
+      fs::remove(entry.path());
+  }
+}
+
+// Returns the names of the aclnn functions that the text defines.
+std::set<std::string> FunctionsDefinedIn(std::string_view preprocessed) {
+  const compiler::Tokens tokens(preprocessed);
+  std::set<std::string> names;
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (!tokens[i].starts_with("aclnn") || tokens[i + 1] != "(") continue;
+    const size_t after = tokens.Partner(i + 1).value_or(tokens.size()) + 1;
+    const std::string_view next = tokens[tokens[after] == "noexcept" ? after + 1 : after];
+    if (next == "{" || next == "try") names.emplace(tokens[i]);
+  }
+  return names;
+}
+
 class Builder {
  public:
   Builder(const Request& request, const fs::path& cache)
@@ -93,37 +92,42 @@ class Builder {
                       Words{"-I", request.root / "include", "-I", request.root / "include/ascendc"},
                   cache, request.jobs != 0 ? request.jobs : std::thread::hardware_concurrency()) {
     toolchain.AddInputs({sources_.kernels.begin(), sources_.kernels.end()});
-    std::vector<SourceFile> files;
-    const fs::path prelude = toolchain.Keep(kHostPrelude, ".h");
-    for (const fs::path& file : sources_.hosts)
-      files.push_back(
-          {"compiling " + file.native(), file, Words{"-include", prelude} + IncludesFor(file)});
-    units_ = toolchain.Preprocess(files);
+    toolchain.AddInputs({sources_.apis.begin(), sources_.apis.end()});
+    toolchain.AddInputs({sources_.api_headers.begin(), sources_.api_headers.end()});
+    units_ = PreprocessHost(sources_.hosts, {});
     Choose(ReadDefinitions(toolchain.PlainLibrary(units_)));
   }
 
-  Words Compile(bool with_phases) {
-    std::string text = "#include \"ascendc/register/built_operator.h\"\n";
+  // Returns objects that have each operator's kernels and table, and no aclnn functions.
+  Words CompileTables() { return Compile(PrepareKernels()); }
+
+  // Returns objects that have the aclnn functions too. `inner` is a folder for private headers.
+  Words CompileLibrary(const fs::path& inner) {
+    std::string text = PrepareKernels();
+    PrepareHandWritten(inner);
     std::string list;
-    for (const DefinedOperator& op : operators) {
-      RequireBuildable(op);
-      Kernel kernel = PrepareKernel(toolchain, op, sources_.kernels, is_alone_);
-      text += TableOf(op, kernel, soc_) + (with_phases ? PhasesOf(op) : "");
+    for (const DefinedOperator& op : operators_) {
+      const std::string function = "aclnn" + op.type;
+      if (!hand_written_.contains(function + "GetWorkspaceSize")) text += FirstPhaseOf(op, function);
+      if (!hand_written_.contains(function)) text += SecondPhaseOf(op, function);
+      if (!sources_.apis.empty())
+        text += FirstPhaseOf(op, "aclnnInner" + op.type) + SecondPhaseOf(op, "aclnnInner" + op.type);
       list += fmt::format("&foothill_operator_{}, ", op.type);
-      std::ranges::move(kernel.units, std::back_inserter(units_));
-      kernel_files.push_back(kernel.file);
-      summaries_.push_back(fmt::format("aclnn{}: {}", op.type,
-                                       Counted(std::ssize(kernel.units), "kernel instance")));
     }
-    if (with_phases) {
-      text += fmt::format(
-          R"(extern "C" __attribute__((visibility("default"))) )"
-          "const foothill::isa::BuiltOperator* const foothill_operators[] = {{{}nullptr}};\n",
-          list);
+    return Compile(text + fmt::format(
+        R"(extern "C" __attribute__((visibility("default"))) )"
+        "const foothill::isa::BuiltOperator* const foothill_operators[] = {{{}nullptr}};\n",
+        list));
+  }
+
+  // A generated header would have the wrong arguments for a function that is written by hand.
+  Headers PublicHeaders() const {
+    Headers headers = GeneratedHeaders("aclnn");
+    for (const fs::path& file : sources_.api_headers) {
+      headers[file.filename()] = fmt::format("{}, as a copy of the one in op_api. */\n{}", kGeneratedMark,
+                                             Replaced(ReadFile(file), "\xEF\xBB\xBF", ""));
     }
-    units_.push_back(
-        toolchain.Preprocess({{"compiling the interface", toolchain.Keep(text, ".cpp")}})[0]);
-    return toolchain.Compile(units_);
+    return headers;
   }
 
   Outcome Finish(const fs::path& product, const fs::path& file) const {
@@ -134,6 +138,62 @@ class Builder {
   }
 
  private:
+  // Returns the text of the operators' tables.
+  std::string PrepareKernels() {
+    std::string text = "#include \"ascendc/register/built_operator.h\"\n";
+    for (const DefinedOperator& op : operators_) {
+      RequireBuildable(op);
+      Kernel kernel = PrepareKernel(toolchain, op, sources_.kernels, is_alone_);
+      text += TableOf(op, kernel, soc_);
+      std::ranges::move(kernel.units, std::back_inserter(units_));
+      kernel_files_.push_back(kernel.file);
+      summaries_.push_back(fmt::format("aclnn{}: {}", op.type,
+                                       Counted(std::ssize(kernel.units), "kernel instance")));
+    }
+    return text;
+  }
+
+  void PrepareHandWritten(const fs::path& inner) {
+    if (sources_.apis.empty()) return;
+    WriteHeaders(GeneratedHeaders("aclnnInner"), inner, toolchain.inputs());
+    for (Preprocessed& unit : PreprocessHost(sources_.apis, {"-I", inner})) {
+      hand_written_.merge(FunctionsDefinedIn(unit.text));
+      units_.push_back(std::move(unit));
+    }
+    for (const std::string& function : hand_written_) {
+      if (hand_written_.contains(function + "GetWorkspaceSize"))
+        summaries_.push_back(function + ": written by hand, in op_api");
+    }
+  }
+
+  std::vector<Preprocessed> PreprocessHost(const std::vector<fs::path>& paths, const Words& flags) {
+    std::vector<SourceFile> files;
+    const Words common = Words{"-include", toolchain.Keep(kHostPrelude, ".h")} + flags;
+    for (const fs::path& file : paths)
+      files.push_back({"compiling " + file.native(), file, common + IncludesFor(file)});
+    return toolchain.Preprocess(files);
+  }
+
+  Words Compile(const std::string& interface) {
+    units_.push_back(
+        toolchain.Preprocess({{"compiling the interface", toolchain.Keep(interface, ".cpp")}})[0]);
+    return toolchain.Compile(units_);
+  }
+
+  // Where Ascend's rule for names is in doubt, the kernel's file shows how it came out.
+  Headers GeneratedHeaders(const std::string& prefix) const {
+    Headers headers;
+    for (size_t i = 0; i < operators_.size(); ++i) {
+      const DefinedOperator& op = operators_[i];
+      if (hand_written_.contains(prefix + op.type + "GetWorkspaceSize")) continue;
+      for (const std::string& stem : {SnakeCase(op.type), kernel_files_[i].stem().native()}) {
+        if (AreAlike(stem, op.type))
+          headers[fmt::format("{}_{}.h", prefix, stem)] = HeaderOf(op, prefix + op.type);
+      }
+    }
+    return headers;
+  }
+
   void Choose(std::vector<DefinedOperator> all) {
     if (all.empty()) throw std::runtime_error("op_host registers no operator with OP_ADD");
     is_alone_ = all.size() == 1;
@@ -147,7 +207,7 @@ class Builder {
     std::erase_if(all, [&](const DefinedOperator& op) {
       return !request_.only.empty() && std::ranges::count(request_.only, op.type) == 0;
     });
-    operators = std::move(all);
+    operators_ = std::move(all);
   }
 
   const Request& request_;
@@ -156,34 +216,13 @@ class Builder {
   bool is_alone_ = false;
   std::vector<Preprocessed> units_;
   Words summaries_;
+  std::vector<DefinedOperator> operators_;
+  std::vector<fs::path> kernel_files_;  // one for each operator
+  std::set<std::string> hand_written_;
 
  public:
   Toolchain toolchain;
-  std::vector<DefinedOperator> operators;
-  std::vector<fs::path> kernel_files;  // one for each of those
 };
-
-bool IsGenerated(const fs::path& header) {
-  return fs::is_regular_file(header) &&
-         ReadFile(header).starts_with("/* Written by foothill op build");
-}
-
-// Where Ascend's rule for names is in doubt, the kernel's file shows how it came out.
-void WriteHeaders(const Builder& builder, const fs::path& folder) {
-  std::set<fs::path> written;
-  for (size_t i = 0; i < builder.operators.size(); ++i) {
-    const DefinedOperator& op = builder.operators[i];
-    for (const std::string& stem : {SnakeCase(op.type), builder.kernel_files[i].stem().native()}) {
-      if (!AreAlike(stem, op.type)) continue;
-      const fs::path& header = *written.insert(folder / fmt::format("aclnn_{}.h", stem)).first;
-      if (!IsGenerated(header)) builder.toolchain.inputs().RefuseAsOutput(header);
-      UpdateFile(header, HeaderOf(op));
-    }
-  }
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (!written.contains(entry.path()) && IsGenerated(entry.path())) fs::remove(entry.path());
-  }
-}
 
 void Lead(const fs::path& link, const fs::path& library) {
   const fs::path unfinished = link.parent_path() / ".link";
@@ -206,7 +245,7 @@ Outcome BuildVendor(const Request& request, const fs::path& prefix, const std::s
   const fs::path top = fs::absolute(prefix).lexically_normal();
   const fs::path home = top / "opp/vendors" / vendor;
   Builder builder(request, home / ".cache");
-  const Words objects = builder.Compile(true);
+  const Words objects = builder.CompileLibrary(home / ".cache/include");
   const fs::path exports =
       builder.toolchain.Keep("{ global: aclnn*; foothill_operators; local: *; };\n", ".map");
   const fs::path lib64 = request.root / "lib64";
@@ -223,9 +262,8 @@ Outcome BuildVendor(const Request& request, const fs::path& prefix, const std::s
                 "--version-script=" + exports.native(), "-Wl,-rpath,$ORIGIN/../../../../../lib64",
                 "-Xlinker", "-rpath", "-Xlinker", lib64, "-L", lib64, "-lfoothill"});
   builder.toolchain.inputs().RefuseAsOutput(link);
-  MakeFolder(home / "op_api/include");
   MakeFolder(home / "op_api/lib");
-  WriteHeaders(builder, home / "op_api/include");
+  WriteHeaders(builder.PublicHeaders(), home / "op_api/include", builder.toolchain.inputs());
   Outcome outcome = builder.Finish(product, home / "op_api/lib/libcust_opapi.so");
   Lead(link, outcome.file);
   return outcome;
@@ -233,7 +271,7 @@ Outcome BuildVendor(const Request& request, const fs::path& prefix, const std::s
 
 Outcome BuildObject(const Request& request, const fs::path& object) {
   Builder builder(request, fs::absolute(object).native() + ".cache");
-  const fs::path product = builder.toolchain.Merge(builder.Compile(false), "foothill_operator_*");
+  const fs::path product = builder.toolchain.Merge(builder.CompileTables(), "foothill_operator_*");
   std::string rule = ForMake(object.native()) + ':';
   for (const std::string& file : builder.toolchain.files_read()) rule += " \\\n  " + ForMake(file);
   WriteFile(object.native() + ".d", rule + '\n');

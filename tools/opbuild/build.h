@@ -1,4 +1,4 @@
-// From folders with op_host/ and op_kernel/ to a vendor's library, or to one object file.
+// From folders with op_host/, op_kernel/ and op_api/ to a vendor's library, or to one object file.
 #pragma once
 
 #include "opbuild/toolchain.h"

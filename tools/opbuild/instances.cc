@@ -69,9 +69,9 @@ bool DependsOnKey(const DefinedOperator& op, const Preprocessed& unit) {
 
 Words IncludesFor(const std::filesystem::path& file) {
   const std::filesystem::path folder = file.parent_path();
-  return {"-I", folder,
-          "-I", folder.parent_path() / "op_kernel",
-          "-I", folder.parent_path() / "op_host"};
+  std::filesystem::path top = folder.parent_path();
+  if (folder.filename() == "op_api" && top.filename() == "op_host") top = top.parent_path();
+  return {"-I", folder, "-I", top / "op_kernel", "-I", top / "op_host"};
 }
 
 Kernel PrepareKernel(Toolchain& toolchain, const DefinedOperator& op,

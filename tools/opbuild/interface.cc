@@ -53,13 +53,13 @@ std::vector<CParameter> ParametersOf(const Definition& definition) {
 }  // namespace
 
 // The names are comments, as one could be a keyword or a macro in the program that includes this.
-std::string HeaderOf(const DefinedOperator& op) {
+std::string HeaderOf(const DefinedOperator& op, const std::string& function) {
   std::string parameters;
   for (const CParameter& each : ParametersOf(op.definition))
     parameters += fmt::format("    {} /* {} */,\n", each.type, each.name);
-  return fmt::format(R"(/* Written by foothill op build, from the definition of {0}. */
-#ifndef FOOTHILL_ACLNN_{0}_H_
-#define FOOTHILL_ACLNN_{0}_H_
+  return fmt::format(R"({3}, from the definition of {0}. */
+#ifndef FOOTHILL_GENERATED_{2}_H_
+#define FOOTHILL_GENERATED_{2}_H_
 
 #include "aclnn/aclnn_base.h"
 
@@ -67,11 +67,11 @@ std::string HeaderOf(const DefinedOperator& op) {
 extern "C" {{
 #endif
 
-aclnnStatus aclnn{0}GetWorkspaceSize(
+aclnnStatus {2}GetWorkspaceSize(
 {1}    uint64_t* workspaceSize,
     aclOpExecutor** executor);
 
-aclnnStatus aclnn{0}(
+aclnnStatus {2}(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
 #ifdef __cplusplus
@@ -80,7 +80,7 @@ aclnnStatus aclnn{0}(
 
 #endif
 )",
-                     op.type, parameters);
+                     op.type, parameters, function, kGeneratedMark);
 }
 
 std::string TableOf(const DefinedOperator& op, const Kernel& kernel, const std::string& soc) {
@@ -103,7 +103,7 @@ __attribute__((visibility("default"))) extern const foothill::isa::BuiltOperator
                      kernel.instances.size());
 }
 
-std::string PhasesOf(const DefinedOperator& op) {
+std::string FirstPhaseOf(const DefinedOperator& op, const std::string& function) {
   std::string parameters;
   std::string operands;
   int number = 0;
@@ -112,18 +112,23 @@ std::string PhasesOf(const DefinedOperator& op) {
     operands += fmt::format("{}operand{}, ", each.type.ends_with('*') ? "" : "&", number);
   }
   return fmt::format(R"(
-extern "C" __attribute__((visibility("default"))) aclnnStatus aclnn{0}GetWorkspaceSize(
+extern "C" __attribute__((visibility("default"))) aclnnStatus {3}GetWorkspaceSize(
     {1}uint64_t* bytes, aclOpExecutor** executor) {{
   const void* const operands[] = {{{2}nullptr}};
   return foothill::isa::PlanBuilt(foothill_operator_{0}, operands, bytes, executor);
 }}
+)",
+                     op.type, parameters, operands, function);
+}
 
-extern "C" __attribute__((visibility("default"))) aclnnStatus aclnn{0}(
+std::string SecondPhaseOf(const DefinedOperator& op, const std::string& function) {
+  return fmt::format(R"(
+extern "C" __attribute__((visibility("default"))) aclnnStatus {1}(
     void* workspace, uint64_t bytes, aclOpExecutor* executor, void* stream) {{
   return foothill::isa::LaunchBuilt(foothill_operator_{0}, workspace, bytes, executor, stream);
 }}
 )",
-                     op.type, parameters, operands);
+                     op.type, function);
 }
 
 }  // namespace foothill::opbuild

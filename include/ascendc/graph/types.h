@@ -33,7 +33,7 @@ enum DataType {
 };
 
 // Numbered like aclFormat.
-enum Format {
+enum Format : int32_t {
   FORMAT_NCHW = 0,
   FORMAT_NHWC = 1,
   FORMAT_ND = 2,
@@ -43,6 +43,8 @@ enum Format {
   FORMAT_NDHWC = 27,
   FORMAT_FRACTAL_NZ = 29,
   FORMAT_NCDHW = 30,
+  FORMAT_NC = 35,
+  FORMAT_NCL = 47,
 };
 
 }  // namespace ge

@@ -2,12 +2,6 @@
 set(FOOTHILL_CUDA AUTO CACHE STRING
   "Build the cuda engine's module: ON, OFF, or AUTO for a native release build that finds nvcc")
 
-file(GLOB functors CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src
-  ${PROJECT_SOURCE_DIR}/src/ops/*/functors-inl.h)
-list(TRANSFORM functors REPLACE ".+" "#include \"\\0\"\n")
-string(JOIN "" functors ${functors})
-file(CONFIGURE OUTPUT every_functor.inc CONTENT "${functors}")
-
 if(FOOTHILL_CUDA STREQUAL AUTO)
   if(CMAKE_CROSSCOMPILING OR NOT CMAKE_BUILD_TYPE STREQUAL Release)
     return()
@@ -51,16 +45,25 @@ set(nvcc_options -O1 --expt-relaxed-constexpr -fmad=false
   "-gencode=arch=compute_80,code=[sm_80,sm_90,compute_80]"
   -Xptxas=--warn-on-spills,--warn-on-local-memory-usage
   -Werror=cross-execution-space-call -Xcompiler=-fPIC,-fvisibility=hidden,-ffp-contract=off
-  -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/include -I${CMAKE_CURRENT_BINARY_DIR})
+  -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/include)
 # A spill only slows a kernel, which is no reason to leave the user of another nvcc with no build.
 if(FOOTHILL_TESTS OR FOOTHILL_WERROR)
   list(APPEND nvcc_options -Xptxas=--warning-as-error)
 endif()
-set(object ${CMAKE_CURRENT_BINARY_DIR}/kernels.o)
-add_custom_command(OUTPUT ${object} DEPENDS kernels.cu DEPFILE ${object}.d VERBATIM
-  COMMAND ${nvcc} ${nvcc_options} -MD -MF ${object}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu -o ${object}
-  COMMENT "Building CUDA object kernels.o")
-add_library(foothill_cuda MODULE driver.cc ${PROJECT_SOURCE_DIR}/src/base/half.cc ${object})
+# Each file of functors is a unit of its own, so that an edit compiles only that one again.
+file(GLOB functors ${generated}/src/ops/*/*.cuda.cc)
+set(objects "")
+foreach(source ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu ${functors})
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  cmake_path(GET source STEM stem)
+  set(object ${CMAKE_CURRENT_BINARY_DIR}/${folder}.${stem}.o)
+  add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d VERBATIM
+    COMMAND ${nvcc} ${nvcc_options} -MD -MF ${object}.d -c ${source} -o ${object}
+    COMMENT "Building CUDA object ${folder}.${stem}.o")
+  list(APPEND objects ${object})
+endforeach()
+add_library(foothill_cuda MODULE driver.cc ${PROJECT_SOURCE_DIR}/src/base/half.cc ${objects})
 target_include_directories(foothill_cuda PRIVATE ${PROJECT_SOURCE_DIR}/src)
 # So a machine that runs it needs only NVIDIA's driver.
 target_link_libraries(foothill_cuda PRIVATE CUDA::cudart_static)

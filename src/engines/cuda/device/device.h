@@ -30,7 +30,7 @@ struct NothingShared {};
 #ifdef __CUDACC__
 #include "engines/cuda/device/primitives.cuh"
 #else
-#include "simulator/primitives.h"
+#include "engines/cuda/simulator/primitives.h"
 #endif
 
 namespace foothill::cuda {

@@ -1,3 +1,3 @@
-// What nvcc compiles: one file, as its headers alone take seconds.
+// The module's own kernels form one unit, as nvcc takes seconds over the headers alone.
 #include "engines/cuda/device/hans_kernels.cc"
 #include "engines/cuda/device/map_kernels.cc"

@@ -1,8 +1,6 @@
-// Every elementwise kernel: the cast, and the functors of each folder in ops/.
+// The elementwise kernel that only converts. The families in ops/ register their own.
 #include "engines/cuda/device/cast_step.h"
 #include "engines/cuda/device/map_steps.h"
-// The build lists them.
-#include "every_functor.inc"
 
 namespace foothill::cuda {
 namespace {

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/rows.h"
+
 namespace foothill::gpu {
 
 // Raise it with any change to this file or to a job's layout.
@@ -23,14 +25,7 @@ struct StreamId {
 
 using EventId = void*;  // a cudaEvent_t
 
-struct Rows {
-  void* to = nullptr;
-  size_t to_pitch = 0;
-  const void* from = nullptr;
-  size_t from_pitch = 0;
-  size_t width = 0;
-  size_t height = 1;
-};
+using foothill::Rows;
 
 struct MemoryInfo {
   size_t free = 0;

@@ -7,10 +7,11 @@
 #include <vector>
 
 #include "engines/cuda/host/driver.h"
+#include "runtime/task.h"
 
 namespace foothill::gpu {
 
-class Queue {
+class Queue : public DeviceQueue {
  public:
   static constexpr size_t kMostReportBytes = 1024;
 
@@ -55,5 +56,13 @@ class Queue {
   std::function<void()> verdict_;
   bool uses_host_memory_ = false;
 };
+
+// The work puts its steps on the GPU's stream when the task is submitted.
+template <class Work>
+void SetWork(Task& task, Work work) {
+  task.on_device = [work = std::move(work)](DeviceQueue& queue) {
+    work(static_cast<Queue&>(queue));
+  };
+}
 
 }  // namespace foothill::gpu

@@ -1,0 +1,7 @@
+/* The headers of hand-written aclnn functions mark each function with ACLNN_API. */
+#ifndef FOOTHILL_ACLNN_UTIL_H_
+#define FOOTHILL_ACLNN_UTIL_H_
+
+#define ACLNN_API __attribute__((visibility("default")))
+
+#endif /* FOOTHILL_ACLNN_UTIL_H_ */

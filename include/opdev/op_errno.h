@@ -1,0 +1,2 @@
+// Host code includes this by name, for the ACLNN_ERR_ statuses.
+#include "aclnn/aclnn_base.h"

@@ -1,0 +1,25 @@
+// The cuda engine: each primitive's CUDA kernels, on a GPU's stream.
+#pragma once
+
+#include "engines/cuda/host/driver.h"
+#include "plan/engine.h"
+
+namespace foothill {
+
+// An operand in ordinary host memory is copied to the GPU and back, and the call then waits for the
+// stream.
+class CudaEngine final : public Engine {
+ public:
+  bool HasKernelsFor(const Operator& /*op*/) const override { return true; }
+  uint64_t ScratchBytes(const Primitive& primitive,
+                        std::span<const TensorView> operands) const override;
+  const Engine& ForHostMemory() const override { return EngineOf(EngineKind::kNative); }
+  void SetWork(Task& task, Launch launch) const override;
+  void RunNow(const Arguments& arguments, const Plan& plan) const override;
+};
+
+// Only queues the work on the caller's stream. It does wait for a step that can fail there, and for
+// an operand on the host, which the caller is free to read or release without regard to the stream.
+void QueueOnStream(const Arguments& arguments, const Plan& plan, gpu::StreamId stream);
+
+}  // namespace foothill

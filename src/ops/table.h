@@ -1,0 +1,12 @@
+#pragma once
+
+#include <span>
+
+#include "plan/operator.h"
+
+namespace foothill {
+
+// Returns the rows of every family, with their in-place forms, in the order of their names.
+std::span<const Operator* const> Operators();
+
+}  // namespace foothill

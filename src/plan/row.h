@@ -1,0 +1,37 @@
+// What a family's definitions and its generated code include.
+#pragma once
+
+#include <concepts>
+
+#include "base/error.h"
+#include "plan/elementwise.h"
+#include "plan/executor.h"
+
+namespace foothill {
+
+// Lets several rows share one `Infer` or `Build`.
+template <class Args, class... Rows>
+concept OneOf = (std::same_as<Args, Rows> || ...);
+
+// Each of these two calls the family's overload for that struct of arguments, if there is one.
+template <class Args>
+void InferRow(const Arguments& arguments, Outputs& outputs) {
+  if constexpr (requires(const Args& args) { Infer(args, outputs); }) {
+    Infer(Args(arguments), outputs);
+  } else {
+    static_assert(Args::kIsElementwise, "a row that has no function needs an Infer");
+    InferElementwise(arguments, outputs);
+  }
+}
+
+template <class Args>
+void BuildRow(const Arguments& arguments, Plan& plan) {
+  if constexpr (requires(const Args& args) { Build(args, plan); }) {
+    Build(Args(arguments), plan);
+  } else {
+    static_assert(Args::kIsElementwise, "a row that has no function needs a Build");
+    BuildElementwise(arguments, *arguments.op->function, plan);
+  }
+}
+
+}  // namespace foothill

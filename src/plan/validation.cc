@@ -1,0 +1,169 @@
+#include "plan/validation.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/overlap.h"
+#include "base/promotion.h"
+#include "base/settings.h"
+#include "base/text.h"
+
+namespace foothill {
+namespace {
+
+bool SocHas(aclDataType dtype) {
+  return dtype != ACL_BF16 || CurrentSettings().SocIsAmong(kSocsWithBfloat16);
+}
+
+void RequireOnSoc(const Operator& op) {
+  if (CurrentSettings().SocIsAmong(op.socs)) return;
+  FailInvalid("{}, which FOOTHILL_SOC names, does not have this operator; {} do",
+              CurrentSettings().soc->name, SocNames(op.socs));
+}
+
+void RequireDtypeAmong(const Argument& tensor, std::span<const aclDataType> dtypes) {
+  const bool listed = std::ranges::find(dtypes, tensor.dtype) != dtypes.end();
+  if (listed && SocHas(tensor.dtype)) return;
+  const std::string where = listed ? fmt::format("on {} ", CurrentSettings().soc->name) : "";
+  FailDtype("{} has dtype {}; {}it must be one of {}", tensor.Name(), NameOf(tensor.dtype), where,
+            DtypeList(dtypes));
+}
+
+void RequireDtypeOf(const Argument& tensor, const Argument& like) {
+  if (tensor.dtype == like.dtype) return;
+  FailDtype("{} has dtype {}; it must be {}, like {}", tensor.Name(), NameOf(tensor.dtype),
+            NameOf(like.dtype), like.Name());
+}
+
+void RequireDtypes(const Arguments& arguments) {
+  const Operator& op = *arguments.op;
+  const std::span<const Argument> leaders = arguments.List(op.leader);
+  if (leaders.empty()) FailInvalid("{} is an empty list", op.parameters[op.leader].name);
+  const Argument& leader = leaders.front();
+  if (leader.is_unshaped) FailInvalid("{} must be given", leader.Name());
+  RequireDtypeAmong(leader, op.dtypes);
+  for (const Argument& tensor : arguments.tensors) {
+    const std::span<const aclDataType> own = tensor.parameter->dtypes;
+    if (tensor.is_unshaped) continue;
+    if (own.empty()) {
+      RequireDtypeOf(tensor, leader);
+    } else if (own.size() == 1 && tensor.dtype != own.front()) {
+      FailDtype("{} has dtype {}; it must be {}", tensor.Name(), NameOf(tensor.dtype),
+                NameOf(own.front()));
+    } else {
+      RequireDtypeAmong(tensor, own);
+    }
+  }
+}
+
+void RequireChoices(const Arguments& arguments) {
+  for (size_t i = 0; const Parameter& parameter : arguments.op->parameters) {
+    const auto* text = arguments.Optional<std::string>(i++);
+    if (text == nullptr || parameter.choices.empty()) continue;
+    if (std::ranges::count(parameter.choices, *text) != 0) continue;
+    FailInvalid("{} is {}; it must be one of {}", parameter.name, Quoted(*text),
+                fmt::format("{}", fmt::join(parameter.choices, ", ")));
+  }
+}
+
+}  // namespace
+
+bool Outputs::TryToShape(const Argument& out, const TensorView& like, aclDataType dtype) {
+  ++told_;
+  if (!out.is_unshaped) return false;
+  Argument& shaped = arguments_.tensors[out.buffer.index];
+  static_cast<TensorView&>(shaped) = like.DenseAs(dtype);
+  if (!FitsSizeLimit(shaped)) {
+    FailInvalid("{} would have shape {}, which is past the limit of 2^56 bytes", out.Name(),
+                ShapeText(like.shape()));
+  }
+  return true;
+}
+
+void Outputs::Expect(const Argument& out, const Expected& expected) {
+  if (TryToShape(out, expected.like, expected.dtype)) return;
+  if (!expected.may_be_converted && out.dtype != expected.dtype) {
+    FailDtype("{} has dtype {}; it must be {}, {}", out.Name(), NameOf(out.dtype),
+              NameOf(expected.dtype), expected.dtype_reason);
+  }
+  RequireShape(out, expected.like.shape(), expected.shape_reason);
+  if (CategoryOf(out.dtype) < CategoryOf(expected.dtype)) {
+    FailDtype("{} has dtype {}, which cannot hold a result of dtype {}", out.Name(),
+              NameOf(out.dtype), NameOf(expected.dtype));
+  }
+}
+
+void Outputs::Like(const Argument& out, const Argument& input) {
+  if (TryToShape(out, input, input.dtype)) return;
+  RequireDtypeOf(out, input);
+  RequireShapeOf(out, input);
+}
+
+void Outputs::Accept(const Argument& out) {
+  if (out.is_unshaped) FailInvalid("{} must be given", out.Name());
+  ++told_;
+}
+
+void AcceptOutputs(const Arguments& arguments, Outputs& outputs) {
+  for (const Argument& tensor : arguments.tensors) {
+    if (tensor.parameter->access == Access::kWrite) outputs.Accept(tensor);
+  }
+}
+
+void Validate(Arguments& arguments) {
+  const Operator& op = *arguments.op;
+  RequireOnSoc(op);
+  RequireChoices(arguments);
+  if (!op.dtypes.empty()) RequireDtypes(arguments);
+  Outputs outputs(arguments);
+  op.infer(arguments, outputs);
+  // Kernels trust their arguments, so an output that nothing has checked could be overrun.
+  const auto count = static_cast<size_t>(std::ranges::count_if(
+      arguments.tensors,
+      [](const Argument& tensor) { return tensor.parameter->access == Access::kWrite; }));
+  if (outputs.told() != count)
+    Fail(ACLNN_ERR_INNER, "its Infer tells about {} of its {} outputs", outputs.told(), count);
+}
+
+std::vector<aclDataType> SupportedDtypes(std::span<const aclDataType> dtypes) {
+  std::vector<aclDataType> supported;
+  std::ranges::copy_if(dtypes, std::back_inserter(supported), SocHas);
+  return supported;
+}
+
+std::vector<aclDataType> SupportedDtypes(const Operator& op) {
+  if (!CurrentSettings().SocIsAmong(op.socs)) return {};
+  return SupportedDtypes(op.dtypes);
+}
+
+std::string DtypeList(std::span<const aclDataType> dtypes) {
+  std::string list;
+  for (const aclDataType dtype : SupportedDtypes(dtypes))
+    list.append(list.empty() ? "" : ", ").append(NameOf(dtype));
+  return list;
+}
+
+void RequireShape(const Argument& tensor, std::span<const int64_t> shape, std::string_view reason) {
+  if (std::ranges::equal(tensor.shape(), shape)) return;
+  FailInvalid("{} has shape {}; it must be {}, {}", tensor.Name(), ShapeText(tensor.shape()),
+              ShapeText(shape), reason);
+}
+
+void RequireShapeOf(const Argument& tensor, const Argument& like) {
+  if (!std::ranges::equal(tensor.shape(), like.shape()))
+    RequireShape(tensor, like.shape(), "like " + like.Name());
+}
+
+void RequireOutputsApart(const Arguments& arguments) {
+  for (const Argument& output : arguments.tensors) {
+    if (!output.parameter->IsWritten()) continue;
+    for (const Argument& other : arguments.tensors) {
+      if (&other != &output && Overlap(output, other))
+        FailInvalid("{} overlaps {}; they must be apart", output.Name(), other.Name());
+    }
+  }
+}
+
+}  // namespace foothill

@@ -1,0 +1,44 @@
+#!/bin/bash
+# usage: op_api_test.sh FOOTHILL SOURCE_DIR
+set -uo pipefail
+source_dir=$2
+PATH=$(dirname "$1"):$PATH
+# shellcheck source=tests/support/expect.sh
+source "$source_dir/tests/support/expect.sh"
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work" || exit
+cp -r "$source_dir"/examples/{swish_operator,support.h} .
+rm -rf swish_operator/build
+
+# The library's own aclnnSwish would launch no kernel here, so the count shows whose function ran.
+expect 0 'aclnnSwish: written by hand.*PASSED  \] 4 tests.*0 errors and 0 warnings in 4 kernel launches' swish_operator/run.sh
+cd swish_operator || exit
+api=build/opp/vendors/customize/op_api
+expect 0 'betaOptional' cat $api/include/aclnn_swish.h
+
+# A wrapper may forward to the generated function, whose name then has Inner in it.
+mv op_api/aclnn_swish.cpp .
+cat >op_api/wrapper.cpp <<'TEXT'
+#include "aclnnInner_swish.h"
+#include "aclnn_swish.h"
+#include "opdev/common_types.h"
+aclnnStatus aclnnSwishGetWorkspaceSize(const aclTensor* self, const aclScalar* beta, aclTensor* out,
+                                       uint64_t* bytes, aclOpExecutor** executor) {
+  return aclnnInnerSwishGetWorkspaceSize(self, beta ? beta->ToDouble() : 1, out, bytes, executor);
+}
+aclnnStatus aclnnSwish(void* workspace, uint64_t bytes, aclOpExecutor* executor, aclrtStream stream) {
+  return aclnnInnerSwish(workspace, bytes, executor, stream);
+}
+TEXT
+expect 0 'aclnnSwish: written by hand' foothill op build . -o build
+expect 0 'PASSED  \] 4 tests.* in 4 kernel launches' foothill check -- build/test_aclnn_swish
+
+echo '#error a mistake' >>op_api/wrapper.cpp
+expect 1 'wrapper.cpp:[0-9]+:.*a mistake' foothill op build . -o build
+
+# Without op_api/, the function and its header are generated.
+rm -r op_api
+expect 0 'aclnnSwish: 3 kernel instances' foothill op build . -o build
+expect 0 'double scale' cat $api/include/aclnn_swish.h
+exit "$failed"

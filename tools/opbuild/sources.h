@@ -1,0 +1,18 @@
+// The files of operators' folders.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+namespace foothill::opbuild {
+
+struct Sources {
+  std::vector<std::filesystem::path> hosts;
+  std::vector<std::filesystem::path> kernels;
+  std::vector<std::filesystem::path> apis;         // from op_api/, or op_host/op_api/
+  std::vector<std::filesystem::path> api_headers;  // those there that callers include
+};
+
+Sources SourcesOf(const std::vector<std::filesystem::path>& folders);
+
+}  // namespace foothill::opbuild
