@@ -7,6 +7,7 @@
 #include "base/settings.h"
 #include "codec/hans_layout.h"
 #include "demo/reports.h"
+#include "ops/operators.h"
 
 namespace foothill::demo {
 namespace {

@@ -30,7 +30,7 @@ std::vector<accuracy::Outcome> RunWith(void (*build)(const Arguments&, Plan&)) {
 TEST(Runner, AWrongKernelFails) {
   ASSERT_EQ(accuracy::TallyOf(RunWith(kSwish.build)).passed, 1);
   const std::vector<accuracy::Outcome> outcomes = RunWith([](const Arguments& all, Plan& plan) {
-    static const MapFunction kWrong = With(*kSwish.function, &MapFunction::kernel, kMish.function->kernel);
+    static const MapFunction kWrong = {.formula = kSwish.function->formula, .kernel = kMish.function->kernel, .fp32_ulps = 4};
     plan.Map({&kWrong, ACL_FLOAT, {1}}, {all.Tensor(0)}, all.Tensor(2));
   });
   EXPECT_SAYS(accuracy::AsTable(outcomes), "FAILED");
@@ -52,7 +52,8 @@ TEST(Runner, WhatNoFormulaCoversIsNotChecked) {
     EXPECT_SAYS(accuracy::AsJson(outcomes), R"("checked": false)");
     EXPECT_SAYS(accuracy::AsJunit(outcomes), "<skipped message=");
   }
-  const Operator no_function = With(kSwish, &Operator::function, static_cast<const MapFunction*>(nullptr));
+  Operator no_function = kSwish;
+  no_function.function = nullptr;
   const std::vector<accuracy::Case> cases = {{.id = "1", .name = "", .op = &no_function}};
   EXPECT_EQ(accuracy::TallyOf(accuracy::RunCases(cases, 0)).not_checked, 1);
 }

@@ -40,5 +40,5 @@ expect 1 'wrapper.cpp:[0-9]+:.*a mistake' foothill op build . -o build
 # Without op_api/, the function and its header are generated.
 rm -r op_api
 expect 0 'aclnnSwish: 3 kernel instances' foothill op build . -o build
-expect 0 'double scale' cat $api/include/aclnn_swish.h
+expect 0 'double .. scale' cat $api/include/aclnn_swish.h
 exit "$failed"

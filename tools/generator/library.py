@@ -95,7 +95,6 @@ def _definitions(row: Row) -> str:
 """
     if aicore:
         text += f'extern "C" const isa::BuiltOperator foothill_operator_{aicore};\n'
-    operands = ", ".join(_operand(row, each) for each in row.arguments)
     return f"""{text}constinit const Operator k{name} = {{
     .name = "aclnn{name}",
     .parameters = k{name}Parameters,
@@ -107,14 +106,19 @@ def _definitions(row: Row) -> str:
     .build = BuildRow<{struct}>,
     .function = {f"&k{row.function}Function" if row.function else "nullptr"},
     .aicore = {f"&foothill_operator_{aicore}" if aicore else "nullptr"}}};
+"""
 
-extern "C" aclnnStatus {first_phase(row)} {{
-  return FirstPhase(k{name}, {{{operands}}}, workspaceSize, executor);
+
+def _phases(row: Row) -> str:
+    operands = ", ".join(_operand(row, each) for each in row.arguments)
+    return f"""
+aclnnStatus {first_phase(row)} {{
+  return foothill::FirstPhase(foothill::k{row.name}, {{{operands}}}, workspaceSize, executor);
 }}
 
-extern "C" aclnnStatus aclnn{name}(
+aclnnStatus aclnn{row.name}(
     {SECOND_PHASE}) {{
-  return SecondPhase(k{name}, workspace, workspaceSize, executor, stream);
+  return foothill::SecondPhase(foothill::k{row.name}, workspace, workspaceSize, executor, stream);
 }}
 """
 
@@ -149,7 +153,8 @@ def family_sources(folder: Path, rows: list[Row]) -> dict[str, str]:
                 *(f"{here}/{name}" for name in headers if name not in functors),
             ]
         )
-        + _in_namespace([_definitions(row) for row in own]),
+        + _in_namespace([_definitions(row) for row in own])
+        + "".join(_phases(row) for row in own),
     }
     for name in functors:
         stem = f"{here}/{name.removesuffix('-inl.h')}"

@@ -61,7 +61,7 @@ PRODUCTS = ("AtlasA2", "AtlasA3", "Ascend950", "AtlasInference", "AtlasTraining"
 _KEYS = {
     *("arguments", "about", "notes", "header", "cpp", "top_level", "in_place"),
     *("dtypes", "leader", "products", "ulps", "function", "aicore", "examples"),
-    *("python", "python_about", "oracle", "opinfo"),
+    *("python", "python_about", "oracle", "samples", "opinfo"),
 }
 _ARGUMENT = re.compile(
     r"(?P<const>const )?(?P<type>\w+(?:\[\])?)(?P<optional>\?)?(?:<(?P<among>[\w| ]+)>)?"

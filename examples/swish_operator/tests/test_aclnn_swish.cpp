@@ -53,9 +53,8 @@ struct Case {
 };
 
 template <class Format>
-void ExpectSwish(const Case& wanted, const aclScalar* beta) {
+void ExpectSwish(const example::Device& device, const Case& wanted, const aclScalar* beta) {
   using Element = decltype(Format::From(0));
-  const example::Device device;
   std::mt19937 random(1);
   std::uniform_real_distribution<float> values(-wanted.range, wanted.range);
   std::vector<Element> x(
@@ -77,23 +76,28 @@ void ExpectSwish(const Case& wanted, const aclScalar* beta) {
   }
 }
 
-TEST(Swish, Fp32) {
-  ExpectSwish<Fp32>({.shape = {2, 16, 32, 16}, .range = 2, .beta = 1.1, .tolerance = 1e-4},
+class Swish : public testing::Test {
+ protected:
+  const example::Device device_;
+};
+
+TEST_F(Swish, Fp32) {
+  ExpectSwish<Fp32>(device_, {.shape = {2, 16, 32, 16}, .range = 2, .beta = 1.1, .tolerance = 1e-4},
                     ScalarOf(1.1F, ACL_FLOAT).get());
 }
 
-TEST(Swish, Fp16) {
-  ExpectSwish<Fp16>({.shape = {2, 16, 32, 16}, .range = 2, .beta = 0.01, .tolerance = 1e-3},
+TEST_F(Swish, Fp16) {
+  ExpectSwish<Fp16>(device_, {.shape = {2, 16, 32, 16}, .range = 2, .beta = 0.01, .tolerance = 1e-3},
                     ScalarOf(aclFloatToFloat16(0.01F), ACL_FLOAT16).get());
 }
 
-TEST(Swish, Bf16WithAnIntegerBeta) {
-  ExpectSwish<Bf16>({.shape = {19, 21}, .range = 5, .beta = -1, .tolerance = 1e-2},
+TEST_F(Swish, Bf16WithAnIntegerBeta) {
+  ExpectSwish<Bf16>(device_, {.shape = {19, 21}, .range = 5, .beta = -1, .tolerance = 1e-2},
                     ScalarOf(int32_t{-1}, ACL_INT32).get());
 }
 
-TEST(Swish, ANullBetaMeansOne) {
-  ExpectSwish<Fp32>({.shape = {2, 16, 32, 16}, .range = 2, .beta = 1, .tolerance = 1e-4}, nullptr);
+TEST_F(Swish, ANullBetaMeansOne) {
+  ExpectSwish<Fp32>(device_, {.shape = {2, 16, 32, 16}, .range = 2, .beta = 1, .tolerance = 1e-4}, nullptr);
 }
 
 }  // namespace

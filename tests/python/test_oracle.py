@@ -1,0 +1,169 @@
+"""Every row of every schema, through its exported C functions, against its oracle."""
+
+import itertools
+from dataclasses import replace
+
+import pytest
+import torch
+import torch.nn.functional as F
+
+import c_calls
+from rows import ROWS
+from foothill import _core
+from oracle_samples import DTYPES, SAMPLERS
+
+LAYOUTS = ("dense", "transposed", "gapped", "reversed")
+UNTOUCHED = 0x5A
+
+
+def bytes_of(tensor):
+    """Returns a row of bytes for each element."""
+    return tensor.new_empty(tensor.numel(), 1).copy_(tensor.reshape(-1, 1)).view(torch.uint8)
+
+
+def hans_parts(whole):
+    """The coded bytes have no formula. HansDecode's oracle shows that they give `whole` back."""
+    elements = bytes_of(whole)
+    pdf = torch.bincount(elements[:, -1].long(), minlength=256).int()
+    return pdf, elements[:, :-1].flatten().contiguous().view(whole.dtype), None, None
+
+
+NAMES = {"torch": torch, "F": F, "aten": torch.ops.aten, "hans_parts": hans_parts}
+
+
+class Placed:
+    """A tensor's values, laid out among bytes that a call must leave alone."""
+
+    def __init__(self, values, layout):
+        order = range(values.dim()) if layout == "transposed" else reversed(range(values.dim()))
+        strides, size = [0] * values.dim(), 1
+        for dim in order:
+            strides[dim] = size * (2 if layout == "gapped" else 1)
+            size = strides[dim] * max(values.shape[dim], 1)
+        offset = 3
+        if layout == "reversed":
+            offset, strides = offset + size - 1, [-stride for stride in strides]
+        self.positions = torch.full(values.shape, offset)
+        for dim, (length, stride) in enumerate(zip(values.shape, strides, strict=True)):
+            self.positions += stride * torch.arange(length).reshape([length] + [1] * (values.dim() - dim - 1))
+        self.bytes = torch.full((size + 6, values.itemsize), UNTOUCHED, dtype=torch.uint8)
+        self.bytes[self.positions.flatten()] = bytes_of(values)
+        self.view = c_calls.View(self.bytes.view(values.dtype), values.shape, strides, offset)
+
+    def values(self):
+        dtype = self.view.storage.dtype
+        return self.bytes[self.positions.flatten()].view(dtype).reshape(self.view.shape)
+
+    def gaps_are_untouched(self):
+        is_gap = torch.ones(len(self.bytes), dtype=torch.bool)
+        is_gap[self.positions.flatten()] = False
+        return bool((self.bytes[is_gap] == UNTOUCHED).all())
+
+
+def each_tensor(function, value):
+    if isinstance(value, list):
+        return [each_tensor(function, member) for member in value]
+    return function(value) if isinstance(value, (torch.Tensor, Placed)) else value
+
+
+def members(value):
+    return value if isinstance(value, list) else [value]
+
+
+def widened(tensor):
+    return tensor.double() if tensor.is_floating_point() else tensor
+
+
+def results_of(row, sample):
+    """Returns the oracle's value for each tensor that the row writes."""
+    assert "oracle" in row.text, f"aclnn{row.name} has no oracle"
+    defaults = {each.name: each.default for each in row.arguments if sample.get(each.name) is None}
+    results = eval(f"({row.text['oracle']})", NAMES | sample | defaults)
+    return results if isinstance(results, tuple) else (results,)
+
+
+def assert_near(actual, exact, ulps):
+    if ulps is None or not actual.is_floating_point():
+        assert torch.equal(bytes_of(actual), bytes_of(exact.to(actual.dtype)))
+        return
+    # Where terms cancel, the error is that of a term, and the samples' terms are below 16.
+    tolerance = torch.finfo(actual.dtype).eps * max(ulps, 1)
+    torch.testing.assert_close(actual.double(), exact.double(), rtol=tolerance, atol=16 * tolerance * (ulps > 0), equal_nan=True)
+
+
+def ulps_of(row, dtype):
+    """Returns None for a row whose results are exact to the bit."""
+    if "ulps" not in row.text and row.function in ("", "Copy"):
+        return None
+    return ROWS[row.function].ulps[dtype.itemsize < 4]
+
+
+def check_sample(row, sample, layouts, arrange=list):
+    written = [each for each in row.arguments if each.has_tensors and each.kind.access != "Read"]
+    shaped = dict(zip((each.name for each in written), results_of(row, sample), strict=True))
+    values = {name: each_tensor(torch.ones_like, result) for name, result in shaped.items()} | sample
+    placed = {
+        each.name: each_tensor(lambda tensor: Placed(tensor, next(layouts)), values[each.name])
+        for each in row.in_c
+    }
+    passed = arrange(each_tensor(lambda tensor: tensor.view, value) for value in placed.values())
+    if row.base and isinstance(first := sample[written[0].name], torch.Tensor):
+        result = shaped[written[0].name]
+        if result.shape != first.shape or not torch.can_cast(result.dtype, first.dtype):
+            with pytest.raises(c_calls.Refused, match="161002"):
+                c_calls.call(row, passed)
+            return
+    c_calls.call(row, passed)
+
+    wide = {name: each_tensor(widened, value) for name, value in sample.items()}
+    exact = results_of(row, sample if ulps_of(row, torch.float32) is None else wide)
+    for argument, result in zip(written, exact, strict=True):
+        pairs = zip(members(placed[argument.name]), members(result), strict=result is not None)
+        for tensor, wanted in pairs:
+            assert tensor.gaps_are_untouched()
+            if wanted is not None:
+                assert_near(tensor.values(), wanted, ulps_of(row, tensor.view.storage.dtype))
+    for name in placed.keys() - shaped.keys():
+        for tensor, given in zip(members(placed[name]), members(sample[name]), strict=True):
+            if isinstance(tensor, Placed):
+                assert_near(tensor.values(), given, None)
+
+
+def check_row(row, arrange=list):
+    sampler = SAMPLERS[row.text.get("samples", "alike")]
+    for dtype in row.dtypes:
+        samples = list(sampler(row, DTYPES[dtype]))
+        assert samples
+        for number, sample in enumerate(samples):
+            mixed = itertools.islice(itertools.cycle(LAYOUTS), number, None)
+            for layouts in (itertools.repeat("dense"), mixed):
+                check_sample(row, sample, layouts, arrange)
+
+
+@pytest.mark.parametrize("name", ROWS)
+def test_a_row_agrees_with_its_oracle(name):
+    check_row(ROWS[name])
+
+
+def test_the_rows_are_all_the_operators_that_the_library_has():
+    assert ROWS.keys() == _core.parameters.keys()
+
+
+def test_a_row_with_no_oracle_fails():
+    text = {key: value for key, value in ROWS["Relu"].text.items() if key != "oracle"}
+    with pytest.raises(AssertionError, match="aclnnRelu has no oracle"):
+        check_row(replace(ROWS["Relu"], text=text))
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second"),
+    [("Div", 0, 1), ("SiluBackward", 0, 1), ("Elu", 1, 3), ("Hardtanh", 1, 2)],
+)
+def test_two_swapped_operands_are_caught(name, first, second):
+    def swapped(values):
+        values = list(values)
+        values[first], values[second] = values[second], values[first]
+        return values
+
+    with pytest.raises(AssertionError, match="not close"):
+        check_row(ROWS[name], swapped)
