@@ -73,7 +73,7 @@ class ListTensorDesc {
     return word;
   }
 
-  // All have the first one's rank, and a scalar still has one word of shape.
+  // All tensors have the first one's rank, and a scalar still has one word of shape.
   uint64_t WordsEach(isa::Site site) const {
     const auto rank = static_cast<uint32_t>(Word(1, site));
     return uint64_t{1} + (rank == 0 ? 1 : rank);

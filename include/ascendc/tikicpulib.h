@@ -10,7 +10,7 @@ namespace AscendC {
 
 using ::KernelMode;
 
-// Null on failure; aclGetRecentErrMsg says why.
+// Returns null on failure, and aclGetRecentErrMsg says why.
 inline void* GmAlloc(size_t bytes) { return isa::AllocateForCpu(bytes); }
 inline void GmFree(void* address) { isa::FreeForCpu(address); }
 

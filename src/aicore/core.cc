@@ -37,7 +37,8 @@ struct ExitGate {
   }
 };
 
-// Only by the kind's name: FOOTHILL_CHECKS=off is for speed, and keeps every bound.
+// Only turning off the check by its own name makes the UB flat. FOOTHILL_CHECKS=off is for speed,
+// and keeps every bound.
 bool WantsAFlatUb() {
   const Settings& settings = CurrentSettings();
   return settings.checks != 0 && !settings.Checks(Kind::kUbBounds);

@@ -14,7 +14,7 @@ namespace foothill::aicore {
 
 inline constexpr int64_t kEventIds = 8;
 
-// What a block finds at its start.
+// The state that each block starts with.
 struct BlockState {
   isa::Registers registers;
   isa::Lanes mask{isa::Lanes::Form::kBits, ~uint64_t{0}, ~uint64_t{0}};
@@ -24,7 +24,7 @@ struct BlockState {
   float cast_scale = 1;
   uint64_t last_sum = 0;
   isa::Extreme last_extreme;
-  isa::Merged last_merge;
+  isa::MrgSortResult last_merge;
   std::array<int32_t, 8 * 8 * kEventIds> flags{};  // sets not yet waited for, by pipes and id
 };
 
@@ -32,10 +32,10 @@ class Core {
  public:
   explicit Core(Grid& grid);
 
-  // False if the block was stopped.
+  // Returns false if the block was stopped.
   bool RunBlock(int64_t block);
 
-  // The one that this thread is running a block on, or null.
+  // Returns the core that this thread is running a block on, or null.
   static Core* Current();
 
   Grid& grid() const { return grid_; }
@@ -50,7 +50,7 @@ class Core {
   const isa::Call& call() const { return call_; }
   isa::Pipe pipe() const { return pipe_; }
 
-  // About the current instruction.
+  // The finding is reported at the current instruction.
   void Report(Severity severity, const Fault& fault) const;
 
   // A block that keeps coming back to one address may be waiting for another, so it gives way.
@@ -78,7 +78,7 @@ class Core {
  private:
   struct Polling {
     const void* first = nullptr;
-    int64_t returns = 0;  // to that address
+    int64_t returns = 0;  // how often the block has come back to that address
     int64_t reads = 0;
     bool progressed = true;
   };

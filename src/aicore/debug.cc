@@ -112,8 +112,8 @@ void Refuse(const Call& call, const char* reason) {
   std::abort();  // not reached
 }
 
-void Dump(const Call& call, const Endpoint& tensor, uint32_t tag, int64_t count,
-          int64_t row_length) {
+void DumpTensor(const Call& call, const Endpoint& tensor, uint32_t tag, int64_t count,
+                int64_t row_length) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     const Element element = tensor.local.element;
     aicore::RequireWithin("the count", count, 0, aicore::kMostElements);

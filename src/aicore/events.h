@@ -1,4 +1,5 @@
-// What the core announces. A listener reads the current block, instruction and pipe from the core.
+// The events that the core announces. A listener reads the current block, instruction and pipe from
+// the core.
 #pragma once
 
 #include <cstdint>
@@ -24,7 +25,7 @@ struct BufferMade {
   bool is_queue;
 };
 
-// The start of an operand that the hardware wants on a block boundary.
+// The start of an operand that the hardware wants on the boundary of a data block.
 struct OperandUsed {
   int64_t address;
 };
@@ -49,7 +50,7 @@ struct GmAccessed {
   const Region& region;
 };
 
-// Follows each GmAccessed but a read, once the bytes are in place.
+// This event follows each GmAccessed that is not a read, once the bytes are in place.
 struct GmWritten {};
 
 // Consecutive lanes in the UB.
@@ -80,7 +81,7 @@ struct Computed {
   enum class Work : uint8_t { kMove, kArithmetic, kCast, kCompare, kReduce };
 
   Work work;
-  isa::Element element;  // of the sources
+  isa::Element element;  // the type of the sources
   int64_t lanes;
   int64_t capacity;  // the lanes of its repeats
 };
@@ -88,7 +89,7 @@ struct Computed {
 struct Copied {
   int64_t rows;
   int64_t row_bytes;
-  int64_t dropped_bytes;  // of each row, for not filling a block
+  int64_t dropped_bytes;  // the end of each row that does not fill a data block
 };
 
 // Sets and waits with one token pair up in order. A wait may have no set: a buffer's first use.
@@ -104,8 +105,8 @@ struct PipeWaited {
 
 struct PipesDrained {};
 
-// By a queue of which it is not certain which pipes it orders: all are taken as done with these
-// bytes.
+// A queue has handed these bytes over, and it is not certain which pipes that orders. So all pipes
+// are taken to be done with the bytes.
 struct UbHandedOver {
   ByteRange range;
 };

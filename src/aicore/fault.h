@@ -20,7 +20,8 @@ struct Fault {
   std::string_view remedy{};
 };
 
-// Stops a block that waits for one that has already been reported, or whose launch is aborted.
+// This exception stops a block that waits for a block that has already been reported, or whose
+// launch is aborted.
 struct Abandoned {};
 
 [[noreturn]] void ThrowFault(Kind kind, fmt::string_view format, fmt::format_args arguments);
@@ -30,7 +31,7 @@ template <class... Args>
   ThrowFault(kind, format, fmt::make_format_args(args...));
 }
 
-// Stops unless least <= value <= most.
+// Stops the block unless least <= value <= most.
 void RequireWithin(std::string_view name, int64_t value, int64_t least, int64_t most);
 
 // No count may pass this, so that products of a few cannot overflow.
@@ -38,10 +39,10 @@ inline constexpr int64_t kMostElements = int64_t{1} << 40;
 
 inline Location LocationOf(const isa::Site& site) { return {site.file, site.line}; }
 
-// Stops unless the instruction has a form for this type.
+// Stops the block unless the instruction has a form for this type.
 void RequireType(bool allowed, isa::Element element);
 
-// Stops unless an element has 1, 2, 4 or 8 bytes to itself.
+// Stops the block unless an element has 1, 2, 4 or 8 bytes to itself.
 void RequireLane(isa::Element element);
 
 std::string NameOf(isa::Element element);

@@ -9,17 +9,18 @@
 
 namespace foothill::aicore {
 
-// One launch's findings, from any thread. Of those of one kind at one line, the lowest block's
-// first is kept and the rest are counted, so the result does not depend on scheduling.
+// The findings of one launch, which any thread may add to. Where several have the same kind and
+// line, the lowest block's first finding is kept and the rest are counted. So the result does not
+// depend on scheduling.
 class Findings {
  public:
   // `step` orders a block's findings.
   void Add(Finding finding, int64_t step);
 
-  // By block, and then by step.
+  // The findings are sorted by block, and then by step.
   std::vector<Finding> Sorted() const;
 
-  // Reports those so far, for a launch that will never return them.
+  // Reports the findings so far, for a launch that will never return them.
   void PublishUnfinished() const;
 
  private:

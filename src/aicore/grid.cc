@@ -100,9 +100,9 @@ std::optional<int64_t> Grid::Finish(int64_t block, bool stopped) {
     last_progress_ = Clock::now();
   }
   FlushOutput();
-  Wake(false);
+  Wake(/*pollers=*/false);
   const std::optional<int64_t> next = Start();
-  Wake(true);
+  Wake(/*pollers=*/true);
   FailIfStuck();
   return next;
 }
@@ -123,7 +123,7 @@ void Grid::Wake(bool pollers) {
 
 void Grid::FailIfStuck() {
   if (running_ > 0) return;
-  // This is decided now, since those released will stop too.
+  // This is decided now, since the blocks that are released will stop too.
   stuck_on_stopped_ = any_stopped_ || IsStopping();
   for (Waiter* waiter : waiters_) {
     waiter->state = Waiter::State::kStuck;
@@ -138,16 +138,16 @@ bool Grid::Wait(Lock& lock, std::function<bool()> pass) {
   Waiter waiter{std::move(pass)};
   waiters_.push_back(&waiter);
   --running_;
-  Wake(false);
+  Wake(/*pollers=*/false);
   StartHelper();
-  Wake(true);
+  Wake(/*pollers=*/true);
   FailIfStuck();
   waiter.wake.wait(lock, [&] { return waiter.state != Waiter::State::kWaiting; });
   if (waiter.state == Waiter::State::kStuck && stuck_on_stopped_) throw Abandoned{};
   return waiter.state == Waiter::State::kPassed;
 }
 
-void Grid::Meet(const Core& core, int64_t count) {
+void Grid::SyncAll(const Core& core, int64_t count) {
   if (count == 0) count = kernel_.blocks;
   if (count < 0 || count > kernel_.blocks) {
     Stop(Kind::kDeadlock, "waits for {} blocks, but the launch has {}", count, kernel_.blocks);
@@ -163,7 +163,7 @@ void Grid::Meet(const Core& core, int64_t count) {
   Barrier& barrier = barriers_[count];
   const BlockToken token{-count, barrier.generation, count == kernel_.blocks};
   core.events().Announce(BlockReleased{token});
-  if (++barrier.arrived == count) barrier = {0, token.sequence + 1};
+  if (++barrier.arrived == count) barrier = {.arrived = 0, .generation = token.sequence + 1};
   last_polls_.erase(core.block());
   last_progress_ = Clock::now();
   if (!Wait(lock, [&] { return barrier.generation > token.sequence; })) {
@@ -180,9 +180,9 @@ Grid::Channel& Grid::ChannelFor(const SignalName& name) {
 void Grid::Signal(const Core& core, const SignalName& name) {
   const Lock lock(mutex_);
   Channel& channel = ChannelFor(name);
-  core.events().Announce(BlockReleased{{channel.number, channel.sent++, false}});
+  core.events().Announce(BlockReleased{{channel.number, channel.sent++, /*everyone=*/false}});
   last_progress_ = Clock::now();
-  Wake(false);
+  Wake(/*pollers=*/false);
 }
 
 bool Grid::Await(const Core& core, const SignalName& name) {
@@ -197,7 +197,7 @@ bool Grid::Await(const Core& core, const SignalName& name) {
     return true;
   };
   if (!Wait(lock, take)) return false;
-  core.events().Announce(BlockAcquired{{channel.number, sequence, false}});
+  core.events().Announce(BlockAcquired{{channel.number, sequence, /*everyone=*/false}});
   return true;
 }
 

@@ -33,7 +33,7 @@ struct Kernel {
   std::function<void()> body;
   uint64_t tiling_key = 0;
   uint8_t* system_workspace = nullptr;
-  std::vector<Region> regions{};  // what its arguments point into
+  std::vector<Region> regions{};  // the allocations that its arguments point into
   bool on_cpu_route = false;
   // How long all blocks may poll GM, with no write or vector work, before that is a deadlock.
   // It is long, since a finite scalar loop over a small table looks just the same.
@@ -68,8 +68,8 @@ class Grid {
   Findings& findings() const { return findings_; }
   bool IsStopping() const { return stop_ != nullptr && stop_->load(std::memory_order_relaxed); }
 
-  // For a running block. Those that wait throw a Fault rather than wait for ever.
-  void Meet(const Core& core, int64_t count);
+  // A running block calls these functions. They throw a Fault rather than wait for ever.
+  void SyncAll(const Core& core, int64_t count);
   void Signal(const Core& core, const SignalName& name);
   bool Await(const Core& core, const SignalName& name);  // false if it would be for ever
   void Poll(const Core& core, bool progressed);
@@ -99,7 +99,7 @@ class Grid {
   void Work(std::optional<int64_t> block) noexcept;
   std::optional<int64_t> Finish(int64_t block, bool stopped);
 
-  // These need the lock.
+  // These functions need the lock.
   bool HasRoomToStart() const;
   std::optional<int64_t> Start();
   void StartHelper();
@@ -124,9 +124,9 @@ class Grid {
   std::list<Waiter*> waiters_;
   bool any_stopped_ = false;
   bool stuck_on_stopped_ = false;  // if so, a deadlock is no news
-  std::exception_ptr trouble_;     // of the machine, not of the kernel
+  std::exception_ptr trouble_;     // a failure of the machine, not of the kernel
 
-  std::map<int64_t, Barrier> barriers_;  // by how many blocks meet
+  std::map<int64_t, Barrier> barriers_;  // the key is the number of blocks in the SyncAll
   std::map<SignalName, Channel> channels_;
   std::map<int64_t, Clock::time_point> last_polls_;
   Clock::time_point last_progress_ = Clock::now();

@@ -21,11 +21,11 @@ bool InKernel() { return Core::Current() != nullptr; }
 
 Registers* Self() { return InKernel() ? &Core::Current()->state().registers : nullptr; }
 
-int64_t BlockIndex(const Call& call) {
+int64_t GetBlockIdx(const Call& call) {
   return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.block(); });
 }
 
-int64_t BlockCount(const Call& call) {
+int64_t GetBlockNum(const Call& call) {
   return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.kernel().blocks; });
 }
 
@@ -33,7 +33,7 @@ uint64_t TilingKey(const Call& call) {
   return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.kernel().tiling_key; });
 }
 
-int64_t InstructionCount(const Call& call) {
+int64_t GetSystemCycle(const Call& call) {
   return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.step(); });
 }
 
@@ -77,7 +77,7 @@ void* Reference(const Call& call, const Endpoint& element) {
   });
 }
 
-void* Expose(const Call& call, const Local& local) {
+void* GetPhyAddr(const Call& call, const Local& local) {
   return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     uint8_t* address = core.ub().Check(local, 0, 0, Access::kRead);
     core.events().Announce(aicore::UbExposed{core.ub().BufferAt(local.buffer).range});

@@ -38,7 +38,7 @@ class Shape {
     return *this;
   }
 
-  // The count of elements; kInvalidDimValue if it overflows.
+  // Returns the count of elements, or kInvalidDimValue if that overflows.
   int64_t GetShapeSize() const {
     int64_t count = 1;
     for (size_t i = 0; i < rank_; ++i) {

@@ -12,7 +12,7 @@ inline constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
 inline constexpr int64_t UNKNOWN_DIM = -1;
 inline constexpr int64_t UNKNOWN_DIM_NUM = -2;
 
-// Numbered like aclDataType.
+// The numbers are those of aclDataType.
 enum DataType {
   DT_FLOAT = 0,
   DT_FLOAT16 = 1,
@@ -32,7 +32,7 @@ enum DataType {
   DT_UNDEFINED = 28,
 };
 
-// Numbered like aclFormat.
+// The numbers are those of aclFormat.
 enum Format : int32_t {
   FORMAT_NCHW = 0,
   FORMAT_NHWC = 1,
@@ -54,7 +54,7 @@ namespace foothill::isa {
 struct DtypeFacts {
   ge::DataType dtype;
   const char* name;
-  const char* in_kernels;  // null if they have no type for it
+  const char* in_kernels;  // null if kernels have no such type
   int bytes;
 };
 
@@ -87,7 +87,7 @@ constexpr DtypeFacts FactsOfDtype(ge::DataType dtype) {
 
 namespace ge {
 
-// In bytes; -1 for DT_UNDEFINED.
+// Returns the size in bytes, or -1 for DT_UNDEFINED.
 constexpr int GetSizeByDataType(DataType type) { return foothill::isa::FactsOfDtype(type).bytes; }
 
 constexpr int64_t GetSizeInBytes(int64_t count, DataType type) {

@@ -138,30 +138,30 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa::Mask mask, 
 template <class T>
 void ArithProgression(const LocalTensor<T>& dst, isa::Same<T> first, isa::Same<T> step,
                       int64_t count, isa::Site site = isa::Here()) {
-  isa::Ramp({"ArithProgression", site}, dst.operand(), isa::BitsOf(first), isa::BitsOf(step),
-            isa::Count(count));
+  isa::ArithProgression({"ArithProgression", site}, dst.operand(), isa::BitsOf(first),
+                        isa::BitsOf(step), isa::Count(count));
 }
 
 template <class T>
 void Arange(const LocalTensor<T>& dst, isa::Same<T> first, isa::Same<T> step, int64_t count,
             isa::Site site = isa::Here()) {
-  isa::Ramp({"Arange", site}, dst.operand(), isa::BitsOf(first), isa::BitsOf(step),
-            isa::Count(count));
+  isa::ArithProgression({"Arange", site}, dst.operand(), isa::BitsOf(first), isa::BitsOf(step),
+                        isa::Count(count));
 }
 
 // A lane that is masked out still uses up its number.
 template <class T>
 void CreateVecIndex(const LocalTensor<T>& dst, isa::Same<T> first, isa::Mask mask, int64_t repeats,
                     uint16_t block_stride, uint8_t repeat_stride, isa::Site site = isa::Here()) {
-  isa::Ramp({"CreateVecIndex", site}, dst.operand(block_stride, repeat_stride), isa::BitsOf(first),
-            isa::BitsOf<T>(1), mask.Repeated(repeats));
+  isa::ArithProgression({"CreateVecIndex", site}, dst.operand(block_stride, repeat_stride),
+                        isa::BitsOf(first), isa::BitsOf<T>(1), mask.Repeated(repeats));
 }
 
 template <class T>
 void CreateVecIndex(const LocalTensor<T>& dst, isa::Same<T> first, int64_t count,
                     isa::Site site = isa::Here()) {
-  isa::Ramp({"CreateVecIndex", site}, dst.operand(), isa::BitsOf(first), isa::BitsOf<T>(1),
-            isa::Count(count));
+  isa::ArithProgression({"CreateVecIndex", site}, dst.operand(), isa::BitsOf(first),
+                        isa::BitsOf<T>(1), isa::Count(count));
 }
 
 }  // namespace AscendC

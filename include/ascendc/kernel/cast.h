@@ -5,7 +5,7 @@
 
 namespace AscendC {
 
-// Numbered like isa::Rounding.
+// The numbers are those of isa::Rounding.
 enum class RoundMode : uint8_t {
   CAST_NONE,
   CAST_RINT,
@@ -35,14 +35,14 @@ void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, 
 
 template <class From, class To, RoundMode kMode>
 To ScalarCast(From value, isa::Site site = isa::Here()) {
-  return isa::FromBits<To>(isa::CastScalar({"ScalarCast", site}, static_cast<isa::Rounding>(kMode),
+  return isa::FromBits<To>(isa::ScalarCast({"ScalarCast", site}, static_cast<isa::Rounding>(kMode),
                                            isa::kElement<To>, isa::kElement<From>,
                                            isa::BitsOf(value)));
 }
 
-// From then on, a Cast from int32 to half multiplies by this.
+// After this call, a Cast from int32 to half multiplies by the scale.
 inline void SetDeqScale(half scale, isa::Site site = isa::Here()) {
-  isa::SetCastScale({"SetDeqScale", site}, scale);
+  isa::SetDeqScale({"SetDeqScale", site}, scale);
 }
 
 #define FOOTHILL_THEN_CAST(NAME, OP)                                                               \

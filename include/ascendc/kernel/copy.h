@@ -5,7 +5,8 @@
 
 namespace AscendC {
 
-// All in blocks of 32 bytes. With DataCopyPad, as in DataCopyExtParams instead.
+// The length and the gaps count data blocks of 32 bytes. With DataCopyPad, the units are those of
+// DataCopyExtParams instead.
 struct DataCopyParams {
   using Field = isa::Field<uint16_t>;
 
@@ -22,7 +23,7 @@ struct DataCopyParams {
   uint16_t dstStride = 0;
 };
 
-// The length is in bytes. A gap is in bytes in GM, and in blocks in the UB.
+// The length is in bytes. A gap is in bytes in GM, and in data blocks in the UB.
 struct DataCopyExtParams {
   using Field = isa::Field<uint32_t>;
 
@@ -67,7 +68,7 @@ struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
   using DataCopyPadExtParams::DataCopyPadExtParams;
 };
 
-// Its fields steer the cube unit's copies, so a vector kernel passes `{}`.
+// This struct steers the cube unit's copies, so a vector kernel passes `{}`.
 struct DataCopyEnhancedParams {};
 
 enum class PaddingMode : uint8_t { Normal, Compact };
@@ -77,8 +78,8 @@ enum class PaddingMode : uint8_t { Normal, Compact };
 namespace foothill::isa {
 
 inline void CopyElements(const Endpoint& to, const Endpoint& from, int64_t count, Site site) {
-  Copy({"DataCopy", site},
-       {to, from, Transfer::Rows::kWholeBlocks, 1, count, to.local.element.bytes});
+  Copy({"DataCopy", site}, {to, from, Transfer::Rows::kWholeBlocks, /*rows=*/1, /*length=*/count,
+                            /*unit_bytes=*/to.local.element.bytes});
 }
 
 inline void CopyBlocks(const Endpoint& to, const Endpoint& from,
@@ -154,19 +155,19 @@ void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
 template <class T>
 void Fill(const GlobalTensor<T>& dst, int64_t count, isa::Same<T> value,
           isa::Site site = isa::Here()) {
-  isa::FillGlobal({"Fill", site}, dst.endpoint(), count, isa::BitsOf(value));
+  isa::InitGlobalMemory({"Fill", site}, dst.endpoint(), count, isa::BitsOf(value));
 }
 
 template <class T>
 void InitGlobalMemory(const GlobalTensor<T>& dst, int64_t count, isa::Same<T> value,
                       isa::Site site = isa::Here()) {
-  isa::FillGlobal({"InitGlobalMemory", site}, dst.endpoint(), count, isa::BitsOf(value));
+  isa::InitGlobalMemory({"InitGlobalMemory", site}, dst.endpoint(), count, isa::BitsOf(value));
 }
 
 template <class T>
 void InitOutput(const GlobalTensor<T>& dst, int64_t count, isa::Same<T> value = 0,
                 isa::Site site = isa::Here()) {
-  isa::FillGlobal({"InitOutput", site}, dst.endpoint(), count, isa::BitsOf(value));
+  isa::InitGlobalMemory({"InitOutput", site}, dst.endpoint(), count, isa::BitsOf(value));
 }
 
 // Until SetAtomicNone, copies to GM combine with what is there.

@@ -12,11 +12,11 @@ template <class T>
 Printed Printable(const T& value) {
   using Kind = Printed::Kind;
   if constexpr (std::is_convertible_v<T, const char*>) {
-    return {Kind::kText, 0, 0, value};
+    return {Kind::kText, /*integer=*/0, /*real=*/0, value};
   } else if constexpr (std::is_convertible_v<T, const void*>) {
-    return {Kind::kPointer, 0, 0, value};
+    return {Kind::kPointer, /*integer=*/0, /*real=*/0, value};
   } else if constexpr (std::is_floating_point_v<T> || kIsShortFloat<T>) {
-    return {Kind::kReal, 0, static_cast<double>(value)};
+    return {Kind::kReal, /*integer=*/0, static_cast<double>(value)};
   } else if constexpr (std::is_unsigned_v<T>) {
     return {sizeof(T) > 4 ? Kind::kUnsignedLong : Kind::kUnsigned, value};
   } else {
@@ -25,7 +25,7 @@ Printed Printable(const T& value) {
   }
 }
 
-// What a variadic C function can take.
+// Converts a value to a type that a variadic C function can take.
 template <class T>
 auto Promoted(T value) {
   if constexpr (kIsShortFloat<T>) {
@@ -35,7 +35,7 @@ auto Promoted(T value) {
   }
 }
 
-// Lets a variadic function take its caller's line.
+// This wrapper lets a variadic function take its caller's line.
 struct Format {
   // NOLINTNEXTLINE(google-explicit-constructor)
   Format(const char* format, Site caller = Here()) : text(format), site(caller) {}
@@ -79,8 +79,8 @@ int PRINTF(isa::Format format, Args... args) {
 template <class T, template <class> class Tensor>
 void DumpTensor(const Tensor<T>& tensor, uint32_t tag, int64_t count, const ShapeInfo& shape = {},
                 isa::Site site = isa::Here()) {
-  isa::Dump({"DumpTensor", site}, tensor.endpoint(), tag, count,
-            shape.shapeDim == 0 ? 0 : shape.shape[shape.shapeDim - 1]);
+  isa::DumpTensor({"DumpTensor", site}, tensor.endpoint(), tag, count,
+                  shape.shapeDim == 0 ? 0 : shape.shape[shape.shapeDim - 1]);
 }
 
 template <class T, template <class> class Tensor>

@@ -1,4 +1,4 @@
-// From C++ types and arguments to their descriptions for the library.
+// These helpers describe C++ types and arguments to the library.
 #pragma once
 
 #include <type_traits>
@@ -14,7 +14,7 @@ struct Identity {
   using type = T;
 };
 
-// T, in a place that it is not deduced from: a scalar converts to its tensor's type.
+// This is T, in a place that T is not deduced from. So a scalar converts to its tensor's type.
 template <class T>
 using Same = typename Identity<T>::type;
 
@@ -39,7 +39,7 @@ constexpr Type TypeOf() {
 template <class T>
 inline constexpr Element kElement = {TypeOf<std::remove_cv_t<T>>(), sizeof(T)};
 
-// The elements in sizeof(T) bytes.
+// The number of elements in sizeof(T) bytes.
 template <class T>
 inline constexpr int kPacked = kElement<T>.type == Type::kInt4 ? 2 : 1;
 
@@ -60,7 +60,11 @@ T FromBits(uint64_t bits) {
 
 template <class T>
 Operand ScalarOperand(const T& value) {
-  return {Operand::Kind::kScalar, {0, 0, kElement<T>}, 0, 0, BitsOf(value)};
+  return {Operand::Kind::kScalar,
+          {/*address=*/0, /*buffer=*/0, kElement<T>},
+          /*block_stride=*/0,
+          /*repeat_stride=*/0,
+          BitsOf(value)};
 }
 
 inline Lanes Count(int64_t count) { return {Lanes::Form::kCount, static_cast<uint64_t>(count)}; }

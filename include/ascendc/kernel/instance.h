@@ -4,7 +4,7 @@
 #include "ascendc/kernel_operator.h"
 #include "foothill/instances.h"
 
-// Macros, as kernels compare ORIG_DTYPE_NAME and FORMAT_NAME with them in #if.
+// These names are macros, as kernels compare ORIG_DTYPE_NAME and FORMAT_NAME with them in #if.
 #define DT_FLOAT 0
 #define DT_FLOAT16 1
 #define DT_INT8 2

@@ -5,7 +5,7 @@
 
 namespace AscendC {
 
-// Only ever a tensor's element type: Cast converts it, and DataCopy moves it.
+// This is only ever a tensor's element type: Cast converts it, and DataCopy moves it.
 struct int4b_t {};  // NOLINT(readability-identifier-naming)
 
 }  // namespace AscendC

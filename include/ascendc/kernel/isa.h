@@ -1,6 +1,8 @@
 // What the kernel headers ask of libfoothill. The headers only describe instructions and the
-// library carries them out, so kernels compile quickly and run at full speed even at -O0. Kernels
-// do not use these names, and they may change between versions.
+// library carries them out, so kernels compile quickly and run at full speed even at -O0. A
+// function here has the name of the Ascend C instruction that it carries out, unless it serves
+// several. Compiled kernels link to these functions, so a renamed one keeps its old symbol in the
+// library.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +11,7 @@
 #pragma GCC visibility push(default)
 namespace foothill::isa {
 
-// A line of the user's source. Not an aggregate, so that no brace list is ever mistaken for one.
+// A line of the user's source. It is not an aggregate, so no brace list is ever mistaken for one.
 struct Site {
   struct Tag {};
   constexpr Site(Tag /*tag*/, const char* file_name, int line_number)
@@ -29,7 +31,7 @@ struct Call {
   Site site;
 };
 
-// Numbered like aclDataType.
+// The numbers are those of aclDataType.
 enum class Type : int8_t {
   kOther = -1,
   kFloat = 0,
@@ -55,11 +57,11 @@ struct Element {
 // A place in the unified buffer (UB).
 struct Local {
   int64_t address = 0;
-  int32_t buffer = 0;  // the one that bounds it; 0 for none
+  int32_t buffer = 0;  // the buffer that bounds it, or 0 for none
   Element element;
 };
 
-// Either memory.
+// A place in the UB or in global memory (GM).
 struct Endpoint {
   Local local;  // only its element counts if this is global
   bool is_global = false;
@@ -69,10 +71,10 @@ struct Endpoint {
 // The launch. Outside one, every function but InKernel and Self ends the program with a message.
 
 bool InKernel();
-int64_t BlockIndex(const Call& call);
-int64_t BlockCount(const Call& call);
+int64_t GetBlockIdx(const Call& call);
+int64_t GetBlockNum(const Call& call);
 uint64_t TilingKey(const Call& call);
-int64_t InstructionCount(const Call& call);
+int64_t GetSystemCycle(const Call& call);
 
 // What a block remembers on behalf of the headers.
 struct Registers {
@@ -108,20 +110,20 @@ void ResetPool(const Call& call, int32_t pool);
 Span MakeBuffer(const Call& call, int32_t pool, int64_t bytes);
 Span PlaceBuffer(const Call& call, int64_t address, int64_t count, Element element);
 int32_t MakeQueue(const Call& call, const void* owner, int32_t pool, const QueueShape& shape);
-Span QueueAllocate(const Call& call, int32_t queue);
-void QueuePush(const Call& call, int32_t queue, const Local& tensor);
-Span QueuePop(const Call& call, int32_t queue);
-void QueueFree(const Call& call, int32_t queue, const Local& tensor);
+Span AllocTensor(const Call& call, int32_t queue);
+void EnQue(const Call& call, int32_t queue, const Local& tensor);
+Span DeQue(const Call& call, int32_t queue);
+void FreeTensor(const Call& call, int32_t queue, const Local& tensor);
 QueueCounts QueueState(const Call& call, int32_t queue);
 
-// For a math library call that takes its scratch from what the buffers leave of the UB.
+// A math library function calls this to take its scratch from what the buffers leave of the UB.
 void NeedScratch(const Call& call);
-// For one that is given a scratch tensor. One with no buffer stands for none.
+// It calls this if it is given a scratch tensor. A tensor with no buffer stands for none.
 void UseScratch(const Call& call, const Local& scratch);
 
-Span UnusedBytes(const Call& call);
+Span PopStackBuffer(const Call& call);
 Local CompareMask(const Call& call);                // the register, as a tensor of 16 bytes
-Local LocalAt(const Call& call, uint64_t exposed);  // the reverse of Expose
+Local LocalAt(const Call& call, uint64_t exposed);  // the reverse of GetPhyAddr
 int32_t* UserTag(const Call& call, const Local& tensor);
 
 // Scalar access
@@ -129,9 +131,9 @@ int32_t* UserTag(const Call& call, const Local& tensor);
 void Load(const Call& call, const Endpoint& from, int64_t count, void* to);
 void Store(const Call& call, const Endpoint& to, const void* value);
 void* Reference(const Call& call, const Endpoint& element);
-void* Expose(const Call& call, const Local& local);
+void* GetPhyAddr(const Call& call, const Local& local);
 
-// As Load, but ICPU_RUN_KF's kernels may also read plain host memory.
+// This is like Load, but ICPU_RUN_KF's kernels may also read plain host memory.
 void LoadDescriptor(const Call& call, const void* from, int64_t bytes, void* to);
 
 // Copies
@@ -139,7 +141,7 @@ void LoadDescriptor(const Call& call, const void* from, int64_t bytes, void* to)
 struct Transfer {
   enum class Rows : uint8_t {
     kWholeBlocks,  // DataCopy: a remainder is dropped
-    kPadded,       // DataCopyPad: in the UB each row takes whole blocks
+    kPadded,       // DataCopyPad: in the UB each row takes whole data blocks
     kCompact,      // DataCopyPad: in the UB the rows follow one another
   };
 
@@ -147,7 +149,7 @@ struct Transfer {
   Endpoint from;
   Rows layout = Rows::kWholeBlocks;
   int64_t rows = 1;
-  int64_t length = 0;  // of a row, in units
+  int64_t length = 0;  // a row's length, in units
   int64_t unit_bytes = 1;
   int64_t to_gap = 0;  // bytes after each row
   int64_t from_gap = 0;
@@ -160,7 +162,7 @@ struct Transfer {
 enum class Atomic : uint8_t { kNone, kAdd, kMax, kMin };
 
 void Copy(const Call& call, const Transfer& transfer);
-void FillGlobal(const Call& call, const Endpoint& to, int64_t count, uint64_t value);
+void InitGlobalMemory(const Call& call, const Endpoint& to, int64_t count, uint64_t value);
 void SetAtomic(const Call& call, Atomic mode, Element element);
 
 // Vector instructions
@@ -171,7 +173,7 @@ struct Lanes {
     kCount,     // `low` consecutive elements
     kLeading,   // the first `low` lanes of each repeat
     kBits,      // lanes 0 to 63 in `low`, and the rest in `high`
-    kRegister,  // what SetMask said
+    kRegister,  // what SetVectorMask said
   };
 
   Form form = Form::kCount;
@@ -185,19 +187,19 @@ struct Operand {
 
   Kind kind = Kind::kNone;
   Local local;
-  int64_t block_stride = 1;  // in blocks, from start to start
+  int64_t block_stride = 1;  // in data blocks, from start to start
   int64_t repeat_stride = 8;
   uint64_t scalar = 0;  // an element's bits
 };
 
 enum class Op : uint8_t {
-  // Of bits, whatever the type.
+  // These operations work on bits, whatever the type.
   kCopy,
   kAnd,
   kOr,
   kXor,
   kNot,
-  // Of floats and integers. The last three also read the destination.
+  // These operations take floats and integers. The last three also read the destination.
   kAdd,
   kSub,
   kMul,
@@ -211,11 +213,11 @@ enum class Op : uint8_t {
   kMulAddDst,
   kFusedMulAdd,
   kFusedMulAddRelu,
-  // Of integers.
+  // These operations take integers.
   kShiftLeft,
   kShiftRightRounding,
   kShiftRight,
-  // Of floats.
+  // These operations take floats.
   kLeakyRelu,
   kExp,
   kLn,
@@ -226,7 +228,7 @@ enum class Op : uint8_t {
   kCeil,
   kRint,
   kTrunc,
-  // Of floats, through the C library. kPower also takes integers.
+  // These operations take floats, and go through the C library. kPower also takes integers.
   kSin,
   kCos,
   kTan,
@@ -270,7 +272,7 @@ struct Reduction {
   int64_t repeat_stride = 1;  // of the destination, in units of one repeat's results
 };
 
-struct Packing {
+struct GatherMaskArguments {
   Operand pattern;       // a tensor of bits, or a scalar that numbers a built-in pattern
   bool counted = false;  // else a repeat is 256 bytes
   int64_t count = 0;
@@ -285,7 +287,7 @@ struct Rows {
   int64_t before = 0;
   int64_t after = 0;
   uint64_t fill = 0;
-  int64_t copies = 1;  // of each kept element
+  int64_t copies = 1;  // how often each kept element is written
 };
 
 // One loop of a nest that moves elements. The strides and starts count elements.
@@ -293,11 +295,11 @@ struct Axis {
   int64_t count = 1;
   int64_t to_stride = 0;
   int64_t from_stride = 0;
-  int64_t to_first = 0;  // of the outermost only
+  int64_t to_first = 0;  // only the outermost axis has a start
   int64_t from_first = 0;
 };
 
-// TransDataTo5HD's 16 blocks on one side.
+// TransDataTo5HD's 16 data blocks on one side.
 struct BlockList {
   Local blocks[16];
   bool high_half = false;  // for 8-bit elements
@@ -309,7 +311,7 @@ struct Extreme {
   uint64_t index = 0;
 };
 
-void SetMask(const Call& call, const Lanes& lanes);
+void SetVectorMask(const Call& call, const Lanes& lanes);
 void SetMaskCounts(const Call& call, bool counts);
 void Vector(const Call& call, Op op, const Operand& dst, const Operand& a, const Operand& b,
             const Lanes& lanes);
@@ -317,33 +319,36 @@ void Cast(const Call& call, Rounding rounding, const Operand& dst, const Operand
           const Lanes& lanes);
 void VectorThenCast(const Call& call, Op op, const Operand& dst, const Operand& a, const Operand& b,
                     const Lanes& lanes);
-void SetCastScale(const Call& call, float scale);  // from int32 to half
+void SetDeqScale(const Call& call, float scale);  // from int32 to half
 // dst = value * op(gate, parameter)
 void Gate(const Call& call, Op op, const Operand& dst, const Operand& value, const Operand& gate,
           float parameter, const Lanes& lanes);
-uint64_t CastScalar(const Call& call, Rounding rounding, Element to, Element from, uint64_t value);
-void Ramp(const Call& call, const Operand& dst, uint64_t first, uint64_t step, const Lanes& lanes);
+uint64_t ScalarCast(const Call& call, Rounding rounding, Element to, Element from, uint64_t value);
+void ArithProgression(const Call& call, const Operand& dst, uint64_t first, uint64_t step,
+                      const Lanes& lanes);
 void Compare(const Call& call, Comparison comparison, const Local& bits, const Operand& a,
              const Operand& b, const Lanes& lanes);
 void Select(const Call& call, const Operand& dst, const Local& bits, bool bits_repeat,
             const Operand& a, const Operand& b, const Lanes& lanes);
 void Gather(const Call& call, const Operand& dst, const Local& src, const Local& offsets,
             int64_t base, const Lanes& lanes);
-void GatherBlocks(const Call& call, const Operand& dst, const Local& src, const Local& offsets,
-                  int64_t repeats);
+void Gatherb(const Call& call, const Operand& dst, const Local& src, const Local& offsets,
+             int64_t repeats);
 void Scatter(const Call& call, const Local& dst, const Operand& src, const Local& offsets,
              int64_t base, const Lanes& lanes);
 void Permute(const Call& call, const Local& dst, const Local& src, Axis outer, Axis middle = {},
              Axis inner = {});
-void TransposeBlocks(const Call& call, const BlockList& dst, const BlockList& src, int64_t repeats);
-uint64_t Pack(const Call& call, const Local& dst, const Operand& src, const Packing& packing);
-void SpreadToBlocks(const Call& call, const Operand& dst, const Local& src, int64_t repeats);
-void Reshape(const Call& call, const Local& dst, const Local& src, const Rows& rows);
+void TransDataTo5HD(const Call& call, const BlockList& dst, const BlockList& src, int64_t repeats);
+uint64_t GatherMask(const Call& call, const Local& dst, const Operand& src,
+                    const GatherMaskArguments& arguments);
+void Brcb(const Call& call, const Operand& dst, const Local& src, int64_t repeats);
+void BroadcastOrPad(const Call& call, const Local& dst, const Local& src, const Rows& rows);
 void Reduce(const Call& call, const Reduction& reduction, const Local& dst, const Operand& src,
             const Local* scratch, const Lanes& lanes);
-void XorSum(const Call& call, const Local& dst, const Local& a, const Local& b, int64_t count);
-uint64_t LastSum(const Call& call);
-Extreme LastExtreme(const Call& call);
+void ReduceXorSum(const Call& call, const Local& dst, const Local& a, const Local& b,
+                  int64_t count);
+uint64_t GetAccVal(const Call& call);
+Extreme GetReduceMaxMinCount(const Call& call);
 
 // Functions of a matrix of floats
 
@@ -352,7 +357,7 @@ struct Matrix {
   int64_t rows = 0;
   int64_t columns = 0;
   int64_t pitch = 0;   // elements from row to row
-  bool padded = true;  // each row must start on a block
+  bool padded = true;  // each row must start on a data block
 };
 
 enum class Along : uint8_t { kRows, kColumns };
@@ -360,7 +365,7 @@ enum class Summary : uint8_t { kSum, kMean, kMeanInFloat, kProduct, kMax, kMin }
 
 // A tensor that is null is not wanted.
 struct SoftmaxTotals {
-  const Local* sums = nullptr;  // a block for each row
+  const Local* sums = nullptr;  // a data block for each row
   const Local* maxima = nullptr;
   bool given = false;
 };
@@ -374,8 +379,8 @@ struct Normalization {
 };
 
 void Summarize(const Call& call, Summary summary, Along along, const Local& dst, const Matrix& src);
-void Accumulate(const Call& call, Along along, const Local& dst, const Local* last_row,
-                const Matrix& src);
+void CumSum(const Call& call, Along along, const Local& dst, const Local* last_row,
+            const Matrix& src);
 void Softmax(const Call& call, const Local& dst, const Matrix& src, const SoftmaxTotals& totals);
 void Normalize(const Call& call, const Local& dst, const Matrix& src, const Normalization& how);
 
@@ -385,7 +390,7 @@ void Normalize(const Call& call, const Local& dst, const Matrix& src, const Norm
 // the fifth is the score.
 enum class Record : uint8_t { kPair, kProposal };
 
-struct Merging {
+struct MrgSortArguments {
   Record record = Record::kPair;
   Local lists[4];
   uint16_t lengths[4] = {};
@@ -394,27 +399,27 @@ struct Merging {
   int64_t repeats = 1;
 };
 
-struct Merged {
+struct MrgSortResult {
   uint16_t taken[4] = {};
 };
 
 // Sorts each run of `length`: into pairs if there are indices, and else as proposals.
-void SortRuns(const Call& call, const Local& dst, const Local& src, const Local* indices,
-              int64_t length, int64_t runs);
-void Merge(const Call& call, const Local& dst, const Merging& merging);
-Merged LastMerge(const Call& call);
+void Sort(const Call& call, const Local& dst, const Local& src, const Local* indices,
+          int64_t length, int64_t runs);
+void MrgSort(const Call& call, const Local& dst, const MrgSortArguments& arguments);
+MrgSortResult GetMrgSortResult(const Call& call);
 
 // Synchronisation
 
-// Numbered like pipe_t.
+// The numbers are those of pipe_t.
 enum class Pipe : uint8_t { kScalar, kVector, kCube, kMte1, kMte2, kMte3, kAll, kFix };
 
 void SetFlag(const Call& call, Pipe from, Pipe to, int64_t id);
 void WaitFlag(const Call& call, Pipe from, Pipe to, int64_t id);
-void Barrier(const Call& call, Pipe pipe);
-void MeetBlocks(const Call& call, int64_t count);  // 0 for all
-void SignalBlock(const Call& call, const void* workspace, int64_t block, int64_t event);
-void AwaitBlock(const Call& call, const void* workspace, int64_t block, int64_t event);
+void PipeBarrier(const Call& call, Pipe pipe);
+void SyncAll(const Call& call, int64_t count);  // A count of 0 means all blocks.
+void IBSet(const Call& call, const void* workspace, int64_t block, int64_t event);
+void IBWait(const Call& call, const void* workspace, int64_t block, int64_t event);
 
 // Each of the waiters waits for all of the arrivers. Both are numbered from 0.
 struct Rendezvous {
@@ -444,12 +449,12 @@ struct Message {
   size_t count;
 };
 
-// These two also work outside a kernel, where a failed assertion aborts.
+// These two functions also work outside a kernel, where a failed assertion aborts.
 int Print(const Call& call, const Message& message);
 [[noreturn]] void FailAssertion(const Call& call, const char* condition, const Message& message);
 
-void Dump(const Call& call, const Endpoint& tensor, uint32_t tag, int64_t count,
-          int64_t row_length);
+void DumpTensor(const Call& call, const Endpoint& tensor, uint32_t tag, int64_t count,
+                int64_t row_length);
 
 // Stops the launch over an argument that the headers can tell is wrong.
 [[noreturn]] void Refuse(const Call& call, const char* reason);

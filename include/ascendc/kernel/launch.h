@@ -91,7 +91,7 @@ struct Ignored {
 template <class Parameter, class Plain = std::decay_t<Parameter>>
 using Given = std::conditional_t<std::is_pointer_v<Plain>, AnyPointer<Plain>, Plain>;
 
-// Declared for an empty list too, as a kernel may have no parameters.
+// Nth is declared for an empty list too, as a kernel may have no parameters.
 template <size_t kIndex, class... Types>
 struct Nth;
 template <size_t kIndex, class First, class... Rest>

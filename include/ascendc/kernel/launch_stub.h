@@ -9,7 +9,7 @@
 
 namespace foothill::isa {
 
-// Stands for a parameter of an enumeration type, which such a header cannot name.
+// This type stands for a parameter of an enumeration type, which such a header cannot name.
 struct Enumerator {
   template <class Enumeration>
   // NOLINTNEXTLINE(google-explicit-constructor)

@@ -1,5 +1,5 @@
-// The mask form of vector instructions. A repeat is 256 bytes, or 8 blocks; strides count blocks,
-// from start to start. With `false` for kSetMask, an instruction uses the mask set earlier.
+// The mask form of vector instructions. A repeat is 256 bytes, or 8 data blocks. Strides count data
+// blocks, from start to start. With `false` for kSetMask, an instruction uses the mask set earlier.
 #pragma once
 
 #include "ascendc/kernel/tensor.h"
@@ -46,24 +46,24 @@ enum class MaskMode : uint8_t { NORMAL, COUNTER };
 
 template <class T, MaskMode kMode = MaskMode::NORMAL>
 void SetVectorMask(uint64_t high, uint64_t low, isa::Site site = isa::Here()) {
-  isa::SetMask({"SetVectorMask", site}, {isa::Lanes::Form::kBits, low, high});
+  isa::SetVectorMask({"SetVectorMask", site}, {isa::Lanes::Form::kBits, low, high});
 }
 
 template <class T, MaskMode kMode = MaskMode::NORMAL>
 void SetVectorMask(uint64_t length, isa::Site site = isa::Here()) {
-  isa::SetMask({"SetVectorMask", site}, {isa::Lanes::Form::kLeading, length});
+  isa::SetVectorMask({"SetVectorMask", site}, {isa::Lanes::Form::kLeading, length});
 }
 
 inline void ResetMask(isa::Site site = isa::Here()) {
-  isa::SetMask({"ResetMask", site}, {isa::Lanes::Form::kBits, FULL_MASK, FULL_MASK});
+  isa::SetVectorMask({"ResetMask", site}, {isa::Lanes::Form::kBits, FULL_MASK, FULL_MASK});
 }
 
 // Until SetMaskNorm, the mask is a count of all elements, and the repeats follow from it.
 inline void SetMaskCount(isa::Site site = isa::Here()) {
-  isa::SetMaskCounts({"SetMaskCount", site}, true);
+  isa::SetMaskCounts({"SetMaskCount", site}, /*counts=*/true);
 }
 inline void SetMaskNorm(isa::Site site = isa::Here()) {
-  isa::SetMaskCounts({"SetMaskNorm", site}, false);
+  isa::SetMaskCounts({"SetMaskNorm", site}, /*counts=*/false);
 }
 
 struct AscendCUtils {

@@ -103,7 +103,7 @@ FOOTHILL_FORMS(Power, Library, kPower, dst, (const LocalTensor<T>& base, isa::Sa
 FOOTHILL_FORMS(Power, Library, kPower, dst, (isa::Same<T> base, const LocalTensor<T>& exponent),
                (isa::ScalarOperand(base), exponent.operand()))
 
-// The first source, times the activation of the second.
+// These functions multiply the first source by the activation of the second.
 FOOTHILL_FORMS(GeGLU, GatedLibrary, kGelu, value,
                (const LocalTensor<T>& value, const LocalTensor<T>& gate),
                (value.operand(), gate.operand(), 0))
@@ -116,7 +116,7 @@ FOOTHILL_FORMS(SwiGLU, GatedLibrary, kSwish, value,
 #undef FOOTHILL_FORMS
 #undef FOOTHILL_LIST
 
-// The rest need no scratch of the UB's.
+// The functions below need no scratch from the UB.
 
 template <class T, bool kReuseSource = false>
 void Log(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count,

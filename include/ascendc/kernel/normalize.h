@@ -6,7 +6,7 @@
 
 namespace AscendC {
 
-// M rows of K, with and without their padding.
+// The matrix has M rows of K elements. The fields give them with and without their padding.
 struct SoftMaxShapeInfo {
   using Field = isa::Field<uint32_t>;
 
@@ -58,7 +58,7 @@ void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SoftMax
   SoftMax(dst, src, isa::ScratchTensor(), tiling, shape, site);
 }
 
-// Each row's sum, and its maximum, fills a block. SoftMax writes them, and SimpleSoftMax reads
+// Each row's sum, and its maximum, fills a data block. SoftMax writes them, and SimpleSoftMax reads
 // them.
 #define FOOTHILL_SOFTMAX(NAME, GIVEN)                                                            \
   template <class T, bool... kOptions, class U>                                                  \
@@ -77,8 +77,8 @@ void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SoftMax
             const SoftMaxShapeInfo& shape = {}, isa::Site site = isa::Here()) {                  \
     NAME(dst, sums, maxima, src, isa::ScratchTensor(), tiling, shape, site);                     \
   }
-FOOTHILL_SOFTMAX(SimpleSoftMax, true)
-FOOTHILL_SOFTMAX(SoftMax, false)
+FOOTHILL_SOFTMAX(SimpleSoftMax, /*GIVEN=*/true)
+FOOTHILL_SOFTMAX(SoftMax, /*GIVEN=*/false)
 #undef FOOTHILL_SOFTMAX
 
 template <class T, bool kReuseSource = false>

@@ -55,21 +55,21 @@ class TQueBind {
  public:
   template <class T>
   LocalTensor<T> AllocTensor(isa::Site site = isa::Here()) {
-    return LocalTensor<T>(isa::QueueAllocate({"AllocTensor", site}, queue_));
+    return LocalTensor<T>(isa::AllocTensor({"AllocTensor", site}, queue_));
   }
 
   template <class T>
   bool EnQue(const LocalTensor<T>& tensor, isa::Site site = isa::Here()) {
-    isa::QueuePush({"EnQue", site}, queue_, tensor.local());
+    isa::EnQue({"EnQue", site}, queue_, tensor.local());
     return true;
   }
 
   template <class T>
   LocalTensor<T> DeQue(isa::Site site = isa::Here()) {
-    return LocalTensor<T>(isa::QueuePop({"DeQue", site}, queue_));
+    return LocalTensor<T>(isa::DeQue({"DeQue", site}, queue_));
   }
 
-  // For a queue of depth 0, which is as deep as it has buffers.
+  // These forms are for a queue of depth 0, which is as deep as it has buffers.
   template <class T>
   void AllocTensor(LocalTensor<T>& tensor, isa::Site site = isa::Here()) {
     tensor = AllocTensor<T>(site);
@@ -83,7 +83,7 @@ class TQueBind {
   // A queue here takes none of the kernel's event ids, so this only waits for its pipes.
   void FreeAllEvent(isa::Site site = isa::Here()) { pipe_barrier(PIPE_ALL, site); }
 
-  // With positions of their own, these are taken to order every pipe.
+  // These forms name positions of their own, and are taken to order every pipe.
   template <TPosition kUserFrom, TPosition kUserTo, class T>
   bool EnQue(const LocalTensor<T>& tensor, isa::Site site = isa::Here()) {
     pipe_barrier(PIPE_ALL, site);
@@ -98,7 +98,7 @@ class TQueBind {
 
   template <class T>
   void FreeTensor(const LocalTensor<T>& tensor, isa::Site site = isa::Here()) {
-    isa::QueueFree({"FreeTensor", site}, queue_, tensor.local());
+    isa::FreeTensor({"FreeTensor", site}, queue_, tensor.local());
   }
 
   int32_t GetTensorCountInQue(isa::Site site = isa::Here()) const {
@@ -133,14 +133,14 @@ class TQue : public TQueBind<kPosition == TPosition::VECIN ? TPosition::GM : kPo
 
 namespace foothill::isa {
 
-// Only on use, since a header may also declare a cube kernel's buffers.
+// The position is checked only on use, since a header may also declare a cube kernel's buffers.
 template <AscendC::TPosition... kPositions>
 constexpr void RequireInUb() {
   static_assert(((kPositions <= AscendC::TPosition::VECCALC) && ...),
                 "Foothill does not support the cube unit (Matmul) or its memories");
 }
 
-// What TPipe and TBufPool share. Sizes round up to whole blocks.
+// The base of TPipe and TBufPool. Sizes round up to whole data blocks.
 class Pool {
  public:
   template <AscendC::TPosition kPosition>
@@ -160,7 +160,7 @@ class Pool {
   }
 
   bool InitBufPool(Pool& pool, int64_t bytes, Site site = Here()) {
-    pool.pool_ = MakePool({"InitBufPool", site}, &pool, pool_, bytes, 0);
+    pool.pool_ = MakePool({"InitBufPool", site}, &pool, pool_, bytes, /*share=*/0);
     return true;
   }
 
@@ -208,7 +208,7 @@ class TPipe : public isa::Pool {
 
   void Destroy(isa::Site site = isa::Here()) { Reset(site); }
 
-  // The lowest id that is not allocated. It stays free.
+  // Returns the lowest id that is not allocated. The id stays free.
   TEventID FetchEventID(HardEvent event, isa::Site site = isa::Here()) const {
     return static_cast<TEventID>(__builtin_ctz(~uint32_t{UsedIds(event, site)}));
   }
@@ -238,17 +238,17 @@ class TPipe : public isa::Pool {
   }
 };
 
-// All of the UB that InitBuffer has not taken. It stays free.
+// The tensor gets all of the UB that InitBuffer has not taken. Those bytes stay free.
 template <class T, TPosition kPosition>
 bool PopStackBuffer(LocalTensor<T>& tensor, isa::Site site = isa::Here()) {
   isa::RequireInUb<kPosition>();
-  tensor = LocalTensor<T>(isa::UnusedBytes({"PopStackBuffer", site}));
+  tensor = LocalTensor<T>(isa::PopStackBuffer({"PopStackBuffer", site}));
   return tensor.GetSize() > 0;
 }
 
 inline void InitSocState(isa::Site site = isa::Here()) {
   isa::SetAtomic({"InitSocState", site}, isa::Atomic::kNone, {});
-  isa::SetMaskCounts({"InitSocState", site}, false);
+  isa::SetMaskCounts({"InitSocState", site}, /*counts=*/false);
 }
 
 }  // namespace AscendC

@@ -48,13 +48,13 @@ struct GatherRepeatParams {
   uint8_t dstRepStride = 8;
 };
 
-// Each repeat takes 8 offsets, and copies the block at each.
+// Each repeat takes 8 offsets, and copies the data block at each.
 template <class T>
 void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src,
              const LocalTensor<uint32_t>& offsets, int64_t repeats,
              const GatherRepeatParams& params, isa::Site site = isa::Here()) {
-  isa::GatherBlocks({"Gatherb", site}, dst.operand(params.dstBlkStride, params.dstRepStride),
-                    src.local(), offsets.local(), repeats);
+  isa::Gatherb({"Gatherb", site}, dst.operand(params.dstBlkStride, params.dstRepStride),
+               src.local(), offsets.local(), repeats);
 }
 
 struct GatherMaskParams {
@@ -72,15 +72,16 @@ struct GatherMaskParams {
   uint8_t src1RepeatStride = 8;
 };
 
-// Packs the elements whose bits are set. If `counted`, each repeat takes `mask` elements.
+// GatherMask keeps the elements whose bits are set, with no gaps between them. If `counted` is set,
+// each repeat takes `mask` elements.
 template <class T, class U>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& pattern,
                 bool counted, uint32_t mask, const GatherMaskParams& params, uint64_t& kept,
                 isa::Site site = isa::Here()) {
-  kept =
-      isa::Pack({"GatherMask", site}, dst.local(),
-                src.operand(params.src0BlockStride, params.src0RepeatStride),
-                {pattern.operand(1, params.src1RepeatStride), counted, mask, params.repeatTimes});
+  kept = isa::GatherMask(
+      {"GatherMask", site}, dst.local(),
+      src.operand(params.src0BlockStride, params.src0RepeatStride),
+      {pattern.operand(1, params.src1RepeatStride), counted, mask, params.repeatTimes});
 }
 
 // Patterns 1 and 2 keep one of every two elements, 3 to 6 one of every four, and 7 keeps all.
@@ -88,9 +89,9 @@ template <class T>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pattern, bool counted,
                 uint32_t mask, const GatherMaskParams& params, uint64_t& kept,
                 isa::Site site = isa::Here()) {
-  kept = isa::Pack({"GatherMask", site}, dst.local(),
-                   src.operand(params.src0BlockStride, params.src0RepeatStride),
-                   {isa::ScalarOperand(pattern), counted, mask, params.repeatTimes});
+  kept = isa::GatherMask({"GatherMask", site}, dst.local(),
+                         src.operand(params.src0BlockStride, params.src0RepeatStride),
+                         {isa::ScalarOperand(pattern), counted, mask, params.repeatTimes});
 }
 
 struct BrcbRepeatParams {
@@ -102,12 +103,12 @@ struct BrcbRepeatParams {
   uint16_t dstRepStride = 8;
 };
 
-// Each repeat takes 8 elements, and fills a block with each.
+// Each repeat takes 8 elements, and fills a data block with each.
 template <class T>
 void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats,
           const BrcbRepeatParams& params, isa::Site site = isa::Here()) {
-  isa::SpreadToBlocks({"Brcb", site}, dst.operand(params.dstBlkStride, params.dstRepStride),
-                      src.local(), repeats);
+  isa::Brcb({"Brcb", site}, dst.operand(params.dstBlkStride, params.dstRepStride), src.local(),
+            repeats);
 }
 
 template <class T, int32_t kRank, int32_t kAxis, bool kReuseSource = false>
@@ -128,7 +129,7 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint3
                     width};
   rows.copies = width == 1 ? dst_shape[kRank - 1] : 1;
   isa::UseScratch(call, scratch.local());
-  isa::Reshape(call, dst.local(), src.local(), rows);
+  isa::BroadcastOrPad(call, dst.local(), src.local(), rows);
 }
 
 template <class T, int32_t kRank, int32_t kAxis, bool kReuseSource = false>
@@ -166,17 +167,18 @@ struct UnPadParams {
 template <class T>
 void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& params,
          const PadTiling& tiling, isa::Site site = isa::Here()) {
-  isa::Reshape({"Pad", site}, dst.local(), src.local(),
-               {tiling.srcHeight, tiling.srcWidth, tiling.srcOriWidth, params.leftPad,
-                params.rightPad, isa::BitsOf(static_cast<T>(params.padValue))});
+  isa::BroadcastOrPad({"Pad", site}, dst.local(), src.local(),
+                      {tiling.srcHeight, tiling.srcWidth, tiling.srcOriWidth, params.leftPad,
+                       params.rightPad, isa::BitsOf(static_cast<T>(params.padValue))});
 }
 
 template <class T>
 void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadParams& params,
            const UnPadTiling& tiling, isa::Site site = isa::Here()) {
   if (params.leftPad != 0) isa::Refuse({"UnPad", site}, "leftPad must be 0");
-  isa::Reshape({"UnPad", site}, dst.local(), src.local(),
-               {tiling.srcHeight, tiling.srcWidth, int64_t{tiling.srcWidth} - params.rightPad});
+  isa::BroadcastOrPad(
+      {"UnPad", site}, dst.local(), src.local(),
+      {tiling.srcHeight, tiling.srcWidth, int64_t{tiling.srcWidth} - params.rightPad});
 }
 
 template <class T>

@@ -23,20 +23,20 @@ void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
 // The latest ReduceSum's total.
 template <class T>
 T GetAccVal(isa::Site site = isa::Here()) {
-  return isa::FromBits<T>(isa::LastSum({"GetAccVal", site}));
+  return isa::FromBits<T>(isa::GetAccVal({"GetAccVal", site}));
 }
 
 // The greatest or least of all that the latest reduction saw, and its index as an integer's bits.
 template <class T>
 void GetReduceMaxMinCount(T& value, T& index, isa::Site site = isa::Here()) {
-  const isa::Extreme extreme = isa::LastExtreme({"GetReduceMaxMinCount", site});
+  const isa::Extreme extreme = isa::GetReduceMaxMinCount({"GetReduceMaxMinCount", site});
   value = isa::FromBits<T>(extreme.value);
   index = isa::FromBits<T>(extreme.index);
 }
 
 template <class T>
 void GetReduceMaxMinCount(T& value, isa::Site site = isa::Here()) {
-  value = isa::FromBits<T>(isa::LastExtreme({"GetReduceMaxMinCount", site}).value);
+  value = isa::FromBits<T>(isa::GetReduceMaxMinCount({"GetReduceMaxMinCount", site}).value);
 }
 
 // The value goes to dst[0], and the index of its first occurrence to dst[1].
@@ -63,7 +63,7 @@ FOOTHILL_REDUCE_EXTREME(ReduceMax, kMax)
 FOOTHILL_REDUCE_EXTREME(ReduceMin, kMin)
 #undef FOOTHILL_REDUCE_EXTREME
 
-// Numbered like isa::Reduction::Result.
+// The numbers are those of isa::Reduction::Result.
 enum class ReduceOrder : uint8_t {
   ORDER_ONLY_VALUE,
   ORDER_VALUE_INDEX,
@@ -71,7 +71,7 @@ enum class ReduceOrder : uint8_t {
   ORDER_ONLY_INDEX
 };
 
-// One result for each repeat. The mask comes before the repeats here, and after them below.
+// Each repeat gives one result. The mask comes before the repeats here, and after them below.
 template <class T, bool kSetMask = true>
 void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa::Mask mask,
                     int64_t repeats, int32_t dst_repeat_stride, int32_t src_block_stride,
@@ -83,7 +83,8 @@ void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa::M
               mask.Repeated(repeats, kSetMask));
 }
 
-// The same, with the arguments in another order. A repeat has one result, so no block stride.
+// This is WholeReduceSum with its arguments in another order. A repeat has one result, so the
+// destination's block stride is not used.
 template <class T, bool kSetMask = true>
 void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats,
                      isa::Mask mask, int32_t /*dst_block_stride*/, int32_t src_block_stride,
@@ -111,7 +112,8 @@ FOOTHILL_WHOLE_EXTREME(WholeReduceMax, kMax)
 FOOTHILL_WHOLE_EXTREME(WholeReduceMin, kMin)
 #undef FOOTHILL_WHOLE_EXTREME
 
-// One result for each block, or each pair. One that is wholly masked out is not written.
+// Each data block, or each pair, gives one result. If all of its lanes are masked out, the result
+// is not written.
 #define FOOTHILL_REDUCE_GROUPS(NAME, OP, SCOPE)                                                    \
   template <class T, bool kSetMask = true>                                                         \
   void NAME(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats, isa::Mask mask, \

@@ -5,7 +5,8 @@
 
 namespace AscendC {
 
-// `outter` rows of `n` elements, each padded to `inner`, which must be whole blocks.
+// The matrix has `outter` rows of `n` elements. Each row is padded to `inner` elements, which must
+// be whole data blocks.
 struct SumParams {
   using Field = isa::Field<uint32_t>;
 
@@ -87,12 +88,12 @@ FOOTHILL_REDUCE_AXIS(ReduceProd, kProduct)
 FOOTHILL_REDUCE_AXIS(ReduceSum, kSum)
 #undef FOOTHILL_REDUCE_AXIS
 
-// The sum of a ^ b, in dst[0].
+// The sum of a ^ b goes to dst[0].
 template <class T, bool kReuseSource = false>
 void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b,
                   const isa::ScratchTensor& scratch, int64_t count, isa::Site site = isa::Here()) {
   isa::UseScratch({"ReduceXorSum", site}, scratch.local());
-  isa::XorSum({"ReduceXorSum", site}, dst.local(), a.local(), b.local(), count);
+  isa::ReduceXorSum({"ReduceXorSum", site}, dst.local(), a.local(), b.local(), count);
 }
 
 template <class T, bool kReuseSource = false>
@@ -123,9 +124,9 @@ void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& last_row, const Loc
             const isa::ScratchTensor& scratch, const CumSumInfo& info,
             isa::Site site = isa::Here()) {
   isa::UseScratch({"CumSum", site}, scratch.local());
-  isa::Accumulate({"CumSum", site}, kConfig.isLastAxis ? isa::Along::kRows : isa::Along::kColumns,
-                  dst.local(), kConfig.outputLastRow ? &last_row.local() : nullptr,
-                  {src.local(), info.outter, info.inner, info.inner});
+  isa::CumSum({"CumSum", site}, kConfig.isLastAxis ? isa::Along::kRows : isa::Along::kColumns,
+              dst.local(), kConfig.outputLastRow ? &last_row.local() : nullptr,
+              {src.local(), info.outter, info.inner, info.inner});
 }
 
 template <class T, const CumSumConfig& kConfig = defaultCumSumConfig>

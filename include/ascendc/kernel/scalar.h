@@ -48,7 +48,7 @@ constexpr int64_t ScalarCountLeadingZero(uint64_t word) {
   return word == 0 ? 64 : __builtin_clzll(word);
 }
 
-// Those that follow the sign bit, or -1 if that is all of them.
+// Counts the bits that follow the sign bit and equal it. Returns -1 if all of them do.
 constexpr int64_t CountBitsCntSameAsSignBit(int64_t word) {
   return word == 0 || word == -1 ? -1 : __builtin_clrsbll(word);
 }
@@ -88,8 +88,8 @@ constexpr foothill::isa::Mixed<A, B>(max)(A a, B b) {
 }  // namespace Std
 }  // namespace AscendC
 
-// Built into Ascend's compiler. The empty packs make these lose to any other function of the name,
-// such as the standard library's or the kernel's own.
+// Ascend's compiler has these functions built in. The empty packs make them lose to any other
+// function of the name, such as the standard library's or the kernel's own.
 
 template <class A, class B, class... None>
 constexpr auto(min)(const A& a, const B& b, const None&... /*none*/)
@@ -103,7 +103,7 @@ constexpr auto(max)(const A& a, const B& b, const None&... /*none*/)
   return (AscendC::Std::max)(a, b);
 }
 
-// Without these, the C library's abs would take a float and cut it to an int.
+// Without these overloads, the C library's abs would take a float and cut it to an int.
 template <class T, class... None>
 constexpr auto abs(T value, const None&... /*none*/)
     -> std::enable_if_t<sizeof...(None) == 0 && (foothill::isa::kIsReal<T> || std::is_signed_v<T>),

@@ -5,7 +5,7 @@
 
 namespace AscendC {
 
-// Numbered like isa::Comparison.
+// The numbers are those of isa::Comparison.
 enum class CMPMODE : uint8_t { LT, GT, EQ, LE, GE, NE };
 
 // With VSEL_CMPMASK_SPR, every repeat uses the first repeat's bits.
@@ -79,23 +79,23 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTe
               mask.Repeated(repeats, kSetMask));
 }
 
-// The rest use the compare mask, a register of 16 bytes.
+// The functions below use the compare mask, a register of 16 bytes.
 
 template <class T>
 void GetCmpMask(const LocalTensor<T>& dst, isa::Site site = isa::Here()) {
   const isa::Call call = {"GetCmpMask", site};
   isa::Permute(call, dst.template ReinterpretCast<uint8_t>().local(), isa::CompareMask(call),
-               {16, 1, 1});
+               {/*count=*/16, /*to_stride=*/1, /*from_stride=*/1});
 }
 
 template <class T>
 void SetCmpMask(const LocalTensor<T>& src, isa::Site site = isa::Here()) {
   const isa::Call call = {"SetCmpMask", site};
   isa::Permute(call, isa::CompareMask(call), src.template ReinterpretCast<uint8_t>().local(),
-               {16, 1, 1});
+               {/*count=*/16, /*to_stride=*/1, /*from_stride=*/1});
 }
 
-// One repeat.
+// This form compares one repeat.
 template <class T, bool kSetMask = true>
 void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE mode, isa::Mask mask,
              const BinaryRepeatParams& params, isa::Site site = isa::Here()) {
@@ -122,7 +122,7 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTe
               kMode == SELMODE::VSEL_CMPMASK_SPR,
               src0.operand(params.src0BlkStride, params.src0RepStride),
               src1.operand(params.src1BlkStride, params.src1RepStride),
-              {isa::Lanes::Form::kRegister, 0, 0, repeats});
+              {isa::Lanes::Form::kRegister, /*low=*/0, /*high=*/0, repeats});
 }
 
 // The register holds the scalar that a clear bit takes.

@@ -30,7 +30,7 @@ struct ShapeInfo {
   uint32_t originalShape[kMaxDims] = {};
 };
 
-// 0 if there is no shape.
+// Returns 0 if there is no shape.
 inline int GetShapeSize(const ShapeInfo& info) {
   uint32_t size = info.shapeDim == 0 ? 0 : 1;
   for (uint8_t i = 0; i < info.shapeDim && i < ShapeInfo::kMaxDims; ++i) size *= info.shape[i];

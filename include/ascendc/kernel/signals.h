@@ -7,54 +7,60 @@ namespace AscendC {
 
 template <bool kVectorOnly = true>
 void SyncAll(isa::Site site = isa::Here()) {
-  isa::MeetBlocks({"SyncAll", site}, 0);
+  isa::SyncAll({"SyncAll", site}, /*count=*/0);
 }
 
 // The core keeps the count itself, so the two workspaces are left alone, here and below.
 template <bool kVectorOnly = true>
 void SyncAll(const GlobalTensor<int32_t>& /*global*/, const LocalTensor<int32_t>& /*local*/,
              int64_t blocks = 0, isa::Site site = isa::Here()) {
-  isa::MeetBlocks({"SyncAll", site}, blocks);
+  isa::SyncAll({"SyncAll", site}, blocks);
 }
 
 template <bool kVectorOnly = true>
 void IBSet(const GlobalTensor<int32_t>& global, const LocalTensor<int32_t>& /*local*/,
            int64_t block, int64_t event, isa::Site site = isa::Here()) {
-  isa::SignalBlock({"IBSet", site}, global.GetPhyAddr(), block, event);
+  isa::IBSet({"IBSet", site}, global.GetPhyAddr(), block, event);
 }
 
 template <bool kVectorOnly = true>
 void IBWait(const GlobalTensor<int32_t>& global, const LocalTensor<int32_t>& /*local*/,
             int64_t block, int64_t event, isa::Site site = isa::Here()) {
-  isa::AwaitBlock({"IBWait", site}, global.GetPhyAddr(), block, event);
+  isa::IBWait({"IBWait", site}, global.GetPhyAddr(), block, event);
 }
 
-// A chain in block order, so that atomic adds come out the same on every run.
+// These three functions chain the blocks in order, so that atomic adds come out the same on every
+// run.
 inline void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& /*global*/,
                                           const LocalTensor<int32_t>& /*local*/,
                                           isa::Site site = isa::Here()) {
-  isa::Barrier({"InitDetermineComputeWorkspace", site}, isa::Pipe::kAll);
+  isa::PipeBarrier({"InitDetermineComputeWorkspace", site}, isa::Pipe::kAll);
 }
 
 inline void WaitPreBlock(const GlobalTensor<int32_t>& global, const LocalTensor<int32_t>& /*local*/,
                          isa::Site site = isa::Here()) {
   const int64_t block = GetBlockIdx(site);
-  if (block > 0) isa::AwaitArrivals({"WaitPreBlock", site}, {global.GetPhyAddr(), block, 1, 1}, 0);
+  if (block > 0)
+    isa::AwaitArrivals({"WaitPreBlock", site},
+                       {global.GetPhyAddr(), /*id=*/block, /*arrivers=*/1, /*waiters=*/1},
+                       /*waiter=*/0);
 }
 
 inline void NotifyNextBlock(const GlobalTensor<int32_t>& global,
                             const LocalTensor<int32_t>& /*local*/, isa::Site site = isa::Here()) {
-  isa::Arrive({"NotifyNextBlock", site}, {global.GetPhyAddr(), GetBlockIdx(site) + 1, 1, 1}, 0);
+  isa::Arrive({"NotifyNextBlock", site},
+              {global.GetPhyAddr(), /*id=*/GetBlockIdx(site) + 1, /*arrivers=*/1, /*waiters=*/1},
+              /*arriver=*/0);
 }
 
 enum class PipeMode : uint8_t { SCALAR_MODE, MTE3_MODE };
 
-// Each of one group of blocks waits for all of another.
+// Each block of one group waits for all the blocks of another.
 template <PipeMode kMode>
 class GroupBarrier {
  public:
   GroupBarrier(GM_ADDR workspace, uint32_t arrivers, uint32_t waiters)
-      : rendezvous_{workspace, 0, arrivers, waiters} {}
+      : rendezvous_{workspace, /*id=*/0, arrivers, waiters} {}
 
   void Arrive(uint32_t arriver, isa::Site site = isa::Here()) {
     isa::Arrive({"Arrive", site}, rendezvous_, arriver);
@@ -63,7 +69,7 @@ class GroupBarrier {
     isa::AwaitArrivals({"Wait", site}, rendezvous_, waiter);
   }
 
-  // 512 bytes for each member of the larger group.
+  // The workspace has 512 bytes for each member of the larger group.
   uint64_t GetWorkspaceLen() const {
     return 512 * (rendezvous_.arrivers > rendezvous_.waiters ? rendezvous_.arrivers
                                                              : rendezvous_.waiters);

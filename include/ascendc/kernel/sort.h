@@ -40,8 +40,8 @@ struct MrgSort4Info {
 namespace foothill::isa {
 
 template <class T>
-Merging MergingOf(Record record, const AscendC::MrgSortSrcList<T>& lists,
-                  const AscendC::MrgSort4Info& info) {
+MrgSortArguments MrgSortArgumentsOf(Record record, const AscendC::MrgSortSrcList<T>& lists,
+                                    const AscendC::MrgSort4Info& info) {
   const uint16_t* lengths = info.elementLengths;
   return {record,
           {lists.src1.local(), lists.src2.local(), lists.src3.local(), lists.src4.local()},
@@ -66,7 +66,7 @@ inline int64_t ProposalField(const Call& call, int32_t field) {
 
 namespace AscendC {
 
-// The elements of T that so many pairs take.
+// Returns how many elements of T that many pairs take.
 template <class T>
 constexpr uint32_t GetSortLen(uint32_t pairs) {
   return pairs * (8 / sizeof(T));
@@ -81,8 +81,8 @@ template <class T>
 void Sort32(const LocalTensor<T>& dst, const LocalTensor<T>& scores,
             const LocalTensor<uint32_t>& indices, int64_t repeats, isa::Site site = isa::Here()) {
   const isa::Call call = {"Sort32", site};
-  isa::SortRuns(call, dst.local(), scores.local(), &indices.local(), 32,
-                isa::Repeats(call, repeats));
+  isa::Sort(call, dst.local(), scores.local(), &indices.local(), /*length=*/32,
+            isa::Repeats(call, repeats));
 }
 
 // On Atlas A2, Sort takes the scores as they are, so this only names them.
@@ -100,8 +100,8 @@ void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& scores,
   const isa::Call call = {"Sort", site};
   const int64_t count = 32 * isa::Repeats(call, repeats);
   isa::UseScratch(call, scratch.local());
-  isa::SortRuns(call, dst.local(), scores.local(), &indices.local(), kWhole ? count : 32,
-                kWhole ? 1 : repeats);
+  isa::Sort(call, dst.local(), scores.local(), &indices.local(), kWhole ? count : 32,
+            kWhole ? 1 : repeats);
 }
 
 // Each repeat splits 32 pairs.
@@ -110,15 +110,18 @@ void Extract(const LocalTensor<T>& scores, const LocalTensor<uint32_t>& indices,
              const LocalTensor<T>& pairs, int64_t repeats, isa::Site site = isa::Here()) {
   const isa::Call call = {"Extract", site};
   const int64_t count = 32 * isa::Repeats(call, repeats);
-  isa::Permute(call, scores.local(), pairs.local(), {count, 1, GetSortLen<T>(1)});
-  isa::Permute(call, indices.local(), pairs.template ReinterpretCast<uint32_t>().local(),
-               {count, 1, 2, 0, 1});
+  isa::Permute(call, scores.local(), pairs.local(),
+               {/*count=*/count, /*to_stride=*/1, /*from_stride=*/GetSortLen<T>(1)});
+  isa::Permute(
+      call, indices.local(), pairs.template ReinterpretCast<uint32_t>().local(),
+      {/*count=*/count, /*to_stride=*/1, /*from_stride=*/2, /*to_first=*/0, /*from_first=*/1});
 }
 
 template <class T>
 void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& lists, const MrgSort4Info& info,
              isa::Site site = isa::Here()) {
-  isa::Merge({"MrgSort", site}, dst.local(), isa::MergingOf(isa::Record::kPair, lists, info));
+  isa::MrgSort({"MrgSort", site}, dst.local(),
+               isa::MrgSortArgumentsOf(isa::Record::kPair, lists, info));
 }
 
 template <class T, bool kUntilOneIsEmpty = false>
@@ -126,14 +129,14 @@ void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& lists, const ui
              uint32_t* taken, uint16_t valid_bits, int32_t repeats, isa::Site site = isa::Here()) {
   MrgSort(dst, lists, {lengths, kUntilOneIsEmpty, valid_bits, repeats}, site);
   if (!kUntilOneIsEmpty) return;
-  const isa::Merged merged = isa::LastMerge({"MrgSort", site});
+  const isa::MrgSortResult merged = isa::GetMrgSortResult({"MrgSort", site});
   for (int i = 0; i < 4; ++i) taken[i] = merged.taken[i];
 }
 
-// How many the latest merge took from each list.
+// Gives the number of records that the latest MrgSort took from each list.
 inline void GetMrgSortResult(uint16_t& first, uint16_t& second, uint16_t& third, uint16_t& fourth,
                              isa::Site site = isa::Here()) {
-  const isa::Merged merged = isa::LastMerge({"GetMrgSortResult", site});
+  const isa::MrgSortResult merged = isa::GetMrgSortResult({"GetMrgSortResult", site});
   first = merged.taken[0];
   second = merged.taken[1];
   third = merged.taken[2];
@@ -148,7 +151,8 @@ void ProposalConcat(const LocalTensor<T>& proposals, const LocalTensor<T>& src, 
                     int32_t field, isa::Site site = isa::Here()) {
   const isa::Call call = {"ProposalConcat", site};
   isa::Permute(call, proposals.local(), src.local(),
-               {16 * isa::Repeats(call, repeats), 8, 1, isa::ProposalField(call, field), 0});
+               {/*count=*/16 * isa::Repeats(call, repeats), /*to_stride=*/8, /*from_stride=*/1,
+                /*to_first=*/isa::ProposalField(call, field), /*from_first=*/0});
 }
 
 template <class T>
@@ -156,20 +160,23 @@ void ProposalExtract(const LocalTensor<T>& dst, const LocalTensor<T>& proposals,
                      int32_t field, isa::Site site = isa::Here()) {
   const isa::Call call = {"ProposalExtract", site};
   isa::Permute(call, dst.local(), proposals.local(),
-               {16 * isa::Repeats(call, repeats), 1, 8, 0, isa::ProposalField(call, field)});
+               {/*count=*/16 * isa::Repeats(call, repeats), /*to_stride=*/1, /*from_stride=*/8,
+                /*to_first=*/0, /*from_first=*/isa::ProposalField(call, field)});
 }
 
 template <class T>
 void RpSort16(const LocalTensor<T>& dst, const LocalTensor<T>& proposals, int64_t repeats,
               isa::Site site = isa::Here()) {
   const isa::Call call = {"RpSort16", site};
-  isa::SortRuns(call, dst.local(), proposals.local(), nullptr, 16, isa::Repeats(call, repeats));
+  isa::Sort(call, dst.local(), proposals.local(), /*indices=*/nullptr, /*length=*/16,
+            isa::Repeats(call, repeats));
 }
 
 template <class T>
 void MrgSort4(const LocalTensor<T>& dst, const MrgSortSrcList<T>& lists, const MrgSort4Info& info,
               isa::Site site = isa::Here()) {
-  isa::Merge({"MrgSort4", site}, dst.local(), isa::MergingOf(isa::Record::kProposal, lists, info));
+  isa::MrgSort({"MrgSort4", site}, dst.local(),
+               isa::MrgSortArgumentsOf(isa::Record::kProposal, lists, info));
 }
 
 }  // namespace AscendC

@@ -16,18 +16,18 @@ inline void wait_flag(pipe_t from, pipe_t to, int64_t id,
 }
 
 inline void pipe_barrier(pipe_t pipe, foothill::isa::Site site = foothill::isa::Here()) {
-  foothill::isa::Barrier({"PipeBarrier", site}, static_cast<foothill::isa::Pipe>(pipe));
+  foothill::isa::PipeBarrier({"PipeBarrier", site}, static_cast<foothill::isa::Pipe>(pipe));
 }
 
 inline int64_t get_block_idx(foothill::isa::Site site = foothill::isa::Here()) {
-  return foothill::isa::BlockIndex({"GetBlockIdx", site});
+  return foothill::isa::GetBlockIdx({"GetBlockIdx", site});
 }
 
 inline int64_t get_block_num(foothill::isa::Site site = foothill::isa::Here()) {
-  return foothill::isa::BlockCount({"GetBlockNum", site});
+  return foothill::isa::GetBlockNum({"GetBlockNum", site});
 }
 
-// The virtual core has no cache, here or in DataCacheCleanAndInvalid and its kin.
+// The virtual core has no cache, so the cache instructions do nothing.
 inline void dcci(const void* /*address*/, uint64_t /*extent*/, uint64_t /*destination*/ = 0) {}
 
 namespace AscendC {
@@ -43,7 +43,7 @@ constexpr int64_t GetSubBlockIdx() { return 0; }
 
 // The core has no clock: this counts the block's instructions.
 inline int64_t GetSystemCycle(isa::Site site = isa::Here()) {
-  return isa::InstructionCount({"GetSystemCycle", site});
+  return isa::GetSystemCycle({"GetSystemCycle", site});
 }
 
 #define FOOTHILL_EVENT(FROM, TO) FROM##_##TO = (8 * static_cast<int>(PIPE_##FROM) + PIPE_##TO)
@@ -104,7 +104,7 @@ inline void ICachePreLoad(int64_t /*length*/) {}
 
 namespace foothill::isa {
 
-// Lets the oldest kernels read block_idx and block_num as variables.
+// This type lets the oldest kernels read block_idx and block_num as variables.
 template <int64_t (*kRead)(Site)>
 struct LaunchVariable {
   operator int64_t() const { return kRead(Here()); }  // NOLINT(google-explicit-constructor)

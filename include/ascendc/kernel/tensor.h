@@ -24,7 +24,7 @@ constexpr void RequireWholeBytes() {
 
 namespace AscendC {
 
-// Those from A1 on belong to the cube unit.
+// The positions from A1 on belong to the cube unit.
 enum class TPosition : uint8_t {
   GM,
   VECIN,
@@ -64,7 +64,8 @@ class GlobalTensor {
   __gm__ T* GetPhyAddr(uint64_t offset = 0) const { return (*this)[offset].address_; }
 
   GlobalTensor operator[](uint64_t offset) const {
-    // As integers, since a wild offset must reach the core's check and not be undefined here.
+    // The sum is taken in integers, since a wild offset must reach the core's check and not be
+    // undefined here.
     const uintptr_t address = reinterpret_cast<uintptr_t>(address_) + isa::BytesFor<T>(offset);
     GlobalTensor view;
     view.address_ = reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
@@ -101,13 +102,17 @@ class GlobalTensor {
   template <CacheRwMode kMode = CacheRwMode::RW>
   void SetL2CacheHint(CacheMode /*mode*/) {}
 
-  isa::Endpoint endpoint() const { return {{0, 0, isa::kElement<T>}, true, address_}; }
+  isa::Endpoint endpoint() const {
+    return {{/*address=*/0, /*buffer=*/0, isa::kElement<T>}, /*is_global=*/true, address_};
+  }
 
  private:
   isa::Endpoint ElementAt(uint64_t index) const {
     isa::RequireWholeBytes<T>();
     const uintptr_t address = reinterpret_cast<uintptr_t>(address_) + index * sizeof(T);
-    return {{0, 0, isa::kElement<T>}, true, isa::FromBits<const void*>(address)};
+    return {{/*address=*/0, /*buffer=*/0, isa::kElement<T>},
+            /*is_global=*/true,
+            isa::FromBits<const void*>(address)};
   }
 
   T* address_ = nullptr;
@@ -126,7 +131,7 @@ class LocalTensor : isa::WithOperators<T> {
     span_.local.element = isa::kElement<T>;
   }
 
-  // At a byte address of the kernel's choosing, with no TPipe.
+  // The tensor starts at a byte address that the kernel chooses, with no TPipe.
   LocalTensor(TPosition position, int64_t address, int64_t count, isa::Site site = isa::Here())
       : LocalTensor(isa::PlaceBuffer({"LocalTensor", site}, address, count / isa::kPacked<T>,
                                      isa::kElement<T>)) {
@@ -135,13 +140,13 @@ class LocalTensor : isa::WithOperators<T> {
     }
   }
 
-  // Over all of this tensor.
+  // The operation covers all of this tensor.
   void operator=(const isa::Expression<T, isa::Op>& work) const {
     isa::Vector({work.name, work.a.site}, work.how, operand(), work.a.operand, work.b.operand,
                 isa::Count(GetSize()));
   }
 
-  // Over as much of the first source as this tensor has bits for.
+  // The comparison covers as much of the first source as this tensor has bits for.
   template <class U>
   void operator=(const isa::Expression<U, isa::Comparison>& work) const {
     isa::Compare({work.name, work.a.site}, work.how, local(), work.a.operand, work.b.operand,
@@ -170,9 +175,11 @@ class LocalTensor : isa::WithOperators<T> {
     *this = other[offset].template ReinterpretCast<T>();
   }
 
-  // A host address, for a cast to a pointer. Nothing that goes through it is checked.
+  // Returns a host address, for a cast to a pointer. Nothing that goes through the pointer is
+  // checked.
   uint64_t GetPhyAddr(uint64_t offset = 0, isa::Site site = isa::Here()) const {
-    return reinterpret_cast<uintptr_t>(isa::Expose({"GetPhyAddr", site}, (*this)[offset].local()));
+    return reinterpret_cast<uintptr_t>(
+        isa::GetPhyAddr({"GetPhyAddr", site}, (*this)[offset].local()));
   }
 
   LocalTensor operator[](uint64_t offset) const {
@@ -221,7 +228,7 @@ class LocalTensor : isa::WithOperators<T> {
   ShapeInfo shape_;
 };
 
-// Hands out consecutive tensors, for kernels without a TPipe.
+// This allocator hands out consecutive tensors, for kernels without a TPipe.
 template <Hardware kMemory = Hardware::UB>
 class LocalMemAllocator {
  public:

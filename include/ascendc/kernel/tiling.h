@@ -44,7 +44,7 @@ struct LaunchKey {
 // `foothill op build` finds a kernel's keys by this function's name.
 #define TILING_KEY_IS(key) (::foothill::isa::FoothillKeyIs(key))
 
-// Where it is no macro, with the key of one instance, it is the launch's key.
+// A build for one key defines TILING_KEY_VAR as that key. Otherwise it is the launch's key.
 #ifndef TILING_KEY_VAR
 inline constexpr foothill::isa::LaunchKey TILING_KEY_VAR;
 #endif
@@ -61,7 +61,7 @@ inline GM_ADDR GetSysWorkSpacePtr() {
   return isa::InKernel() ? isa::Self()->system_workspace : nullptr;
 }
 
-// What follows the part that GetLibApiWorkSpaceSize reserves.
+// Returns the workspace after the part that GetLibApiWorkSpaceSize reserves.
 inline GM_ADDR GetUserWorkspace(GM_ADDR workspace) {
   GlobalTensor<uint8_t> bytes;
   bytes.SetGlobalBuffer(workspace);

@@ -5,11 +5,13 @@
 
 namespace AscendC {
 
-// Of 16 by 16 elements.
+// This form transposes 16 by 16 elements.
 template <class T>
 void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa::Site site = isa::Here()) {
   if (sizeof(T) != 2) isa::Refuse({"Transpose", site}, "the elements must have 16 bits");
-  isa::Permute({"Transpose", site}, dst.local(), src.local(), {16, 16, 1}, {16, 1, 16});
+  isa::Permute({"Transpose", site}, dst.local(), src.local(),
+               {/*count=*/16, /*to_stride=*/16, /*from_stride=*/1},
+               {/*count=*/16, /*to_stride=*/1, /*from_stride=*/16});
 }
 
 enum class TransposeType : uint8_t {
@@ -44,10 +46,11 @@ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   const int64_t rows = channels_first ? params.cSize : pixels;
   const int64_t columns = channels_first ? pixels : params.cSize;
   isa::Permute({"Transpose", site}, dst.local(), src.local(), {params.nSize, image, image},
-               {columns, rows, 1}, {rows, 1, columns});
+               {/*count=*/columns, /*to_stride=*/rows, /*from_stride=*/1},
+               {/*count=*/rows, /*to_stride=*/1, /*from_stride=*/columns});
 }
 
-// The strides count blocks. A lone repeat already starts one stride on, so give it 0.
+// The strides count data blocks. A lone repeat already starts one stride on, so give it 0.
 struct TransDataTo5HDParams {
   TransDataTo5HDParams() = default;
   TransDataTo5HDParams(isa::Field<bool> dst_high, isa::Field<bool> src_high,
@@ -66,8 +69,8 @@ struct TransDataTo5HDParams {
   uint16_t srcRepStride = 0;
 };
 
-// Each repeat takes 16 blocks as rows, and writes their columns to 16 blocks. A column of 32-bit
-// elements takes two blocks, and 8-bit elements use one half of each block.
+// Each repeat takes 16 data blocks as rows, and writes their columns to 16 data blocks. A column of
+// 32-bit elements takes two data blocks, and 8-bit elements use one half of each.
 template <class T>
 void TransDataTo5HD(const LocalTensor<T>* dst, const LocalTensor<T>* src,
                     const TransDataTo5HDParams& params, isa::Site site = isa::Here()) {
@@ -77,28 +80,30 @@ void TransDataTo5HD(const LocalTensor<T>* dst, const LocalTensor<T>* src,
     to.blocks[i] = dst[i].local();
     from.blocks[i] = src[i].local();
   }
-  isa::TransposeBlocks({"TransDataTo5HD", site}, to, from, params.repeatTimes);
+  isa::TransDataTo5HD({"TransDataTo5HD", site}, to, from, params.repeatTimes);
 }
 
-// By addresses from GetPhyAddr.
+// These forms take addresses from GetPhyAddr.
 template <class T>
 void TransDataTo5HD(const uint64_t* dst, const uint64_t* src, const TransDataTo5HDParams& params,
                     isa::Site site = isa::Here()) {
-  LocalTensor<T> tensors[2][NCHW_CONV_ADDR_LIST_SIZE];
+  LocalTensor<T> dst_list[NCHW_CONV_ADDR_LIST_SIZE];
+  LocalTensor<T> src_list[NCHW_CONV_ADDR_LIST_SIZE];
   for (int i = 0; i < NCHW_CONV_ADDR_LIST_SIZE; ++i) {
-    tensors[0][i] = LocalTensor<T>(isa::Span{isa::LocalAt({"TransDataTo5HD", site}, dst[i])});
-    tensors[1][i] = LocalTensor<T>(isa::Span{isa::LocalAt({"TransDataTo5HD", site}, src[i])});
+    dst_list[i] = LocalTensor<T>(isa::Span{isa::LocalAt({"TransDataTo5HD", site}, dst[i])});
+    src_list[i] = LocalTensor<T>(isa::Span{isa::LocalAt({"TransDataTo5HD", site}, src[i])});
   }
-  TransDataTo5HD(tensors[0], tensors[1], params, site);
+  TransDataTo5HD(dst_list, src_list, params, site);
 }
 
 template <class T>
 void TransDataTo5HD(const LocalTensor<uint64_t>& dst, const LocalTensor<uint64_t>& src,
                     const TransDataTo5HDParams& params, isa::Site site = isa::Here()) {
-  uint64_t addresses[2][NCHW_CONV_ADDR_LIST_SIZE];
-  isa::Load({"TransDataTo5HD", site}, dst.endpoint(), NCHW_CONV_ADDR_LIST_SIZE, addresses[0]);
-  isa::Load({"TransDataTo5HD", site}, src.endpoint(), NCHW_CONV_ADDR_LIST_SIZE, addresses[1]);
-  TransDataTo5HD<T>(addresses[0], addresses[1], params, site);
+  uint64_t dst_list[NCHW_CONV_ADDR_LIST_SIZE];
+  uint64_t src_list[NCHW_CONV_ADDR_LIST_SIZE];
+  isa::Load({"TransDataTo5HD", site}, dst.endpoint(), NCHW_CONV_ADDR_LIST_SIZE, dst_list);
+  isa::Load({"TransDataTo5HD", site}, src.endpoint(), NCHW_CONV_ADDR_LIST_SIZE, src_list);
+  TransDataTo5HD<T>(dst_list, src_list, params, site);
 }
 
 }  // namespace AscendC

@@ -16,7 +16,8 @@
 #define REGIST_MATMUL_OBJ(...) FOOTHILL_UNSUPPORTED("Foothill does not support Matmul")
 // NOLINTEND(bugprone-reserved-identifier)
 
-// Not macros, as kernels have classes and functions of their own with these names.
+// These names are not macros, as kernels have classes and functions of their own with the same
+// names.
 
 enum class CubeFormat : uint8_t { ND, NZ };
 

@@ -17,14 +17,14 @@ struct KernelInstance {
 };
 
 struct BuiltOperator {
-  const char* name;  // of its second phase
+  const char* name;  // the name of its second phase
   Definer define;
   const char* soc;  // null unless it was built for one product
   const KernelInstance* instances;
   size_t instance_count;
 };
 
-// One that this very library registered.
+// Returns a definition that this very library registered.
 [[maybe_unused]] static ops::OpDef::Contents OwnDefinition(const char* type) {
   const Note* note = foothill_latest_note;
   while (!note->Is(Note::Kind::kDefinition, type)) note = note->earlier;

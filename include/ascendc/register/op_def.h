@@ -61,20 +61,21 @@ struct OpParamDef {
     return *this;
   }
 
-  // Each of these goes with every combination of the other parameters' dtypes.
+  // Each of these dtypes goes with every combination of the other parameters' dtypes.
   OpParamDef& DataTypeList(const std::vector<ge::DataType>& given) {
     free_dtypes = given;
     return *this;
   }
 
-  // Its dtype, and unless that is all, its shape, are those of the named input.
+  // The parameter takes the named input's dtype, and also its shape unless only the dtype is
+  // followed.
   OpParamDef& Follow(const foothill::isa::Name& input, FollowType what = FollowType::ALL) {
     if (what == FollowType::ALL || what == FollowType::DTYPE) dtype_leader = input;
     if (what == FollowType::ALL || what == FollowType::SHAPE) shape_leader = input;
     return *this;
   }
 
-  // Only a label: every tensor reaches a kernel contiguous and row-major.
+  // The format is only a label: every tensor reaches a kernel contiguous and row-major.
   OpParamDef& Format(const std::vector<ge::Format>& given) {
     formats = given;
     return *this;
@@ -91,14 +92,14 @@ struct OpParamDef {
     return *this;
   }
 
-  // What the output holds when the kernel starts. It must be 0.
+  // The output holds this value when the kernel starts. The value must be 0.
   OpParamDef& InitValue(uint64_t value) {
     has_initial_value = true;
     initial_value = value;
     return *this;
   }
 
-  // Of the array that stands for an input with ValueDepend.
+  // Returns the kind of the array that stands for an input with ValueDepend.
   foothill::AttributeValue::Kind ArrayKind() const {
     using Kind = foothill::AttributeValue::Kind;
     return dtypes[0] == ge::DT_FLOAT  ? Kind::kListFloat
@@ -128,7 +129,7 @@ struct OpAttrDef {
     return *this;
   }
 
-  // Each gives the type, and the default if the attribute is optional.
+  // Each of these functions gives the type, and the default if the attribute is optional.
   OpAttrDef& Int(int64_t value = 0) { return Default(value); }
   OpAttrDef& Float(float value = 0) { return Default(value); }
   OpAttrDef& Bool(bool value = false) { return Default(value); }
@@ -165,7 +166,7 @@ class OpAICoreConfig {
     return *this;
   }
 
-  // Empty where they follow from the operator's name.
+  // These names are empty where they follow from the operator's name.
   foothill::isa::Name file;
   foothill::isa::Name entry;
 };

@@ -31,7 +31,8 @@ class Registration {
   Note note_;
 };
 
-// With the functions that IMPL_OP and its kin gave it, from the list that starts there.
+// Adds to a definition the functions that the IMPL_OP macros gave it, which are in the list of
+// notes.
 inline ops::OpDef::Contents Completed(ops::OpDef::Contents definition, const Note* note) {
   for (; note != nullptr; note = note->earlier) {
     if (note->Is(Note::Kind::kFunctions, definition.type.c_str()))

@@ -1,4 +1,4 @@
-// IMPL_OP and its kin, which give an operator its functions apart from its definition.
+// The IMPL_OP macros, which give an operator its functions apart from its definition.
 #pragma once
 
 #include "ascendc/register/notes.h"

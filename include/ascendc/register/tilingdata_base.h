@@ -28,7 +28,7 @@ struct TilingLayout {
   size_t field_count;
 };
 
-// True for the library's structs, which kernel_tiling.h has.
+// This is true for the library's structs, which kernel_tiling.h has.
 template <class Data>
 inline constexpr bool kKernelsKnow = false;
 
@@ -92,7 +92,8 @@ TilingField FieldOf(const char* name, const char* spelled, size_t count) {
   }                                                \
   ;
 
-// Numbered from the struct's start, so that every source file gives a field the same number.
+// Fields are numbered from the struct's start, so that every source file gives a field the same
+// number.
 #define FOOTHILL_TILING_FIELD(Type, name, count)                    \
   static ::foothill::isa::TilingField FoothillField(                \
       ::foothill::isa::FieldNumber<__COUNTER__ - kFoothillStart>) { \

@@ -67,14 +67,15 @@ void GetLayerNormNDTilingInfo(const ge::Shape& shape, uint32_t /*scratch_bytes*/
   tiling.originalHLength = foothill::isa::SizeAlong(shape, shape.GetDimNum() > 3 ? 3 : 2);
 }
 
-// Its earlier spelling.
+// This is an earlier spelling of the function above.
 template <class Tiling>
 void GetLayerNormNDTillingInfo(const ge::Shape& shape, uint32_t scratch_bytes,
                                uint32_t element_bytes, bool reuses_source, Tiling& tiling) {
   GetLayerNormNDTilingInfo(shape, scratch_bytes, element_bytes, reuses_source, tiling);
 }
 
-// Both shapes are B, S and H: the first with its padding. False unless its rows are whole blocks.
+// Both shapes are B, S and H, and the first has its padding. The result is false unless the padded
+// rows are whole data blocks.
 template <class Tiling>
 bool GetRmsNormTilingInfo(const ge::Shape& shape, const ge::Shape& used, uint32_t /*scratch_bytes*/,
                           uint32_t element_bytes, Tiling& tiling, bool /*is_basic_block*/ = false) {

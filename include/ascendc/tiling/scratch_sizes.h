@@ -7,7 +7,8 @@
 
 namespace AscendC {
 
-// One repeat: kernels size a buffer by these, and an empty one is no buffer.
+// The size is one repeat, not 0, since kernels size a buffer by it and an empty buffer is no
+// buffer.
 inline constexpr uint32_t kFoothillScratchBytes = 256;
 
 // GetNAMEMaxMinTmpSize ends in the most and the least bytes. GetNAMETmpBufferFactorSize ends in the
@@ -80,7 +81,7 @@ FOOTHILL_SCRATCH(ReduceSum, const ge::Shape&, ge::DataType, ReducePattern, bool,
 #undef FOOTHILL_MATH_SCRATCH
 #undef FOOTHILL_SCRATCH
 
-// The rest have forms of their own.
+// The functions below have forms of their own.
 
 inline void GetSwiGLUMaxMinTmpSize(const ge::Shape& /*shape*/, uint32_t /*element_bytes*/,
                                    uint32_t& most, uint32_t& least,
@@ -118,7 +119,7 @@ inline uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC& /*plat
   return kFoothillScratchBytes;
 }
 
-// A second list of pairs, since kernels also merge into this buffer.
+// The size is that of a second list of pairs, since kernels also merge into this buffer.
 inline uint32_t GetSortTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/,
                                uint32_t count, uint32_t /*element_bytes*/) {
   return 8 * count;

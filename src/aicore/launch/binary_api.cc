@@ -67,7 +67,8 @@ aclError aclrtBinaryLoadFromFile(const char* binPath, aclrtBinaryLoadOptions* op
   return Guard(__func__, [&] {
     *NotNull(binHandle, "binHandle") = nullptr;
     RequireNull(options, "options");
-    // Never closed, as queued work and reports point into it. With a slash, dlopen does not search.
+    // The library is never closed, as queued work and reports point into it. Its path has a slash,
+    // so that dlopen does not search.
     void* library =
         dlopen((std::filesystem::path(".") / NotNull(binPath, "binPath")).c_str(), RTLD_NOW);
     if (library == nullptr) {

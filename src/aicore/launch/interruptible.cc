@@ -10,7 +10,7 @@ namespace {
 constexpr std::chrono::milliseconds kPollInterval(50);
 constexpr int kNoDevice = -1;
 
-// It is kept, so that a call does not have to start a thread.
+// The stream is kept, so that a call does not have to start a thread.
 Stream& InterruptibleStream() {
   static constinit Stream* stream = nullptr;
   if (stream == nullptr) stream = Stream::Open(kNoDevice).get();

@@ -33,7 +33,8 @@ constexpr Family kFamilies[] = {
 
 constinit thread_local const Soc* soc_in_use = nullptr;
 
-// Made as the library loads: a fork could copy the guard of a local static while it is held.
+// The list is made as the library loads, since a fork could copy the guard of a local static while
+// it is held.
 auto& all_platforms = *new std::vector<PlatformAscendC>([] {
   std::vector<PlatformAscendC> platforms;
   for (const Soc& soc : Socs()) {

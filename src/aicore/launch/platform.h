@@ -9,10 +9,10 @@ namespace foothill {
 
 fe::PlatFormInfos PlatformOf(const Soc& soc);
 
-// Whether a name that AddConfig takes, such as "ascend910b", covers the product.
+// Returns whether a name that AddConfig takes, such as "ascend910b", covers the product.
 bool IsOfFamily(const Soc& soc, std::string_view config);
 
-// While it lasts, PlatformAscendCManager on this thread answers for that product.
+// While this object lasts, PlatformAscendCManager on this thread answers for the given product.
 class PlatformInUse {
  public:
   explicit PlatformInUse(const Soc& soc);

@@ -15,7 +15,8 @@ struct Registration {
   isa::Definer define;
 };
 
-// Guarded by locks::handles. Made on first use, since operators register as their libraries load.
+// The list is guarded by locks::handles. It is made on first use, since operators register as their
+// libraries load.
 std::vector<Registration>& Registrations() {
   static auto& all = *new std::vector<Registration>;
   return all;

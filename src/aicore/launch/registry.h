@@ -5,7 +5,7 @@
 
 namespace foothill {
 
-// The latest of that name. Throws an Error if there is none.
+// Returns the latest definition of that name. Throws an Error if there is none.
 ops::OpDef::Contents DefinitionOf(const char* type);
 
 // Use this rather than `built.define`, so that a crash in the definition is reported.

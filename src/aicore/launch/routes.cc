@@ -71,7 +71,7 @@ Task TaskFor(const isa::Target& target, const isa::Closure& closure) {
   return task;
 }
 
-// Through a stream of its own, so that a fork waits for it like any other work.
+// The task goes through a stream of its own, so that a fork waits for it like any other work.
 void RunAtOnce(Task task) {
   const std::shared_ptr<Stream> stream = Stream::Open(-1);
   task.bytes = 0;

@@ -5,7 +5,7 @@
 
 namespace foothill {
 
-// Each throws an Error if the launch is refused.
+// Each of these functions throws an Error if the launch is refused.
 aicore::Kernel KernelFor(const isa::Target& target, const isa::Closure& closure);
 void QueueKernel(const isa::Target& target, const isa::Closure& closure);
 

@@ -4,10 +4,12 @@
 
 namespace foothill {
 
-// Runs it now, and reports what was found. Throws an Error with the first error, if there is one.
+// Runs the kernel now, and reports what was found. Throws an Error with the first error, if there
+// is one.
 void RunAndReport(const aicore::Kernel& kernel);
 
-// FOOTHILL_SOC's product if that is set; else the one that a file was built for, if any.
+// Returns FOOTHILL_SOC's product if that is set, and else the product that a file was built for, if
+// any.
 const Soc& SocFor(const char* build_soc);
 
 }  // namespace foothill

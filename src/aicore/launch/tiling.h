@@ -9,13 +9,13 @@ namespace foothill {
 
 using Definition = ops::OpDef::Contents;
 
-// For each parameter: one, none if it is optional and absent, or those of its list.
+// Each parameter has one tensor, none if it is optional and absent, or the tensors of its list.
 using TensorsByParameter = std::vector<std::vector<gert::Tensor>>;
 
 struct TilingRequest {
   TensorsByParameter inputs;
   TensorsByParameter outputs;
-  std::vector<AttributeValue> attributes;  // every one, in the definition's order
+  std::vector<AttributeValue> attributes;  // all attributes, in the definition's order
   const Soc* soc = nullptr;
 };
 
@@ -23,17 +23,17 @@ gert::Tensor TensorFor(const TensorSpec& spec, std::string_view name);
 
 bool IsConfiguredFor(const Definition& definition, const Soc& soc);
 
-// Throws unless an AddConfig covers it.
+// Throws unless an AddConfig covers the product.
 void RequireProduct(const Definition& definition, const Soc& soc);
 
-// With the defaults of those that are not given.
+// An attribute that is not given takes its default.
 std::vector<AttributeValue> AttributesFor(const Definition& definition,
                                           const std::vector<Attribute>& given);
 
 // The first column of the DataType lists that the tensors have. The outputs may be left out.
 size_t CombinationOf(const Definition& definition, const TilingRequest& request);
 
-// One for each output, from the inputs and the attributes.
+// Infers each output from the inputs and the attributes.
 std::vector<TensorSpec> InferOutputs(const Definition& definition, const TilingRequest& request);
 
 // The result lists no outputs.

@@ -15,7 +15,7 @@ using aicore::kBlockBytes;
 using aicore::RequireWithin;
 using Layout = Transfer::Rows;
 
-// As integers, since the address may be wild.
+// The sum is taken in integers, since the address may be wild.
 const void* Past(const void* address, int64_t bytes) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return reinterpret_cast<const void*>(AddressOf(address) + static_cast<uintptr_t>(bytes));
@@ -26,17 +26,18 @@ Op OpOf(Atomic atomic) {
 }
 
 void Spread(uint8_t* to, Element element, uint64_t value, int64_t count) {
-  aicore::Compute(Op::kCopy, element, to, {reinterpret_cast<const uint8_t*>(&value), element, true},
-                  {}, count);
+  aicore::Compute(Op::kCopy, element, to,
+                  {reinterpret_cast<const uint8_t*>(&value), element, /*is_scalar=*/true}, {},
+                  count);
 }
 
 struct Geometry {
   int64_t rows;
   int64_t row_bytes;
-  int64_t to_pitch;
-  int64_t from_pitch;
-  int64_t before;  // bytes of padding in the UB
-  int64_t after;
+  int64_t to_pitch = 0;
+  int64_t from_pitch = 0;
+  int64_t before = 0;  // bytes of padding in the UB
+  int64_t after = 0;
 };
 
 Geometry GeometryOf(const Transfer& transfer, int64_t row_bytes) {
@@ -46,12 +47,8 @@ Geometry GeometryOf(const Transfer& transfer, int64_t row_bytes) {
   RequireWithin("the bytes of left padding", before, 0, kBlockBytes);
   RequireWithin("the bytes of right padding", after, 0, kBlockBytes);
   if (transfer.layout == Layout::kCompact) {
-    return {transfer.rows,
-            row_bytes,
-            row_bytes + (transfer.to.is_global ? transfer.to_gap : 0),
-            row_bytes + (transfer.from.is_global ? transfer.from_gap : 0),
-            0,
-            0};
+    return {transfer.rows, row_bytes, row_bytes + (transfer.to.is_global ? transfer.to_gap : 0),
+            row_bytes + (transfer.from.is_global ? transfer.from_gap : 0)};
   }
   const int64_t in_ub = RoundUp(before + row_bytes + after, kBlockBytes);
   const Geometry geometry{transfer.rows,
@@ -61,11 +58,11 @@ Geometry GeometryOf(const Transfer& transfer, int64_t row_bytes) {
                           before,
                           in_ub - before - row_bytes};
   if (geometry.to_pitch != row_bytes || geometry.from_pitch != row_bytes) return geometry;
-  return {1, transfer.rows * row_bytes, 0, 0, 0, 0};
+  return {.rows = 1, .row_bytes = transfer.rows * row_bytes};
 }
 
-// With no padding asked for, a row's first element fills its last block. Kernels rely on that to
-// take a block's maximum, or to sort whole blocks.
+// With no padding asked for, a row's first element fills its last data block. Kernels rely on that
+// to take a data block's maximum, or to sort whole data blocks.
 void PadRow(uint8_t* row, const Transfer& transfer, const Geometry& geometry) {
   const Element element = transfer.to.local.element;
   uint8_t* end = row + geometry.before + geometry.row_bytes;
@@ -145,7 +142,7 @@ void Copy(const Call& call, const Transfer& transfer) {
   });
 }
 
-void FillGlobal(const Call& call, const Endpoint& to, int64_t count, uint64_t value) {
+void InitGlobalMemory(const Call& call, const Endpoint& to, int64_t count, uint64_t value) {
   Core::Execute(call, Pipe::kMte3, [&](Core& core) {
     RequireWithin("the count", count, 0, aicore::kMostElements);
     const Element element = to.local.element;
@@ -154,7 +151,8 @@ void FillGlobal(const Call& call, const Endpoint& to, int64_t count, uint64_t va
     const int64_t most = std::min(count, std::ssize(chunk) / element.bytes);
     Spread(chunk.data(), element, value, most);
     core.NoteGmWrite();
-    core.events().Announce(aicore::Copied{1, count * element.bytes, 0});
+    core.events().Announce(
+        aicore::Copied{.rows = 1, .row_bytes = count * element.bytes, .dropped_bytes = 0});
     for (int64_t done = 0; done < count; done += most) {
       core.gm().WriteExclusively(Past(to.global, done * element.bytes), chunk.data(),
                                  std::min(most, count - done) * element.bytes);

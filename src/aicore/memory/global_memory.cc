@@ -12,7 +12,8 @@ namespace {
 
 using How = GmAccessed::How;
 
-// For all launches, as those on two streams may add into one tensor. A fork waits for them.
+// All launches share this lock, as launches on two streams may add into one tensor. A fork waits
+// for them.
 constinit std::mutex atomics;
 
 }  // namespace
@@ -79,7 +80,7 @@ uint8_t* GlobalMemory::Check(const void* address, int64_t bytes, How how, const 
 }
 
 const uint8_t* GlobalMemory::Read(const void* address, int64_t bytes) {
-  return Check(address, bytes, How::kRead, nullptr, false);
+  return Check(address, bytes, How::kRead, /*incoming=*/nullptr, /*whole_blocks=*/false);
 }
 
 void GlobalMemory::Write(const void* address, const uint8_t* from, int64_t bytes,

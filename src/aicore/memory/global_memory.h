@@ -13,17 +13,18 @@ class GlobalMemory {
   // `known` were alive at the launch. Any other allocation counts if it still is when first used.
   GlobalMemory(std::span<const Region> known, const Events& events);
 
-  // Whether the address is in an allocation, even a freed one.
+  // Returns whether the address is in an allocation, even a freed one.
   bool IsAllocated(const void* address);
 
-  // Each stops the block if the bytes are not all in one allocation. A read may go on into its
-  // padding; and a write of `whole_blocks`, which cannot stop sooner, to the end of its last block.
+  // Each of these functions stops the block if the bytes are not all in one allocation. A read may
+  // go on into the padding. A write of `whole_blocks` cannot stop sooner than the end of the
+  // allocation's last data block, so it may go that far.
   const uint8_t* Read(const void* address, int64_t bytes);
   void Write(const void* address, const uint8_t* from, int64_t bytes, bool whole_blocks = false);
   void Combine(const void* address, const uint8_t* from, int64_t bytes, bool whole_blocks,
                isa::Op op, isa::Element element);
 
-  // A write that no other block's Combine can undo half way.
+  // No other block's Combine can undo this write half way.
   void WriteExclusively(const void* address, const uint8_t* from, int64_t bytes);
 
  private:

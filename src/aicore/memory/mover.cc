@@ -50,7 +50,7 @@ void Mover::MoveChosen(Place to, Place from, const Track& choice) {
   const Held held = Hold(to, bytes);
   std::memcpy(held.bytes, value, static_cast<size_t>(bytes));
   const Track sources[] = {{from.tensor.address + from.offset, 8 * bytes}, choice};
-  core_.events().Announce(Flowed{{held.address, 8 * bytes}, sources, 1});
+  core_.events().Announce(Flowed{{held.address, 8 * bytes}, sources, /*lanes=*/1});
 }
 
 void Mover::Repeat(Place to, Place from, int64_t copies) {
@@ -68,7 +68,7 @@ void Mover::Spread(Place to, const uint8_t* value, int64_t copies,
                    std::span<const ByteRange> sources) {
   if (copies == 0) return;
   const Held held = Hold(to, copies * element_.bytes);
-  Compute(isa::Op::kCopy, element_, held.bytes, {value, element_, true}, {}, copies);
+  Compute(isa::Op::kCopy, element_, held.bytes, {value, element_, /*is_scalar=*/true}, {}, copies);
   core_.events().Announce(Folded{{held.address, held.address + copies * element_.bytes}, sources});
 }
 

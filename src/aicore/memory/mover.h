@@ -1,4 +1,4 @@
-// Moves bytes between tensors that may overlap: nothing is written until Commit.
+// A Mover moves bytes between tensors that may overlap, so it writes nothing until Commit.
 #pragma once
 
 #include <span>
@@ -21,7 +21,7 @@ class Mover {
       : Mover(core, {&dst, 1}, {&src, 1}) {}
 
   void Move(Place to, Place from, int64_t bytes);
-  // One element, which is here only because of a bit or an offset in the UB.
+  // Moves one element, which a bit or an offset in the UB has chosen.
   void MoveChosen(Place to, Place from, const Track& choice);
   void Repeat(Place to, Place from, int64_t copies);
   void Fill(Place to, uint64_t value, int64_t copies);

@@ -118,7 +118,7 @@ void UnifiedBuffer::ResetPool(int32_t pool) { PoolAt(pool).next = PoolAt(pool).r
 int32_t UnifiedBuffer::MakeBuffer(int32_t pool, int64_t bytes, isa::Site site) {
   RequireWithin("the size", bytes, 0, kMostElements);
   const ByteRange range = Carve(pool, RoundUp(bytes, kBlockBytes));
-  events_.Announce(BufferMade{range, 1, false});
+  events_.Announce(BufferMade{.range = range, .copies = 1, .is_queue = false});
   return Enter(range, 0, site);
 }
 
@@ -129,7 +129,7 @@ int32_t UnifiedBuffer::PlaceBuffer(int64_t address, int64_t bytes, isa::Site sit
     Stop(Kind::kUbCapacity, "needs {} bytes at address {}, but the UB has only {}", bytes, address,
          capacity_);
   }
-  events_.Announce(BufferMade{range, 1, false});
+  events_.Announce(BufferMade{.range = range, .copies = 1, .is_queue = false});
   return Enter(range, 0, site);
 }
 
@@ -139,7 +139,7 @@ int32_t UnifiedBuffer::MakeQueue(const void* owner, int32_t pool, const isa::Que
   RequireWithin("the size", shape.bytes_each, 0, kMostElements);
   const int64_t each = RoundUp(shape.bytes_each, kBlockBytes);
   const ByteRange all = Carve(pool, each * shape.buffers);
-  events_.Announce(BufferMade{all, shape.buffers, true});
+  events_.Announce(BufferMade{.range = all, .copies = shape.buffers, .is_queue = true});
   const size_t index = IndexFor(queues_, owner);
   const auto id = static_cast<int32_t>(index) + 1;
   queues_[index] = {owner, shape};
@@ -151,7 +151,7 @@ int32_t UnifiedBuffer::MakeQueue(const void* owner, int32_t pool, const isa::Que
 }
 
 isa::Local UnifiedBuffer::CompareMask() {
-  return SpanOf(Enter({capacity_, capacity_ + 16}, 0, isa::Here())).local;
+  return SpanOf(Enter({capacity_, capacity_ + 16}, /*queue=*/0, isa::Here())).local;
 }
 
 // Buffers outlive a Reset, so several may have the address: the latest one in use counts.

@@ -1,4 +1,4 @@
-// One block's UB, and the books on how it is carved up.
+// One block's UB, and the record of the buffers, queues and pools in it.
 #pragma once
 
 #include <deque>
@@ -11,7 +11,8 @@
 
 namespace foothill::aicore {
 
-// What never-written bytes hold: an ordinary number in every type, and the same on every run.
+// Bytes that were never written hold this value. It is an ordinary number in every type, and the
+// same on every run.
 inline constexpr uint8_t kUnwritten = 0xCD;
 
 struct Buffer {
@@ -21,7 +22,7 @@ struct Buffer {
   isa::Site made;
   int32_t queue = 0;
   State state = State::kPlain;
-  isa::Site changed = made;  // where the state last did
+  isa::Site changed = made;  // where the state last changed
   int32_t user_tag = 0;
 };
 
@@ -39,7 +40,7 @@ class UnifiedBuffer {
   // With `is_flat`, a tensor reaches past its buffer to anywhere in the UB, as on the hardware.
   UnifiedBuffer(int64_t capacity, bool is_flat, const Events& events);
 
-  // For a new block.
+  // Prepares the UB for a new block.
   void Clear();
 
   int64_t capacity() const { return capacity_; }
@@ -55,10 +56,11 @@ class UnifiedBuffer {
   // second kind of operand.
   isa::Local CompareMask();
 
-  // An address past both, for bytes that are on their way from one place to another.
+  // This address is past the UB and the register. It stands for bytes that are on their way from
+  // one place to another.
   int64_t InTransit() const { return capacity_ + int64_t{sizeof(Line)}; }
 
-  // The place that has this host address, as Check gives them.
+  // Returns the place in the UB that has this host address, which came from Check.
   isa::Local LocalAt(uint64_t host_address);
 
   Buffer& BufferAt(int32_t id);
@@ -68,13 +70,14 @@ class UnifiedBuffer {
   // The host address of bytes that start `offset` into a tensor, if its buffer has them.
   uint8_t* Check(const isa::Local& tensor, int64_t offset, int64_t bytes, Access access);
 
-  // The same, announced.
+  // Touch does what Check does, and also announces the access.
   uint8_t* Touch(const isa::Local& tensor, int64_t offset, int64_t bytes, Access access);
 
-  // For an operand of a copy or a vector instruction, before its first Touch.
+  // Call this for an operand of a copy or a vector instruction, before its first Touch.
   void Use(const isa::Local& tensor, Access access);
 
-  // How much of it the hardware would write is not known, so its first block stands for all.
+  // How much of the scratch tensor the hardware would write is not known, so its first data block
+  // stands for all of it.
   void UseScratch(const isa::Local& tensor);
 
  private:

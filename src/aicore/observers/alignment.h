@@ -4,7 +4,7 @@
 
 namespace foothill::checks {
 
-// Operands in the UB, and DataCopy's lengths, must be whole blocks.
+// Operands in the UB, and DataCopy's lengths, must be whole data blocks.
 class Alignment {
  public:
   explicit Alignment(const aicore::Core& core) : core_(core) {}

@@ -22,7 +22,8 @@ class Callers {
   int count_ = 0;
 };
 
-// To the journal. `other` is where the note belongs, if the finding has one with no place.
+// Writes a finding to the journal. `other` is where the note belongs, if the finding has a note
+// with no place.
 void RecordOnHost(const Finding& finding, const Callers& callers, const Callers& other = {});
 
 }  // namespace foothill::checks

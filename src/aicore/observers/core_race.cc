@@ -8,7 +8,7 @@
 namespace foothill::checks {
 namespace {
 
-// How far back a line's last rows are looked for: more than a loop has accesses.
+// Add searches this many records for a line's last rows. That is more than a loop has accesses.
 constexpr size_t kRecentRows = 16;
 
 // Each stretch has its own clock, so a chain of flags through n blocks takes memory for n^2
@@ -27,7 +27,7 @@ BlockClock Joined(const BlockClock& a, const BlockClock& b) {
   return both;
 }
 
-// False if the row does not go on from those.
+// Returns false if `row` does not continue `rows`.
 bool Extend(GmRows& rows, const GmRows& row) {
   if (rows.count == 1 && row.begin >= rows.begin && row.begin <= rows.begin + rows.bytes) {
     rows.bytes = std::max(rows.bytes, row.begin + row.bytes - rows.begin);
@@ -49,7 +49,7 @@ void CoreRace::Begin(const Stretch& stretch) {
 void CoreRace::On(const aicore::BlockBegan& /*event*/) {
   const std::lock_guard lock(shared_.mutex_);
   Begin({core_.block()});
-  room_.fill(std::max(kMostRows / core_.kernel().blocks, kLeastRowsEach));
+  room_for_reads_ = room_for_others_ = std::max(kMostRows / core_.kernel().blocks, kLeastRowsEach);
 }
 
 void CoreRace::On(const aicore::BlockEnded& /*event*/) {
@@ -114,7 +114,8 @@ bool CoreRace::Add(const GmRows& row) {
     if (Extend(rows, row)) return true;
     break;
   }
-  if (room_[row.how == aicore::GmAccessed::How::kRead ? 0 : 1]-- <= 0) return false;
+  int64_t& room = row.how == aicore::GmAccessed::How::kRead ? room_for_reads_ : room_for_others_;
+  if (room-- <= 0) return false;
   rows_.push_back(row);
   return true;
 }
@@ -128,9 +129,9 @@ void CoreRace::On(const aicore::GmAccessed& access) {
   }
   if (part.begin == part.end) return;
   const bool is_traced =
-      Add({static_cast<int64_t>(AddressOf(access.address)) + part.begin, part.end - part.begin, 0,
-           1, static_cast<int64_t>(access.region.begin), stretch_, core_.call(), access.how,
-           core_.pipe() == isa::Pipe::kScalar});
+      Add({static_cast<int64_t>(AddressOf(access.address)) + part.begin, part.end - part.begin,
+           /*pitch=*/0, /*count=*/1, static_cast<int64_t>(access.region.begin), stretch_,
+           core_.call(), access.how, core_.pipe() == isa::Pipe::kScalar});
   if (is_traced && access.how == aicore::GmAccessed::How::kWrite) NoteValues(access);
 }
 

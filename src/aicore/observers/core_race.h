@@ -6,8 +6,8 @@
 
 namespace foothill::checks {
 
-// Two blocks on the same GM bytes, with no barrier between. Each core keeps a trace, and they are
-// compared when the launch is over.
+// This check finds two blocks that use the same GM bytes with no barrier between. Each core keeps a
+// trace, and the traces are compared when the launch is over.
 class CoreRace {
  public:
   class Shared {
@@ -22,7 +22,7 @@ class CoreRace {
     std::mutex mutex_;  // held from before a write to after it
     GmTrace trace_;
     int64_t phase_ = 0;
-    RangeMap<bool> written_;                                   // in that phase
+    RangeMap<bool> written_;                                   // the bytes written in phase_
     std::map<std::pair<int64_t, int64_t>, Stretch> released_;  // by channel and sequence
   };
 
@@ -46,7 +46,9 @@ class CoreRace {
   std::unique_lock<std::mutex> writing_;
   const Stretch* stretch_ = nullptr;
   std::vector<GmRows> rows_;
-  std::array<int64_t, 2> room_{};  // for more of this block's rows: of reads, and of the rest
+  // This block may still add this many records.
+  int64_t room_for_reads_ = 0;
+  int64_t room_for_others_ = 0;
 };
 
 }  // namespace foothill::checks

@@ -5,7 +5,8 @@
 
 namespace foothill::checks {
 
-// The core itself stops an access that leaves its allocation. This sees those that it lets pass.
+// The core itself stops an access that leaves its allocation. This check sees the accesses that the
+// core lets pass.
 class GmBounds {
  public:
   explicit GmBounds(const aicore::Core& core) : core_(core) {}

@@ -1,4 +1,5 @@
-// Sweeps the addresses upwards. All that it sorts by is fixed by the kernel, not by scheduling.
+// The search sweeps the addresses upwards. All that it sorts by is fixed by the kernel, not by
+// scheduling.
 #include "aicore/observers/gm_trace.h"
 
 #include <array>
@@ -15,7 +16,8 @@ using How = aicore::GmAccessed::How;
 
 constexpr int64_t kLineBytes = 64;
 
-// A row that meets this many others without an error has said all that it has to say.
+// A row is compared with no more rows than this that write the same values, since more would add
+// nothing to the report.
 constexpr int kMostRivals = 64;
 
 struct Row {
@@ -33,7 +35,7 @@ struct Row {
 enum class Clash : uint8_t { kNone, kBytes, kSameValues, kCacheLine };
 
 struct Race {
-  Row first;  // a write, and of two the higher block's
+  Row first;  // this is a write; of two writes, it is the higher block's
   Row second;
   Clash clash;
   int64_t count = 1;
@@ -174,7 +176,7 @@ class Sweep {
   std::map<std::tuple<std::string_view, int, Clash>, Race> races_;
 };
 
-// Those of allocations that are only read, or only updated atomically, cannot race.
+// Rows cannot race if their allocation is only read, or only updated atomically.
 void DropHarmless(std::vector<GmRows>& all) {
   std::map<std::pair<int64_t, int64_t>, std::set<How>> uses;
   for (const GmRows& rows : all) uses[{rows.stretch->phase, rows.allocation}].insert(rows.how);

@@ -11,15 +11,16 @@
 
 namespace foothill::checks {
 
-// For each block, how many of its stretches are over. Null stands for none of any.
+// A clock says, for each block, how many of its stretches are over. A null clock says that none is
+// over.
 using BlockClock = std::shared_ptr<const std::map<int64_t, int64_t>>;
 
-// A block's run from one meeting with other blocks to the next.
+// A stretch is a block's run from one synchronisation with other blocks to the next.
 struct Stretch {
   int64_t block = 0;
   int64_t number = 0;
-  int64_t phase = 0;   // barriers of all the blocks before it
-  BlockClock after{};  // by flags, and by barriers of only some
+  int64_t phase = 0;   // how many SyncAll calls of all blocks precede it
+  BlockClock after{};  // what flags and partial SyncAll calls order before it
 
   bool Follows(const Stretch& other) const;
 };
@@ -40,7 +41,8 @@ struct GmRows {
 struct GmTrace {
   std::deque<Stretch> stretches;
   std::vector<GmRows> rows;
-  // By phase, the bytes that were given two different values. That does not depend on the order.
+  // For each phase, this has the bytes that were given two different values. They do not depend on
+  // the order of the writes.
   std::map<int64_t, RangeMap<bool>> contested;
 };
 

@@ -106,7 +106,7 @@ class HostAccess {
     }
   }
 
-  // False unless a kernel's access may now succeed.
+  // Returns false unless a kernel's access may now succeed.
   bool OpenForKernel(uintptr_t address) {
     if (aicore::Core::Current() == nullptr) return false;
     const std::lock_guard lock(locks::listeners);

@@ -24,7 +24,7 @@ void PipeRace::Join(Clock& into, const Clock& other) {
   for (size_t i = 0; i < into.size(); ++i) into[i] = std::max(into[i], other[i]);
 }
 
-// What is complete once the pipe has done all that it has been given.
+// Returns what is complete once the pipe has done all that it has been given.
 PipeRace::Clock PipeRace::Completed(size_t pipe) const {
   Clock clock = clocks_[pipe];
   Join(clock, clocks_[kIssuer]);

@@ -9,8 +9,9 @@
 
 namespace foothill::checks {
 
-// Two pipes on the same UB bytes, with nothing to order them. Each pipe has a vector clock: for
-// every pipe, the last of the block's instructions that it knows to be complete there.
+// This check finds two pipes that use the same UB bytes with nothing to order them. Each pipe has a
+// vector clock: for every pipe, the last of the block's instructions that it knows to be complete
+// there.
 class PipeRace {
  public:
   explicit PipeRace(const aicore::Core& core) : core_(core) {}

@@ -38,7 +38,7 @@ void Profile::On(const aicore::UbAccessed& access) {
                access.range.end <= each.made.range.end;
       });
   if (buffer != buffers_.rend() && std::exchange(buffer->last_step, core_.step()) != core_.step())
-    ++buffer->copies[core_.pipe() == isa::Pipe::kMte2 ? 0 : 1];
+    ++(core_.pipe() == isa::Pipe::kMte2 ? buffer->copies_in : buffer->copies_out);
 }
 
 void Profile::On(const aicore::GmAccessed& access) {
@@ -58,11 +58,13 @@ void Profile::On(const aicore::Computed& work) {
 }
 
 void Profile::On(const aicore::BlockEnded& /*event*/) {
-  std::tuple<int64_t, int64_t, int64_t> rank{0, 0, -core_.block()};
+  int64_t ub_used = 0;
+  int64_t copies = 0;
   for (const Buffer& buffer : buffers_) {
-    std::get<0>(rank) = std::max(std::get<0>(rank), buffer.made.range.end);
-    std::get<1>(rank) += std::ranges::max(buffer.copies);
+    ub_used = std::max(ub_used, buffer.made.range.end);
+    copies += buffer.Copies();
   }
+  const std::tuple rank(ub_used, copies, -core_.block());
   const std::lock_guard lock(shared_.mutex_);
   shared_.blocks_.resize(static_cast<size_t>(core_.kernel().blocks));
   for (const auto& [line, counts] : lines_) {
@@ -98,13 +100,14 @@ std::string Profile::Shared::Json(const aicore::Kernel& kernel) const {
                        {"bytes", buffer.made.range.end - buffer.made.range.begin},
                        {"buffers", buffer.made.copies},
                        {"is_queue", buffer.made.is_queue},
-                       {"copies", std::ranges::max(buffer.copies)}});
+                       {"copies", buffer.Copies()}});
   }
   json& lines = record["lines"] = json::array();
   for (const auto& [line, counts] : lines_) {
-    lines.push_back({{"file", std::get<0>(line)},
-                     {"line", std::get<1>(line)},
-                     {"instruction", std::get<2>(line)},
+    const auto& [file, number, instruction] = line;
+    lines.push_back({{"file", file},
+                     {"line", number},
+                     {"instruction", instruction},
                      {"calls", counts.calls},
                      {"bytes_in", counts.bytes_in},
                      {"bytes_out", counts.bytes_out},

@@ -11,15 +11,15 @@
 
 namespace foothill::checks {
 
-// Counts what a launch does, for `foothill profile`.
+// This observer counts what a launch does, for `foothill profile`.
 class Profile {
  public:
   struct Counts {
     int64_t calls = 0;
     int64_t bytes_in = 0;
     int64_t bytes_out = 0;
-    int64_t rows = 0;             // of copies between GM and the UB
-    int64_t scalar_accesses = 0;  // of GM
+    int64_t rows = 0;             // the rows copied between GM and the UB
+    int64_t scalar_accesses = 0;  // the scalar accesses to GM
     int64_t lanes = 0;
     int64_t capacity = 0;
 
@@ -29,15 +29,18 @@ class Profile {
   struct Buffer {
     aicore::BufferMade made;
     isa::Site site;
-    std::array<int64_t, 2> copies{};  // instructions, in and out
+    int64_t copies_in = 0;
+    int64_t copies_out = 0;
     int64_t last_step = 0;
+
+    int64_t Copies() const { return std::max(copies_in, copies_out); }
   };
 
   using Line = std::tuple<std::string_view, int, std::string_view>;  // file, line and instruction
 
   class Shared {
    public:
-    // As a record for the journal.
+    // Returns the counts as a record for the journal.
     std::string Json(const aicore::Kernel& kernel) const;
 
    private:

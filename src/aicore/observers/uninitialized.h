@@ -8,7 +8,8 @@
 
 namespace foothill::checks {
 
-// Follows never-written UB through the vector unit, bit by bit, and speaks only if it reaches GM.
+// This check follows never-written UB through the vector unit, bit by bit, and reports it only if
+// it reaches GM.
 class Uninitialized {
  public:
   explicit Uninitialized(aicore::Core& core) : core_(core) {}

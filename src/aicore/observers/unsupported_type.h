@@ -5,7 +5,7 @@
 
 namespace foothill::checks {
 
-// Element types that the product's vector unit lacks.
+// This check finds element types that the product's vector unit lacks.
 class UnsupportedType {
  public:
   explicit UnsupportedType(const aicore::Core& core) : core_(core), soc_(*core.kernel().soc) {}

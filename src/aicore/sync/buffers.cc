@@ -19,7 +19,7 @@ constexpr int64_t kLeastScratch = aicore::kRepeatBytes;
 int64_t FilledToken(int32_t buffer) { return int64_t{-2} * buffer; }
 int64_t FreedToken(int32_t buffer) { return FilledToken(buffer) + 1; }
 
-// By Route.
+// For each Route, this has the pipe that fills a buffer and the pipe that uses it.
 constexpr std::pair<Pipe, Pipe> kEnds[] = {{Pipe::kMte2, Pipe::kVector},
                                            {Pipe::kVector, Pipe::kMte3},
                                            {Pipe::kMte2, Pipe::kMte3},
@@ -99,7 +99,7 @@ int32_t MakeQueue(const Call& call, const void* owner, int32_t pool, const Queue
   });
 }
 
-Span QueueAllocate(const Call& call, int32_t queue) {
+Span AllocTensor(const Call& call, int32_t queue) {
   return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     aicore::Queue& from = core.ub().QueueAt(queue);
     for (size_t tries = from.buffers.size(); tries > 0; --tries) {
@@ -117,7 +117,7 @@ Span QueueAllocate(const Call& call, int32_t queue) {
   });
 }
 
-void QueuePush(const Call& call, int32_t queue, const Local& tensor) {
+void EnQue(const Call& call, int32_t queue, const Local& tensor) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     RequireHeld(core, queue, tensor);
     aicore::Queue& into = core.ub().QueueAt(queue);
@@ -133,7 +133,7 @@ void QueuePush(const Call& call, int32_t queue, const Local& tensor) {
   });
 }
 
-Span QueuePop(const Call& call, int32_t queue) {
+Span DeQue(const Call& call, int32_t queue) {
   return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     aicore::Queue& from = core.ub().QueueAt(queue);
     if (from.waiting.empty())
@@ -149,7 +149,7 @@ Span QueuePop(const Call& call, int32_t queue) {
   });
 }
 
-void QueueFree(const Call& call, int32_t queue, const Local& tensor) {
+void FreeTensor(const Call& call, int32_t queue, const Local& tensor) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     RequireHeld(core, queue, tensor);
     Change(core, tensor.buffer, State::kFree);
@@ -167,7 +167,7 @@ QueueCounts QueueState(const Call& call, int32_t queue) {
   });
 }
 
-Span UnusedBytes(const Call& call) {
+Span PopStackBuffer(const Call& call) {
   return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     aicore::UnifiedBuffer& ub = core.ub();
     return ub.SpanOf(ub.PlaceBuffer(ub.capacity() - ub.Unused(), ub.Unused(), call.site));

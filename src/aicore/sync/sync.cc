@@ -19,7 +19,7 @@ int64_t FlagOf(Pipe from, Pipe to, int64_t id) {
   return (static_cast<int64_t>(from) * 8 + static_cast<int64_t>(to)) * aicore::kEventIds + id;
 }
 
-// What crosses between blocks first waits for the block's own pipes.
+// An instruction that synchronises blocks first waits for its own block's pipes.
 template <class Body>
 void BetweenBlocks(const Call& call, const Body& body) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
@@ -59,21 +59,21 @@ void WaitFlag(const Call& call, Pipe from, Pipe to, int64_t id) {
   });
 }
 
-void Barrier(const Call& call, Pipe pipe) {
+void PipeBarrier(const Call& call, Pipe pipe) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     if (pipe == Pipe::kAll) core.events().Announce(aicore::PipesDrained{});
   });
 }
 
-void MeetBlocks(const Call& call, int64_t count) {
-  BetweenBlocks(call, [&](Core& core) { core.grid().Meet(core, count); });
+void SyncAll(const Call& call, int64_t count) {
+  BetweenBlocks(call, [&](Core& core) { core.grid().SyncAll(core, count); });
 }
 
-void SignalBlock(const Call& call, const void* workspace, int64_t block, int64_t event) {
+void IBSet(const Call& call, const void* workspace, int64_t block, int64_t event) {
   BetweenBlocks(call, [&](Core& core) { core.grid().Signal(core, {workspace, event, block}); });
 }
 
-void AwaitBlock(const Call& call, const void* workspace, int64_t block, int64_t event) {
+void IBWait(const Call& call, const void* workspace, int64_t block, int64_t event) {
   BetweenBlocks(call, [&](Core& core) {
     if (core.grid().Await(core, {workspace, event, block})) return;
     aicore::Stop(Kind::kDeadlock, "waits for event {} of block {}, which no IBSet ever sends",

@@ -11,20 +11,27 @@ using aicore::Run;
 using aicore::Walk;
 
 Input InputOf(const uint64_t& bits, Element element) {
-  return {reinterpret_cast<const uint8_t*>(&bits), element, true};
+  return {reinterpret_cast<const uint8_t*>(&bits), element, /*is_scalar=*/true};
 }
 
 // Where one source's bit decides the result, the other's does not count.
 void AnnounceMaskedFlow(Core& core, const Walk& walk, const Run& run, Op op, const Operand& dst,
                         const Operand& a, Input x, const Operand& b, Input y) {
-  const aicore::Track sources[] = {{walk.TrackOf(a, run).address, 1, 0, y.data, 0, op == Op::kAnd},
-                                   {walk.TrackOf(b, run).address, 1, 0, x.data, 0, op == Op::kAnd}};
+  const aicore::Track sources[] = {{.address = walk.TrackOf(a, run).address,
+                                    .lane_bits = 1,
+                                    .choice = y.data,
+                                    .chosen = op == Op::kAnd},
+                                   {.address = walk.TrackOf(b, run).address,
+                                    .lane_bits = 1,
+                                    .choice = x.data,
+                                    .chosen = op == Op::kAnd}};
   core.events().Announce(aicore::Flowed{
-      {walk.TrackOf(dst, run).address, 1}, sources, 8 * run.count * x.element.bytes});
+      {walk.TrackOf(dst, run).address, /*lane_bits=*/1}, sources, 8 * run.count * x.element.bytes});
 }
 
-// first + index * step, for the indices of one run. 16-bit floats are worked out as floats.
-void WriteRamp(Element element, uint8_t* out, uint64_t first, uint64_t step, const Run& run) {
+// Writes first + index * step, for the indices of one run. 16-bit floats are worked out as floats.
+void WriteProgression(Element element, uint8_t* out, uint64_t first, uint64_t step,
+                      const Run& run) {
   const Element working = aicore::IsFloat(element) ? aicore::kFloatElement : element;
   for (uint64_t* scalar : {&first, &step}) {
     const uint64_t given = *scalar;
@@ -44,7 +51,7 @@ void WriteRamp(Element element, uint8_t* out, uint64_t first, uint64_t step, con
 
 }  // namespace
 
-void SetMask(const Call& call, const Lanes& lanes) {
+void SetVectorMask(const Call& call, const Lanes& lanes) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) { core.state().mask = lanes; });
 }
 
@@ -83,16 +90,18 @@ void Gate(const Call& call, Op op, const Operand& dst, const Operand& value, con
       AnnounceFlow(core, walk, run, dst, {&value, &gate});
       std::vector<uint8_t> wide(static_cast<size_t>(4 * run.count));
       const Input result{wide.data(), kFloatElement};
-      aicore::Compute(op, kFloatElement, wide.data(), y,
-                      {reinterpret_cast<const uint8_t*>(&parameter), kFloatElement, true},
-                      run.count);
+      aicore::Compute(
+          op, kFloatElement, wide.data(), y,
+          {reinterpret_cast<const uint8_t*>(&parameter), kFloatElement, /*is_scalar=*/true},
+          run.count);
       aicore::Compute(Op::kMul, element, out, x, result, run.count);
     });
     walk.Announce(Computed::Work::kArithmetic, element);
   });
 }
 
-void Ramp(const Call& call, const Operand& dst, uint64_t first, uint64_t step, const Lanes& lanes) {
+void ArithProgression(const Call& call, const Operand& dst, uint64_t first, uint64_t step,
+                      const Lanes& lanes) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     const Element element = dst.local.element;
     aicore::RequireType(aicore::CanCompute(Op::kAdd, element, element), element);
@@ -100,7 +109,7 @@ void Ramp(const Call& call, const Operand& dst, uint64_t first, uint64_t step, c
     MapLanes(core, walk, dst, {}, {},
              [&](const Run& run, uint8_t* out, Input /*none*/, Input /*none*/) {
                AnnounceFlow(core, walk, run, dst, {});
-               WriteRamp(element, out, first, step, run);
+               WriteProgression(element, out, first, step, run);
              });
     walk.Announce(Computed::Work::kArithmetic, element);
   });

@@ -29,11 +29,12 @@ void ConvertScaled(Rounding rounding, float scale, Element to, uint8_t* out, Inp
   const Input floats{wide.data(), kFloatElement};
   aicore::Convert(Rounding::kNone, kFloatElement, wide.data(), in, count);
   aicore::Compute(Op::kMul, kFloatElement, wide.data(), floats,
-                  {reinterpret_cast<const uint8_t*>(&scale), kFloatElement, true}, count);
+                  {reinterpret_cast<const uint8_t*>(&scale), kFloatElement, /*is_scalar=*/true},
+                  count);
   aicore::Convert(rounding, to, out, floats, count);
 }
 
-// Between half and int4, by way of int8.
+// Casts between half and int4, by way of int8.
 void CastNibbles(Core& core, Rounding rounding, const Local& dst, const Local& src,
                  const Lanes& lanes) {
   constexpr Element kInt8 = {Type::kInt8, 1};
@@ -70,7 +71,7 @@ void CastNibbles(Core& core, Rounding rounding, const Local& dst, const Local& s
 
 }  // namespace
 
-void SetCastScale(const Call& call, float scale) {
+void SetDeqScale(const Call& call, float scale) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) { core.state().cast_scale = scale; });
 }
 
@@ -111,13 +112,13 @@ void VectorThenCast(const Call& call, Op op, const Operand& dst, const Operand& 
   });
 }
 
-uint64_t CastScalar(const Call& call, Rounding rounding, Element to, Element from, uint64_t value) {
+uint64_t ScalarCast(const Call& call, Rounding rounding, Element to, Element from, uint64_t value) {
   return Core::Execute(call, Pipe::kScalar, [&](Core& /*core*/) {
     RequireRounding(rounding);
     RequireCastable(to, from);
     uint64_t result = 0;
     aicore::Convert(rounding, to, reinterpret_cast<uint8_t*>(&result),
-                    {reinterpret_cast<const uint8_t*>(&value), from, true}, 1);
+                    {reinterpret_cast<const uint8_t*>(&value), from, /*is_scalar=*/true}, 1);
     return result;
   });
 }

@@ -13,7 +13,7 @@ namespace {
 using isa::Rounding;
 using isa::Type;
 
-// digits * 2^exponent
+// The value is digits * 2^exponent.
 struct Exact {
   enum class Class : uint8_t { kFinite, kInfinite, kNan };
 
@@ -45,8 +45,8 @@ Exact Decode(uint64_t bits, isa::Element element) {
   if (IsInteger(element)) {
     const int spare = 64 - 8 * element.bytes;
     const int64_t value = static_cast<int64_t>(bits << spare) >> spare;
-    if (IsSigned(element) && value < 0) return {true, -static_cast<uint64_t>(value)};
-    return {false, bits};
+    if (IsSigned(element) && value < 0) return {/*negative=*/true, -static_cast<uint64_t>(value)};
+    return {/*negative=*/false, bits};
   }
   const FloatFormat format(element);
   const bool negative = (bits & format.Sign()) != 0;
@@ -60,7 +60,8 @@ Exact Decode(uint64_t bits, isa::Element element) {
           format.LeastExponent() + steps};
 }
 
-// The magnitude as a whole multiple of 2^exponent, which must be more than the value's own.
+// Returns the magnitude as a whole multiple of 2^exponent. That exponent must be more than the
+// value's own.
 uint64_t RoundedDigits(const Exact& value, int exponent, Rounding rounding) {
   // Only floats get as far as 63, and all their digits are then below the half.
   const int shift = std::min(exponent - value.exponent, 63);
@@ -125,7 +126,7 @@ uint64_t ConvertOne(Rounding rounding, isa::Element to, isa::Element from, uint6
                      FloatFormat(to), rounding);
 }
 
-// The common cases. False for any other.
+// Converts the common pairs of types, and returns false for any other pair.
 bool ConvertWithSimd(Rounding rounding, isa::Element to, uint8_t* out, Input in, int64_t count) {
   const Type from = in.element.type;
   const bool nearest = rounding == Rounding::kNone || rounding == Rounding::kRint;

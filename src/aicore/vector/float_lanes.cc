@@ -89,7 +89,8 @@ struct FloatStep {
   }
 };
 
-// Several vectors of doubles at once, as each is one long chain of dependent operations.
+// This works on several vectors of doubles at once, as each is one long chain of dependent
+// operations.
 #if HWY_TARGET == HWY_EMU128
 constexpr size_t kPreciseVectors = 1;
 #else
@@ -156,7 +157,7 @@ struct FromInt32Step {
   }
 };
 
-// These two take 8 elements, which is one byte of bits.
+// These two functions take 8 elements, whose bits make one byte.
 uint8_t CompareEight(isa::Comparison comparison, const uint8_t* a, const uint8_t* b) {
   const hn::CappedTag<float, 8> d;
   uint32_t less = 0;

@@ -13,10 +13,10 @@ struct FloatRow {
   ByteRange place;
 };
 
-// Integers are a gap here, not a fault of the kernel's.
+// Integers are refused as something that Foothill lacks, not as a fault of the kernel.
 void RequireFloats(isa::Element element);
 
-// Checks a matrix, as an operand that is about to be read. False if it has no rows.
+// Checks a matrix, as an operand that is about to be read. Returns false if it has no rows.
 bool UseMatrix(Core& core, const isa::Matrix& matrix);
 void AnnounceWork(Core& core, const isa::Matrix& matrix);
 
@@ -25,7 +25,7 @@ FloatRow ReadFloats(Core& core, const isa::Local& tensor, int64_t first, int64_t
 void WriteFloats(Core& core, const isa::Local& tensor, int64_t first, std::span<const float> values,
                  std::span<const ByteRange> sources);
 
-// To the nearest that the element type has.
+// Rounds each value to the nearest one that the element type has.
 void RoundTo(isa::Element element, std::span<float> values);
 
 // Adds neighbours, rounding to the element type, until each `width` values have become one.

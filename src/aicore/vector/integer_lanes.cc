@@ -30,11 +30,11 @@ void Map(uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t count, const 
   }
 }
 
-// Unsigned, and no narrower than int, so that nothing overflows.
+// This type is unsigned, and no narrower than int, so that nothing overflows.
 template <class T>
 using Wrapping = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
 
-// The operations whose bits do not depend on the sign. False for any other.
+// Runs the operations whose bits do not depend on the sign, and returns false for any other.
 template <class T>
 bool MapUnsigned(Op op, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t count) {
   using W = Wrapping<T>;
@@ -60,7 +60,8 @@ bool MapUnsigned(Op op, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_
   }
 }
 
-// By squaring. A negative exponent leaves a whole number only of 1 and -1.
+// The power is taken by squaring. With a negative exponent, only the bases 1 and -1 give a whole
+// number.
 template <class T>
 T IntegerPower(T base, T exponent) {
   if constexpr (std::is_signed_v<T>) {
@@ -130,8 +131,12 @@ void MapIntegers(Op op, isa::Element element, uint8_t* out, const uint8_t* a, co
 
 void CompareIntegers(isa::Comparison comparison, isa::Element element, uint8_t* bits,
                      const uint8_t* a, const uint8_t* b, int64_t count) {
-  // For each comparison, whether it holds when less (1), equal (2) and greater (4).
-  constexpr int kHolds[] = {1, 4, 2, 3, 6, 5};
+  constexpr int kLess = 1;
+  constexpr int kEqual = 2;
+  constexpr int kGreater = 4;
+  // For each isa::Comparison, this has the outcomes for which it holds.
+  constexpr int kHolds[] = {kLess,          kGreater,          kEqual,
+                            kLess | kEqual, kGreater | kEqual, kLess | kGreater};
   const int holds = kHolds[static_cast<size_t>(comparison)];
   std::fill_n(bits, DivideUp<int64_t>(count, 8), 0);
   WithType(element, [&]<class T>(T /*type*/) {

@@ -14,7 +14,7 @@ constexpr int64_t kChunk = 1024;  // elements
 
 using Chunk = std::array<uint8_t, kChunk * 8>;
 
-// By doubling, which suits every element size.
+// The copies are made by doubling, which suits every element size.
 void Repeat(uint8_t* to, const uint8_t* element, int64_t element_bytes, int64_t count) {
   std::memmove(to, element, static_cast<size_t>(element_bytes));
   for (int64_t done = 1; done < count; done *= 2) {
@@ -23,8 +23,8 @@ void Repeat(uint8_t* to, const uint8_t* element, int64_t element_bytes, int64_t 
   }
 }
 
-// An input a chunk at a time: with a scalar repeated, and if `as_float`, with 16-bit floats
-// widened.
+// A Feed gives an input one chunk at a time. It repeats a scalar, and with `as_float` it widens
+// 16-bit floats.
 class Feed {
  public:
   Feed(Input input, bool as_float, int64_t count)
@@ -64,7 +64,7 @@ void ForEachChunk(Input a, Input b, bool as_float, int64_t count, const Body& bo
 void ComputeOnFloats(isa::Op op, isa::Element result, uint8_t* out, Input a, Input b,
                      int64_t count) {
   alignas(64) Chunk wide;
-  ForEachChunk(a, b, true, count,
+  ForEachChunk(a, b, /*as_float=*/true, count,
                [&](int64_t at, int64_t some, const uint8_t* x, const uint8_t* y) {
                  uint8_t* to = out + at * result.bytes;
                  if (result.bytes == 4) return MapFloats(op, to, x, y, some);
@@ -90,7 +90,7 @@ void Compute(isa::Op op, isa::Element result, uint8_t* out, Input a, Input b, in
   if (op == isa::Op::kCopy)
     return void(std::memmove(out, a.data, static_cast<size_t>(count * result.bytes)));
   if (IsFloat(result) && !IsBitwise(op)) return ComputeOnFloats(op, result, out, a, b, count);
-  ForEachChunk(a, b, false, count,
+  ForEachChunk(a, b, /*as_float=*/false, count,
                [&](int64_t at, int64_t some, const uint8_t* x, const uint8_t* y) {
                  MapIntegers(op, result, out + at * result.bytes, x, y, some);
                });
@@ -106,10 +106,11 @@ void CompareLanes(isa::Comparison comparison, uint8_t* bits, Input a, Input b, i
 }
 
 void SelectLanes(const uint8_t* bits, uint8_t* out, Input a, Input b, int64_t count) {
-  ForEachChunk(
-      a, b, false, count, [&](int64_t at, int64_t some, const uint8_t* x, const uint8_t* y) {
-        SelectByBits(a.element.bytes, bits + at / 8, out + at * a.element.bytes, x, y, some);
-      });
+  ForEachChunk(a, b, /*as_float=*/false, count,
+               [&](int64_t at, int64_t some, const uint8_t* x, const uint8_t* y) {
+                 SelectByBits(a.element.bytes, bits + at / 8, out + at * a.element.bytes, x, y,
+                              some);
+               });
 }
 
 }  // namespace foothill::aicore

@@ -15,7 +15,7 @@ struct Input {
   bool is_scalar = false;
 };
 
-// Those that are computed as float, and rounded to their own type after each operation.
+// These types are computed as float, and rounded to their own type after each operation.
 constexpr bool IsFloat(isa::Element element) {
   return element.type == isa::Type::kFloat || element.type == isa::Type::kHalf ||
          element.type == isa::Type::kBfloat16;
@@ -44,7 +44,7 @@ void Compute(isa::Op op, isa::Element result, uint8_t* out, Input a, Input b, in
 void CompareLanes(isa::Comparison comparison, uint8_t* bits, Input a, Input b, int64_t count);
 void SelectLanes(const uint8_t* bits, uint8_t* out, Input a, Input b, int64_t count);
 
-// Between any two of the float and integer types.
+// Converts between any two of the float and integer types.
 void Convert(isa::Rounding rounding, isa::Element result, uint8_t* out, Input in, int64_t count);
 
 }  // namespace foothill::aicore

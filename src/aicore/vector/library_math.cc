@@ -30,12 +30,12 @@ double Digamma(double x) {
          r * (1.0 / 12 - r * (1.0 / 120 - r * (1.0 / 252 - r * (1.0 / 240 - r / 132))));
 }
 
-// Through tanh, not erf.
+// This form of GELU uses tanh, not erf.
 double Gelu(double x) {
   return x * Logistic(std::sqrt(8 / std::numbers::pi) * (x + 0.044715 * x * x * x));
 }
 
-// A parabola in place of erf.
+// This form of GELU uses a parabola in place of erf.
 double FasterGeluV2(double x) {
   const double short_of_end = std::min(std::abs(0.7071 * x), 1.769) - 1.769;
   return x * (0.5 + std::copysign(0.5 - 0.1444 * short_of_end * short_of_end, x));

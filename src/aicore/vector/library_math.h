@@ -5,7 +5,7 @@
 
 namespace foothill::aicore {
 
-// For the operations from kSin on.
+// `op` must be kSin or a later operation.
 double LibraryFunction(isa::Op op, double x, double y);
 
 }  // namespace foothill::aicore

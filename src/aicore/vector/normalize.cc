@@ -11,7 +11,7 @@ using aicore::Access;
 using aicore::Core;
 using aicore::FloatRow;
 
-// For those that are not null.
+// Null tensors are skipped.
 void UseFloats(Core& core, std::initializer_list<const Local*> tensors, Access access) {
   for (const Local* tensor : tensors) {
     if (tensor == nullptr) continue;

@@ -12,12 +12,13 @@ using aicore::kBlockBytes;
 using aicore::Mover;
 using aicore::RequireWithin;
 
-// The byte at which an operand's block of that number starts, with 8 to a repeat.
+// Returns the byte at which an operand's data block of that number starts. A repeat has 8 data
+// blocks.
 int64_t BlockOffset(const Operand& operand, int64_t block) {
   return (block / 8 * operand.repeat_stride + block % 8 * operand.block_stride) * kBlockBytes;
 }
 
-// One repeat's bits, which a built-in pattern has as one byte over and over.
+// Returns one repeat's bits. A built-in pattern repeats one byte.
 std::vector<uint8_t> PatternOf(Core& core, const Operand& pattern, int64_t repeat, int64_t lanes) {
   const int64_t bytes = DivideUp<int64_t>(lanes, 8);
   if (pattern.kind == Operand::Kind::kScalar) {
@@ -46,12 +47,12 @@ void ForEachOffset(Core& core, const aicore::Walk& walk, const Operand& strided,
                    const Local& offsets, int64_t base, const Body& body) {
   const int64_t bytes = strided.local.element.bytes;
   core.ub().Use(offsets, Access::kRead);
-  walk.ForEachRun(false, [&](const aicore::Run& run) {
+  walk.ForEachRun(/*by_repeat=*/false, [&](const aicore::Run& run) {
     const uint8_t* table =
         core.ub().Touch(offsets, 4 * run.index, 4 * run.count, Access::kRead) - 4 * run.index;
     for (int64_t i = 0; i < run.count; ++i) {
       body(walk.Offset(strided, run) + i * bytes, OffsetAt(table, run.index + i, base, bytes),
-           aicore::Track{offsets.address + 4 * (run.index + i), 32});
+           aicore::Track{offsets.address + 4 * (run.index + i), /*lane_bits=*/32});
     }
   });
 }
@@ -86,8 +87,8 @@ void Scatter(const Call& call, const Local& dst, const Operand& src, const Local
   });
 }
 
-void GatherBlocks(const Call& call, const Operand& dst, const Local& src, const Local& offsets,
-                  int64_t repeats) {
+void Gatherb(const Call& call, const Operand& dst, const Local& src, const Local& offsets,
+             int64_t repeats) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     RequireWithin("the number of repeats", repeats, 0, aicore::kMostRepeats);
     if (repeats == 0) return;
@@ -95,8 +96,8 @@ void GatherBlocks(const Call& call, const Operand& dst, const Local& src, const 
     core.ub().Use(offsets, Access::kRead);
     const uint8_t* table = core.ub().Touch(offsets, 0, 4 * 8 * repeats, Access::kRead);
     for (int64_t i = 0; i < 8 * repeats; ++i) {
-      mover.Move({dst.local, BlockOffset(dst, i)}, {src, OffsetAt(table, i, 0, kBlockBytes)},
-                 kBlockBytes);
+      mover.Move({dst.local, BlockOffset(dst, i)},
+                 {src, OffsetAt(table, i, /*base=*/0, kBlockBytes)}, kBlockBytes);
     }
     mover.Commit();
   });
@@ -122,8 +123,7 @@ void Permute(const Call& call, const Local& dst, const Local& src, Axis outer, A
   });
 }
 
-void TransposeBlocks(const Call& call, const BlockList& dst, const BlockList& src,
-                     int64_t repeats) {
+void TransDataTo5HD(const Call& call, const BlockList& dst, const BlockList& src, int64_t repeats) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     const Element element = dst.blocks[0].element;
     const int64_t bytes = element.bytes;
@@ -144,16 +144,17 @@ void TransposeBlocks(const Call& call, const BlockList& dst, const BlockList& sr
   });
 }
 
-uint64_t Pack(const Call& call, const Local& dst, const Operand& src, const Packing& packing) {
+uint64_t GatherMask(const Call& call, const Local& dst, const Operand& src,
+                    const GatherMaskArguments& arguments) {
   return Core::Execute(call, Pipe::kVector, [&](Core& core) {
     const int64_t bytes = dst.element.bytes;
-    const int64_t lanes = packing.counted ? packing.count : aicore::kRepeatBytes / bytes;
+    const int64_t lanes = arguments.counted ? arguments.count : aicore::kRepeatBytes / bytes;
     RequireWithin("the count", lanes, 0, core.ub().capacity());
-    if (lanes == 0 || packing.repeats == 0) return uint64_t{0};
+    if (lanes == 0 || arguments.repeats == 0) return uint64_t{0};
     Mover mover(core, dst, src.local);
-    const Operand& pattern = packing.pattern;
+    const Operand& pattern = arguments.pattern;
     int64_t kept = 0;
-    for (int64_t repeat = 0; repeat < packing.repeats; ++repeat) {
+    for (int64_t repeat = 0; repeat < arguments.repeats; ++repeat) {
       const std::vector<uint8_t> bits = PatternOf(core, pattern, repeat, lanes);
       for (int64_t lane = 0; lane < lanes; ++lane) {
         if ((bits[lane / 8] >> lane % 8 & 1) == 0) continue;
@@ -165,7 +166,8 @@ uint64_t Pack(const Call& call, const Local& dst, const Operand& src, const Pack
             ? mover.Move(to, from, bytes)
             : mover.MoveChosen(
                   to, from,
-                  {pattern.local.address + repeat * pattern.repeat_stride * kBlockBytes, 1, lane});
+                  {pattern.local.address + repeat * pattern.repeat_stride * kBlockBytes,
+                   /*lane_bits=*/1, /*first_bit=*/lane});
       }
     }
     mover.Commit();
@@ -173,7 +175,7 @@ uint64_t Pack(const Call& call, const Local& dst, const Operand& src, const Pack
   });
 }
 
-void SpreadToBlocks(const Call& call, const Operand& dst, const Local& src, int64_t repeats) {
+void Brcb(const Call& call, const Operand& dst, const Local& src, int64_t repeats) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     RequireWithin("the number of repeats", repeats, 0, aicore::kMostRepeats);
     if (repeats == 0) return;
@@ -186,7 +188,7 @@ void SpreadToBlocks(const Call& call, const Operand& dst, const Local& src, int6
   });
 }
 
-void Reshape(const Call& call, const Local& dst, const Local& src, const Rows& rows) {
+void BroadcastOrPad(const Call& call, const Local& dst, const Local& src, const Rows& rows) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     RequireWithin("a row's length", rows.kept, 0, core.ub().capacity());
     const int64_t bytes = dst.element.bytes;

@@ -1,4 +1,4 @@
-// Reductions, of all the lanes or of each repeat, block or pair.
+// Reductions, of all the lanes or of each repeat, data block or pair.
 #include <cmath>
 
 #include "aicore/vector/float_rows.h"
@@ -31,7 +31,7 @@ struct Group {
   std::vector<ByteRange> sources{};
 };
 
-// The first of the greatest or least values, or the first NaN.
+// Returns the index of the first of the greatest or least values, or of the first NaN.
 int64_t IndexOfExtreme(const std::vector<float>& values, const Group& group, Op op) {
   int64_t best = group.runs[0].index;
   for (const Run& run : group.runs) {
@@ -47,7 +47,7 @@ std::vector<Group> ReadGroups(const aicore::Walk& walk, const Operand& src, int6
                               std::vector<float>& values) {
   const int64_t bytes = src.local.element.bytes;
   std::vector<Group> groups;
-  walk.ForEachRun(false, [&](const Run& run) {
+  walk.ForEachRun(/*by_repeat=*/false, [&](const Run& run) {
     const aicore::Input input = walk.Read(src, run);
     values.resize(static_cast<size_t>(run.index + run.count),
                   -0.0F);  // which leaves any sum as it is
@@ -58,7 +58,7 @@ std::vector<Group> ReadGroups(const aicore::Walk& walk, const Operand& src, int6
       if (groups.empty() || groups.back().number != index / width)
         groups.push_back({index / width});
       const int64_t address = walk.TrackOf(src, run).address + done * bytes;
-      groups.back().runs.push_back({0, 0, index, count});
+      groups.back().runs.push_back({.index = index, .count = count});
       groups.back().sources.push_back({address, address + count * bytes});
       done += count;
     }
@@ -113,7 +113,7 @@ void Reduce(const Call& call, const Reduction& reduction, const Local& dst, cons
       core.events().Announce(aicore::Folded{
           {dst.address + offset, dst.address + offset + result_bytes}, group.sources});
       if (reduction.op == Op::kAdd) core.state().last_sum = value;
-      winners.runs.push_back({0, 0, chosen, 1});
+      winners.runs.push_back({.index = chosen, .count = 1});
     }
     if (reduction.op != Op::kAdd) {
       const int64_t best = IndexOfExtreme(values, winners, reduction.op);
@@ -124,7 +124,8 @@ void Reduce(const Call& call, const Reduction& reduction, const Local& dst, cons
   });
 }
 
-void XorSum(const Call& call, const Local& dst, const Local& a, const Local& b, int64_t count) {
+void ReduceXorSum(const Call& call, const Local& dst, const Local& a, const Local& b,
+                  int64_t count) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     aicore::RequireType(dst.element.type == Type::kInt16, dst.element);
     aicore::RequireWithin("the count", count, 1, aicore::kMostElements);
@@ -145,11 +146,11 @@ void XorSum(const Call& call, const Local& dst, const Local& a, const Local& b, 
   });
 }
 
-Extreme LastExtreme(const Call& call) {
+Extreme GetReduceMaxMinCount(const Call& call) {
   return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.state().last_extreme; });
 }
 
-uint64_t LastSum(const Call& call) {
+uint64_t GetAccVal(const Call& call) {
   return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.state().last_sum; });
 }
 

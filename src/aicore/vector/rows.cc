@@ -56,7 +56,8 @@ void Summarize(const Call& call, Summary summary, Along along, const Local& dst,
                const Matrix& src) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     if (!aicore::UseMatrix(core, src)) return;
-    // Like the instruction that they are built on, a row's results need no block boundary.
+    // A row's results need not start on a data block, like those of the instruction that they are
+    // built on.
     if (along == Along::kColumns) {
       core.ub().Use(dst, Access::kWrite);
       SummarizeColumns(core, summary, dst, src);
@@ -71,8 +72,8 @@ void Summarize(const Call& call, Summary summary, Along along, const Local& dst,
 }
 
 // The sums are kept as floats, and only what is written is rounded.
-void Accumulate(const Call& call, Along along, const Local& dst, const Local* last_row,
-                const Matrix& src) {
+void CumSum(const Call& call, Along along, const Local& dst, const Local* last_row,
+            const Matrix& src) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     if (!aicore::UseMatrix(core, src)) return;
     core.ub().Use(dst, Access::kWrite);

@@ -46,12 +46,12 @@ void Compare(const Call& call, Comparison comparison, const Local& bits, const O
     uint8_t* out = core.ub().Touch(bits, 0, bytes, Access::kWrite);
     std::vector<uint8_t> results(static_cast<size_t>(bytes));
     core.events().Announce(aicore::Folded{{bits.address, bits.address + bytes}, {}});
-    walk.ForEachRun(false, [&](const Run& run) {
+    walk.ForEachRun(/*by_repeat=*/false, [&](const Run& run) {
       const Input x = walk.Read(a, run);
       const Input y = walk.Read(b, run);
       const Track sources[] = {walk.TrackOf(a, run), walk.TrackOf(b, run)};
       core.events().Announce(aicore::Flowed{
-          {bits.address, 1, run.index}, {sources, two_tensors ? 2U : 1U}, run.count});
+          {bits.address, /*lane_bits=*/1, run.index}, {sources, two_tensors ? 2U : 1U}, run.count});
       ForEachAlignedPart(run.index, run.count, [&](int64_t done, int64_t count) {
         const int64_t bit = run.index + done;
         uint8_t one = 0;
@@ -82,7 +82,7 @@ void Select(const Call& call, const Operand& dst, const Local& bits, bool bits_r
                       std::min(period, whole.count - start)};
         const int64_t first_bit = run.index % period;
         Track sources[] = {
-            {bits.address, 1, first_bit}, walk.TrackOf(a, run), walk.TrackOf(b, run)};
+            {bits.address, /*lane_bits=*/1, first_bit}, walk.TrackOf(a, run), walk.TrackOf(b, run)};
         for (size_t i = 1; i < 3; ++i)
           sources[i] = {
               sources[i].address, sources[i].lane_bits, 0, choice.data(), first_bit, i == 1};

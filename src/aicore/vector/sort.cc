@@ -13,9 +13,9 @@ namespace {
 using aicore::Core;
 using aicore::Mover;
 
-constexpr int64_t kMostMerged = 4095;  // of one list
+constexpr int64_t kMostMerged = 4095;  // the most records in one list
 
-// In elements.
+// The fields count elements.
 struct RecordLayout {
   RecordLayout(Record record, Element element)
       : size(record == Record::kPair ? 8 / element.bytes : 8),
@@ -38,18 +38,18 @@ std::vector<float> Scores(Core& core, const Local& list, int64_t first, int64_t 
   return values;
 }
 
-// Of the lists, those from record `first` on. Gives how many it took from each.
-Merged MergeOnce(Core& core, Mover& mover, const Local& dst, const Merging& merging, size_t lists,
-                 int64_t first) {
-  const RecordLayout layout(merging.record, dst.element);
+// Merges the lists that start at record `first`, and returns how many records it took from each.
+MrgSortResult MergeOnce(Core& core, Mover& mover, const Local& dst,
+                        const MrgSortArguments& arguments, size_t lists, int64_t first) {
+  const RecordLayout layout(arguments.record, dst.element);
   const int64_t bytes = layout.size * dst.element.bytes;
   std::vector<float> scores[4];
   for (size_t i = 0; i < lists; ++i) {
-    if (merging.lengths[i] > 0)
+    if (arguments.lengths[i] > 0)
       scores[i] =
-          Scores(core, merging.lists[i], first, merging.lengths[i], layout.size, layout.score);
+          Scores(core, arguments.lists[i], first, arguments.lengths[i], layout.size, layout.score);
   }
-  Merged merged;
+  MrgSortResult merged;
   uint16_t* taken = merged.taken;
   for (int64_t to = first;; ++to) {
     size_t best = lists;
@@ -58,15 +58,15 @@ Merged MergeOnce(Core& core, Mover& mover, const Local& dst, const Merging& merg
       if (best == lists || Precedes(scores[i][taken[i]], scores[best][taken[best]])) best = i;
     }
     if (best == lists) return merged;
-    mover.Move({dst, to * bytes}, {merging.lists[best], (first + taken[best]) * bytes}, bytes);
-    if (++taken[best] == scores[best].size() && merging.until_one_is_empty) return merged;
+    mover.Move({dst, to * bytes}, {arguments.lists[best], (first + taken[best]) * bytes}, bytes);
+    if (++taken[best] == scores[best].size() && arguments.until_one_is_empty) return merged;
   }
 }
 
 }  // namespace
 
-void SortRuns(const Call& call, const Local& dst, const Local& src, const Local* indices,
-              int64_t length, int64_t runs) {
+void Sort(const Call& call, const Local& dst, const Local& src, const Local* indices,
+          int64_t length, int64_t runs) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     const RecordLayout layout(indices != nullptr ? Record::kPair : Record::kProposal, src.element);
     if (length * runs == 0) return;
@@ -97,30 +97,30 @@ void SortRuns(const Call& call, const Local& dst, const Local& src, const Local*
   });
 }
 
-void Merge(const Call& call, const Local& dst, const Merging& merging) {
+void MrgSort(const Call& call, const Local& dst, const MrgSortArguments& arguments) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
-    const int64_t valid = merging.valid_bits;
+    const int64_t valid = arguments.valid_bits;
     if (valid != 3 && valid != 7 && valid != 15)
       aicore::Stop(Kind::kBadArgument, "was given {} for validBit; it must be 3, 7 or 15", valid);
-    aicore::RequireWithin("the number of repeats", merging.repeats, 0, UINT8_MAX);
-    if (merging.repeats > 1 && (valid != 15 || merging.until_one_is_empty))
+    aicore::RequireWithin("the number of repeats", arguments.repeats, 0, UINT8_MAX);
+    if (arguments.repeats > 1 && (valid != 15 || arguments.until_one_is_empty))
       aicore::Stop(Kind::kBadArgument, "can repeat only with four lists, each merged to its end");
     const size_t lists = valid == 3 ? 2 : valid == 7 ? 3 : 4;
     std::vector<Local> sources;
     int64_t total = 0;
     for (size_t i = 0; i < lists; ++i) {
-      aicore::RequireWithin("a list's length", merging.lengths[i], 0, kMostMerged);
-      if (merging.lengths[i] > 0) sources.push_back(merging.lists[i]);
-      total += merging.lengths[i];
+      aicore::RequireWithin("a list's length", arguments.lengths[i], 0, kMostMerged);
+      if (arguments.lengths[i] > 0) sources.push_back(arguments.lists[i]);
+      total += arguments.lengths[i];
     }
     Mover mover(core, {&dst, 1}, sources);
-    for (int64_t repeat = 0; repeat < merging.repeats; ++repeat)
-      core.state().last_merge = MergeOnce(core, mover, dst, merging, lists, repeat * total);
+    for (int64_t repeat = 0; repeat < arguments.repeats; ++repeat)
+      core.state().last_merge = MergeOnce(core, mover, dst, arguments, lists, repeat * total);
     mover.Commit(aicore::Computed::Work::kCompare);
   });
 }
 
-Merged LastMerge(const Call& call) {
+MrgSortResult GetMrgSortResult(const Call& call) {
   return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.state().last_merge; });
 }
 

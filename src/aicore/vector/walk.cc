@@ -7,7 +7,7 @@ namespace {
 
 using Form = isa::Lanes::Form;
 
-// With strides of 0 the UB sets no bound on a count, so this does.
+// With strides of 0 the UB sets no bound on a count, so this constant does.
 constexpr int64_t kMostStridedLanes = int64_t{1} << 24;
 
 bool IsTensor(const isa::Operand& operand) { return operand.kind == isa::Operand::Kind::kTensor; }
@@ -93,7 +93,8 @@ bool Walk::Interferes(const isa::Operand& dst, const isa::Operand& src) const {
 Input Walk::Read(const isa::Operand& source, const Run& run) const {
   const isa::Element element = source.local.element;
   if (source.kind == isa::Operand::Kind::kNone) return {};
-  if (!IsTensor(source)) return {reinterpret_cast<const uint8_t*>(&source.scalar), element, true};
+  if (!IsTensor(source))
+    return {reinterpret_cast<const uint8_t*>(&source.scalar), element, /*is_scalar=*/true};
   return {
       core_.ub().Touch(source.local, Offset(source, run), run.count * element.bytes, Access::kRead),
       element};

@@ -42,13 +42,13 @@ class Walk {
            within % kBlockBytes;
   }
 
-  // Whether writing one operand could change what is still to be read from the other.
+  // Returns whether writing one operand could change what is still to be read from the other.
   bool Interferes(const isa::Operand& dst, const isa::Operand& src) const;
 
-  // In order. Unless `by_repeat`, a run may span repeats.
+  // The runs come in order. Unless `by_repeat` is set, a run may span repeats.
   template <class Body>
   void ForEachRun(bool by_repeat, const Body& body) const {
-    if (dense_ && !by_repeat) return empty() ? void() : body(Run{0, 0, 0, end_});
+    if (dense_ && !by_repeat) return empty() ? void() : body(Run{.count = end_});
     for (int64_t repeat = 0; repeat < repeats_; ++repeat) {
       const int64_t base = repeat * lanes_per_repeat_;
       for (const Stretch& stretch : std::span(stretches_.data(), stretch_count_)) {
@@ -62,7 +62,7 @@ class Walk {
     }
   }
 
-  // A run of a source, checked and announced; or the scalar that stands in its place.
+  // Returns a run of a source, checked and announced, or the scalar that stands in its place.
   Input Read(const isa::Operand& source, const Run& run) const;
   Track TrackOf(const isa::Operand& operand, const Run& run) const;
 
@@ -84,7 +84,7 @@ class Walk {
   int64_t end_ = 0;
   int64_t active_ = 0;
   bool dense_ = true;
-  std::array<Stretch, 64> stretches_;  // of active lanes, in each repeat
+  std::array<Stretch, 64> stretches_;  // the active lanes of each repeat
   size_t stretch_count_ = 0;
 };
 

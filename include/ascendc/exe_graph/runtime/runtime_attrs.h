@@ -75,7 +75,7 @@ class AttributeValue {
 
   Kind kind() const { return kind_; }
 
-  // Of the number or the characters; for a list, of its ContinuousVector.
+  // Returns the address of the number or the characters, or of a list's ContinuousVector.
   const void* address() const { return kind_ >= Kind::kListInt ? &values_ : values_.GetData(); }
 
  private:

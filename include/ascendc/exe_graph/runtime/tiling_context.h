@@ -33,7 +33,7 @@ struct Tensor : StorageShape, StorageFormat {
   ge::DataType GetDataType() const { return dtype; }
   const StorageFormat& GetFormat() const { return *this; }
 
-  // Null, unless the input has ValueDepend.
+  // The data is null, unless the input has ValueDepend.
   template <class T>
   const T* GetData() const {
     return static_cast<const T*>(values);
@@ -126,12 +126,12 @@ class NodeContext {
                                                        : nullptr;
   }
 
-  // These count tensors: each of a list, and an absent one too.
+  // These indices count tensors: each tensor of a list, and an absent one too.
   const gert::Tensor* GetInputTensor(size_t index) const { return Present(node_->inputs, index); }
   const gert::Tensor* GetInputDesc(size_t index) const { return GetInputTensor(index); }
   const gert::Tensor* GetOutputDesc(size_t index) const { return Output(index); }
 
-  // These count the definition's parameters.
+  // These indices count the definition's parameters.
   const gert::Tensor* GetDynamicInputTensor(size_t parameter, size_t index) const {
     const gert::AnchorInstanceInfo* place = GetIrInputInstanceInfo(parameter);
     return place != nullptr && index < place->count ? GetInputTensor(place->start + index)
@@ -260,14 +260,14 @@ class TilingContext : public foothill::isa::NodeContext {
     return ge::GRAPH_SUCCESS;
   }
 
-  // These tune the hardware, and change no result.
+  // These settings tune the hardware, and change no result.
   ge::graphStatus SetScheduleMode(uint32_t /*mode*/) { return ge::GRAPH_SUCCESS; }
   ge::graphStatus SetNeedAtomic(bool /*needed*/) { return ge::GRAPH_SUCCESS; }
   ge::graphStatus SetLocalMemorySize(uint32_t /*bytes*/) { return ge::GRAPH_SUCCESS; }
 
   TilingData* GetRawTilingData() { return &node().tiling; }
 
-  // Zeroed at first. Null if it is larger than the capacity.
+  // The data starts as zeros. The result is null if T is larger than the capacity.
   template <class T>
   T* GetTilingData() {
     if (sizeof(T) > node().tiling.GetCapacity()) return nullptr;

@@ -7,7 +7,7 @@
 namespace ge {
 
 struct TypeUtils {
-  // In bytes. False for a type that has no size.
+  // The length is in bytes. The result is false for a type that has no size.
   static bool GetDataTypeLength(DataType type, uint32_t& length) {
     if (GetSizeByDataType(type) < 0) return false;
     length = static_cast<uint32_t>(GetSizeByDataType(type));

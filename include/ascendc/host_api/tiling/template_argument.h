@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <initializer_list>
 
-// Numbered like ge::DataType.
+// The numbers are those of ge::DataType.
 enum : uint32_t {
   C_DT_FLOAT = 0,
   C_DT_FLOAT16 = 1,
@@ -72,7 +72,7 @@ struct Argument {
     return range->first + place;
   }
 
-  // Count() if it is not among the values.
+  // Returns Count() if the value is not among the declared values.
   constexpr uint64_t PlaceOf(uint64_t value) const {
     uint64_t place = 0;
     for (size_t i = 0; i < range_count; ++i) {
@@ -99,7 +99,7 @@ struct Arguments {
     }
   }
 
-  // INVALID_TILING_KEY unless there is one declared value for each argument.
+  // Returns INVALID_TILING_KEY unless there is one declared value for each argument.
   constexpr uint64_t Key(const uint64_t* values, size_t value_count) const {
     if (value_count != count) return INVALID_TILING_KEY;
     uint64_t key = 0;

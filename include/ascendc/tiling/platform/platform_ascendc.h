@@ -42,7 +42,7 @@ class PlatformAscendC {
   uint32_t GetCoreNumAic() const { return facts_.cube_cores; }
   uint32_t GetLibApiWorkSpaceSize() const;
 
-  // 0 for every memory but the UB, which is the only one that the virtual core has.
+  // The size is 0 for every memory except the UB, which is the only one that the virtual core has.
   void GetCoreMemSize(CoreMemType memory, uint64_t& bytes) const {
     bytes = memory == CoreMemType::UB ? facts_.unified_buffer_bytes : 0;
   }
@@ -57,7 +57,7 @@ namespace foothill::isa {
 
 inline constexpr uint32_t kSystemWorkspaceBytes = 16 << 20;
 
-// Null for a name that is no product's. FOOTHILL_SOC, if set, takes the name's place.
+// Returns null for a name that is no product's. FOOTHILL_SOC, if set, takes the name's place.
 __attribute__((visibility("default"))) platform_ascendc::PlatformAscendC* FindPlatform(
     const char* name);
 
