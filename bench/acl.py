@@ -55,6 +55,16 @@ class Foothill:
         arguments = (plan, launch, wait, self._describe(x), value, self._describe(out), times)
         return lambda: self._check(self._loop.RepeatActivation(*arguments))
 
+    def with_descriptors(self, name: str, times: int) -> Callable[[], None]:
+        """A function that makes descriptors of 16 floats, runs both phases, and destroys them."""
+        x, out = self.empty(16, torch.float32), self.empty(16, torch.float32)
+        functions = (self._lib.aclCreateTensor, self._lib.aclDestroyTensor)
+        descriptors = (c_void_p * 2)(*(ctypes.cast(each, c_void_p) for each in functions))
+        arguments = (self._lib[f"{name}GetWorkspaceSize"], self._lib[name], descriptors)
+        return lambda: self._check(
+            self._loop.RepeatWithDescriptors(*arguments, c_void_p(x.data_ptr()), c_void_p(out.data_ptr()), times)
+        )
+
     def operator(self, name: str, *operands: torch.Tensor | bool | None) -> Callable[[], None]:
         """The same for any operator, once, with the allocation of its workspace."""
         arguments = [self._operand(operand) for operand in operands]

@@ -26,6 +26,7 @@ from timing import Contender, median_seconds
 
 PYTORCH = {
     "hardshrink": torch.nn.functional.hardshrink,
+    "relu": torch.nn.functional.relu,
     "silu": torch.nn.functional.silu,
     "sigmoid": torch.sigmoid,
 }
@@ -47,7 +48,7 @@ def calls() -> Iterator[Row]:
     worst = min(ratios, key=lambda case: ratios[case])
     mean = geometric_mean(ratios.values())
     yield figure(
-        "three activations in three dtypes, 512x512",
+        "four activations in three dtypes, 512x512",
         f"{mean:.2f}x PyTorch; at worst {ratios[worst]:.2f}x ({worst})",
     )
     for name, theirs in PYTORCH.items():

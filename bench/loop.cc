@@ -27,4 +27,32 @@ ACL_FUNC_VISIBILITY int RepeatActivation(void* plan, Launch* launch, Synchronize
   return status;
 }
 
+struct Descriptors {
+  decltype(&aclCreateTensor) create;
+  decltype(&aclDestroyTensor) destroy;
+};
+
+// Runs both phases on 16 floats as llama.cpp would: with new descriptors, and with no synchronise.
+ACL_FUNC_VISIBILITY int RepeatWithDescriptors(PlanPlain* plan, Launch* launch,
+                                              const Descriptors* descriptors, void* from, void* to,
+                                              int times) {
+  const int64_t dims[] = {4, 4};
+  const int64_t strides[] = {4, 1};
+  const auto describe = [&](void* address) {
+    return descriptors->create(dims, 2, ACL_FLOAT, strides, 0, ACL_FORMAT_ND, dims, 2, address);
+  };
+  int status = 0;
+  for (int i = 0; i < times && status == 0; ++i) {
+    aclTensor* self = describe(from);
+    aclTensor* out = describe(to);
+    uint64_t bytes = 0;
+    aclOpExecutor* executor = nullptr;
+    status = plan(self, out, &bytes, &executor);
+    if (status == 0) status = launch(nullptr, bytes, executor, nullptr);
+    descriptors->destroy(self);
+    descriptors->destroy(out);
+  }
+  return status;
+}
+
 }  // extern "C"

@@ -178,6 +178,7 @@ TABLES = {
     "small_tensors": small_tensors,
     "models": codec,
     "activations": activations,
+    "short_calls": single_figures,
     "scaling": scaling,
     "growth": growth,
     "virtual_core": single_figures,

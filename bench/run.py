@@ -21,7 +21,7 @@ from commands import commands
 from family import family
 from from_python import from_python
 from growth import measure
-from suites import Libraries, Row, activations, codec, models, scaling, small_tensors
+from suites import Libraries, Row, activations, codec, models, scaling, short_calls, small_tensors
 from virtual_core import virtual_core
 
 
@@ -38,6 +38,7 @@ SUITES = {
         small_tensors,
         models,
         activations,
+        short_calls,
         family,
         scaling,
         growth,

@@ -150,6 +150,13 @@ def activations(libraries: Libraries) -> Iterator[Row]:
                 }
 
 
+def short_calls(libraries: Libraries) -> Iterator[Row]:
+    names = ("aclnnRelu", "aclnnSigmoid", "aclnnSilu")
+    calls = {name: libraries.one_thread.with_descriptors(name, 1000) for name in names}
+    for name, seconds in median_seconds(calls, 10 * ROUNDS).items():
+        yield {"work": name, "value": f"{1000 * seconds:.2f}", "unit": "µs"}
+
+
 def scaling(libraries: Libraries) -> Iterator[Row]:
     """Time per element as tensors grow. The sizes take turns, on the start of one buffer."""
     one = libraries.one_thread

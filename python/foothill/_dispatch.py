@@ -1,15 +1,19 @@
 """The way from a public function to an operator of the table."""
 
-from sys import modules
 from typing import Any
 
 from foothill._arrays import Array
 from foothill._core import call as call_directly
 
 
+def is_compiling() -> bool:
+    """PyTorch's own function takes this one's place, once PyTorch is imported."""
+    return False
+
+
 def call(name: str, input: Array, rest: tuple[Any, ...]) -> Array:
     """The operands are in aclnn's order. An output that is None is made."""
-    if "torch" not in modules or not modules["torch"].compiler.is_dynamo_compiling():
+    if not is_compiling():
         result: Array = call_directly(name, input, rest)
         if result is not NotImplemented:
             return result

@@ -18,6 +18,8 @@ class _Parameter(NamedTuple):
     is_optional: bool
 
 
+_dispatch.is_compiling = torch.compiler.is_dynamo_compiling
+
 _PARAMETERS = {
     name: [_Parameter(*each) for each in listed] for name, listed in _core.parameters.items()
 }

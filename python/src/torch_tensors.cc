@@ -1,20 +1,6 @@
 #include "torch_tensors.h"
 
 namespace foothill::python {
-namespace {
-
-// Up to here a call is mostly overhead, and PyTorch adopts memory in half the time that it takes to
-// allocate some. Larger results come from its own allocator, which its profiler sees.
-constexpr size_t kMostAdoptedBytes = 4096;
-
-// A DLPack tensor with all that it points to.
-struct AdoptedResult {
-  DLManagedTensorVersioned managed{};
-  std::array<int64_t, kMaxRank> dims{};
-  std::array<int64_t, kMaxRank> strides{};
-};
-
-}  // namespace
 
 Torch::Torch(nb::handle module)
     : module_(nb::borrow(module)),
@@ -29,9 +15,7 @@ Torch::Torch(nb::handle module)
       count_modes_(module.attr("_C").attr("_len_torch_dispatch_stack")),
       increment_version_(module.attr("_C").attr("_increment_version")),
       forward_ad_(module.attr("autograd").attr("forward_ad").attr("__dict__")),
-      to_capsule_(module.attr("to_dlpack")),
-      empty_strided_(module.attr("empty_strided")),
-      cpu_(module.attr("device")("cpu")) {
+      to_capsule_(module.attr("to_dlpack")) {
   const nb::object capsule = nb::getattr(tensor_type_, "__dlpack_c_exchange_api__", nb::none());
   if (PyCapsule_IsValid(capsule.ptr(), "dlpack_exchange_api") == 0) return;
   const auto* header = static_cast<const DLPackExchangeAPIHeader*>(
@@ -67,6 +51,8 @@ bool Torch::IsObserved() const {
 // Functionalized tensors and zero tensors have no memory. A view of one has its offset as an
 // address.
 bool Torch::LacksMemory(nb::handle tensor, const TensorView& view) const {
+  // No offset comes near 64 TiB, and most real addresses are above that.
+  if (reinterpret_cast<uintptr_t>(view.storage) >> 46 != 0) return false;
   const Py_ssize_t offset =
       storage_offset_.is_none()
           ? 0
@@ -131,35 +117,26 @@ void Torch::OnCurrentStream(int gpu, const std::function<void(gpu::StreamId)>& b
   restore();
 }
 
+// This is the allocator that code from torch.compile calls. It skips the dispatcher, and so takes
+// a third of the time of torch.empty_strided.
+nb::object Torch::EmptyOnCpu(const TensorView& view) const {
+  if (!empty_on_cpu_.is_valid())
+    empty_on_cpu_ = module_.attr("_C").attr("_dynamo").attr("guards").attr("_empty_strided_cpu");
+  nb::object& dtype = dtypes_.at(view.dtype);
+  if (!dtype.is_valid()) dtype = module_.attr(PythonName(view.dtype));
+  return empty_on_cpu_(TupleOf(view.shape()), TupleOf({view.strides.data(), view.rank}), dtype);
+}
+
 nb::object Torch::Allocate(TensorView& view, std::optional<int> gpu) const {
-  const auto bytes = static_cast<size_t>(view.Bytes());
-  if (gpu || exchange_ == nullptr || bytes == 0 || bytes > kMostAdoptedBytes) {
-    nb::object tensor =
-        empty_strided_(TupleOf(view.shape()), TupleOf({view.strides.data(), view.rank}),
+  nb::object tensor =
+      !gpu ? EmptyOnCpu(view)
+           : module_.attr("empty_strided")(TupleOf(view.shape()), TupleOf({view.strides.data(), view.rank}),
                        nb::arg("dtype") = module_.attr(PythonName(view.dtype)),
-                       nb::arg("device") = gpu ? module_.attr("device")("cuda", *gpu) : cpu_);
-    const std::optional<Array> array = View(tensor, "out");
-    if (!array) return nb::none();
-    view.storage = array->view.storage;
-    return tensor;
-  }
-  constexpr size_t kAlignment = 64;
-  auto* result = new (operator new(sizeof(AdoptedResult) + kAlignment + bytes))
-      AdoptedResult{{}, view.dims, view.strides};
-  view.storage = reinterpret_cast<uint8_t*>(result + 1) +
-                 -reinterpret_cast<uintptr_t>(result + 1) % kAlignment;
-  result->managed.version = {.major = DLPACK_MAJOR_VERSION, .minor = 0};
-  result->managed.deleter = [](DLManagedTensorVersioned* self) { operator delete(self); };
-  result->managed.dl_tensor = {.data = view.storage,
-                               .device = {.device_type = kDLCPU, .device_id = 0},
-                               .ndim = static_cast<int32_t>(view.rank),
-                               .dtype = DlpackDtypeOf(view.dtype),
-                               .shape = result->dims.data(),
-                               .strides = result->strides.data(),
-                               .byte_offset = 0};
-  void* tensor = nullptr;
-  exchange_->managed_tensor_to_py_object_no_sync(&result->managed, &tensor);
-  return Owned(static_cast<PyObject*>(tensor));
+                       nb::arg("device") = module_.attr("device")("cuda", *gpu));
+  const std::optional<Array> array = View(tensor, "out");
+  if (!array) return nb::none();
+  view.storage = array->view.storage;
+  return tensor;
 }
 
 }  // namespace foothill::python

@@ -31,6 +31,7 @@ class Torch {
   // Whether a tracer or a mode has to see this thread's calls.
   bool IsObserved() const;
   bool LacksMemory(nb::handle tensor, const TensorView& view) const;
+  nb::object EmptyOnCpu(const TensorView& view) const;
   bool IsPlain(nb::handle tensor) const;
   std::optional<Array> View(nb::handle tensor, std::string_view name) const;
 
@@ -46,8 +47,8 @@ class Torch {
   nb::object increment_version_;
   nb::object forward_ad_;
   nb::object to_capsule_;
-  nb::object empty_strided_;
-  nb::object cpu_;
+  mutable nb::object empty_on_cpu_;
+  mutable std::array<nb::object, ACL_BF16 + 1> dtypes_;  // by their numbers in aclDataType
   nb::object requires_grad_ = Owned(PyUnicode_InternFromString("requires_grad"));
   nb::object current_level_ = Owned(PyUnicode_InternFromString("_current_level"));
   const DLPackExchangeAPI* exchange_ = nullptr;  // only in newer versions

@@ -11,12 +11,6 @@
 
 namespace foothill {
 
-int64_t TensorView::Count() const {
-  uint64_t count = 1;  // unsigned, as huge dimensions may come before a zero
-  for (const int64_t dim : shape()) count *= static_cast<uint64_t>(dim);
-  return static_cast<int64_t>(count);
-}
-
 bool TensorView::IsContiguous() const {
   if (Count() == 0) return true;
   int64_t expected = 1;

@@ -34,7 +34,11 @@ struct TensorView {
   uint8_t* data() const { return storage + offset * element_bytes; }
   std::span<const int64_t> shape() const { return {dims.data(), rank}; }
 
-  int64_t Count() const;
+  int64_t Count() const {
+    uint64_t count = 1;  // unsigned, as huge dimensions may come before a zero
+    for (const int64_t dim : shape()) count *= static_cast<uint64_t>(dim);
+    return static_cast<int64_t>(count);
+  }
   int64_t Bytes() const { return Count() * element_bytes; }
   bool IsContiguous() const;
 

@@ -72,6 +72,15 @@ bool IsNull(const Operand& operand) {
       operand);
 }
 
+// Only the name of a list's member has to be built.
+template <class Result>
+Result WithMemoryOf(const Argument& tensor, Result (&use)(const void*, ByteRange, std::string_view, int)) {
+  if (tensor.storage == nullptr || tensor.Count() == 0) return Result();
+  if (tensor.member != kNoIndex)
+    return use(tensor.storage, tensor.Reach(), tensor.Name(), ACLNN_ERR_PARAM_INVALID);
+  return use(tensor.storage, tensor.Reach(), tensor.parameter->name, ACLNN_ERR_PARAM_INVALID);
+}
+
 }  // namespace
 
 TensorView DescribedView(const TensorDescriptor& tensor, std::string_view name) {
@@ -112,7 +121,7 @@ void RequireSoundView(const Argument& tensor) {
 void Accept(Argument& tensor) {
   RequireSoundView(tensor);
   if (tensor.Count() == 0) tensor.offset = 0;
-  PinTensor(tensor);
+  WithMemoryOf(tensor, RequireInAllocation);
 }
 
 void ReadOperands(std::span<const Operand> operands, Arguments& arguments) {
@@ -136,10 +145,7 @@ void ReadOperands(std::span<const Operand> operands, Arguments& arguments) {
 }
 
 MemoryPin PinTensor(const Argument& tensor) {
-  if (tensor.storage == nullptr || tensor.Count() == 0) return nullptr;
-  if (tensor.member != kNoIndex)
-    return PinMemory(tensor.storage, tensor.Reach(), tensor.Name(), ACLNN_ERR_PARAM_INVALID);
-  return PinMemory(tensor.storage, tensor.Reach(), tensor.parameter->name, ACLNN_ERR_PARAM_INVALID);
+  return WithMemoryOf(tensor, PinMemory);
 }
 
 }  // namespace foothill

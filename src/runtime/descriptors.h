@@ -47,7 +47,7 @@ class Descriptors {
   const std::vector<const aclScalar*>& Get(const aclScalarList* list, std::string_view name) const;
 
  private:
-  std::lock_guard<std::mutex> lock_{locks::handles};
+  std::lock_guard<locks::BriefLock> lock_{locks::handles};
 };
 
 // Unlike aclDestroyTensorList, this leaves the members alive.

@@ -82,6 +82,29 @@ const char* AllocatorOf(Place place) {
                                  : "GmAlloc";
 }
 
+using Entry = std::pair<const uintptr_t, Allocation>;
+
+// These two need locks::memory, and return null for an address that is in no allocation.
+const Entry* EntryAt(uintptr_t address) {
+  auto found = books.by_address.upper_bound(address);
+  if (found == books.by_address.begin()) return nullptr;
+  --found;
+  return address - found->first < Padded(found->second.size) ? &*found : nullptr;
+}
+
+const Allocation* AllocationAround(const void* address, ByteRange range, std::string_view name, int status) {
+  const Entry* entry = EntryAt(AddressOf(address));
+  if (entry == nullptr) return nullptr;
+  const auto& [base, allocation] = *entry;
+  if (allocation.owner == nullptr) Fail(status, "{} points into memory that was freed", name);
+  const auto offset = static_cast<int64_t>(AddressOf(address) - base);
+  if (offset + range.begin < 0 || offset + range.end > static_cast<int64_t>(allocation.size)) {
+    Fail(status, "{} covers bytes {} to {} of an allocation of {} bytes", name,
+         offset + range.begin, offset + range.end, allocation.size);
+  }
+  return &allocation;
+}
+
 }  // namespace
 
 std::unique_ptr<Pages> TakeOrdinaryPages(Place place, size_t size, size_t padded_size) {
@@ -128,24 +151,22 @@ void Free(Place place, void* address) {
 
 std::optional<Region> RegionAt(uintptr_t address) {
   const std::lock_guard lock(locks::memory);
-  auto found = books.by_address.upper_bound(address);
-  if (found == books.by_address.begin()) return std::nullopt;
-  const auto& [base, allocation] = *--found;
-  if (address - base >= Padded(allocation.size)) return std::nullopt;
+  const Entry* entry = EntryAt(address);
+  if (entry == nullptr) return std::nullopt;
+  const auto& [base, allocation] = *entry;
   return Region{base, allocation.size, Padded(allocation.size), allocation.owner == nullptr,
                 allocation.owner};
 }
 
+void RequireInAllocation(const void* address, ByteRange range, std::string_view name, int status) {
+  const std::lock_guard lock(locks::memory);
+  AllocationAround(address, range, name, status);
+}
+
 MemoryPin PinMemory(const void* address, ByteRange range, std::string_view name, int status) {
-  std::optional<Region> region = RegionAt(AddressOf(address));
-  if (!region) return nullptr;
-  if (region->freed) Fail(status, "{} points into memory that was freed", name);
-  const auto offset = static_cast<int64_t>(AddressOf(address) - region->begin);
-  if (offset + range.begin < 0 || offset + range.end > static_cast<int64_t>(region->size)) {
-    Fail(status, "{} covers bytes {} to {} of an allocation of {} bytes", name,
-         offset + range.begin, offset + range.end, region->size);
-  }
-  return std::move(region->pin);
+  const std::lock_guard lock(locks::memory);
+  const Allocation* allocation = AllocationAround(address, range, name, status);
+  return allocation == nullptr ? nullptr : allocation->owner;
 }
 
 MemoryTotals OrdinaryMemoryTotals() {

@@ -24,6 +24,9 @@ void Free(Place place, void* address);
 // that address, stays inside it. Throws an Error with `status` if not, or if it has been freed.
 MemoryPin PinMemory(const void* address, ByteRange range, std::string_view name, int status);
 
+// Makes the same checks, and pins nothing.
+void RequireInAllocation(const void* address, ByteRange range, std::string_view name, int status);
+
 // Memory that a kernel may use.
 struct Region {
   uintptr_t begin = 0;

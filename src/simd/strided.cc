@@ -216,10 +216,12 @@ bool HasItsPages(const TensorView& view) {
   return (state & 1) != 0;
 }
 
-// Most small calls need no loops at all.
+// Most calls that stay on one thread need no loops at all.
 bool TryAsOneRun(std::span<const TensorView> inputs, const TensorView& out, RunKernel kernel) {
   const int64_t count = out.Count();
-  if (count > kLongestRun || !out.IsContiguous()) return false;
+  const bool is_worth_splitting =
+      count > kElementsPerTask && (UsableThreads() > 1 || StoresFor(out.Bytes()) != Stores::kCached);
+  if (is_worth_splitting || !out.IsContiguous()) return false;
   Run run{.out = out.data(), .count = static_cast<size_t>(count)};
   for (size_t i = 0; i < inputs.size(); ++i) {
     run.in[i] = inputs[i].data();
