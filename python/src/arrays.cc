@@ -155,6 +155,11 @@ aclDataType DtypeNamed(std::string_view name) {
   FailDtype("no operator takes the dtype {}", name);
 }
 
+DLDataType DlpackDtypeOf(aclDataType dtype) {
+  const SharedDtype& shared = Shared(dtype);
+  return {.code = static_cast<uint8_t>(shared.code), .bits = shared.bits, .lanes = 1};
+}
+
 TensorView ViewOf(const DLTensor& tensor, std::string_view name) {
   const DLDeviceType device = tensor.device.device_type;
   if (device != kDLCPU && device != kDLCUDAHost && device != kDLCUDA)

@@ -29,6 +29,7 @@ std::optional<Array> Borrow(nb::handle object, const Parameter& parameter);
 nb::object Allocate(Framework framework, std::optional<int> gpu, TensorView& view);
 
 TensorView ViewOf(const DLTensor& tensor, std::string_view name);
+DLDataType DlpackDtypeOf(aclDataType dtype);
 
 // These names are as NumPy and PyTorch both spell them.
 const char* PythonName(aclDataType dtype);

@@ -1,6 +1,20 @@
 #include "torch_tensors.h"
 
 namespace foothill::python {
+namespace {
+
+// Up to here a call is mostly overhead, and PyTorch adopts memory more quickly than it
+// allocates some. Larger results come from its own allocator, which its profiler sees.
+constexpr int64_t kMostAdoptedBytes = 4096;
+
+// A DLPack tensor with all that it points to.
+struct AdoptedResult {
+  DLManagedTensorVersioned managed{};
+  std::array<int64_t, kMaxRank> dims{};
+  std::array<int64_t, kMaxRank> strides{};
+};
+
+}  // namespace
 
 Torch::Torch(nb::handle module)
     : module_(nb::borrow(module)),
@@ -127,7 +141,30 @@ nb::object Torch::EmptyOnCpu(const TensorView& view) const {
   return empty_on_cpu_(TupleOf(view.shape()), TupleOf({view.strides.data(), view.rank}), dtype);
 }
 
+nb::object Torch::Adopted(TensorView& view) const {
+  const auto bytes = static_cast<size_t>(view.Bytes());
+  constexpr size_t kAlignment = 64;
+  auto* result = new (operator new(sizeof(AdoptedResult) + kAlignment + bytes))
+      AdoptedResult{{}, view.dims, view.strides};
+  view.storage = reinterpret_cast<uint8_t*>(result + 1) +
+                 -reinterpret_cast<uintptr_t>(result + 1) % kAlignment;
+  result->managed.version = {.major = DLPACK_MAJOR_VERSION, .minor = 0};
+  result->managed.deleter = [](DLManagedTensorVersioned* self) { operator delete(self); };
+  result->managed.dl_tensor = {.data = view.storage,
+                               .device = {.device_type = kDLCPU, .device_id = 0},
+                               .ndim = static_cast<int32_t>(view.rank),
+                               .dtype = DlpackDtypeOf(view.dtype),
+                               .shape = result->dims.data(),
+                               .strides = result->strides.data(),
+                               .byte_offset = 0};
+  void* tensor = nullptr;
+  exchange_->managed_tensor_to_py_object_no_sync(&result->managed, &tensor);
+  return Owned(static_cast<PyObject*>(tensor));
+}
+
 nb::object Torch::Allocate(TensorView& view, std::optional<int> gpu) const {
+  if (!gpu && exchange_ != nullptr && view.Count() != 0 && view.Bytes() <= kMostAdoptedBytes)
+    return Adopted(view);
   nb::object tensor =
       !gpu ? EmptyOnCpu(view)
            : module_.attr("empty_strided")(TupleOf(view.shape()), TupleOf({view.strides.data(), view.rank}),

@@ -32,6 +32,7 @@ class Torch {
   bool IsObserved() const;
   bool LacksMemory(nb::handle tensor, const TensorView& view) const;
   nb::object EmptyOnCpu(const TensorView& view) const;
+  nb::object Adopted(TensorView& view) const;
   bool IsPlain(nb::handle tensor) const;
   std::optional<Array> View(nb::handle tensor, std::string_view name) const;
 

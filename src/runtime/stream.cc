@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <csignal>
-#include <cstdio>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -13,9 +12,9 @@
 #include "base/crash.h"
 #include "base/error.h"
 #include "base/float_environment.h"
-#include "base/text.h"
 #include "runtime/host_events.h"
 #include "runtime/locks.h"
+#include "runtime/scheduler.h"
 #include "runtime/stop_request.h"
 
 namespace foothill {
@@ -27,28 +26,6 @@ constexpr int64_t kInlineBytes = int64_t{2} << 20;
 
 // A small kernel runs on the worker, since it may never end. Its launch waits this long for it.
 constexpr std::chrono::milliseconds kLaunchPatience(500);
-// A kernel that the program has given up on gets this long to finish by itself.
-constexpr std::chrono::seconds kGrace(2);
-// A kernel that was asked to stop gets this long to reach its next instruction.
-constexpr std::chrono::milliseconds kTimeToStop(200);
-
-std::chrono::steady_clock::time_point After(std::chrono::milliseconds span) {
-  return std::chrono::steady_clock::now() + span;
-}
-
-// Guarded by locks::streams, as is every stream.
-struct Scheduler {
-  std::vector<std::shared_ptr<Stream>> open;
-  std::condition_variable progress;  // a task ended, or a pause did
-  int queued_borrowers = 0;
-  int forks = 0;              // under way: no new task may borrow
-  int pauses = 0;             // of those forks, the ones that let no task start
-  bool workers_lost = false;  // to a fork
-  bool workers_stopped = false;
-  bool lazy = false;
-  std::atomic<bool> small_tasks_were_late = false;  // read without the lock
-};
-Scheduler& scheduler = *new Scheduler;
 
 // The program's signal handlers should not find themselves on a thread that it knows nothing of.
 // Only the signals that a thread brings on itself stay open.
@@ -69,6 +46,8 @@ class BlockedSignals {
   sigset_t saved_{};
 };
 
+}  // namespace
+
 void ThrowIfFailed(const std::optional<TaskFailure>& failure) {
   if (!failure) return;
   try {
@@ -79,15 +58,6 @@ void ThrowIfFailed(const std::optional<TaskFailure>& failure) {
     Fail(ACL_ERROR_RT_AICORE_EXCEPTION, "{} failed: {}", failure->task, error.what());
   }
 }
-
-[[noreturn]] void FailAborted() {
-  Fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
-       "a wait timed out, and {} s into this call a kernel still had not finished; the stream's "
-       "work was aborted",
-       kGrace.count());
-}
-
-}  // namespace
 
 std::shared_ptr<Stream> Stream::Open(int device) {
   return Enrol(std::shared_ptr<Stream>(new Stream(device)));
@@ -282,54 +252,6 @@ bool Stream::WaitFor(uint64_t count, Deadline deadline) {
   return true;
 }
 
-void Stream::NoteTimeout(uint64_t count) {
-  const Lock lock(locks::streams);
-  Raise(&Stream::overdue_, count);
-  scheduler.progress.notify_all();
-}
-
-// Each overdue task has a grace of its own, so a long queue of kernels that end is never cut short.
-bool Stream::WaitOrAbort(uint64_t count) {
-  bool was_aborted = false;
-  Lock lock(locks::streams);
-  while (!was_aborted && finished_ < std::min(count, overdue_)) {
-    const uint64_t next = finished_ + 1;
-    const std::shared_ptr<Stream> holder = FirstInTheWay()->shared_from_this();
-    const uint64_t held_at = holder->finished_;
-    lock.unlock();
-    WaitFor(next, After(kGrace));
-    lock.lock();
-    was_aborted = finished_ < next && holder->RunsKernel() && holder->finished_ == held_at;
-    if (scheduler.workers_stopped && holder->running_ == nullptr) break;  // only a waiter runs it
-  }
-  lock.unlock();
-  if (was_aborted) Abort();
-  WaitFor(count);
-  return !was_aborted;
-}
-
-void Stream::Abort() {
-  Lock lock(locks::streams);
-  DropQueued();
-  scheduler.progress.notify_all();
-  if (!RunsKernel()) return;
-  running_->stop = true;
-  const uint64_t before = finished_;
-  if (scheduler.progress.wait_for(lock, kTimeToStop, [&] { return finished_ > before; })) return;
-  LeaveRunningBehind();
-  if (HasTaskForWorker()) StartWorker();
-  scheduler.progress.notify_all();
-  wake_worker_.notify_one();
-}
-
-void Stream::LeaveRunningBehind() {
-  failures_.push_back({finished_ + 1, running_->task,
-                       std::make_exception_ptr(std::runtime_error("it did not finish in time"))});
-  ++finished_;
-  if (running_->is_on_worker) has_worker_ = false;
-  std::exchange(running_, nullptr)->is_left_behind = true;
-}
-
 std::optional<TaskFailure> Stream::TakeFailure(uint64_t count) {
   if (failures_.empty() || failures_[0].count > count) return std::nullopt;
   TaskFailure first = failures_[0];
@@ -345,38 +267,6 @@ void Stream::ThrowFailure(uint64_t count) {
 void Stream::ForgetFailures(uint64_t count) {
   const Lock lock(locks::streams);
   TakeFailure(count);
-}
-
-// The entries stay as blanks, so that whoever waits for them is released.
-void Stream::DropQueued() {
-  const TaskFailure dropped{
-      0, "aclrtRecordEvent",
-      std::make_exception_ptr(std::runtime_error("its stream was aborted, or destroyed by force"))};
-  for (Entry& entry : queue_) {
-    if (entry.sets != nullptr) entry.sets->failure = dropped;
-    scheduler.queued_borrowers -= entry.task.borrows ? 1 : 0;
-    entry = {};
-  }
-}
-
-void Stream::Close(Pending pending) {
-  Lock lock = LockAndReviveWorkers();
-  closed_ = true;
-  const uint64_t count = submitted_;
-  if (pending == Pending::kDrop) {
-    DropQueued();
-    overdue_ = count;
-    scheduler.progress.notify_all();
-  }
-  lock.unlock();
-  const bool has_finished = WaitOrAbort(count);
-  lock.lock();
-  wake_worker_.notify_one();
-  scheduler.progress.wait(lock, [&] { return !has_worker_; });
-  std::erase(scheduler.open, shared_from_this());
-  if (pending == Pending::kDrop) return;
-  if (!has_finished) FailAborted();
-  ThrowIfFailed(TakeFailure(count));
 }
 
 Stream::Ends Stream::EndsOf(std::optional<int> device) {
@@ -408,20 +298,6 @@ Stream::Ends Stream::WaitForAll(std::optional<int> device) {
 
 void Stream::SynchronizeAll(std::optional<int> device) { ThrowFirstFailure(WaitForAll(device)); }
 
-void Stream::FinishAll(std::optional<int> device) {
-  Ends ends = EndsOf(device);
-  Lock lock(locks::streams);
-  // The overdue streams go first, since the others may be waiting for their events.
-  std::ranges::stable_partition(
-      ends, [](const auto& end) { return end.first->finished_ < end.first->overdue_; });
-  lock.unlock();
-  bool have_finished = true;
-  for (const auto& [stream, count] : ends) have_finished &= stream->WaitOrAbort(count);
-  if (have_finished) return ThrowFirstFailure(ends);
-  for (const auto& [stream, count] : ends) stream->ForgetFailures(count);
-  FailAborted();
-}
-
 void Stream::AwaitSmallTasks() {
   if (!scheduler.small_tasks_were_late || UsersCode::IsRunning()) return;
   for (const auto& [stream, count] : EndsOf({})) {
@@ -432,94 +308,9 @@ void Stream::AwaitSmallTasks() {
   }
 }
 
-void Stream::PauseAll() {
-  const auto any_is_stuck = [] { return std::ranges::any_of(scheduler.open, &Stream::IsStuck); };
-  const auto none_runs_unless = [](bool stuck) {
-    return std::ranges::all_of(scheduler.open, [&](const auto& stream) {
-      return stream->running_ == nullptr || (stuck && stream->IsStuck());
-    });
-  };
-  Lock lock(locks::streams);
-  ++scheduler.forks;
-  while (scheduler.lazy && scheduler.queued_borrowers > 0 && !any_is_stuck()) {
-    const std::shared_ptr<Stream> stream =
-        *std::ranges::find_if(scheduler.open, [](const auto& open) {
-          return std::ranges::any_of(open->queue_,
-                                     [](const Entry& entry) { return entry.task.borrows; });
-        });
-    const uint64_t count = stream->submitted_;
-    lock.unlock();
-    stream->WaitFor(count);
-    lock.lock();
-  }
-  const auto none_borrows = [] {
-    return scheduler.queued_borrowers == 0 || scheduler.workers_stopped;
-  };
-  scheduler.progress.wait(lock, [&] { return none_borrows() || any_is_stuck(); });
-  scheduler.progress.wait_for(lock, kGrace, none_borrows);
-  ++scheduler.pauses;
-  scheduler.progress.wait(lock, [&] { return none_runs_unless(true); });
-  scheduler.progress.wait_for(lock, kGrace, [&] { return none_runs_unless(false); });
-}
-
-void Stream::ResumeAll() {
-  const Lock lock(locks::streams);
-  --scheduler.forks;
-  --scheduler.pauses;
-  scheduler.progress.notify_all();
-}
-
-void Stream::AdoptAllInChild() {
-  // The old condition variables count waiters that do not exist here, so they cannot even be
-  // destroyed.
-  std::construct_at(&scheduler.progress);
-  for (const auto& stream : scheduler.open) {
-    std::construct_at(&stream->wake_worker_);
-    stream->has_worker_ = false;
-    if (stream->running_ == nullptr) continue;
-    // Its kernel is stuck, on a thread that only the parent has.
-    stream->DropQueued();
-    stream->LeaveRunningBehind();
-  }
-  scheduler.forks = 0;
-  scheduler.pauses = 0;
-  scheduler.workers_lost = true;
-}
-
 void Stream::RunOnlyWhenAwaited() {
   const Lock lock(locks::streams);
   scheduler.lazy = true;
-}
-
-// This waits only for the workers: the program's own threads are its affair, and this may be one of
-// them, exiting from a signal handler in the middle of a task. A kernel may never end, or may be
-// the very caller of exit, so the wait for kernels is bounded.
-void Stream::StopWorkers() {
-  const auto busy_worker = [](bool with_kernel) -> const Running* {
-    for (const auto& stream : scheduler.open) {
-      if (stream->running_ != nullptr && stream->running_->is_on_worker &&
-          stream->RunsKernel() == with_kernel && !stream->IsStuck())
-        return stream->running_;
-    }
-    return nullptr;
-  };
-  Lock lock(locks::streams);
-  scheduler.workers_stopped = true;
-  scheduler.progress.wait(lock, [&] { return busy_worker(false) == nullptr; });
-  if (UsersCode::IsRunning()) return;
-  if (!scheduler.progress.wait_for(lock, kGrace, [&] { return busy_worker(true) == nullptr; })) {
-    std::fprintf(stderr, "foothill: warning: the program exits while its kernel %s is running\n",
-                 Printable(busy_worker(true)->kernel).c_str());
-  }
-  // A kernel that stops reports its findings, which may well say why it never ended.
-  for (const auto& stream : scheduler.open) {
-    if (stream->RunsKernel() && stream->running_->is_on_worker) stream->running_->stop = true;
-  }
-  scheduler.progress.wait_for(lock, kTimeToStop, [] {
-    return std::ranges::none_of(scheduler.open, [](const auto& stream) {
-      return stream->RunsKernel() && stream->running_->stop;
-    });
-  });
 }
 
 }  // namespace foothill

@@ -48,6 +48,7 @@ def test_the_command_builds_and_checks_a_kernel(tmp_path):
 
 def test_everything_public_is_documented():
     page = (ROOT / "docs/python.md").read_text()
+    page += (TOOLKIT / "share/doc/foothill/operator-reference.md").read_text()
     for name in foothill.__all__:
         assert inspect.getdoc(getattr(foothill, name))
         assert f"`{name.removesuffix('_backward')}" in page

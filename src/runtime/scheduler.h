@@ -1,0 +1,28 @@
+// What all streams share. Only the two files that implement Stream use it.
+#pragma once
+
+#include "runtime/stream.h"
+
+namespace foothill {
+
+// locks::streams guards this, and every stream.
+struct Scheduler {
+  std::vector<std::shared_ptr<Stream>> open;
+  std::condition_variable progress;  // a task ended, or a pause did
+  int queued_borrowers = 0;
+  int forks = 0;              // under way: no new task may borrow
+  int pauses = 0;             // of those forks, the ones that let no task start
+  bool workers_lost = false;  // to a fork
+  bool workers_stopped = false;
+  bool lazy = false;
+  std::atomic<bool> small_tasks_were_late = false;  // read without the lock
+};
+inline Scheduler& scheduler = *new Scheduler;
+
+inline std::chrono::steady_clock::time_point After(std::chrono::milliseconds span) {
+  return std::chrono::steady_clock::now() + span;
+}
+
+void ThrowIfFailed(const std::optional<TaskFailure>& failure);
+
+}  // namespace foothill
