@@ -62,7 +62,9 @@ class Foothill:
         descriptors = (c_void_p * 2)(*(ctypes.cast(each, c_void_p) for each in functions))
         arguments = (self._lib[f"{name}GetWorkspaceSize"], self._lib[name], descriptors)
         return lambda: self._check(
-            self._loop.RepeatWithDescriptors(*arguments, c_void_p(x.data_ptr()), c_void_p(out.data_ptr()), times)
+            self._loop.RepeatWithDescriptors(
+                *arguments, c_void_p(x.data_ptr()), c_void_p(out.data_ptr()), times
+            )
         )
 
     def operator(self, name: str, *operands: torch.Tensor | bool | None) -> Callable[[], None]:

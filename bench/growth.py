@@ -108,7 +108,7 @@ def programs(foothill: Path, program: Path) -> Iterator[Workload]:
         ("", "buffers", "a buffer", 5000, 0),
         ("", "pointers", "an allocation, all used by one launch", 5000, 0),
     ):
-        start: Command = [*([foothill, tool, "--"] if tool else []), program, name]
+        start: Command = [foothill, tool, "--", program, name] if tool else [program, name]
 
         def prepare(count: int, start: Command = start) -> Command:
             return [*start, str(count)]

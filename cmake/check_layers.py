@@ -7,8 +7,21 @@ from pathlib import Path
 
 LAYERS = [
     "include",
-    *(f"src/{name}" for name in "base simd codec archive runtime aicore plan engines ops".split()),
-    *(f"tools/{name}" for name in "os accuracy cc opbuild check compress cli".split()),
+    *(
+        f"src/{name}"
+        for name in [
+            "base",
+            "simd",
+            "codec",
+            "archive",
+            "runtime",
+            "aicore",
+            "plan",
+            "engines",
+            "ops",
+        ]
+    ),
+    *(f"tools/{name}" for name in ["os", "accuracy", "cc", "opbuild", "check", "compress", "cli"]),
 ]
 SOURCES = {".h", ".cc", ".cpp", ".cu", ".cuh"}
 

@@ -31,7 +31,8 @@ bool ReportOne(const example::Device& device, const Operator& op, aclDataType dt
 
   Arguments arguments(op);
   ReadOperands(operands, arguments);
-  const accuracy::Verdict verdict = accuracy::Expectation(arguments).Judge(CurrentSettings().engine);
+  const accuracy::Verdict verdict =
+      accuracy::Expectation(arguments).Judge(CurrentSettings().engine);
   fmt::print("  {:<17}{:<7}{:>9}{:>8.1f}{:>11.2f}{:>9}   {}\n", op.name, NameOf(dtype), count,
              static_cast<double>(input.size()) / seconds / 1e9, verdict.worst_ulps,
              verdict.allowed_ulps,

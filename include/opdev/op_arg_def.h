@@ -48,7 +48,7 @@ std::vector<Value> ValuesOf(const Given&... given) {
 
 }  // namespace foothill::isa::op_api
 
-#define FOOTHILL_VALUES(role, ...)                                                    \
+#define FOOTHILL_VALUES(role, ...)                                                            \
   (::foothill::isa::op_api::Values{::foothill::isa::op_api::Values::Role::role, #__VA_ARGS__, \
                                    ::foothill::isa::op_api::ValuesOf(__VA_ARGS__)})
 

@@ -6,7 +6,8 @@
 
 #include "opdev/library.h"
 
-#define OP_LOGE(status, ...) ((void)(status), ::foothill::isa::op_api::LogError(__func__, __VA_ARGS__))
+#define OP_LOGE(status, ...) \
+  ((void)(status), ::foothill::isa::op_api::LogError(__func__, __VA_ARGS__))
 #define OP_LOGD(...) ((void)sizeof(std::printf(__VA_ARGS__)))
 #define OP_LOGI(...) OP_LOGD(__VA_ARGS__)
 #define OP_LOGW(...) OP_LOGD(__VA_ARGS__)

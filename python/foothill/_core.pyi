@@ -12,7 +12,8 @@ def call(name: str, first: Any, rest: tuple[Any, ...], /) -> Any:
 def infer(name: str, first: Any, rest: tuple[Any, ...], /) -> list[tuple[str, tuple[int, ...]]]:
     """Is like `call`, but only returns the dtype and the shape of each output that is None."""
 
-# Each has a name; a type as in PyTorch's schemas; "read", "write" or "modify"; and if it is optional.
+# Each parameter has a name, a type as in PyTorch's schemas, an access ("read", "write" or
+# "modify"), and whether it is optional.
 parameters: dict[str, list[tuple[str, str, str, bool]]]
 elementwise: list[str]
 dtypes: dict[str, int]  # aclDataType's numbers

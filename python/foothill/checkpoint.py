@@ -165,7 +165,8 @@ class FoothillReader(_Folder, StorageReader):
             file, name = self._metadata.storage_data[item.storage_index]
             by_file[file].append((name, item))
         for file, items in by_file.items():
-            with ShardReader(self.path / file, "pt") as shards:
+            shards = ShardReader(self.path / file, "pt")
+            with shards:
                 for name, item in items:
                     if item.type == LoadItemType.BYTE_IO:
                         planner.load_bytes(item, io.BytesIO(shards.get_tensor(name).numpy()))

@@ -212,7 +212,8 @@ class LoadedOperator {
 
  private:
   // An attribute that is None has its default.
-  direct::GivenOperands Operands(const std::vector<GivenOperand>& inputs, const nb::list& attributes,
+  direct::GivenOperands Operands(const std::vector<GivenOperand>& inputs,
+                                 const nb::list& attributes,
                                  const std::vector<GivenOperand>& outputs) const {
     direct::GivenOperands operands;
     for (size_t i = 0; i < definition_.inputs.size(); ++i)

@@ -37,8 +37,9 @@ nb::object Call(const Operator& op, const Objects& objects) {
   SmallVector<nb::object, 2> results;
   for (size_t i = 0; i < objects.size(); ++i) {
     if (op.parameters[i].access != Access::kWrite) continue;
-    if (results.emplace_back(objects[i] == Py_None ? operands.AllocateOutput(i)
-                                                   : nb::borrow(objects[i]))
+    if (results
+            .emplace_back(objects[i] == Py_None ? operands.AllocateOutput(i)
+                                                : nb::borrow(objects[i]))
             .is_none())
       return nb::borrow(Py_NotImplemented);
   }
@@ -57,7 +58,8 @@ nb::object Infer(const Operator& op, const Objects& objects) {
   direct::Validate(operands.arguments());
   nb::list outputs;
   for (const Argument& out : operands.arguments().tensors) {
-    if (out.is_unshaped) outputs.append(nb::make_tuple(PythonName(out.dtype), TupleOf(out.shape())));
+    if (out.is_unshaped)
+      outputs.append(nb::make_tuple(PythonName(out.dtype), TupleOf(out.shape())));
   }
   return outputs;
 }

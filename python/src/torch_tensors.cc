@@ -94,8 +94,7 @@ std::optional<Array> Torch::View(nb::handle tensor, std::string_view name) const
     exchange_->dltensor_from_py_object_no_sync(tensor.ptr(), &described);
   } else if (capsule = nb::steal(PyObject_CallOneArg(to_capsule_.ptr(), tensor.ptr()));
              capsule.is_valid()) {
-    described =
-        *static_cast<const DLTensor*>(PyCapsule_GetPointer(capsule.ptr(), "dltensor"));
+    described = *static_cast<const DLTensor*>(PyCapsule_GetPointer(capsule.ptr(), "dltensor"));
   }
   // Sparse and batched tensors are among those that have no such form.
   if (PyErr_Occurred() != nullptr) {
@@ -165,11 +164,11 @@ nb::object Torch::Adopted(TensorView& view) const {
 nb::object Torch::Allocate(TensorView& view, std::optional<int> gpu) const {
   if (!gpu && exchange_ != nullptr && view.Count() != 0 && view.Bytes() <= kMostAdoptedBytes)
     return Adopted(view);
-  nb::object tensor =
-      !gpu ? EmptyOnCpu(view)
-           : module_.attr("empty_strided")(TupleOf(view.shape()), TupleOf({view.strides.data(), view.rank}),
-                       nb::arg("dtype") = module_.attr(PythonName(view.dtype)),
-                       nb::arg("device") = module_.attr("device")("cuda", *gpu));
+  nb::object tensor = !gpu ? EmptyOnCpu(view)
+                           : module_.attr("empty_strided")(
+                                 TupleOf(view.shape()), TupleOf({view.strides.data(), view.rank}),
+                                 nb::arg("dtype") = module_.attr(PythonName(view.dtype)),
+                                 nb::arg("device") = module_.attr("device")("cuda", *gpu));
   const std::optional<Array> array = View(tensor, "out");
   if (!array) return nb::none();
   view.storage = array->view.storage;

@@ -42,7 +42,8 @@ int AllowedCpus() {
 }
 
 EngineKind EngineNamed(std::string_view name) {
-  if (name.empty() || EqualIgnoringCase(name, NameOf(EngineKind::kNative))) return EngineKind::kNative;
+  if (name.empty() || EqualIgnoringCase(name, NameOf(EngineKind::kNative)))
+    return EngineKind::kNative;
   if (EqualIgnoringCase(name, NameOf(EngineKind::kAicore))) return EngineKind::kAicore;
   if (EqualIgnoringCase(name, NameOf(EngineKind::kCuda))) return EngineKind::kCuda;
   Fail(ACL_ERROR_INVALID_PARAM, "FOOTHILL_ENGINE is {}; it must be native, aicore or cuda",

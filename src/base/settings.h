@@ -16,7 +16,9 @@ inline constexpr EngineKind kEngineKinds[] = {EngineKind::kNative, EngineKind::k
                                               EngineKind::kCuda};
 
 constexpr std::string_view NameOf(EngineKind engine) {
-  return engine == EngineKind::kNative ? "native" : engine == EngineKind::kAicore ? "aicore" : "cuda";
+  return engine == EngineKind::kNative   ? "native"
+         : engine == EngineKind::kAicore ? "aicore"
+                                         : "cuda";
 }
 
 struct Settings {

@@ -30,9 +30,10 @@ void BuildElementwise(const Arguments& arguments, const MapFunction& function, P
     } else if (parameter.IsTensor()) {
       operands.emplace_back(Read(arguments.Tensor(i)));
     } else if (const auto* scalar = arguments.Optional<Scalar>(i)) {
-      step.scalars.at(scalars++) = parameter.is_threshold && (step.dtype == ACL_FLOAT16 || step.dtype == ACL_BF16)
-                                       ? RoundToDtype(scalar->ToFloat(), step.dtype)
-                                       : ScalarIn(step.dtype, *scalar);
+      step.scalars.at(scalars++) =
+          parameter.is_threshold && (step.dtype == ACL_FLOAT16 || step.dtype == ACL_BF16)
+              ? RoundToDtype(scalar->ToFloat(), step.dtype)
+              : ScalarIn(step.dtype, *scalar);
     } else if (const auto* flag = arguments.Optional<bool>(i)) {
       step.scalars.at(scalars++) = *flag ? 1 : 0;
     } else if (const auto* whole = arguments.Optional<int64_t>(i)) {

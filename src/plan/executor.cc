@@ -116,7 +116,8 @@ aclnnStatus MoveByIndex(const char* function, aclOpExecutor* executor,
 
 void MoveMember(Executor& executor, size_t list_index, size_t member, void* address) {
   const Operator& op = *executor.arguments.op;
-  if (!op.parameters.empty() && std::ranges::count(op.parameters, Type::kTensorList, &Parameter::type) == 0)
+  if (!op.parameters.empty() &&
+      std::ranges::count(op.parameters, Type::kTensorList, &Parameter::type) == 0)
     FailInvalid("{} takes no tensor list", op.name);
   const auto is = [](int index, size_t wanted) {
     return index != kNoIndex && static_cast<size_t>(index) == wanted;

@@ -133,7 +133,8 @@ void TakeArguments(KernelCall& call, const Arguments& arguments, Plan& plan) {
           InputOf(arguments, i, definition.inputs.at(parameter.input_index), plan);
     }
     if (parameter.output_index != kNoIndex)
-      call.tensors.at(parameter.output_index) = {arguments.List(i).begin(), arguments.List(i).end()};
+      call.tensors.at(parameter.output_index) = {arguments.List(i).begin(),
+                                                 arguments.List(i).end()};
     if (parameter.input_index == kNoIndex && parameter.output_index == kNoIndex) {
       call.attributes.push_back(
           AttributeOf(arguments.values[i], definition.attributes.at(call.attributes.size())));
@@ -144,7 +145,8 @@ void TakeArguments(KernelCall& call, const Arguments& arguments, Plan& plan) {
 }
 
 TilingRequest RequestFor(const KernelCall& call) {
-  TilingRequest request{.inputs = {}, .outputs = {}, .attributes = call.attributes, .soc = &call.soc};
+  TilingRequest request{
+      .inputs = {}, .outputs = {}, .attributes = call.attributes, .soc = &call.soc};
   for (const std::vector<Tensor>& tensors : call.tensors) {
     const bool is_input = request.inputs.size() < call.definition.inputs.size();
     std::vector<gert::Tensor>& seen = (is_input ? request.inputs : request.outputs).emplace_back();

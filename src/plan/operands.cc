@@ -74,7 +74,8 @@ bool IsNull(const Operand& operand) {
 
 // Only the name of a list's member has to be built.
 template <class Result>
-Result WithMemoryOf(const Argument& tensor, Result (&use)(const void*, ByteRange, std::string_view, int)) {
+Result WithMemoryOf(const Argument& tensor,
+                    Result (&use)(const void*, ByteRange, std::string_view, int)) {
   if (tensor.storage == nullptr || tensor.Count() == 0) return Result();
   if (tensor.member != kNoIndex)
     return use(tensor.storage, tensor.Reach(), tensor.Name(), ACLNN_ERR_PARAM_INVALID);
@@ -144,8 +145,6 @@ void ReadOperands(std::span<const Operand> operands, Arguments& arguments) {
   for (Argument& tensor : arguments.tensors) Accept(tensor);
 }
 
-MemoryPin PinTensor(const Argument& tensor) {
-  return WithMemoryOf(tensor, PinMemory);
-}
+MemoryPin PinTensor(const Argument& tensor) { return WithMemoryOf(tensor, PinMemory); }
 
 }  // namespace foothill

@@ -137,9 +137,8 @@ bool TryAsItIs(const Plan& plan, StepRunner& runner) {
 
 void RunPlan(const Plan& plan, uint8_t* workspace, StepRunner& runner) {
   if (TryAsItIs(plan, runner)) return;
-  const Snapshots snapshots = plan.aliasing() == Plan::Aliasing::kSeesOldValues
-                                  ? SnapshotsFor(plan, runner)
-                                  : Snapshots();
+  const Snapshots snapshots =
+      plan.aliasing() == Plan::Aliasing::kSeesOldValues ? SnapshotsFor(plan, runner) : Snapshots();
   for (const Plan::Step& step : plan.steps()) RunStep(plan, step, snapshots, workspace, runner);
 }
 

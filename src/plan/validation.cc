@@ -120,9 +120,10 @@ void Validate(Arguments& arguments) {
   Outputs outputs(arguments);
   op.infer(arguments, outputs);
   // Kernels trust their arguments, so an output that nothing has checked could be overrun.
-  const auto count = static_cast<size_t>(std::ranges::count_if(
-      arguments.tensors,
-      [](const Argument& tensor) { return tensor.parameter->access == Access::kWrite; }));
+  const auto count =
+      static_cast<size_t>(std::ranges::count_if(arguments.tensors, [](const Argument& tensor) {
+        return tensor.parameter->access == Access::kWrite;
+      }));
   if (outputs.told() != count)
     Fail(ACLNN_ERR_INNER, "its Infer tells about {} of its {} outputs", outputs.told(), count);
 }

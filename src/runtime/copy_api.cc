@@ -68,7 +68,8 @@ Task Fill(void* address, size_t capacity, int32_t value, size_t count) {
   CheckFits(count, "count", capacity, "maxCount");
   if (count == 0) return {"", [] {}};
   const MemoryPin pin = PinRows(address, count, count, 1, "devPtr");
-  Task task{.name = {}, .work = {}, .bytes = static_cast<int64_t>(count), .borrows = pin == nullptr};
+  Task task{
+      .name = {}, .work = {}, .bytes = static_cast<int64_t>(count), .borrows = pin == nullptr};
   CurrentDevices().SetFill(task, address, static_cast<uint8_t>(value), count, pin);
   NoteRows(task, address, count, count, 1, true);
   return task;

@@ -144,19 +144,23 @@ TensorDescriptor& Descriptors::Get(const aclTensor* tensor, std::string_view nam
 const Scalar& Descriptors::Get(const aclScalar* scalar, std::string_view name) const {
   return scalars.Get(scalar, name);
 }
-const std::vector<int64_t>& Descriptors::Get(const aclIntArray* array, std::string_view name) const {
+const std::vector<int64_t>& Descriptors::Get(const aclIntArray* array,
+                                             std::string_view name) const {
   return int_arrays.Get(array, name);
 }
-const std::vector<float>& Descriptors::Get(const aclFloatArray* array, std::string_view name) const {
+const std::vector<float>& Descriptors::Get(const aclFloatArray* array,
+                                           std::string_view name) const {
   return float_arrays.Get(array, name);
 }
 const std::vector<bool>& Descriptors::Get(const aclBoolArray* array, std::string_view name) const {
   return bool_arrays.Get(array, name);
 }
-const std::vector<const aclTensor*>& Descriptors::Get(const aclTensorList* list, std::string_view name) const {
+const std::vector<const aclTensor*>& Descriptors::Get(const aclTensorList* list,
+                                                      std::string_view name) const {
   return tensor_lists.Get(list, name);
 }
-const std::vector<const aclScalar*>& Descriptors::Get(const aclScalarList* list, std::string_view name) const {
+const std::vector<const aclScalar*>& Descriptors::Get(const aclScalarList* list,
+                                                      std::string_view name) const {
   return scalar_lists.Get(list, name);
 }
 

@@ -31,9 +31,9 @@ struct ThreadState {
 thread_local ThreadState current;
 
 aclrtContext OpenContext(int device, bool made_by_caller) {
-  return contexts.Add(
-      std::make_shared<const Context>(Context{device, CurrentDevices().OpenStream(device), made_by_caller}),
-      made_by_caller);
+  return contexts.Add(std::make_shared<const Context>(
+                          Context{device, CurrentDevices().OpenStream(device), made_by_caller}),
+                      made_by_caller);
 }
 
 aclrtContext DefaultContext(int device) {
@@ -124,7 +124,8 @@ aclError aclrtSynchronizeDevice() {
 aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId, int32_t peerDeviceId) {
   return Guard(__func__, [&] {
     *NotNull(canAccessPeer, "canAccessPeer") =
-        CheckedDevice(deviceId) != CheckedDevice(peerDeviceId) && CurrentDevices().Connect(deviceId, peerDeviceId)
+        CheckedDevice(deviceId) != CheckedDevice(peerDeviceId) &&
+                CurrentDevices().Connect(deviceId, peerDeviceId)
             ? 1
             : 0;
   });

@@ -98,7 +98,8 @@ aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* statu
 aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endEvent) {
   return Guard(__func__, [&] {
     const std::shared_ptr<const Mark> start = ReachedMark(startEvent, "startEvent");
-    const float elapsed = CurrentDevices().MillisecondsBetween(*start, *ReachedMark(endEvent, "endEvent"));
+    const float elapsed =
+        CurrentDevices().MillisecondsBetween(*start, *ReachedMark(endEvent, "endEvent"));
     if (elapsed < 0)
       Fail(ACL_ERROR_RT_EVENT_TIMESTAMP_REVERSAL, "endEvent was reached before startEvent");
     *NotNull(ms, "ms") = elapsed;

@@ -22,7 +22,8 @@ class BriefLock {
   // Sleeping lets a holder of lower priority run, and costs no CPU while a fork holds the lock.
   [[gnu::noinline]] void Wait() {
     constexpr int kYields = 64;
-    for (int tries = 0; is_held_.load(std::memory_order_relaxed) || is_held_.exchange(true, std::memory_order_acquire);) {
+    for (int tries = 0; is_held_.load(std::memory_order_relaxed) ||
+                        is_held_.exchange(true, std::memory_order_acquire);) {
       if (tries < kYields) {
         ++tries;
         std::this_thread::yield();

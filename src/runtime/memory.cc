@@ -92,7 +92,8 @@ const Entry* EntryAt(uintptr_t address) {
   return address - found->first < Padded(found->second.size) ? &*found : nullptr;
 }
 
-const Allocation* AllocationAround(const void* address, ByteRange range, std::string_view name, int status) {
+const Allocation* AllocationAround(const void* address, ByteRange range, std::string_view name,
+                                   int status) {
   const Entry* entry = EntryAt(AddressOf(address));
   if (entry == nullptr) return nullptr;
   const auto& [base, allocation] = *entry;

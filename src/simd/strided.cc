@@ -220,7 +220,8 @@ bool HasItsPages(const TensorView& view) {
 bool TryAsOneRun(std::span<const TensorView> inputs, const TensorView& out, RunKernel kernel) {
   const int64_t count = out.Count();
   const bool is_worth_splitting =
-      count > kElementsPerTask && (UsableThreads() > 1 || StoresFor(out.Bytes()) != Stores::kCached);
+      count > kElementsPerTask &&
+      (UsableThreads() > 1 || StoresFor(out.Bytes()) != Stores::kCached);
   if (is_worth_splitting || !out.IsContiguous()) return false;
   Run run{.out = out.data(), .count = static_cast<size_t>(count)};
   for (size_t i = 0; i < inputs.size(); ++i) {

@@ -1,7 +1,7 @@
 #include "accuracy/runner.h"
 #include "accuracy/case_file.h"
-#include "archive/files.h"
 #include "accuracy/reports.h"
+#include "archive/files.h"
 
 namespace foothill::test {
 namespace {
@@ -30,7 +30,8 @@ std::vector<accuracy::Outcome> RunWith(void (*build)(const Arguments&, Plan&)) {
 TEST(Runner, AWrongKernelFails) {
   ASSERT_EQ(accuracy::TallyOf(RunWith(kSwish.build)).passed, 1);
   const std::vector<accuracy::Outcome> outcomes = RunWith([](const Arguments& all, Plan& plan) {
-    static const MapFunction kWrong = {.formula = kSwish.function->formula, .kernel = kMish.function->kernel, .fp32_ulps = 4};
+    static const MapFunction kWrong = {
+        .formula = kSwish.function->formula, .kernel = kMish.function->kernel, .fp32_ulps = 4};
     plan.Map({&kWrong, ACL_FLOAT, {1}}, {all.Tensor(0)}, all.Tensor(2));
   });
   EXPECT_SAYS(accuracy::AsTable(outcomes), "FAILED");

@@ -91,7 +91,8 @@ TEST(QueuedTouches, FindTheOldestConflict) {
     std::set<int> conflicts;
     for (const auto& [id, entry] : present) {
       for (const int64_t address : AddressesIn(entry->touch.view)) {
-        if ((copy.writes || entry->touch.writes) && copied.contains(address)) conflicts.insert(entry->task);
+        if ((copy.writes || entry->touch.writes) && copied.contains(address))
+          conflicts.insert(entry->task);
       }
     }
     const auto* found = touches.FindConflict(copy);
@@ -156,7 +157,8 @@ checks::GmTrace AnyTrace(std::mt19937& random) {
 bool AreRacing(const checks::GmRows& a, const checks::GmRows& b) {
   return a.stretch->block != b.stretch->block && !a.stretch->Follows(*b.stretch) &&
          !b.stretch->Follows(*a.stretch) && a.begin < b.begin + b.bytes &&
-         b.begin < a.begin + a.bytes && (a.how != b.how || a.how == aicore::GmAccessed::How::kWrite);
+         b.begin < a.begin + a.bytes &&
+         (a.how != b.how || a.how == aicore::GmAccessed::How::kWrite);
 }
 
 TEST(FindRaces, AgreesWithComparingEveryPair) {

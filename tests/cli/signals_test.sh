@@ -35,7 +35,7 @@ interrupt() {
   status=$?
   kill "$subprocess" 2>/dev/null && echo "a subprocess is left"
   find . -path './temporary/*' -o -name '*.partial' -o -name program -o -name '*.so'
-  return $status
+  return "$status"
 }
 
 echo 'int main() {}' >main.asc

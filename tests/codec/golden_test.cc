@@ -1,5 +1,5 @@
-#include "codec/hans.h"
 #include "codec/golden_inputs.h"
+#include "codec/hans.h"
 #include "codec/hans_inputs.h"
 #include "support/hans_calls.h"
 #include "support/variations.h"

@@ -52,14 +52,16 @@ void DecodeOn(EngineKind engine, const reference::HansStream& stream, Bytes& out
   const auto part = [&](std::span<const uint8_t> bytes) {
     return flat(bytes.data(), bytes.size(), stream.element_bytes == 2 ? ACL_BF16 : ACL_FLOAT);
   };
-  direct::Run(Arguments(kHansDecode, part(stream.mantissa), part(stream.fixed), part(stream.var),
+  direct::Run(
+      Arguments(kHansDecode, part(stream.mantissa), part(stream.fixed), part(stream.var),
                 flat(stream.pdf.data(), sizeof stream.pdf, ACL_INT32), stream.reshuff, part(out)),
-              engine);
+      engine);
 }
 
 // The aicore kernel refuses by an assertion. Any other finding is a bug of its own.
 bool IsRefusal(const Error& error) {
-  if (CurrentSettings().engine != EngineKind::kAicore) return error.status() == ACL_ERROR_PARSE_FILE;
+  if (CurrentSettings().engine != EngineKind::kAicore)
+    return error.status() == ACL_ERROR_PARSE_FILE;
   return std::string_view(error.what()).find(": assertion: ") != std::string_view::npos;
 }
 

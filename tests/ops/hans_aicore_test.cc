@@ -40,7 +40,8 @@ Launched LaunchOnAicore(const Operator& op, const std::vector<Operand>& operands
   Prepare(executor);
   static Bytes workspace;  // which so starts as junk, and then holds what earlier launches left
   workspace.resize(std::max<size_t>(workspace.size(), executor.plan.workspace_bytes()), 0xEE);
-  const Tiling& tiling = std::get<KernelStep>(executor.plan.steps().front().primitive).kernel->tiling;
+  const Tiling& tiling =
+      std::get<KernelStep>(executor.plan.steps().front().primitive).kernel->tiling;
   Launched launched{{}, tiling.blocks, tiling.key};
   const KernelLauncher inspect = [&](const aicore::Kernel& kernel) {
     launched.findings = checks::Inspect(kernel);

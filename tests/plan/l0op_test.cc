@@ -17,7 +17,8 @@ namespace {
 
 using Steps = std::function<const aclTensor*(const aclTensor* self, aclOpExecutor* executor)>;
 
-aclnnStatus FirstPhaseOfMine(const aclTensor* self, aclTensor* out, const Steps& steps, Planned& call) {
+aclnnStatus FirstPhaseOfMine(const aclTensor* self, aclTensor* out, const Steps& steps,
+                             Planned& call) {
   L2_DFX_PHASE_1(aclnnMine, DFX_IN(self), DFX_OUT(out));
   auto executor = CREATE_EXECUTOR();
   OP_CHECK_NULL(self, return ACLNN_ERR_PARAM_NULLPTR);
@@ -30,7 +31,8 @@ aclnnStatus FirstPhaseOfMine(const aclTensor* self, aclTensor* out, const Steps&
   return ACLNN_SUCCESS;
 }
 
-aclnnStatus aclnnMine(void* workspace, uint64_t bytes, aclOpExecutor* executor, aclrtStream stream) {
+aclnnStatus aclnnMine(void* workspace, uint64_t bytes, aclOpExecutor* executor,
+                      aclrtStream stream) {
   return CommonOpExecutorRun(workspace, bytes, executor, stream);
 }
 
@@ -66,18 +68,22 @@ TEST(HandWritten, CastReshapeAndTranspose) {
                      [](const aclTensor* self, aclOpExecutor* executor) {
                        const int64_t order[] = {1, 0};
                        const aclTensor* rows = l0op::Reshape(self, op::Shape{2, -1}, executor);
-                       return l0op::Cast(l0op::Transpose(rows, executor->AllocIntArray(order, 2), executor),
-                                         ge::DT_INT32, executor);
+                       return l0op::Cast(
+                           l0op::Transpose(rows, executor->AllocIntArray(order, 2), executor),
+                           ge::DT_INT32, executor);
                      }));
   EXPECT_EQ(out, (std::vector<int32_t>{1, 4, 2, 5, 3, -6}));
 }
 
 TEST(HandWritten, AConstantOutlivesItsSource) {
   Floats out(2);
-  ASSERT_OK(CallMine(TensorOf(out), TensorOf(out), [](const aclTensor* /*self*/, aclOpExecutor* executor) {
-    const Dims values = {14, -2};
-    return Halved(executor->ConvertToTensor(executor->AllocIntArray(values.data(), 2), ge::DT_FLOAT), executor);
-  }));
+  ASSERT_OK(CallMine(
+      TensorOf(out), TensorOf(out), [](const aclTensor* /*self*/, aclOpExecutor* executor) {
+        const Dims values = {14, -2};
+        return Halved(
+            executor->ConvertToTensor(executor->AllocIntArray(values.data(), 2), ge::DT_FLOAT),
+            executor);
+      }));
   EXPECT_EQ(out, (Floats{7, -1}));
 }
 
@@ -95,7 +101,8 @@ TEST(HandWritten, RunsAgainAtNewAddresses) {
   Floats out(2);
   Floats other_out(2);
   Planned call;
-  ASSERT_OK(FirstPhaseOfMine(MakeTensor(x.data(), ACL_FLOAT, {2}, {2}).get(), TensorOf(out).get(), Halved, call));
+  ASSERT_OK(FirstPhaseOfMine(MakeTensor(x.data(), ACL_FLOAT, {2}, {2}).get(), TensorOf(out).get(),
+                             Halved, call));
   ASSERT_OK(aclSetAclOpExecutorRepeatable(call.executor));
   ASSERT_OK(call.Run(aclnnMine));
   ASSERT_OK(aclSetInputTensorAddr(call.executor, 0, nullptr, other.data()));
@@ -118,12 +125,14 @@ TEST(HandWritten, ADeadHandleIsAnErrorAndNoCrash) {
   ASSERT_OK(CallMine(TensorOf(x), TensorOf(x), [&](const aclTensor* self, aclOpExecutor* executor) {
     return of_the_executor = Halved(self, executor);
   }));
-  EXPECT_FAILS(FirstPhaseOfMine(of_the_executor, TensorOf(x).get(), Unchanged, call), 161002, "not a live");
+  EXPECT_FAILS(FirstPhaseOfMine(of_the_executor, TensorOf(x).get(), Unchanged, call), 161002,
+               "not a live");
 }
 
 TEST(HandWritten, AFailureNamesItsCause) {
   const Floats x(8);
-  EXPECT_FAILS(CallMine({nullptr, aclDestroyTensor}, TensorOf(x), Unchanged), 161001, "aclnnMine: self is null");
+  EXPECT_FAILS(CallMine({nullptr, aclDestroyTensor}, TensorOf(x), Unchanged), 161001,
+               "aclnnMine: self is null");
   EXPECT_FAILS(CallMine(MakeTensor(x.data(), ACL_FLOAT, {2, 2, 2}), TensorOf(x), Unchanged), 161002,
                "self has 3 dimensions; it must have at most 2");
   EXPECT_FAILS(CallMine(MakeTensor(x.data(), ACL_INT32, {8}), TensorOf(x), Unchanged),

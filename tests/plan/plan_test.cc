@@ -39,8 +39,9 @@ TEST(Rows, TakeEveryKindOfValueInAnyOrder) {
   std::vector<double> out(9);
   const auto echo = [&](const aclIntArray* first, const aclFloatArray* second) {
     Planned call;
-    const int status = aclnnSampleEchoGetWorkspaceSize(MakeTensor(out.data(), ACL_DOUBLE, {9}).get(), first, second,
-        bool_array, -3, 0.1, "four", ACL_BF16, &call.bytes, &call.executor);
+    const int status = aclnnSampleEchoGetWorkspaceSize(
+        MakeTensor(out.data(), ACL_DOUBLE, {9}).get(), first, second, bool_array, -3, 0.1, "four",
+        ACL_BF16, &call.bytes, &call.executor);
     return status != 0 ? status : call.Run(aclnnSampleEcho);
   };
   ASSERT_OK(echo(int_array, float_array));
@@ -61,8 +62,9 @@ TEST(Rows, OptionalInputsAndOutputs) {
   std::vector<int32_t> whole(3);
   const auto run = [&](const aclTensor* added, aclTensor* truncated) {
     Planned call;
-    const int status = aclnnSamplePolynomialGetWorkspaceSize(TensorOf(x).get(), added, RootsOf({1, 2}).get(),
-        TensorOf(out).get(), truncated, &call.bytes, &call.executor);
+    const int status = aclnnSamplePolynomialGetWorkspaceSize(
+        TensorOf(x).get(), added, RootsOf({1, 2}).get(), TensorOf(out).get(), truncated,
+        &call.bytes, &call.executor);
     return status != 0 ? status : call.Run(aclnnSamplePolynomial);
   };
   ASSERT_OK(run(nullptr, nullptr));
@@ -70,7 +72,8 @@ TEST(Rows, OptionalInputsAndOutputs) {
   ASSERT_OK(run(TensorOf(bias).get(), MakeTensor(whole.data(), ACL_INT32, {3}).get()));
   EXPECT_EQ(out, (Floats{12, 19.75, 36}));
   EXPECT_EQ(whole, (std::vector<int32_t>{12, 19, 36}));
-  EXPECT_FAILS(run(nullptr, TensorOf(bias).get()), 161002, "truncated has dtype fp32; it must be int32");
+  EXPECT_FAILS(run(nullptr, TensorOf(bias).get()), 161002,
+               "truncated has dtype fp32; it must be int32");
   EXPECT_FAILS(run(nullptr, MakeTensor(whole.data(), ACL_INT32, {2}).get()), 161002,
                "truncated has shape (2); it must be (3)");
 }
@@ -78,7 +81,8 @@ TEST(Rows, OptionalInputsAndOutputs) {
 TEST(Rows, AnOutputThatInferOverlooksIsRefused) {
   const Floats x(4);
   Planned call;
-  EXPECT_FAILS(aclnnSampleCarelessGetWorkspaceSize(TensorOf(x).get(), TensorOf(x).get(), &call.bytes, &call.executor),
+  EXPECT_FAILS(aclnnSampleCarelessGetWorkspaceSize(TensorOf(x).get(), TensorOf(x).get(),
+                                                   &call.bytes, &call.executor),
                ACLNN_ERR_INNER, "0 of its 1 outputs");
 }
 
@@ -89,7 +93,8 @@ TEST(Plans, ALongChainNeedsRoomForOnlyThreeTemporaries) {
   roots.back() = -2;
   Planned call;
   ASSERT_OK(aclnnSamplePolynomialGetWorkspaceSize(TensorOf(x).get(), nullptr, RootsOf(roots).get(),
-      TensorOf(out).get(), nullptr, &call.bytes, &call.executor));
+                                                  TensorOf(out).get(), nullptr, &call.bytes,
+                                                  &call.executor));
   EXPECT_EQ(call.bytes, 3 * 4096);
   ASSERT_OK(call.Run(aclnnSamplePolynomial));
   EXPECT_EQ(out, Floats(1024, 3));
@@ -117,7 +122,8 @@ TEST(Plans, TemporariesThatAreNeededTogetherNeverShareAByte) {
       for (size_t b = 0; b < a; ++b) {
         if (lives[a].second < lives[b].first || lives[b].second < lives[a].first) continue;
         const std::span<uint8_t> second = plan.RoomOf(b, workspace.data());
-        ASSERT_TRUE(first.data() + first.size() <= second.data() || second.data() + second.size() <= first.data());
+        ASSERT_TRUE(first.data() + first.size() <= second.data() ||
+                    second.data() + second.size() <= first.data());
       }
     }
   }
@@ -126,8 +132,9 @@ TEST(Plans, TemporariesThatAreNeededTogetherNeverShareAByte) {
 TEST(Plans, AStepSeesAnInputAsItWasBeforeTheCall) {
   Floats both = {1, 2, 3, 4};
   Planned call;
-  ASSERT_OK(aclnnSampleCatGetWorkspaceSize(ListOf({std::span(both).last(2), std::span(both).first(2)}).get(),
-                                           TensorOf(both).get(), &call.bytes, &call.executor));
+  ASSERT_OK(aclnnSampleCatGetWorkspaceSize(
+      ListOf({std::span(both).last(2), std::span(both).first(2)}).get(), TensorOf(both).get(),
+      &call.bytes, &call.executor));
   ASSERT_OK(call.Run(aclnnSampleCat));
   EXPECT_EQ(both, (Floats{3, 4, 1, 2}));
 }
@@ -140,7 +147,8 @@ TEST(Plans, NewAddressesReachEveryStepOfARepeatedPlan) {
   Floats other_out(3);
   Planned call;
   const ListHandle list = ListOf({first, second});
-  ASSERT_OK(aclnnSampleCatGetWorkspaceSize(list.get(), TensorOf(out).get(), &call.bytes, &call.executor));
+  ASSERT_OK(
+      aclnnSampleCatGetWorkspaceSize(list.get(), TensorOf(out).get(), &call.bytes, &call.executor));
   ASSERT_OK(aclSetAclOpExecutorRepeatable(call.executor));
   ASSERT_OK(call.Run(aclnnSampleCat));
   ASSERT_OK(aclSetDynamicTensorAddr(call.executor, 0, 1, list.get(), other.data()));
@@ -148,7 +156,8 @@ TEST(Plans, NewAddressesReachEveryStepOfARepeatedPlan) {
   ASSERT_OK(call.Run(aclnnSampleCat));
   EXPECT_EQ(out, (Floats{1, 2, 3}));
   EXPECT_EQ(other_out, (Floats{1, 2, 9}));
-  EXPECT_FAILS(aclSetDynamicTensorAddr(call.executor, 0, 2, list.get(), other.data()), 161002, "no tensor 2");
+  EXPECT_FAILS(aclSetDynamicTensorAddr(call.executor, 0, 2, list.get(), other.data()), 161002,
+               "no tensor 2");
   EXPECT_OK(aclDestroyAclOpExecutor(call.executor));
 }
 
@@ -166,11 +175,12 @@ TEST(Plans, TheInPlaceFormOfAListMovesAsOne) {
 
 TEST(Plans, AMessageNamesTheMemberOfAList) {
   const Floats values(2);
-  const std::vector<const aclTensor*> members = {TensorOf(values).release(),
-                                                 MakeTensor(values.data(), ACL_INT32, {2}).release()};
+  const std::vector<const aclTensor*> members = {
+      TensorOf(values).release(), MakeTensor(values.data(), ACL_INT32, {2}).release()};
   const ListHandle list(aclCreateTensorList(members.data(), 2), aclDestroyTensorList);
   Planned call;
-  EXPECT_FAILS(aclnnSampleCatGetWorkspaceSize(list.get(), TensorOf(values).get(), &call.bytes, &call.executor),
+  EXPECT_FAILS(aclnnSampleCatGetWorkspaceSize(list.get(), TensorOf(values).get(), &call.bytes,
+                                              &call.executor),
                161002, "tensors[1] has dtype int32; it must be fp32, like tensors[0]");
 }
 

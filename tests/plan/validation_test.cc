@@ -30,8 +30,10 @@ TEST(ActivationErrors, NullArguments) {
     EXPECT_FAILS(TryActivation(*op, Unplaced(ACL_INT8, Dims(9, 1)), null), kNull,
                  fmt::format("{} is null", op->parameters.back().name));
   }
-  EXPECT_FAILS(TryFirstPhase(kHardShrink, {good.get(), no_scalar, good.get()}), kNull, "lambd is null");
-  EXPECT_FAILS(TryFirstPhase(kHardshrink, {good.get(), no_scalar, good.get()}), kNull, "lambd is null");
+  EXPECT_FAILS(TryFirstPhase(kHardShrink, {good.get(), no_scalar, good.get()}), kNull,
+               "lambd is null");
+  EXPECT_FAILS(TryFirstPhase(kHardshrink, {good.get(), no_scalar, good.get()}), kNull,
+               "lambd is null");
   uint64_t bytes = 0;
   aclOpExecutor* executor = nullptr;
   EXPECT_FAILS(aclnnSigmoidGetWorkspaceSize(good.get(), good.get(), nullptr, &executor), kNull,
@@ -69,10 +71,12 @@ TEST(ActivationErrors, DtypesAndShapes) {
     EXPECT_OK(plan(Unplaced(ACL_FLOAT, {3, 3}), Unplaced(ACL_FLOAT, {3, 3}, {2, 3})));
   }
   const TensorHandle good = Unplaced(ACL_FLOAT, {4});
-  EXPECT_FAILS(TryFirstPhase(kSwish, {good.get(), MakeScalar(0.0, ACL_COMPLEX64).get(), good.get()}),
-               kInvalid, "betaOptional has dtype complex64");
+  EXPECT_FAILS(
+      TryFirstPhase(kSwish, {good.get(), MakeScalar(0.0, ACL_COMPLEX64).get(), good.get()}),
+      kInvalid, "betaOptional has dtype complex64");
   const aclTensor* dead = Unplaced(ACL_FLOAT, {4}).get();
-  EXPECT_FAILS(TryFirstPhase(kSigmoid, {dead, good.get()}), kInvalid, "self is not a live aclTensor");
+  EXPECT_FAILS(TryFirstPhase(kSigmoid, {dead, good.get()}), kInvalid,
+               "self is not a live aclTensor");
 }
 
 TEST(ActivationErrors, TheAllocationBoundsAViewAndTheStorageDimsDoNot) {
@@ -124,13 +128,15 @@ TEST(InPlace, SwiGluGradMayOverwriteItsInput) {
 
 TEST(ActivationErrors, ModesAndChoices) {
   const TensorHandle x = Unplaced(ACL_FLOAT, {4});
-  EXPECT_FAILS(TryFirstPhase(kGeluV2, {x.get(), int64_t{2}, x.get()}), kInvalid, "approximate is 2");
+  EXPECT_FAILS(TryFirstPhase(kGeluV2, {x.get(), int64_t{2}, x.get()}), kInvalid,
+               "approximate is 2");
   EXPECT_FAILS(TryFirstPhase(kGeluBackwardV2, {x.get(), x.get(), "fast", x.get()}), kInvalid,
                "one of none, tanh");
-  EXPECT_FAILS(
-      TryFirstPhase(kGeluBackwardV2, {x.get(), x.get(), static_cast<const char*>(nullptr), x.get()}), kNull,
-      "approximate");
-  EXPECT_FAILS(TryFirstPhase(kCast, {x.get(), int64_t{ACL_INT8}, x.get()}), kInvalid, "it must be int8");
+  EXPECT_FAILS(TryFirstPhase(kGeluBackwardV2,
+                             {x.get(), x.get(), static_cast<const char*>(nullptr), x.get()}),
+               kNull, "approximate");
+  EXPECT_FAILS(TryFirstPhase(kCast, {x.get(), int64_t{ACL_INT8}, x.get()}), kInvalid,
+               "it must be int8");
 }
 
 struct HansShapes {

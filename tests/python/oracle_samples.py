@@ -63,7 +63,9 @@ def input_names(row):
 def alike(row, dtype):
     """All tensors have one shape and one dtype."""
     for shape in SHAPES:
-        yield from with_other_arguments(row, {name: drawn(shape, dtype) for name in input_names(row)})
+        yield from with_other_arguments(
+            row, {name: drawn(shape, dtype) for name in input_names(row)}
+        )
 
 
 def broadcast(row, dtype):

@@ -93,7 +93,10 @@ def test_a_planner_may_convert_into_one_buffer(dtype, tmp_path):
         def resolve_data(self, item):
             return self.buffer.copy_(super().resolve_data(item))
 
-    state = {f"w{i}": torch.randn(1000).to(torch.complex64 if dtype.is_complex else torch.float32) for i in range(3)}
+    state = {
+        f"w{i}": torch.randn(1000).to(torch.complex64 if dtype.is_complex else torch.float32)
+        for i in range(3)
+    }
     dcp.save(state, storage_writer=FoothillWriter(tmp_path), planner=Converting(), no_dist=True)
     back = loaded(tmp_path, **{name: torch.empty_like(x) for name, x in state.items()})
     assert all(same_bits(back[name], x.to(dtype).to(x.dtype)) for name, x in state.items())

@@ -70,6 +70,7 @@ def test_ctrl_c_ends_a_call_and_the_process_goes_on(run):
 import linecache, signal
 def interrupt(number, frame):
     if ".run(" in linecache.getline(frame.f_code.co_filename, frame.f_lineno):
+        signal.setitimer(signal.ITIMER_REAL, 0)
         signal.default_int_handler(number, frame)
 signal.signal(signal.SIGALRM, interrupt)
 for part in "issuing", "silent":
@@ -78,7 +79,6 @@ for part in "issuing", "silent":
         call(part)
     except KeyboardInterrupt:
         print(part, flush=True)
-    signal.setitimer(signal.ITIMER_REAL, 0)
     call("")
 if os.fork() == 0:
     call("")

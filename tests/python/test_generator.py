@@ -6,9 +6,9 @@ import re
 import pytest
 
 from c_headers import c_headers
-from rows import ROOT, ROWS
 from python_api import python_module
 from reference import reference_page
+from rows import ROOT, ROWS
 from schema import SchemaError, parse_rows
 
 GOOD = "[Mine]\narguments = Tensor self, Out out\nabout = Does it.\n"
@@ -16,7 +16,10 @@ GOOD = "[Mine]\narguments = Tensor self, Out out\nabout = Does it.\n"
 
 def test_the_released_signatures_stand():
     """The file has each first phase of version 0.1.0, with its header."""
-    headers = {path: re.sub(r"\s+", " ", text).replace("( ", "(") for path, text in c_headers(list(ROWS.values())).items()}
+    headers = {
+        path: re.sub(r"\s+", " ", text).replace("( ", "(")
+        for path, text in c_headers(list(ROWS.values())).items()
+    }
     for line in (ROOT / "tests/ops/released_signatures.txt").read_text().splitlines():
         header, signature = line.split(": ")
         assert signature in headers[f"aclnnop/{header}"]
@@ -46,7 +49,10 @@ def test_fuzzed_schemas_are_read_or_refused():
     generator = random.Random(1)
     sections = [
         section
-        for path in [*sorted(ROOT.glob("src/ops/*/schema.ini")), ROOT / "tests/plan/ops/sample/schema.ini"]
+        for path in [
+            *sorted(ROOT.glob("src/ops/*/schema.ini")),
+            ROOT / "tests/plan/ops/sample/schema.ini",
+        ]
         for section in re.split(r"\n(?=\[)", path.read_text())
     ]
     words = re.findall(r"\w+|\W", "".join(sections)) + ["\0", "é", "\r\n", "1e999", "nan"]

@@ -17,7 +17,7 @@ from conftest import same_bits
 
 def archive_of(original, folder, name):
     (folder / name).write_bytes(original)
-    done = subprocess.run(["foothill", "compress", "-qf", folder / name], capture_output=True)
+    done = subprocess.run(["foothill", "compress", "-f", folder / name], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     return folder / f"{name}.fh"
 

@@ -11,8 +11,8 @@ import pytest
 import torch
 
 import c_calls
-from rows import ROWS
 from oracle_samples import DTYPES
+from rows import ROWS
 
 NAMED = [name for name, row in ROWS.items() if "opinfo" in row.text and not row.base]
 tried = Counter()

@@ -8,9 +8,9 @@ import torch
 import torch.nn.functional as F
 
 import c_calls
-from rows import ROWS
 from foothill import _core
 from oracle_samples import DTYPES, SAMPLERS
+from rows import ROWS
 
 LAYOUTS = ("dense", "transposed", "gapped", "reversed")
 UNTOUCHED = 0x5A
@@ -45,7 +45,9 @@ class Placed:
             offset, strides = offset + size - 1, [-stride for stride in strides]
         self.positions = torch.full(values.shape, offset)
         for dim, (length, stride) in enumerate(zip(values.shape, strides, strict=True)):
-            self.positions += stride * torch.arange(length).reshape([length] + [1] * (values.dim() - dim - 1))
+            self.positions += stride * torch.arange(length).reshape(
+                [length] + [1] * (values.dim() - dim - 1)
+            )
         self.bytes = torch.full((size + 6, values.itemsize), UNTOUCHED, dtype=torch.uint8)
         self.bytes[self.positions.flatten()] = bytes_of(values)
         self.view = c_calls.View(self.bytes.view(values.dtype), values.shape, strides, offset)
@@ -88,7 +90,13 @@ def assert_near(actual, exact, ulps):
         return
     # Where terms cancel, the error is that of a term, and the samples' terms are below 16.
     tolerance = torch.finfo(actual.dtype).eps * max(ulps, 1)
-    torch.testing.assert_close(actual.double(), exact.double(), rtol=tolerance, atol=16 * tolerance * (ulps > 0), equal_nan=True)
+    torch.testing.assert_close(
+        actual.double(),
+        exact.double(),
+        rtol=tolerance,
+        atol=16 * tolerance * (ulps > 0),
+        equal_nan=True,
+    )
 
 
 def ulps_of(row, dtype):
@@ -101,7 +109,9 @@ def ulps_of(row, dtype):
 def check_sample(row, sample, layouts, arrange=list):
     written = [each for each in row.arguments if each.has_tensors and each.kind.access != "Read"]
     shaped = dict(zip((each.name for each in written), results_of(row, sample), strict=True))
-    values = {name: each_tensor(torch.ones_like, result) for name, result in shaped.items()} | sample
+    values = {
+        name: each_tensor(torch.ones_like, result) for name, result in shaped.items()
+    } | sample
     placed = {
         each.name: each_tensor(lambda tensor: Placed(tensor, next(layouts)), values[each.name])
         for each in row.in_c

@@ -51,15 +51,18 @@ std::string AsTable(const std::vector<Outcome>& outcomes) {
                          verdict.is_by_tolerance          ? "tolerance"
                          : std::isnan(verdict.worst_ulps) ? "-"
                                                           : fmt::format("{}", verdict.allowed_ulps),
-                         verdict.has_passed ? "ok" : verdict.is_checked ? "FAILED" : "not checked",
+                         verdict.has_passed   ? "ok"
+                         : verdict.is_checked ? "FAILED"
+                                              : "not checked",
                          verdict.worst_input.empty() ? "-" : verdict.worst_input);
     if (verdict.HasFailed())
       details += fmt::format("{} on {}: {}\n", Title(*outcome.described), NameOf(outcome.engine),
                              Printable(verdict.detail));
   }
   const Tally tally = TallyOf(outcomes);
-  return fmt::format("{}\n{}{} passed, {} failed{}\n", table, details, tally.passed, tally.failed,
-                     tally.not_checked == 0 ? "" : fmt::format(", {} not checked", tally.not_checked));
+  return fmt::format(
+      "{}\n{}{} passed, {} failed{}\n", table, details, tally.passed, tally.failed,
+      tally.not_checked == 0 ? "" : fmt::format(", {} not checked", tally.not_checked));
 }
 
 std::string AsJson(const std::vector<Outcome>& outcomes) {
@@ -99,11 +102,10 @@ std::string AsJunit(const std::vector<Outcome>& outcomes) {
     const auto& [described, engine, verdict, seconds] = outcome;
     const std::string remark = fmt::format(
         R"(<{} message="{}"/>)", verdict.is_checked ? "failure" : "skipped", InXml(verdict.detail));
-    xml += fmt::format(
-        R"(  <testcase classname="{}.{}" name="{}, {}" time="{:.3f}">{}</testcase>)"
-        "\n",
-        described->op->name, NameOf(engine), InXml(Title(*described)), DtypeOf(outcome), seconds,
-        verdict.has_passed ? "" : remark);
+    xml += fmt::format(R"(  <testcase classname="{}.{}" name="{}, {}" time="{:.3f}">{}</testcase>)"
+                       "\n",
+                       described->op->name, NameOf(engine), InXml(Title(*described)),
+                       DtypeOf(outcome), seconds, verdict.has_passed ? "" : remark);
   }
   return xml + "</testsuite>\n</testsuites>\n";
 }

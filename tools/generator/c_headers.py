@@ -5,7 +5,9 @@ import textwrap
 from schema import Argument, Row
 
 FIRST_PHASE_ENDING = ["uint64_t* workspaceSize", "aclOpExecutor** executor"]
-SECOND_PHASE = "void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream"
+SECOND_PHASE = (
+    "void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream"
+)
 
 
 def c_name(row: Row, argument: Argument) -> str:
@@ -41,9 +43,7 @@ def _header(name: str, rows: list[Row]) -> str:
         for row in rows
     )
     for_cpp = "".join(
-        f'\n#include "{row.text["cpp"]}"\n'
-        for row in rows
-        if "cpp" in row.text and not row.base
+        f'\n#include "{row.text["cpp"]}"\n' for row in rows if "cpp" in row.text and not row.base
     )
     return f"""#ifndef {guard}
 #define {guard}

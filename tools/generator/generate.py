@@ -19,7 +19,7 @@ def generated_files(families: list[Path]) -> dict[str, str]:
     return files | {
         "src/ops/operators.h": names_header(rows),
         "src/ops/table.cc": table_source(rows),
-        "python/_operators.py": python_module(rows),
+        "python/foothill/_operators.py": python_module(rows),
         "docs/operator-reference.md": reference_page(rows),
     }
 

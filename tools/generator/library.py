@@ -75,14 +75,18 @@ def _parameters(row: Row) -> str:
             "input_index": inputs.index(position) if position in inputs else None,
             "output_index": len(inputs) + outputs.index(position) if position in outputs else None,
         }
-        listed = ", ".join(f".{key} = {value}" for key, value in fields.items() if value is not None)
+        listed = ", ".join(
+            f".{key} = {value}" for key, value in fields.items() if value is not None
+        )
         entries += f"    {{{listed}}},\n"
     return f"{lists}constexpr Parameter k{row.name}Parameters[] = {{\n{entries}}};\n"
 
 
 def _operand(row: Row, argument: Argument) -> str:
     name = c_name(row, row.arguments[0] if argument.same_as is not None else argument)
-    return f"{argument.kind.value}{{{name}}}" if argument.kind.value in ("int64_t", "double") else name
+    return (
+        f"{argument.kind.value}{{{name}}}" if argument.kind.value in ("int64_t", "double") else name
+    )
 
 
 def _definitions(row: Row) -> str:

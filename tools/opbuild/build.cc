@@ -108,24 +108,29 @@ class Builder {
     std::string list;
     for (const DefinedOperator& op : operators_) {
       const std::string function = "aclnn" + op.type;
-      if (!hand_written_.contains(function + "GetWorkspaceSize")) text += FirstPhaseOf(op, function);
+      if (!hand_written_.contains(function + "GetWorkspaceSize"))
+        text += FirstPhaseOf(op, function);
       if (!hand_written_.contains(function)) text += SecondPhaseOf(op, function);
       if (!sources_.apis.empty())
-        text += FirstPhaseOf(op, "aclnnInner" + op.type) + SecondPhaseOf(op, "aclnnInner" + op.type);
+        text +=
+            FirstPhaseOf(op, "aclnnInner" + op.type) + SecondPhaseOf(op, "aclnnInner" + op.type);
       list += fmt::format("&foothill_operator_{}, ", op.type);
     }
-    return Compile(text + fmt::format(
-        R"(extern "C" __attribute__((visibility("default"))) )"
-        "const foothill::isa::BuiltOperator* const foothill_operators[] = {{{}nullptr}};\n",
-        list));
+    return Compile(
+        text +
+        fmt::format(
+            R"(extern "C" __attribute__((visibility("default"))) )"
+            "const foothill::isa::BuiltOperator* const foothill_operators[] = {{{}nullptr}};\n",
+            list));
   }
 
   // A generated header would have the wrong arguments for a function that is written by hand.
   Headers PublicHeaders() const {
     Headers headers = GeneratedHeaders("aclnn");
     for (const fs::path& file : sources_.api_headers) {
-      headers[file.filename()] = fmt::format("{}, as a copy of the one in op_api. */\n{}", kGeneratedMark,
-                                             Replaced(ReadFile(file), "\xEF\xBB\xBF", ""));
+      headers[file.filename()] =
+          fmt::format("{}, as a copy of the one in op_api. */\n{}", kGeneratedMark,
+                      Replaced(ReadFile(file), "\xEF\xBB\xBF", ""));
     }
     return headers;
   }

@@ -21,7 +21,8 @@ bool IsApiHeader(const fs::path& file) {
   return file.filename().native().starts_with("aclnn") && file.extension() == ".h";
 }
 
-void AddFiles(const fs::path& folder, bool (*is_wanted)(const fs::path&), std::vector<fs::path>& files) {
+void AddFiles(const fs::path& folder, bool (*is_wanted)(const fs::path&),
+              std::vector<fs::path>& files) {
   if (!fs::is_directory(folder)) return;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     if (is_wanted(entry.path()) && !entry.path().filename().native().starts_with('.'))
@@ -38,10 +39,12 @@ Sources SourcesOf(const std::vector<fs::path>& folders) {
   for (const fs::path& given : folders) {
     const auto has = [&](const char* name) { return fs::is_directory(given / name); };
     // One folder may hold the kernel or the interface of an operator that another defines.
-    const bool may_be_part = folders.size() > 1 && (has("op_host") || has("op_kernel") || has("op_api"));
+    const bool may_be_part =
+        folders.size() > 1 && (has("op_host") || has("op_kernel") || has("op_api"));
     for (const char* name : {"op_host", "op_kernel"}) {
       if (!has(name) && !may_be_part)
-        throw std::invalid_argument(fmt::format("{} has no folder {}", Quoted(given.native()), name));
+        throw std::invalid_argument(
+            fmt::format("{} has no folder {}", Quoted(given.native()), name));
     }
     const fs::path folder = fs::canonical(given);
     AddFiles(folder / "op_host", IsSourceFile, sources.hosts);

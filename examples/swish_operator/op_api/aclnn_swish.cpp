@@ -3,8 +3,8 @@
 
 #include "aclnn_kernels/common/op_error_check.h"
 #include "aclnn_kernels/contiguous.h"
-#include "opdev/op_dfx.h"
 #include "opdev/make_op_executor.h"
+#include "opdev/op_dfx.h"
 #include "swish.h"
 
 namespace {
@@ -12,7 +12,8 @@ namespace {
 constexpr size_t kMostDimensions = 8;
 constexpr std::initializer_list<op::DataType> kDtypes = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16};
 
-aclnnStatus CheckArguments(const aclTensor* self, const aclScalar* betaOptional, const aclTensor* out) {
+aclnnStatus CheckArguments(const aclTensor* self, const aclScalar* betaOptional,
+                           const aclTensor* out) {
   OP_CHECK_NULL(self, return ACLNN_ERR_PARAM_NULLPTR);
   OP_CHECK_NULL(out, return ACLNN_ERR_PARAM_NULLPTR);
   OP_CHECK_DTYPE_NOT_SUPPORT(self, kDtypes, return ACLNN_ERR_PARAM_INVALID);

@@ -87,7 +87,8 @@ TEST_F(Swish, Fp32) {
 }
 
 TEST_F(Swish, Fp16) {
-  ExpectSwish<Fp16>(device_, {.shape = {2, 16, 32, 16}, .range = 2, .beta = 0.01, .tolerance = 1e-3},
+  ExpectSwish<Fp16>(device_,
+                    {.shape = {2, 16, 32, 16}, .range = 2, .beta = 0.01, .tolerance = 1e-3},
                     ScalarOf(aclFloatToFloat16(0.01F), ACL_FLOAT16).get());
 }
 
@@ -97,7 +98,8 @@ TEST_F(Swish, Bf16WithAnIntegerBeta) {
 }
 
 TEST_F(Swish, ANullBetaMeansOne) {
-  ExpectSwish<Fp32>(device_, {.shape = {2, 16, 32, 16}, .range = 2, .beta = 1, .tolerance = 1e-4}, nullptr);
+  ExpectSwish<Fp32>(device_, {.shape = {2, 16, 32, 16}, .range = 2, .beta = 1, .tolerance = 1e-4},
+                    nullptr);
 }
 
 }  // namespace

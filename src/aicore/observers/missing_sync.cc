@@ -196,7 +196,8 @@ void Overtaken::On(const aicore::GmAccessed& access) {
   if (writes) collect(latest->second.reads);
   lock.unlock();
   for (const auto& [number, copy] : overtakers) {
-    Finding finding = Overtaking(copy->function, copy->writes, "the kernel " + kernel_.name, writes);
+    Finding finding =
+        Overtaking(copy->function, copy->writes, "the kernel " + kernel_.name, writes);
     const isa::Call& call = aicore::Core::Current()->call();
     finding.note = Note{aicore::LocationOf(call.site), fmt::format("its {} is here", call.name)};
     RecordOnHost(finding, copy->callers);

@@ -30,7 +30,8 @@ class QueuedTouches {
   using Handle = typename std::list<Entry>::iterator;
 
   Handle Insert(const Owner& task, const Touch& touch) {
-    const auto entry = entries_.insert(entries_.end(), {inserted_++, task, touch, ViewRuns(touch.view)});
+    const auto entry =
+        entries_.insert(entries_.end(), {inserted_++, task, touch, ViewRuns(touch.view)});
     if (entry->runs.size() > 0) File(*entry, entry->runs.Hull());
     return entry;
   }
@@ -41,7 +42,8 @@ class QueuedTouches {
   }
 
   // Gives the oldest entry that shares a byte with `touch`, where at least one of the two writes.
-  // Gives null if there is none. Of very many such entries, it compares only the first that it finds.
+  // Gives null if there is none. Of very many such entries, it compares only the first that it
+  // finds.
   const Entry* FindConflict(const Touch& touch) {
     if (entries_.empty()) return nullptr;
     const ViewRuns runs(touch.view);

@@ -65,9 +65,8 @@ inline void Build(const GeluV2Arguments& args, Plan& plan) {
 }
 
 inline void Build(const GeluBackwardV2Arguments& args, Plan& plan) {
-  BuildElementwise(args.all,
-                   args.approximate == "tanh" ? kGeluBackwardV2Function : kGeluBackwardFunction,
-                   plan);
+  BuildElementwise(
+      args.all, args.approximate == "tanh" ? kGeluBackwardV2Function : kGeluBackwardFunction, plan);
 }
 
 inline void Infer(const LeakyReluBackwardArguments& args, Outputs& outputs) {

@@ -1,5 +1,5 @@
-// The exact value of each activation, which its kernel is held to. g is the incoming gradient, x the
-// forward input, and y the forward result.
+// The exact value of each activation, which its kernel is held to. g is the incoming gradient, x
+// the forward input, and y the forward result.
 #pragma once
 
 #include <algorithm>

@@ -68,8 +68,9 @@ inline void Infer(const HansDecodeArguments& args, Outputs& outputs) {
 }
 
 inline void Build(const HansDecodeArguments& args, Plan& plan) {
-  plan.Add(HansDecodeStep{.reshuff = args.reshuff},
-           {Read(args.mantissa), Read(args.fixed), Read(args.var), Read(args.pdf), Write(args.out)});
+  plan.Add(
+      HansDecodeStep{.reshuff = args.reshuff},
+      {Read(args.mantissa), Read(args.fixed), Read(args.var), Read(args.pdf), Write(args.out)});
 }
 
 }  // namespace foothill

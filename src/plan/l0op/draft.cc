@@ -47,11 +47,11 @@ Parameter& Draft::AddParameter(std::string_view name, Access access) {
 void Draft::AddArgument(const aclTensor* handle, const Parameter& parameter, int member) {
   SmallVector<Argument, 3>& arguments = executor_->arguments.tensors;
   const auto known = tensors_.find(handle);
-  const Buffer buffer = known != tensors_.end()
-                            ? known->second.buffer
-                            : Buffer{Buffer::Kind::kArgument, static_cast<uint32_t>(arguments.size())};
-  Argument argument(DescribedView(Descriptors().Get(handle, parameter.name), parameter.name), buffer,
-                    parameter);
+  const Buffer buffer = known != tensors_.end() ? known->second.buffer
+                                                : Buffer{Buffer::Kind::kArgument,
+                                                         static_cast<uint32_t>(arguments.size())};
+  Argument argument(DescribedView(Descriptors().Get(handle, parameter.name), parameter.name),
+                    buffer, parameter);
   argument.member = member;
   Accept(argument);
   tensors_.emplace(handle, arguments.emplace_back(argument));
@@ -90,15 +90,16 @@ Tensor Draft::ToWrite(const aclTensor* handle, std::string_view name) {
   const Tensor tensor = ToRead(handle, name);
   if (tensor.buffer.kind == Buffer::Kind::kConstant)
     FailInvalid("{} is a constant from ConvertToTensor, which cannot be written", name);
-  if (OverlapsItself(tensor)) FailInvalid("{} is written, but its elements overlap each other", name);
+  if (OverlapsItself(tensor))
+    FailInvalid("{} is written, but its elements overlap each other", name);
   return tensor;
 }
 
 aclTensor* Draft::HandleOf(const Tensor& tensor, aclFormat format) {
-  aclTensor* handle = Own(aclCreateTensor(tensor.dims.data(), tensor.rank, tensor.dtype,
-                                          tensor.strides.data(), tensor.offset, format, nullptr, 0,
-                                          nullptr),
-                          aclDestroyTensor);
+  aclTensor* handle =
+      Own(aclCreateTensor(tensor.dims.data(), tensor.rank, tensor.dtype, tensor.strides.data(),
+                          tensor.offset, format, nullptr, 0, nullptr),
+          aclDestroyTensor);
   tensors_.emplace(handle, tensor);
   return handle;
 }
@@ -145,15 +146,13 @@ aclnnStatus Extend(std::string_view function, const aclOpExecutor* executor,
 namespace foothill::isa {
 
 aclOpExecutor* op_api::NewExecutor(const char* function) noexcept {
-  return l0op::Attempt(function, [&] {
-    return l0op::drafts.Add(std::make_shared<l0op::Draft>(function), false);
-  });
+  return l0op::Attempt(
+      function, [&] { return l0op::drafts.Add(std::make_shared<l0op::Draft>(function), false); });
 }
 
 aclOpExecutor* op_api::Release(aclOpExecutor* executor) noexcept {
-  return l0op::Attempt("ReleaseTo", [&] {
-    return HandleFor(l0op::drafts.Remove(executor, "executor")->Finish());
-  });
+  return l0op::Attempt(
+      "ReleaseTo", [&] { return HandleFor(l0op::drafts.Remove(executor, "executor")->Finish()); });
 }
 
 void op_api::Discard(aclOpExecutor* executor) noexcept {

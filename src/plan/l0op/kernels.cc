@@ -20,11 +20,13 @@ std::vector<op_api::Value> ValuesIn(const std::vector<op_api::Values>& operands,
   return all;
 }
 
-std::vector<const aclTensor*> HandlesOf(const op_api::Value& value, const ops::OpParamDef& parameter) {
+std::vector<const aclTensor*> HandlesOf(const op_api::Value& value,
+                                        const ops::OpParamDef& parameter) {
   const bool is_list = parameter.option == ops::DYNAMIC;
   if (value.kind == ValueKind::kNull) return {};
   if (value.kind != (is_list ? ValueKind::kTensorList : ValueKind::kTensor))
-    FailInvalid("{} must be given an {}", parameter.name.c_str(), is_list ? "aclTensorList" : "aclTensor");
+    FailInvalid("{} must be given an {}", parameter.name.c_str(),
+                is_list ? "aclTensorList" : "aclTensor");
   if (!is_list) return {static_cast<const aclTensor*>(value.handle)};
   return Descriptors().Get(static_cast<const aclTensorList*>(value.handle), parameter.name.c_str());
 }
@@ -63,7 +65,8 @@ const isa::BuiltOperator& RequireBuilt(const isa::BuiltOperator* built) {
 // A call of a registered operator, as the macros list it.
 class ListedCall {
  public:
-  ListedCall(Draft& draft, const isa::BuiltOperator* built, const std::vector<op_api::Values>& operands)
+  ListedCall(Draft& draft, const isa::BuiltOperator* built,
+             const std::vector<op_api::Values>& operands)
       : definition(DefinitionOf(RequireBuilt(built))),
         call{.caller = draft.name(),
              .built = *built,
@@ -71,7 +74,8 @@ class ListedCall {
              .soc = SocOfCall(*built, definition),
              .attributes = AttributesOf(definition, ValuesIn(operands, Role::kAttributes))},
         outputs(ValuesIn(operands, Role::kOutputs)) {
-    AddTensors(draft, "OP_INPUT", definition.inputs, ValuesIn(operands, Role::kInputs), &Draft::ToRead);
+    AddTensors(draft, "OP_INPUT", definition.inputs, ValuesIn(operands, Role::kInputs),
+               &Draft::ToRead);
   }
 
   void AddOutputs(Draft& draft) {
@@ -83,11 +87,13 @@ class ListedCall {
   const std::vector<op_api::Value> outputs;
 
  private:
-  void AddTensors(Draft& draft, std::string_view macro, const std::deque<ops::OpParamDef>& parameters,
+  void AddTensors(Draft& draft, std::string_view macro,
+                  const std::deque<ops::OpParamDef>& parameters,
                   const std::vector<op_api::Value>& values,
                   Tensor (Draft::*resolve)(const aclTensor*, std::string_view)) {
     if (values.size() != parameters.size())
-      FailInvalid("{} has {} values, but the definition has {}", macro, values.size(), parameters.size());
+      FailInvalid("{} has {} values, but the definition has {}", macro, values.size(),
+                  parameters.size());
     for (size_t i = 0; i < values.size(); ++i) {
       std::vector<Tensor>& tensors = call.tensors.emplace_back();
       for (const aclTensor* handle : HandlesOf(values[i], parameters[i]))
@@ -99,12 +105,13 @@ class ListedCall {
 void WarnOfStrides(const KernelCall& call, const char* type) {
   for (const std::vector<Tensor>& tensors : call.tensors) {
     if (std::ranges::all_of(tensors, &Tensor::IsContiguous)) continue;
-    return Publish({.kind = Kind::kBadArgument,
-                    .severity = Severity::kWarning,
-                    .where = {call.caller.data(), 0},
-                    .message = "a tensor that is not contiguous is passed to a kernel",
-                    .remedy = "Ascend would ignore its strides; use l0op::Contiguous and l0op::ViewCopy",
-                    .kernel = type});
+    return Publish(
+        {.kind = Kind::kBadArgument,
+         .severity = Severity::kWarning,
+         .where = {call.caller.data(), 0},
+         .message = "a tensor that is not contiguous is passed to a kernel",
+         .remedy = "Ascend would ignore its strides; use l0op::Contiguous and l0op::ViewCopy",
+         .kernel = type});
   }
 }
 
@@ -129,10 +136,12 @@ aclnnStatus op_api::InferShapes(aclOpExecutor* executor, const char* type,
                                 const std::vector<Values>& operands) noexcept {
   return l0op::Extend(type, executor, [&](l0op::Draft& draft) {
     l0op::ListedCall listed(draft, built, operands);
-    const std::vector<TensorSpec> inferred = InferOutputs(listed.definition, RequestFor(listed.call));
+    const std::vector<TensorSpec> inferred =
+        InferOutputs(listed.definition, RequestFor(listed.call));
     listed.AddOutputs(draft);
     for (size_t i = 0; i < listed.outputs.size(); ++i) {
-      for (const aclTensor* handle : l0op::HandlesOf(listed.outputs[i], listed.definition.outputs[i])) {
+      for (const aclTensor* handle :
+           l0op::HandlesOf(listed.outputs[i], listed.definition.outputs[i])) {
         const foothill::Tensor tensor = draft.ToRead(handle, "an output");
         if (tensor.buffer.kind == Buffer::Kind::kTemporary &&
             !std::ranges::equal(tensor.shape(), inferred[i].shape))

@@ -104,7 +104,8 @@ void op_api::LogError(const char* function, const char* format, ...) noexcept {
   std::vsnprintf(text.data(), text.size(), format, arguments);
   va_end(arguments);
   // A caller's check usually follows with a vaguer message, which must not hide this one.
-  if (l0op::current_phase == nullptr || !l0op::has_message) l0op::LeaveMessage(function, text.data());
+  if (l0op::current_phase == nullptr || !l0op::has_message)
+    l0op::LeaveMessage(function, text.data());
 }
 
 void op_api::NoteFailedCheck(const char* function, const char* condition) noexcept {

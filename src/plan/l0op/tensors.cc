@@ -75,7 +75,8 @@ aclTensor* op_api::NewConstant(aclOpExecutor* executor, const std::vector<long d
       FailDtype("a constant cannot have dtype {}", NameOf(dtype));
     const auto size = static_cast<size_t>(SizeOf(dtype));
     std::vector<uint8_t> bytes(values.size() * size);
-    for (size_t i = 0; i < values.size(); ++i) l0op::StoreConstant(values[i], dtype, &bytes[i * size]);
+    for (size_t i = 0; i < values.size(); ++i)
+      l0op::StoreConstant(values[i], dtype, &bytes[i * size]);
     return draft.HandleOf(draft.plan().Constant(dtype, bytes));
   });
 }
@@ -132,7 +133,8 @@ const aclTensor* op_api::Reshape(const aclTensor* x, const gert::Shape& shape,
       FailInvalid("x has shape {}, which cannot become {}", ShapeText(tensor.shape()),
                   ShapeText(l0op::DimsOf(shape)));
     }
-    std::tie(tensor.rank, tensor.dims, tensor.strides) = std::tie(dense.rank, dense.dims, dense.strides);
+    std::tie(tensor.rank, tensor.dims, tensor.strides) =
+        std::tie(dense.rank, dense.dims, dense.strides);
     return draft.HandleOf(tensor);
   });
 }

@@ -129,9 +129,10 @@ TEST(GpuMap, BroadcastsAndCastsOfEveryDtypeInPaddedRows) {
         const DeviceBytes target(expected);
         ASSERT_OK(Call(kInplaceCopy, {MakeTensor(target.data(), to, {3, 37}, {48, 1}).get(),
                                       MakeTensor(source.data(), from, {3, 37}, strides).get()}));
-        direct::Run(Arguments(kInplaceCopy, ViewAt(AddressOf(expected.data()), to, {3, 37}, {48, 1}),
+        direct::Run(
+            Arguments(kInplaceCopy, ViewAt(AddressOf(expected.data()), to, {3, 37}, {48, 1}),
                       ViewAt(AddressOf(input.data()), from, {3, 37}, strides)),
-                    EngineKind::kNative);
+            EngineKind::kNative);
         Bytes actual = target.Download();
         for (size_t at = 0; at < actual.size(); at += aclDataTypeSize(to)) {
           if (std::isnan(LoadExactly(&actual[at], to)) &&

@@ -31,7 +31,7 @@ class Gpus final : public DeviceKind {
 
   std::vector<std::string> Names() const override {
     std::vector<std::string> names(static_cast<size_t>(Count()));
-    for (int device = 0; std::string& name : names) name = gpu::TheDriver().DeviceName(device++);
+    for (int device = 0; std::string & name : names) name = gpu::TheDriver().DeviceName(device++);
     return names;
   }
 
@@ -66,9 +66,8 @@ class Gpus final : public DeviceKind {
 
   void SetFill(Task& task, void* address, uint8_t value, size_t count,
                MemoryPin pin) const override {
-    gpu::SetWork(task, [=, held = std::move(pin)](gpu::Queue& queue) {
-      queue.Fill(address, value, count);
-    });
+    gpu::SetWork(
+        task, [=, held = std::move(pin)](gpu::Queue& queue) { queue.Fill(address, value, count); });
   }
 
   void RunNow(Task& task) const override {

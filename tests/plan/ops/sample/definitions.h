@@ -26,7 +26,8 @@ inline void Infer(const SamplePolynomialArguments& args, Outputs& outputs) {
   if (args.bias != nullptr) RequireShapeOf(*args.bias, args.self);
   outputs.Like(args.out, args.self);
   if (args.truncated == nullptr) return;
-  outputs.Expect(*args.truncated, {.like = args.self, .dtype = ACL_INT32, .shape_reason = "like self"});
+  outputs.Expect(*args.truncated,
+                 {.like = args.self, .dtype = ACL_INT32, .shape_reason = "like self"});
 }
 
 inline void Build(const SamplePolynomialArguments& args, Plan& plan) {
@@ -47,17 +48,21 @@ inline void Build(const SamplePolynomialArguments& args, Plan& plan) {
 
 inline Tensor EchoOf(const SampleEchoArguments& args, Plan& plan) {
   std::vector<double> numbers(args.integers.begin(), args.integers.end());
-  if (args.floats != nullptr) numbers.insert(numbers.end(), args.floats->begin(), args.floats->end());
+  if (args.floats != nullptr)
+    numbers.insert(numbers.end(), args.floats->begin(), args.floats->end());
   numbers.insert(numbers.end(), args.flags.begin(), args.flags.end());
-  numbers.insert(numbers.end(), {static_cast<double>(args.small), args.real,
-                                 static_cast<double>(args.text.size()), static_cast<double>(args.dtype)});
+  numbers.insert(numbers.end(),
+                 {static_cast<double>(args.small), args.real, static_cast<double>(args.text.size()),
+                  static_cast<double>(args.dtype)});
   numbers.resize(static_cast<size_t>(args.out.Count()));
-  return plan.Constant(ACL_DOUBLE,
-                       {reinterpret_cast<const uint8_t*>(numbers.data()), numbers.size() * sizeof(double)});
+  return plan.Constant(ACL_DOUBLE, {reinterpret_cast<const uint8_t*>(numbers.data()),
+                                    numbers.size() * sizeof(double)});
 }
 
 inline void Infer(const SampleEchoArguments& args, Outputs& outputs) { outputs.Accept(args.out); }
-inline void Build(const SampleEchoArguments& args, Plan& plan) { plan.Copy(EchoOf(args, plan), args.out); }
+inline void Build(const SampleEchoArguments& args, Plan& plan) {
+  plan.Copy(EchoOf(args, plan), args.out);
+}
 
 inline void Infer(const SampleForeachNegArguments& args, Outputs& outputs) {
   if (args.out.size() != args.x.size()) FailInvalid("out must have as many tensors as x");
@@ -69,6 +74,8 @@ inline void Build(const SampleForeachNegArguments& args, Plan& plan) {
 }
 
 inline void Infer(const SampleCarelessArguments& /*args*/, Outputs& /*outputs*/) {}
-inline void Build(const SampleCarelessArguments& args, Plan& plan) { plan.Copy(args.self, args.out); }
+inline void Build(const SampleCarelessArguments& args, Plan& plan) {
+  plan.Copy(args.self, args.out);
+}
 
 }  // namespace foothill
