@@ -4,7 +4,7 @@
 #include "accuracy/reports.h"
 #include "base/settings.h"
 #include "demo/reports.h"
-#include "ops/activation/rows.h"
+#include "ops/operators.h"
 
 namespace foothill::demo {
 namespace {

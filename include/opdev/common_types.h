@@ -64,24 +64,25 @@ struct aclScalar {
   long double Value() const { return foothill::isa::op_api::FactsOf(this).value; }
 };
 
-namespace foothill::isa::op_api {
+// This has a namespace of its own, or a call with an array would find the functions of op_api.
+namespace foothill::isa::op_arrays {
 
 template <class Handle, class T>
 struct Array {
   Array() = delete;
   Array(const Array&) = delete;
 
-  uint64_t Size() const { return ElementsOf(static_cast<const Handle*>(this)).size; }
-  const T* GetData() const { return ElementsOf(static_cast<const Handle*>(this)).data; }
+  uint64_t Size() const { return op_api::ElementsOf(static_cast<const Handle*>(this)).size; }
+  const T* GetData() const { return op_api::ElementsOf(static_cast<const Handle*>(this)).data; }
   T operator[](uint64_t index) const { return index < Size() ? GetData()[index] : T(); }
 };
 
-}  // namespace foothill::isa::op_api
+}  // namespace foothill::isa::op_arrays
 
-struct aclIntArray : foothill::isa::op_api::Array<aclIntArray, int64_t> {};
-struct aclFloatArray : foothill::isa::op_api::Array<aclFloatArray, float> {};
-struct aclTensorList : foothill::isa::op_api::Array<aclTensorList, const aclTensor*> {};
-struct aclScalarList : foothill::isa::op_api::Array<aclScalarList, const aclScalar*> {};
+struct aclIntArray : foothill::isa::op_arrays::Array<aclIntArray, int64_t> {};
+struct aclFloatArray : foothill::isa::op_arrays::Array<aclFloatArray, float> {};
+struct aclTensorList : foothill::isa::op_arrays::Array<aclTensorList, const aclTensor*> {};
+struct aclScalarList : foothill::isa::op_arrays::Array<aclScalarList, const aclScalar*> {};
 
 struct aclBoolArray {
   aclBoolArray() = delete;

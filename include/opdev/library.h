@@ -56,6 +56,7 @@ struct Value {
   Kind kind = Kind::kOther;
   const void* handle = nullptr;
   AttributeValue plain{};
+  bool is_absent_tensor = false;  // a null that stands for a tensor or a list of them
 };
 
 // The arguments of one such macro.

@@ -24,9 +24,11 @@ template <class T>
 Value ValueOf(const T& given) {
   using Kind = Value::Kind;
   if constexpr (std::is_null_pointer_v<T>) {
-    return {Kind::kNull};
+    return {Kind::kNull, nullptr, {}, true};
   } else if constexpr (KindOfHandle<T>() != Kind::kOther) {
-    return {given == nullptr ? Kind::kNull : KindOfHandle<T>(), given};
+    constexpr Kind kKind = KindOfHandle<T>();
+    if (given != nullptr) return {kKind, given};
+    return {Kind::kNull, nullptr, {}, kKind == Kind::kTensor || kKind == Kind::kTensorList};
   } else if constexpr (std::is_convertible_v<T, const char*>) {
     const char* text = given;
     return text == nullptr ? Value{Kind::kNull} : Value{Kind::kPlain, nullptr, text};

@@ -11,7 +11,7 @@ static_assert(std::endian::native == std::endian::little, "the stored formats ar
 template <class T>
 T LoadAs(const void* from) {
   T value;
-  std::memcpy(&value, from, sizeof value);
+  std::memcpy(&value, from, sizeof(T));  // NOLINT(bugprone-sizeof-expression): T may be a pointer
   return value;
 }
 

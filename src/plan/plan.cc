@@ -97,7 +97,9 @@ void Plan::Add(Primitive primitive, std::span<const StepOperand> operands, uint6
       std::holds_alternative<MapStep>(step.primitive) ? operands.back().tensor : nullptr;
   for (const StepOperand& operand : operands) AddOperand(step, operand, broadcast_to);
   scratch_bytes = std::max(scratch_bytes, engine_->ScratchBytes(step.primitive, ViewsOf(step)));
-  if (scratch_bytes != 0) step.scratch = RoomForThisStep(scratch_bytes);
+  if (scratch_bytes == 0) return;
+  step.scratch = RoomForThisStep(scratch_bytes);
+  temporaries_.back().is_scratch = true;
 }
 
 void Plan::Map(const MapStep& step, std::initializer_list<Tensor> inputs, const Tensor& out) {
@@ -134,7 +136,8 @@ void Plan::PlaceTemporaries() {
     if (end_of(*room) < gap->second) gaps.emplace(end_of(*room), gap->second);
     gaps.erase(gap);
     by_last_step.emplace(room->last_step, room);
-    workspace_bytes_ = std::max(workspace_bytes_, room->offset + room->bytes);
+    workspace_bytes_ =
+        std::max(workspace_bytes_, room->is_scratch ? room->offset + room->bytes : end_of(*room));
     if (workspace_bytes_ > uint64_t{kMaxViewSize})
       FailInvalid("the call needs a workspace of more than the limit of 2^56 bytes");
   }

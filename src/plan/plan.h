@@ -70,6 +70,9 @@ class Plan {
     if (!temporaries_.empty()) PlaceTemporaries();
   }
 
+  // Whether a step so far has had that temporary as an operand.
+  bool HasUsed(size_t temporary) const { return temporaries_[temporary].first_step != SIZE_MAX; }
+
   // Moves every view of that argument to new storage.
   void Readdress(size_t argument, uint8_t* storage);
 
@@ -93,6 +96,8 @@ class Plan {
     size_t first_step = SIZE_MAX;
     size_t last_step = 0;
     uint64_t offset = 0;
+    // Kernels copy tensors by whole data blocks, so only scratch may end the workspace unpadded.
+    bool is_scratch = false;
   };
 
   void AddOperand(Step& step, const StepOperand& operand, const TensorView* broadcast_to);

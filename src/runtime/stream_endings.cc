@@ -110,8 +110,8 @@ void Stream::FinishAll(std::optional<int> device) {
   Ends ends = EndsOf(device);
   Lock lock(locks::streams);
   // The overdue streams go first, since the others may be waiting for their events.
-  std::ranges::stable_partition(
-      ends, [](const auto& end) { return end.first->finished_ < end.first->overdue_; });
+  std::stable_partition(ends.begin(), ends.end(),
+                        [](const auto& end) { return end.first->finished_ < end.first->overdue_; });
   lock.unlock();
   bool have_finished = true;
   for (const auto& [stream, count] : ends) have_finished &= stream->WaitOrAbort(count);

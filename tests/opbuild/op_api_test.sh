@@ -37,6 +37,22 @@ expect 0 'PASSED  \] 4 tests.* in 4 kernel launches' foothill check -- build/tes
 echo '#error a mistake' >>op_api/wrapper.cpp
 expect 1 'wrapper.cpp:[0-9]+:.*a mistake' foothill op build . -o build
 
+expect 0 'aclnnSwish: 3 kernel instances./' foothill op build . -o build --no-op-api
+expect 0 'double .. scale' cat $api/include/aclnn_swish.h
+
+echo 'int aclnnSwish() { return 0; }' >op_api/wrapper.cpp
+expect 1 'defines aclnnSwish as a C\+\+ function; declare it extern "C"' foothill op build . -o build
+
+echo '#include "opdev/aicpu/aicpu_task.h"' >op_api/wrapper.cpp
+expect 0 'op_api is left out, because it includes "opdev/aicpu/aicpu_task.h"' foothill op build . -o build
+
+# A public header brings the neighbours that it includes.
+rm op_api/wrapper.cpp
+echo '#include "limits_of_swish.h"' >>op_api/aclnn_swish.h
+echo '#define MOST 8' >op_api/limits_of_swish.h
+expect 0 '' foothill op build . -o build
+expect 0 'define MOST 8' cat $api/include/limits_of_swish.h
+
 # Without op_api/, the function and its header are generated.
 rm -r op_api
 expect 0 'aclnnSwish: 3 kernel instances' foothill op build . -o build

@@ -15,6 +15,8 @@ OP_TYPE_REGISTER(NeverBuilt);
 namespace foothill::test {
 namespace {
 
+using ::l0op::Transpose;
+
 using Steps = std::function<const aclTensor*(const aclTensor* self, aclOpExecutor* executor)>;
 
 aclnnStatus FirstPhaseOfMine(const aclTensor* self, aclTensor* out, const Steps& steps,
@@ -69,7 +71,7 @@ TEST(HandWritten, CastReshapeAndTranspose) {
                        const int64_t order[] = {1, 0};
                        const aclTensor* rows = l0op::Reshape(self, op::Shape{2, -1}, executor);
                        return l0op::Cast(
-                           l0op::Transpose(rows, executor->AllocIntArray(order, 2), executor),
+                           Transpose(rows, executor->AllocIntArray(order, 2), executor),
                            ge::DT_INT32, executor);
                      }));
   EXPECT_EQ(out, (std::vector<int32_t>{1, 4, 2, 5, 3, -6}));
@@ -142,6 +144,39 @@ TEST(HandWritten, AFailureNamesItsCause) {
                           return l0op::Reshape(self, op::Shape{3, -1}, executor);
                         }),
                ACLNN_ERR_INNER_NULLPTR, "cannot become (3, -1)");
+}
+
+TEST(HandWritten, AResultThatNoStepWroteIsRefused) {
+  const Floats x(8);
+  EXPECT_FAILS(CallMine(TensorOf(x), TensorOf(x),
+                        [](const aclTensor* self, aclOpExecutor* executor) {
+                          return executor->AllocTensor(self->GetViewShape(), ge::DT_FLOAT);
+                        }),
+               ACLNN_ERR_INNER_NULLPTR, "no step has written it");
+}
+
+// An absent input keeps its place in the count, as in a generated function.
+TEST(HandWritten, AListIsFoundAfterAnAbsentInput) {
+  const Floats first = {1};
+  const Floats second = {2};
+  Floats other = {9};
+  Floats out(1);
+  const aclTensor* members[] = {TensorOf(first).release(), TensorOf(second).release()};
+  aclTensorList* lists[] = {aclCreateTensorList(&members[0], 1),
+                            aclCreateTensorList(&members[1], 1)};
+  Planned call;
+  const auto first_phase = [&](const aclTensor* absent, const aclTensor* result) {
+    L2_DFX_PHASE_1(aclnnMine, DFX_IN(absent, lists[0], lists[1]), DFX_OUT(result));
+    auto executor = CREATE_EXECUTOR();
+    l0op::ViewCopy((*lists[0])[0], result, executor.get());
+    executor.ReleaseTo(&call.executor);
+    return ACLNN_SUCCESS;
+  };
+  ASSERT_OK(first_phase(nullptr, TensorOf(out).get()));
+  ASSERT_OK(aclSetDynamicTensorAddr(call.executor, 1, 0, lists[0], other.data()));
+  ASSERT_OK(call.Run(aclnnMine));
+  EXPECT_EQ(out, other);
+  for (const aclTensorList* list : lists) aclDestroyTensorList(list);
 }
 
 TEST(HandWritten, AFailureThatWasOverlookedStopsTheLaunch) {

@@ -100,13 +100,22 @@ TEST(Plans, ALongChainNeedsRoomForOnlyThreeTemporaries) {
   EXPECT_EQ(out, Floats(1024, 3));
 }
 
+// An Ascend C kernel may write the whole of a tensor's last data block.
+TEST(Plans, TheWorkspaceCoversATemporarysPadding) {
+  Plan plan(EngineOf(EngineKind::kNative));
+  const Tensor small = plan.Temporary(ACL_FLOAT, Dims{3});
+  plan.Copy(small, small);
+  plan.Finish();
+  EXPECT_EQ(plan.workspace_bytes(), 64);
+}
+
 TEST(Plans, TemporariesThatAreNeededTogetherNeverShareAByte) {
   std::mt19937 random(3);
   for (int round = 0; round < 200; ++round) {
     Plan plan(EngineOf(EngineKind::kNative));
-    std::vector<Tensor> tensors;
-    for (int i = 0; i < 12; ++i)
-      tensors.push_back(plan.Temporary(ACL_INT8, Dims{static_cast<int64_t>(1 + random() % 500)}));
+    std::vector<Tensor> tensors(12);
+    for (Tensor& tensor : tensors)
+      tensor = plan.Temporary(ACL_INT8, Dims{static_cast<int64_t>(1 + random() % 500)});
     std::vector<std::pair<int, int>> lives(tensors.size(), {INT_MAX, -1});
     for (int step = 0; step < 20; ++step) {
       const size_t used = random() % tensors.size();

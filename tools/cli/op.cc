@@ -44,7 +44,10 @@ void AddOpBuild(CLI::App& op, Invocation& invocation) {
   const auto options = std::make_shared<OpBuildOptions>();
   CLI::App* build = op.add_subcommand(
       "build", "Compile registered operators, and generate their aclnn interface");
-  build->add_option("DIR", options->folders, "A folder with op_host/ and op_kernel/")->required();
+  build
+      ->add_option("DIR", options->folders,
+                   "A folder with op_host/, op_kernel/ and perhaps op_api/")
+      ->required();
   build->add_option("-o,--prefix", options->prefix,
                     "Where opp/vendors/ goes; the default is Foothill's own tree");
   build->add_option("--vendor", options->vendor, "The folder under opp/vendors/")
@@ -55,6 +58,8 @@ void AddOpBuild(CLI::App& op, Invocation& invocation) {
       ->add_option("--only", options->request.only,
                    "Build this operator, of those that are registered")
       ->allow_extra_args(false);
+  build->add_flag("--no-op-api", options->request.ignores_api,
+                  "Leave op_api/ out, and generate every aclnn function");
   build->add_option("-I", options->includes, "A folder of headers")->allow_extra_args(false);
   build->add_option("-D", options->definitions, "A macro, as NAME or NAME=VALUE")
       ->allow_extra_args(false);

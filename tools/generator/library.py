@@ -97,7 +97,7 @@ def _definitions(row: Row) -> str:
     .formula = AtPoint<{name}Formula>, .kernel = {name}Kernel,
     .fp32_ulps = {row.ulps[0]}, .half_ulps = {row.ulps[1]}}};
 """
-    if aicore:
+    if aicore and not row.base:
         text += f'extern "C" const isa::BuiltOperator foothill_operator_{aicore};\n'
     return f"""{text}constinit const Operator k{name} = {{
     .name = "aclnn{name}",
@@ -182,11 +182,10 @@ def names_header(rows: list[Row]) -> str:
 
 def table_source(rows: list[Row]) -> str:
     names = sorted(row.name for row in rows)
-    entries = "".join(f"      &k{name},\n" for name in names)
-    function = f"""std::span<const Operator* const> Operators() {{
-  static constexpr const Operator* kOperators[] = {{
-{entries}  }};
-  return kOperators;
-}}
+    entries = "".join(f"    &k{name},\n" for name in names)
+    function = f"""constexpr const Operator* kOperators[] = {{
+{entries}}};
+
+std::span<const Operator* const> Operators() {{ return kOperators; }}
 """
     return '#include "ops/operators.h"\n' + _in_namespace([function])

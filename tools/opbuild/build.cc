@@ -81,11 +81,32 @@ std::set<std::string> FunctionsDefinedIn(std::string_view preprocessed) {
   return names;
 }
 
+Sources SourcesFor(const Request& request) {
+  Sources sources = SourcesOf(request.folders);
+  if (!request.ignores_api) return sources;
+  sources.apis.clear();
+  sources.api_headers.clear();
+  return sources;
+}
+
+// Without its C name a function could not be called, and its generated form is left out too.
+void RequireCLinkage(const std::set<std::string>& functions, const Words& objects) {
+  for (const std::string& object : objects) {
+    const std::string bytes = ReadFile(object);
+    for (const std::string& function : functions) {
+      if (bytes.find(fmt::format("{}_Z{}{}", '\0', function.size(), function)) == std::string::npos)
+        continue;
+      throw std::runtime_error(
+          fmt::format(R"(op_api defines {} as a C++ function; declare it extern "C")", function));
+    }
+  }
+}
+
 class Builder {
  public:
   Builder(const Request& request, const fs::path& cache)
       : request_(request),
-        sources_(SourcesOf(request.folders)),
+        sources_(SourcesFor(request)),
         soc_(ProductOf(request)),
         toolchain(request.compiler,
                   request.flags +
@@ -106,8 +127,12 @@ class Builder {
     std::string text = PrepareKernels();
     PrepareHandWritten(inner);
     std::string list;
+    std::set<std::string> replaced;
     for (const DefinedOperator& op : operators_) {
       const std::string function = "aclnn" + op.type;
+      for (const std::string& phase : {function, function + "GetWorkspaceSize"}) {
+        if (hand_written_.contains(phase)) replaced.insert(phase);
+      }
       if (!hand_written_.contains(function + "GetWorkspaceSize"))
         text += FirstPhaseOf(op, function);
       if (!hand_written_.contains(function)) text += SecondPhaseOf(op, function);
@@ -116,12 +141,14 @@ class Builder {
             FirstPhaseOf(op, "aclnnInner" + op.type) + SecondPhaseOf(op, "aclnnInner" + op.type);
       list += fmt::format("&foothill_operator_{}, ", op.type);
     }
-    return Compile(
+    Words objects = Compile(
         text +
         fmt::format(
             R"(extern "C" __attribute__((visibility("default"))) )"
             "const foothill::isa::BuiltOperator* const foothill_operators[] = {{{}nullptr}};\n",
             list));
+    RequireCLinkage(replaced, objects);
+    return objects;
   }
 
   // A generated header would have the wrong arguments for a function that is written by hand.
@@ -161,18 +188,38 @@ class Builder {
   void PrepareHandWritten(const fs::path& inner) {
     if (sources_.apis.empty()) return;
     WriteHeaders(GeneratedHeaders("aclnnInner"), inner, toolchain.inputs());
-    for (Preprocessed& unit : PreprocessHost(sources_.apis, {"-I", inner})) {
+    for (Preprocessed& unit : PreprocessApis(inner)) {
       hand_written_.merge(FunctionsDefinedIn(unit.text));
       units_.push_back(std::move(unit));
     }
     for (const std::string& function : hand_written_) {
       if (hand_written_.contains(function + "GetWorkspaceSize"))
-        summaries_.push_back(function + ": written by hand, in op_api");
+        summaries_.push_back(
+            function + ": written by hand, in op_api" +
+            (sources_.api_headers.empty() ? ", which has no aclnn*.h to install" : ""));
+    }
+  }
+
+  // A folder that needs more of Ascend's op_api layer than Foothill has still gets its kernels.
+  std::vector<Preprocessed> PreprocessApis(const fs::path& inner) {
+    try {
+      return PreprocessHost(sources_.apis, {"-I", inner});
+    } catch (const std::runtime_error&) {
+      const std::string lacking = UnsupportedHeaderIn(sources_, request_.root / "include");
+      if (lacking.empty()) throw;
+      fmt::print(stderr,
+                 "foothill: warning: op_api is left out, because it includes {}, which Foothill "
+                 "does not have; "
+                 "every aclnn function is generated from its definition instead\n",
+                 Quoted(lacking));
+      sources_.api_headers.clear();
+      return {};
     }
   }
 
   std::vector<Preprocessed> PreprocessHost(const std::vector<fs::path>& paths, const Words& flags) {
     std::vector<SourceFile> files;
+    files.reserve(paths.size());
     const Words common = Words{"-include", toolchain.Keep(kHostPrelude, ".h")} + flags;
     for (const fs::path& file : paths)
       files.push_back({"compiling " + file.native(), file, common + IncludesFor(file)});
@@ -216,7 +263,7 @@ class Builder {
   }
 
   const Request& request_;
-  const Sources sources_;
+  Sources sources_;
   const std::string soc_;
   bool is_alone_ = false;
   std::vector<Preprocessed> units_;

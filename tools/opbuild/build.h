@@ -12,7 +12,8 @@ struct Request {
   Words flags{};
   Words only{};  // the operators to build; all, if it is empty
   std::string soc{};
-  size_t jobs = 0;  // 0 for one on each CPU
+  bool ignores_api = false;  // and so generates every aclnn function
+  size_t jobs = 0;           // 0 for one on each CPU
 };
 
 struct Outcome {

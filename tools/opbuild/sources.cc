@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "base/text.h"
+#include "os/files.h"
 
 namespace foothill::opbuild {
 namespace {
@@ -32,7 +34,44 @@ void AddFiles(const fs::path& folder, bool (*is_wanted)(const fs::path&),
   files.erase(std::unique(files.begin(), files.end()), files.end());
 }
 
+std::vector<std::string> IncludedBy(const fs::path& file) {
+  static const std::regex kInclude(R"(^\W{0,80}#\s{0,80}include\s{0,80}["<]([^">]{1,250})[">])");
+  std::vector<std::string> names;
+  for (const std::string& line : Split(ReadFile(file), '\n')) {
+    std::smatch found;
+    const bool is_comment = Trimmed(line).starts_with('/') || Trimmed(line).starts_with('*');
+    if (!is_comment &&
+        std::regex_search(line, found, kInclude, std::regex_constants::match_continuous))
+      names.push_back(found[1]);
+  }
+  return names;
+}
+
+// The list grows as it is read, so that the neighbours' own neighbours are found too.
+void AddIncludedNeighbours(std::vector<fs::path>& headers) {
+  for (size_t i = 0; i < headers.size(); ++i) {
+    for (const std::string& name : IncludedBy(headers[i])) {
+      const fs::path neighbour = headers[i].parent_path() / name;
+      if (name.find('/') == std::string::npos && fs::is_regular_file(neighbour) &&
+          std::ranges::count(headers, neighbour) == 0)
+        headers.push_back(neighbour);
+    }
+  }
+}
+
 }  // namespace
+
+std::string UnsupportedHeaderIn(const Sources& sources, const fs::path& include) {
+  for (const fs::path& file : sources.apis) {
+    for (const std::string& name : IncludedBy(file)) {
+      const bool is_ascends = name.starts_with("opdev/") || name.starts_with("aclnn_kernels/") ||
+                              name.starts_with("level0/");
+      if (is_ascends && !fs::exists(include / name) && !fs::exists(file.parent_path() / name))
+        return name;
+    }
+  }
+  return "";
+}
 
 Sources SourcesOf(const std::vector<fs::path>& folders) {
   Sources sources;
@@ -55,6 +94,7 @@ Sources SourcesOf(const std::vector<fs::path>& folders) {
     }
   }
   if (sources.hosts.empty()) throw std::invalid_argument("op_host has no .cpp file");
+  AddIncludedNeighbours(sources.api_headers);
   return sources;
 }
 

@@ -15,4 +15,7 @@ struct Sources {
 
 Sources SourcesOf(const std::vector<std::filesystem::path>& folders);
 
+// Returns a header of Ascend's that op_api/ includes and that folder lacks, or an empty string.
+std::string UnsupportedHeaderIn(const Sources& sources, const std::filesystem::path& include);
+
 }  // namespace foothill::opbuild

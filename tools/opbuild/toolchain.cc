@@ -189,9 +189,8 @@ void Toolchain::Run(const std::vector<Step>& steps) const {
   std::set<std::string> shown;  // instances often say the same
   for (size_t i = 0; i < steps.size() && statuses[i] >= 0; ++i) {
     std::string messages = ReadFile(jobs[i].redirection.errors);
-    // Backwards, a longer name comes before the name that it starts with.
-    for (auto name = names_for_messages_.rbegin(); name != names_for_messages_.rend(); ++name)
-      messages = Replaced(std::move(messages), name->first, name->second);
+    for (const auto& [name, shown_as] : names_for_messages_)
+      messages = Replaced(std::move(messages), name, shown_as);
     if (shown.insert(messages).second) std::fputs(messages.c_str(), stderr);
     if (statuses[i] != 0)
       throw std::runtime_error(fmt::format("{} failed", Printable(steps[i].label)));

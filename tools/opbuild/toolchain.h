@@ -85,7 +85,8 @@ class Toolchain {
   const Descriptor lock_;
   const ScratchFolder scratch_;
   Inputs inputs_;
-  std::map<std::string, std::string> names_for_messages_;
+  // In falling order, a longer name is replaced before the name that it starts with.
+  std::map<std::string, std::string, std::greater<>> names_for_messages_;
   std::set<std::filesystem::path> used_;
   std::set<std::string> files_read_;
   int compiled_ = 0;

@@ -1,6 +1,8 @@
 // Checks of a first phase's arguments. One that fails leaves a message, and runs `leave`.
 #pragma once
 
+#include <functional>
+
 #include "opdev/data_type_utils.h"
 #include "opdev/op_log.h"
 #include "opdev/shape_utils.h"
@@ -45,14 +47,14 @@
       "%s has shape %s and %s has shape %s, which do not broadcast", #tensor,                     \
       FOOTHILL_TEXT((tensor)->GetViewShape()), #other, FOOTHILL_TEXT((other)->GetViewShape()))
 
-#define FOOTHILL_REQUIRE_RANK(tensor, relation, words, rank, leave)                                \
-  FOOTHILL_REQUIRE((tensor)->GetViewShape().GetDimNum() relation static_cast<size_t>(rank), leave, \
-                   "%s has %zu dimensions; it must have " words "%zu", #tensor,                    \
+#define FOOTHILL_REQUIRE_RANK(tensor, Relation, words, rank, leave)                            \
+  FOOTHILL_REQUIRE(std::Relation<size_t>()((tensor)->GetViewShape().GetDimNum(), rank), leave, \
+                   "%s has %zu dimensions; it must have " words "%zu", #tensor,                \
                    (tensor)->GetViewShape().GetDimNum(), static_cast<size_t>(rank))
 
 #define OP_CHECK_MAX_DIM(tensor, rank, leave) \
-  FOOTHILL_REQUIRE_RANK(tensor, <=, "at most ", rank, leave)
+  FOOTHILL_REQUIRE_RANK(tensor, less_equal, "at most ", rank, leave)
 #define OP_CHECK_MIN_DIM(tensor, rank, leave) \
-  FOOTHILL_REQUIRE_RANK(tensor, >=, "at least ", rank, leave)
+  FOOTHILL_REQUIRE_RANK(tensor, greater_equal, "at least ", rank, leave)
 #define OP_CHECK_WRONG_DIMENSION(tensor, rank, leave) \
-  FOOTHILL_REQUIRE_RANK(tensor, ==, "", rank, leave)
+  FOOTHILL_REQUIRE_RANK(tensor, equal_to, "", rank, leave)

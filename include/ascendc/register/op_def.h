@@ -89,6 +89,7 @@ struct OpParamDef {
   // The caller gives the values as an array, which the tiling function can read.
   OpParamDef& ValueDepend(Option given, DependScope /*scope*/ = DependScope::ALL) {
     is_on_host = given != IGNORE;
+    needs_values = given == REQUIRED;
     return *this;
   }
 
@@ -120,6 +121,7 @@ struct OpParamDef {
   foothill::isa::Name shape_leader;
   bool is_on_host = false;
   bool has_initial_value = false;
+  bool needs_values = false;
   uint64_t initial_value = 0;
 };
 

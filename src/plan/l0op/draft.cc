@@ -60,8 +60,11 @@ void Draft::AddArgument(const aclTensor* handle, const Parameter& parameter, int
 void Draft::AddListed(const op_api::Values& listed, Access access) {
   using Kind = op_api::Value::Kind;
   for (const auto& [name, value] : Named(listed)) {
-    if (value->kind != Kind::kTensor && value->kind != Kind::kTensorList) continue;
+    const bool has_tensors = value->kind == Kind::kTensor || value->kind == Kind::kTensorList;
+    if (!has_tensors && !value->is_absent_tensor) continue;
+    // One that is absent keeps its place, as aclSetDynamicTensorAddr counts it too.
     Parameter& parameter = AddParameter(name, access);
+    if (!has_tensors) continue;
     (access == Access::kRead ? parameter.input_index : parameter.output_index) =
         static_cast<int>(op_->all_parameters.size() - 1);
     if (value->kind == Kind::kTensor) {

@@ -76,6 +76,14 @@ class ListedCall {
         outputs(ValuesIn(operands, Role::kOutputs)) {
     AddTensors(draft, "OP_INPUT", definition.inputs, ValuesIn(operands, Role::kInputs),
                &Draft::ToRead);
+    for (size_t i = 0; i < definition.inputs.size(); ++i) {
+      for (const Tensor& tensor : call.tensors[i]) {
+        if (!definition.inputs[i].needs_values || tensor.buffer.kind == Buffer::Kind::kConstant)
+          continue;
+        FailInvalid("{} has ValueDepend(REQUIRED), so it must come straight from ConvertToTensor",
+                    definition.inputs[i].name.c_str());
+      }
+    }
   }
 
   void AddOutputs(Draft& draft) {

@@ -29,6 +29,9 @@ void AddCopy(Tensor from, Tensor to, Plan& plan) {
     const auto* as_wide = std::ranges::find(kIntegers, to.element_bytes, SizeOf);
     if (as_wide != kIntegers.end()) from.dtype = to.dtype = *as_wide;
   }
+  if (from.buffer.kind == Buffer::Kind::kTemporary && from.Count() != 0 &&
+      !plan.HasUsed(from.buffer.index))
+    FailInvalid("x is from AllocTensor, and no step has written it");
   RequireNumbers(from.dtype);
   RequireNumbers(to.dtype);
   plan.Copy(from, to);
@@ -51,6 +54,14 @@ void StoreConstant(long double value, aclDataType dtype, uint8_t* to) {
     FailInvalid("{} cannot hold the value {}", NameOf(dtype), static_cast<double>(value));
 }
 
+Tensor ConstantWith(const std::vector<long double>& values, aclDataType dtype, Plan& plan) {
+  if (!Scalar{.dtype = dtype}.IsReal()) FailDtype("a constant cannot have dtype {}", NameOf(dtype));
+  const auto size = static_cast<size_t>(SizeOf(dtype));
+  std::vector<uint8_t> bytes(values.size() * size);
+  for (size_t i = 0; i < values.size(); ++i) StoreConstant(values[i], dtype, &bytes[i * size]);
+  return plan.Constant(dtype, bytes);
+}
+
 }  // namespace
 }  // namespace foothill::l0op
 
@@ -68,16 +79,10 @@ aclTensor* op_api::NewTensor(aclOpExecutor* executor, const gert::Shape& shape, 
 }
 
 aclTensor* op_api::NewConstant(aclOpExecutor* executor, const std::vector<long double>& values,
-                               ge::DataType given) noexcept {
+                               ge::DataType dtype) noexcept {
   return l0op::Make("ConvertToTensor", executor, [&](Draft& draft) {
-    const auto dtype = static_cast<aclDataType>(given);
-    if (!foothill::Scalar{.dtype = dtype}.IsReal())
-      FailDtype("a constant cannot have dtype {}", NameOf(dtype));
-    const auto size = static_cast<size_t>(SizeOf(dtype));
-    std::vector<uint8_t> bytes(values.size() * size);
-    for (size_t i = 0; i < values.size(); ++i)
-      l0op::StoreConstant(values[i], dtype, &bytes[i * size]);
-    return draft.HandleOf(draft.plan().Constant(dtype, bytes));
+    return draft.HandleOf(
+        l0op::ConstantWith(values, static_cast<aclDataType>(dtype), draft.plan()));
   });
 }
 

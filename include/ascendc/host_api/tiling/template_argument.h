@@ -104,7 +104,7 @@ struct Arguments {
     if (value_count != count) return INVALID_TILING_KEY;
     uint64_t key = 0;
     uint32_t shift = 0;
-    for (size_t i = 0; i < count; shift += each[i++].bits) {
+    for (size_t i = 0; i < value_count; shift += each[i++].bits) {
       const uint64_t place = each[i].PlaceOf(values[i]);
       const uint64_t code = each[i].by_place ? place : values[i];
       if (place == each[i].Count() || shift + each[i].bits > 63 || code >> each[i].bits != 0)
