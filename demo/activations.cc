@@ -5,6 +5,8 @@
 #include "base/settings.h"
 #include "demo/reports.h"
 #include "ops/operators.h"
+#include "plan/executor.h"
+#include "plan/validation.h"
 
 namespace foothill::demo {
 namespace {

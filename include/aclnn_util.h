@@ -2,6 +2,8 @@
 #ifndef FOOTHILL_ACLNN_UTIL_H_
 #define FOOTHILL_ACLNN_UTIL_H_
 
+#include "aclnn/aclnn_base.h"
+
 #define ACLNN_API __attribute__((visibility("default")))
 
 #endif /* FOOTHILL_ACLNN_UTIL_H_ */
