@@ -34,8 +34,10 @@ class ShardWriter:
     If its `with` block fails, it removes them.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, data_is_stable: bool) -> None:
+        """Unless the data is stable, a planner may free it or use it for the next item."""
         self._folder = folder
+        self._data_is_stable = data_is_stable
         self._save = uuid.uuid4().hex
         self._written: list[Path] = []
         self._start_file()
@@ -49,15 +51,13 @@ class ShardWriter:
                 path.unlink(missing_ok=True)
 
     def add(self, item: WriteItem, data: torch.Tensor | io.BytesIO) -> WriteResult:
-        """Keeps nothing of `data`, since a planner may free it or use it for the next item."""
         name = f"{item.index.fqn}#{len(self._arrays)}"
         array = self._array_of(item, name, data)
         result = WriteResult(item.index, array.nbytes, (self._file, name))
         self._size += array.nbytes + len(name) + _ENTRY_BYTES
-        if self._size < _FILE_BYTES:
-            self._arrays[name] = array.copy()
-        else:
-            self._arrays[name] = array
+        is_full = self._size >= _FILE_BYTES
+        self._arrays[name] = array if is_full or self._data_is_stable else array.copy()
+        if is_full:
             self.flush()
         return result
 

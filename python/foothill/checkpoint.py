@@ -18,6 +18,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import torch
+from torch.distributed.checkpoint.default_planner import DefaultSavePlanner
 from torch.distributed.checkpoint.metadata import Metadata, StorageMeta
 from torch.distributed.checkpoint.planner import (
     LoadItemType,
@@ -41,6 +42,14 @@ _METADATA = "metadata.fh"
 # These are the files of PyTorch's own writer, which shares no name with this one.
 _PLAIN_METADATA = re.compile(r"(__[0-9]+)?\.metadata")
 _PLAIN_SHARD_FILE = re.compile(r"__[0-9]+_[0-9]+\.distcp")
+
+
+def _gives_the_state_itself(planner: SavePlanner) -> bool:
+    """Whether it resolves items as PyTorch's default planner does, with no buffer of its own."""
+    return all(
+        getattr(getattr(planner, name, None), "__func__", None) is getattr(DefaultSavePlanner, name)
+        for name in ("resolve_data", "lookup_object", "transform_object")
+    )
 
 
 def _done(value: Any) -> Future[Any]:
@@ -101,7 +110,7 @@ class FoothillWriter(_Folder, StorageWriter):
         ]
 
     def write_data(self, plan: SavePlan, planner: SavePlanner) -> Future[list[WriteResult]]:
-        with ShardWriter(self.path) as shards:
+        with ShardWriter(self.path, _gives_the_state_itself(planner)) as shards:
             results = [shards.add(item, planner.resolve_data(item)) for item in plan.items]
             shards.flush()
         return _done(results)

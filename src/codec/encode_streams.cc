@@ -26,26 +26,25 @@ class StreamWriter {
     const Encoder encoder = encoder_;
     auto states = states_;
     Cursors cursors = cursors_;
-    HWY_ALIGN uint8_t one_row[kRowBytes];
     for (size_t row = rows; row-- > 0;) {
       PrefetchLines<kRowBytes>(elements + row * kRowBytes, -kPrefetchDistance);
-      uint8_t* first = copy != nullptr ? copy + row * kRowBytes : one_row;
-      ReadOnce<kRowBytes>(elements + row * kRowBytes, first);
+      const uint8_t* first = elements + row * kRowBytes;
+      if (copy != nullptr) {
+        ReadOnce<kRowBytes>(first, copy + row * kRowBytes);
+        first = copy + row * kRowBytes;
+      }
       Row symbols;
 #pragma GCC unroll 8
       for (size_t v = 0; v < kVectorsPerRow; ++v) {
         symbols[v] = Plane::Split(first + v * kVector * Plane::kElementBytes,
                                   rest + (row * kRow + v * kVector) * Plane::kRestBytes, stores);
       }
-      if constexpr (std::is_same_v<Plane, ExponentPlanes>) {
+      if constexpr (std::is_same_v<Plane, ExponentPlanes>)
         PrefetchLines<kRow>(rest + row * kRow, -kPrefetchDistance);
-        HWY_ALIGN uint8_t tops[kRow];
-        StoreVectors(symbols, tops, Stores::kCached);
-        encoder.template Put<1>(symbols, tops, states, cursors);
-      } else {
-        encoder.template Put<Plane::kElementBytes>(symbols, first + Plane::kRestBytes, states,
-                                                   cursors);
-      }
+      // The encoder must not go back to the elements, which another thread may have changed.
+      HWY_ALIGN uint8_t tops[kRow];
+      StoreVectors(symbols, tops, Stores::kCached);
+      encoder.Put(symbols, tops, states, cursors);
     }
     states_ = states;
     cursors_ = cursors;

@@ -26,15 +26,14 @@ HWY_INLINE EscapeLanes LanesEqual(const Row& row, Bytes value) {
   return lanes;
 }
 
-// Symbol i of the row is tops[i * kStride]. Like all of the encoder, this writes backwards.
-template <size_t kStride>
+// `tops` are the row's symbols. Like all of the encoder, this writes backwards.
 HWY_INLINE void PutEscapes(const uint8_t* tops, const EscapeLanes& escapes, Cursors& out) {
 #pragma GCC unroll 4
   for (size_t stream = 0; stream < kStreams; ++stream) {
     out[stream] -= std::popcount(escapes[stream]);
     uint8_t* to = out[stream];
     for (uint32_t lanes = escapes[stream]; lanes != 0; lanes &= lanes - 1) {
-      *to++ = tops[(stream * kGroup + static_cast<size_t>(std::countr_zero(lanes))) * kStride];
+      *to++ = tops[stream * kGroup + static_cast<size_t>(std::countr_zero(lanes))];
     }
   }
 }

@@ -71,8 +71,7 @@ class NarrowEncoder {
         reciprocal_low_(Broadcast(lookups.reciprocal_low)),
         reciprocal_high_(Broadcast(lookups.reciprocal_high)) {}
 
-  // `tops` are the same symbols in memory, kStride bytes apart.
-  template <size_t kStride>
+  // `tops` are the same symbols in memory.
   HWY_INLINE void Put(const Row& symbols, const uint8_t* tops, States& states, Cursors& out) const {
     Row indices;
     Bytes highest = hn::Zero(d8);
@@ -82,7 +81,7 @@ class NarrowEncoder {
       highest = hn::Max(highest, indices[v]);
     }
     if (HWY_UNLIKELY(!hn::AllFalse(d8, highest == escape_)))
-      PutEscapes<kStride>(tops, LanesEqual(indices, escape_), out);
+      PutEscapes(tops, LanesEqual(indices, escape_), out);
 #pragma GCC unroll 8
     for (size_t i = 1; i <= kVectorsPerRow; ++i) {
       const size_t v = kVectorsPerRow - i;

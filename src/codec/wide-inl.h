@@ -63,8 +63,7 @@ class WideEncoder {
 
   explicit WideEncoder(const WideEncodeLookup& lookup) : by_symbol_(lookup.by_symbol.data()) {}
 
-  // `tops` are the same symbols in memory, kStride bytes apart.
-  template <size_t kStride>
+  // `tops` are the same symbols in memory.
   HWY_INLINE void Put(const Row& /*symbols*/, const uint8_t* tops, States& states,
                       Cursors& out) const {
     // Plain loads and stores, which leave the vector units free, beat gathers on many CPUs.
@@ -72,7 +71,7 @@ class WideEncoder {
     int32_t any = 0;
 #pragma GCC unroll 32
     for (size_t i = 0; i < kRow; ++i) {
-      int32_t entry = static_cast<int32_t>(by_symbol_[tops[i * kStride]]);
+      int32_t entry = static_cast<int32_t>(by_symbol_[tops[i]]);
       asm("" : "+r"(entry));
       entries[i] = entry;
       any |= entry;
@@ -84,7 +83,7 @@ class WideEncoder {
         escapes[i / kGroup] |= MaskBits(d32, some < hn::Zero(d32)) << i % kGroup;
         hn::Store(some & hn::Set(d32, INT32_MAX), d32, entries + i);
       }
-      PutEscapes<kStride>(tops, escapes, out);
+      PutEscapes(tops, escapes, out);
     }
 #pragma GCC unroll 1
     for (size_t stream = 0; stream < kStreams; ++stream) {
