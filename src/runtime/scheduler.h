@@ -7,7 +7,7 @@ namespace foothill {
 
 // locks::streams guards this, and every stream.
 struct Scheduler {
-  std::vector<std::shared_ptr<Stream>> open;
+  Stream::List open;
   std::condition_variable progress;  // a task ended, or a pause did
   int queued_borrowers = 0;
   int forks = 0;              // under way: no new task may borrow

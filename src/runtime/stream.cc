@@ -65,13 +65,17 @@ std::shared_ptr<Stream> Stream::Open(int device) {
 
 std::shared_ptr<Stream> Stream::Enrol(std::shared_ptr<Stream> stream) {
   const Lock lock(locks::streams);
-  scheduler.open.push_back(stream);
+  stream->place_ = scheduler.open.insert(scheduler.open.end(), stream);
   return stream;
 }
 
 void Stream::Withdraw() {
   const Lock lock(locks::streams);
-  std::erase(scheduler.open, shared_from_this());
+  LeaveList();
+}
+
+void Stream::LeaveList() {
+  if (const auto place = std::exchange(place_, std::nullopt)) scheduler.open.erase(*place);
 }
 
 // A child starts its workers on first use, not in the fork handler: most children only exec.

@@ -7,6 +7,7 @@
 #include <deque>
 #include <exception>
 #include <functional>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -39,6 +40,7 @@ struct Mark {
 // runs the tasks itself if it gets there first, which saves two wake-ups and keeps its cache warm.
 class Stream : public std::enable_shared_from_this<Stream> {
  public:
+  using List = std::list<std::shared_ptr<Stream>>;
   using Deadline = std::optional<std::chrono::steady_clock::time_point>;
 
   // The stream lives until Close, and then until the last holder lets go.
@@ -147,11 +149,13 @@ class Stream : public std::enable_shared_from_this<Stream> {
   bool Run(Entry& entry, Lock& lock, bool on_worker);  // false if this thread was left behind
   bool RunNext(Lock& lock, bool on_worker);
   void StartWorker();
+  void LeaveList();
   void DropQueued();
   void LeaveRunningBehind();
   std::optional<TaskFailure> TakeFailure(uint64_t count);
 
   const int device_;
+  std::optional<List::iterator> place_;  // among the open streams
   std::deque<Entry> queue_;
   Running* running_ = nullptr;
   // Each of these is the number of the last task that...

@@ -100,7 +100,7 @@ void Stream::Close(Pending pending) {
   lock.lock();
   wake_worker_.notify_one();
   scheduler.progress.wait(lock, [&] { return !has_worker_; });
-  std::erase(scheduler.open, shared_from_this());
+  LeaveList();
   if (pending == Pending::kDrop) return;
   if (!has_finished) FailAborted();
   ThrowIfFailed(TakeFailure(count));
