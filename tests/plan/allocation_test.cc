@@ -2,6 +2,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <new>
+#include <utility>
 
 #include "aclnnop/aclnn_hans_encode.h"
 #include "support/calls.h"
@@ -79,10 +80,12 @@ TEST(Allocation, RunningOutOfMemoryIsAlwaysAStatus) {
             false, tensor(mantissa, ACL_BF16, 16384).get(), tensor(fixed, ACL_BF16, 32768).get(),
             tensor(nullptr, ACL_BF16, 0).get(), &bytes, &executor) == 0 &&
         aclnnHansEncode(nullptr, 0, executor, stream) == 0 && aclrtSynchronizeStream(stream) == 0;
-    allocations_until_failure = -1;
+    // A call may get over a failure, so only a run that met none is the last.
+    const bool met_none = std::exchange(allocations_until_failure, -1) >= 0;
+    EXPECT_TRUE(passed || !met_none);
     EXPECT_OK(fixed == nullptr ? 0 : aclrtFree(fixed));
     EXPECT_OK(stream == nullptr ? 0 : aclrtDestroyStream(stream));
-    return passed;
+    return met_none;
   };
   int64_t failures = 0;
   for (allocations_until_failure = 0; !program(); allocations_until_failure = failures)
