@@ -39,11 +39,11 @@ def test_safetensors_spellings(tmp_path):
 def test_a_slice_is_safetensors_own_and_holds_only_its_bytes(framework, tmp_path):
     x = torch.randn(40, 30, 20)
     path = archive_of(safetensors.torch.save({"x": x}), tmp_path, "x.safetensors")
-    theirs = safetensors.safe_open(tmp_path / "x.safetensors", "np").get_slice("x")
+    theirs = safetensors.safe_open(tmp_path / "x.safetensors", "pt").get_slice("x")
     ours = foothill.safe_open(path, framework).get_slice("x")
     for index in np.s_[:, :2], np.s_[3, 4], np.s_[..., 1:2], [slice(1, 9), slice(2, 3)]:
         part = ours[index]
-        assert same_bits(np.asarray(part), theirs[index])
+        assert same_bits(np.asarray(part), theirs[index].numpy())
         if framework == "pt":
             assert part.untyped_storage().nbytes() == part.nbytes
         else:
