@@ -167,7 +167,7 @@ TEST(HandWritten, AListIsFoundAfterAnAbsentInput) {
   Planned call;
   const auto first_phase = [&](const aclTensor* absent, const aclTensor* result) {
     L2_DFX_PHASE_1(aclnnMine, DFX_IN(absent, lists[0], lists[1]), DFX_OUT(result));
-    auto executor = CREATE_EXECUTOR();
+    UniqueExecutor executor("aclnnMine");
     l0op::ViewCopy((*lists[0])[0], result, executor.get());
     executor.ReleaseTo(&call.executor);
     return ACLNN_SUCCESS;
