@@ -57,4 +57,24 @@ expect 0 'define MOST 8' cat $api/include/limits_of_swish.h
 rm -r op_api
 expect 0 'aclnnSwish: 3 kernel instances' foothill op build . -o build
 expect 0 'double .. scale' cat $api/include/aclnn_swish.h
+
+# A tiling function that reads an input's values is never given a tensor that has none.
+cp -r "$source_dir/tests/operators" ..
+mkdir ../operators/op_api
+cat >../operators/op_api/probe.cpp <<'TEXT'
+#include "acl/acl.h"
+#include "opdev/make_op_executor.h"
+OP_TYPE_REGISTER(Accumulate);
+extern "C" int aclnnProbe() {
+  auto owner = CREATE_EXECUTOR();
+  aclOpExecutor* executor = owner.get();
+  const aclTensor* x = executor->AllocTensor(op::Shape{2}, ge::DT_FLOAT);
+  const aclTensorList* terms = executor->AllocTensorList(&x, 1);
+  const int status = ADD_TO_LAUNCHER_LIST_AICORE(Accumulate, OP_INPUT(x, terms, x), OP_OUTPUT(x, x));
+  return printf("%d %s\n", status, aclGetRecentErrMsg());
+}
+TEXT
+expect 0 '' foothill op build ../operators -o other --only Accumulate
+expect 0 '^161002 .*weights has ValueDepend.*ConvertToTensor' python3 -c 'import ctypes, sys; ctypes.CDLL(sys.argv[1]).aclnnProbe()' \
+  other/opp/vendors/customize/op_api/lib/libcust_opapi.so
 exit "$failed"
