@@ -2,6 +2,7 @@
 #include "accuracy/case_file.h"
 #include "accuracy/reports.h"
 #include "archive/files.h"
+#include "base/bytes.h"
 
 namespace foothill::test {
 namespace {
@@ -27,17 +28,38 @@ std::vector<accuracy::Outcome> RunWith(void (*build)(const Arguments&, Plan&)) {
   return accuracy::RunCases(cases, 0);
 }
 
+void RunSwishKernel(const Run& run, const void* constants) {
+  kSwish.function->kernel(ACL_FLOAT).function(run, constants);
+}
+
+void OffByTenUlps(const Run& run, const void* constants) {
+  RunSwishKernel(run, constants);
+  uint8_t* element = run.out + size_t{4} * 123;
+  StoreAs(LoadAs<uint32_t>(element) + 10, element);
+}
+
+void WithoutItsTail(const Run& run, const void* constants) {
+  Run shorter = run;
+  --shorter.count;
+  RunSwishKernel(shorter, constants);
+}
+
+template <void (*kKernel)(const Run&, const void*)>
+void BuildWith(const Arguments& all, Plan& plan) {
+  static MapFunction function = *kSwish.function;
+  function.kernel = [](aclDataType /*dtype*/) { return MapKernel{kKernel}; };
+  plan.Map({&function, ACL_FLOAT, {1}}, {all.Tensor(0)}, all.Tensor(2));
+}
+
 TEST(Runner, AWrongKernelFails) {
-  ASSERT_EQ(accuracy::TallyOf(RunWith(kSwish.build)).passed, 1);
-  const std::vector<accuracy::Outcome> outcomes = RunWith([](const Arguments& all, Plan& plan) {
-    static const MapFunction kWrong = {
-        .formula = kSwish.function->formula, .kernel = kMish.function->kernel, .fp32_ulps = 4};
-    plan.Map({&kWrong, ACL_FLOAT, {1}}, {all.Tensor(0)}, all.Tensor(2));
-  });
-  EXPECT_SAYS(accuracy::AsTable(outcomes), "FAILED");
-  EXPECT_SAYS(accuracy::AsTable(outcomes), "0 passed, 1 failed");
-  EXPECT_SAYS(accuracy::AsJson(outcomes), R"("passed": false)");
-  EXPECT_SAYS(accuracy::AsJunit(outcomes), "<failure message=");
+  ASSERT_EQ(accuracy::TallyOf(RunWith(BuildWith<RunSwishKernel>)).passed, 1);
+  for (const auto build : {BuildWith<OffByTenUlps>, BuildWith<WithoutItsTail>}) {
+    const std::vector<accuracy::Outcome> outcomes = RunWith(build);
+    EXPECT_SAYS(accuracy::AsTable(outcomes), "FAILED");
+    EXPECT_SAYS(accuracy::AsTable(outcomes), "0 passed, 1 failed");
+    EXPECT_SAYS(accuracy::AsJson(outcomes), R"("passed": false)");
+    EXPECT_SAYS(accuracy::AsJunit(outcomes), "<failure message=");
+  }
 }
 
 TEST(Runner, WhatNoFormulaCoversIsNotChecked) {
