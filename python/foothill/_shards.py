@@ -35,7 +35,7 @@ class ShardWriter:
     """
 
     def __init__(self, folder: Path, data_is_stable: bool) -> None:
-        """Unless the data is stable, a planner may free it or use it for the next item."""
+        """Data that is not stable is copied, as its planner may free it or fill it again."""
         self._folder = folder
         self._data_is_stable = data_is_stable
         self._save = uuid.uuid4().hex

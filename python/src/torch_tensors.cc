@@ -130,8 +130,8 @@ void Torch::OnCurrentStream(int gpu, const std::function<void(gpu::StreamId)>& b
   restore();
 }
 
-// This is the allocator that code from torch.compile calls. It skips the dispatcher, and so takes
-// a third of the time of torch.empty_strided.
+// This is the allocator that code from torch.compile calls. It is quick because it skips
+// the dispatcher.
 nb::object Torch::EmptyOnCpu(const TensorView& view) const {
   if (!empty_on_cpu_.is_valid())
     empty_on_cpu_ = module_.attr("_C").attr("_dynamo").attr("guards").attr("_empty_strided_cpu");

@@ -22,9 +22,6 @@ struct Buffer {
 };
 
 struct Tensor : TensorView {
-  // Returns another view of the same buffer.
-  Tensor Viewed(const TensorView& view) const { return {view, buffer}; }
-
   Buffer buffer;
 };
 

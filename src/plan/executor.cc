@@ -152,16 +152,21 @@ std::shared_ptr<const Executor> FindExecutor(const aclOpExecutor* executor) {
   return executors.Find(executor);
 }
 
+void CompleteFirstPhase(std::shared_ptr<Executor> made, std::span<const Operand> operands,
+                        uint64_t* workspace_bytes, aclOpExecutor** executor) {
+  ReadOperands(operands, made->arguments);
+  Prepare(*made);
+  *workspace_bytes = made->plan.workspace_bytes();
+  *executor = HandleFor(std::move(made));
+}
+
 aclnnStatus FirstPhase(const Operator& op, std::span<const Operand> operands,
                        uint64_t* workspace_bytes, aclOpExecutor** executor) noexcept {
   return Guard<kAclnn>(op.name, [&] {
     ClearResults(workspace_bytes, executor);
     auto made = std::make_shared<Executor>(op, CurrentEngine());
     made->owner = &op;
-    ReadOperands(operands, made->arguments);
-    Prepare(*made);
-    *workspace_bytes = made->plan.workspace_bytes();
-    *executor = HandleFor(std::move(made));
+    CompleteFirstPhase(std::move(made), operands, workspace_bytes, executor);
   });
 }
 

@@ -34,6 +34,10 @@ aclOpExecutor* HandleFor(std::shared_ptr<Executor> executor);
 // Returns null if the handle is not that of a live executor.
 std::shared_ptr<const Executor> FindExecutor(const aclOpExecutor* executor);
 
+// Reads the operands into a new executor, prepares it, and sets both results of the first phase.
+void CompleteFirstPhase(std::shared_ptr<Executor> made, std::span<const Operand> operands,
+                        uint64_t* workspace_bytes, aclOpExecutor** executor);
+
 // The operands come in the order of op.parameters.
 aclnnStatus FirstPhase(const Operator& op, std::span<const Operand> operands,
                        uint64_t* workspace_bytes, aclOpExecutor** executor) noexcept;

@@ -131,10 +131,7 @@ aclnnStatus isa::PlanBuilt(const BuiltOperator& op, const void* const* operands,
     std::vector<foothill::Operand> given;
     for (const Parameter& parameter : registered->parameters)
       given.push_back(OperandFor(parameter, operands[given.size()]));
-    ReadOperands(given, made->arguments);
-    Prepare(*made);
-    *workspace_bytes = made->plan.workspace_bytes();
-    *executor = HandleFor(std::move(made));
+    CompleteFirstPhase(std::move(made), given, workspace_bytes, executor);
   });
 }
 

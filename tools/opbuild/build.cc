@@ -130,12 +130,15 @@ class Builder {
     std::set<std::string> replaced;
     for (const DefinedOperator& op : operators_) {
       const std::string function = "aclnn" + op.type;
-      for (const std::string& phase : {function, function + "GetWorkspaceSize"}) {
-        if (hand_written_.contains(phase)) replaced.insert(phase);
-      }
-      if (!hand_written_.contains(function + "GetWorkspaceSize"))
-        text += FirstPhaseOf(op, function);
-      if (!hand_written_.contains(function)) text += SecondPhaseOf(op, function);
+      const auto unless_replaced = [&](const std::string& phase, const std::string& generated) {
+        if (hand_written_.contains(phase)) {
+          replaced.insert(phase);
+        } else {
+          text += generated;
+        }
+      };
+      unless_replaced(function + "GetWorkspaceSize", FirstPhaseOf(op, function));
+      unless_replaced(function, SecondPhaseOf(op, function));
       if (!sources_.apis.empty())
         text +=
             FirstPhaseOf(op, "aclnnInner" + op.type) + SecondPhaseOf(op, "aclnnInner" + op.type);
@@ -147,7 +150,7 @@ class Builder {
             R"(extern "C" __attribute__((visibility("default"))) )"
             "const foothill::isa::BuiltOperator* const foothill_operators[] = {{{}nullptr}};\n",
             list));
-    RequireCLinkage(replaced, objects);
+    if (!replaced.empty()) RequireCLinkage(replaced, objects);
     return objects;
   }
 

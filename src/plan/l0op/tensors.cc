@@ -4,18 +4,13 @@
 
 #include "base/bytes.h"
 #include "base/overlap.h"
+#include "opdev/shape_utils.h"
 #include "plan/l0op/draft.h"
 #include "plan/validation.h"
 #include "runtime/descriptors.h"
 
 namespace foothill::l0op {
 namespace {
-
-std::vector<int64_t> DimsOf(const gert::Shape& shape) {
-  std::vector<int64_t> dims(shape.GetDimNum());
-  for (size_t i = 0; i < dims.size(); ++i) dims[i] = shape[i];
-  return dims;
-}
 
 void RequireNumbers(aclDataType dtype) {
   if (std::ranges::count(kNumberDtypes, dtype) == 0)
@@ -73,7 +68,7 @@ aclTensor* op_api::NewTensor(aclOpExecutor* executor, const gert::Shape& shape, 
                              ge::Format format) noexcept {
   return l0op::Make("AllocTensor", executor, [&](Draft& draft) {
     return draft.HandleOf(
-        draft.plan().Temporary(static_cast<aclDataType>(dtype), l0op::DimsOf(shape)),
+        draft.plan().Temporary(static_cast<aclDataType>(dtype), op::ToShapeVector(shape)),
         static_cast<aclFormat>(format));
   });
 }
@@ -129,14 +124,14 @@ const aclTensor* op_api::Reshape(const aclTensor* x, const gert::Shape& shape,
   return l0op::Make("l0op::Reshape", executor, [&](Draft& draft) {
     foothill::Tensor tensor = draft.ToRead(x, "x");
     if (!tensor.IsContiguous()) FailInvalid("x is not contiguous; call l0op::Contiguous first");
-    std::vector<int64_t> dims = l0op::DimsOf(shape);
+    std::vector<int64_t> dims = op::ToShapeVector(shape);
     if (std::ranges::count(dims, -1) == 1 && shape.GetShapeSize() < 0)
       *std::ranges::find(dims, -1) = -(tensor.Count() / shape.GetShapeSize());
     // A temporary that no step uses takes no room, so this one only lends its strides.
     const foothill::Tensor dense = draft.plan().Temporary(tensor.dtype, dims);
     if (dense.Count() != tensor.Count()) {
       FailInvalid("x has shape {}, which cannot become {}", ShapeText(tensor.shape()),
-                  ShapeText(l0op::DimsOf(shape)));
+                  ShapeText(op::ToShapeVector(shape)));
     }
     std::tie(tensor.rank, tensor.dims, tensor.strides) =
         std::tie(dense.rank, dense.dims, dense.strides);
