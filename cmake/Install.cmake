@@ -10,66 +10,33 @@ if(NOT TBB_FOUND AND NOT SKBUILD)
   install(TARGETS tbb LIBRARY DESTINATION lib64 NAMELINK_SKIP)
 endif()
 
-# Links are relative, and all library names lead to one file, so that runtime state exists once.
-function(foothill_install_link path target)
-  set(staged ${PROJECT_BINARY_DIR}/links/${path})
-  cmake_path(GET staged PARENT_PATH staged_folder)
-  cmake_path(GET path PARENT_PATH folder)
-  file(MAKE_DIRECTORY ${staged_folder})
-  file(RELATIVE_PATH relative /${folder} /${target})
-  if(NOT SKBUILD)
-    file(CREATE_LINK ${relative} ${staged} SYMBOLIC)
-  # A wheel cannot hold links, so it gets files that lead on, and no second names for folders.
-  elseif(path MATCHES "\\.so$")
-    file(WRITE ${staged} "INPUT(${relative})\n")
-  elseif(path MATCHES "\\.h$")
-    file(WRITE ${staged} "#include \"${relative}\"\n")
-  elseif(path MATCHES "\\.cmake$")
-    file(WRITE ${staged} "include(\${CMAKE_CURRENT_LIST_DIR}/${relative})\n")
-  endif()
-endfunction()
-
-# The build folder gets these too, so that its `foothill cc` works without an install.
+# The build folder gets a part of the tree too, so that its `foothill cc` works without an install.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib64)
-file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/links)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/include)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/share/foothill)
 file(GLOB include_entries ${PROJECT_SOURCE_DIR}/include/* ${generated}/include/*)
 foreach(entry ${include_entries})
   cmake_path(GET entry FILENAME name)
   file(CREATE_LINK ${entry} ${PROJECT_BINARY_DIR}/include/${name} SYMBOLIC)
 endforeach()
-foreach(name ascendcl nnopbase opapi cust_opapi acl_op_compiler runtime ascend_hal
-    tiling_api register platform ascendalog c_sec graph_base)
-  foothill_install_link(lib64/lib${name}.so lib64/libfoothill.so)
-  file(CREATE_LINK libfoothill.so ${PROJECT_BINARY_DIR}/lib64/lib${name}.so SYMBOLIC)
+
+# These are what `foothill op new` and msopgen copy, and what gdb and a package need.
+foreach(path examples/scaled_add examples/row_sum cmake/toolkit/project cmake/toolkit/installer.sh
+    cmake/toolkit/gdb_printers.py)
+  cmake_path(GET path FILENAME name)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${path} ${PROJECT_BINARY_DIR}/share/foothill/${name} SYMBOLIC)
+  if(IS_DIRECTORY ${PROJECT_SOURCE_DIR}/${path})
+    install(DIRECTORY ${path} DESTINATION share/foothill
+      PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN compile_commands.json EXCLUDE)
+  else()
+    install(FILES ${path} DESTINATION share/foothill)
+  endif()
 endforeach()
 
-# What `foothill op new` copies.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/foothill)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples/scaled_add ${PROJECT_BINARY_DIR}/share/foothill/scaled_add SYMBOLIC)
-install(DIRECTORY examples/scaled_add DESTINATION share/foothill PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
-
-# One copy of the CMake files for kernels, and a link wherever Ascend's projects look for one.
-install(DIRECTORY cmake/toolkit/ DESTINATION share/foothill/cmake FILES_MATCHING PATTERN *.cmake)
+install(DIRECTORY cmake/toolkit/ DESTINATION share/foothill/cmake FILES_MATCHING PATTERN *.cmake PATTERN project EXCLUDE)
 install(FILES cmake/toolkit/setenv.bash DESTINATION bin)
-install(PROGRAMS cmake/toolkit/msprof DESTINATION bin)
-foreach(path tools/tikicpulib/lib/cmake/tikicpulib-config.cmake share/cmake/tikicpulib/tikicpulib-config.cmake
-    compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake tools/tikcpp/ascendc_kernel_cmake/ascendc.cmake
-    compiler/tikcpp/ascendc_kernel_cmake/ASCConfig.cmake share/cmake/ASC/ASCConfig.cmake)
-  cmake_path(GET path FILENAME file)
-  foothill_install_link(${path} share/foothill/cmake/${file})
-endforeach()
-foreach(architecture x86_64 aarch64)
-  foothill_install_link(${architecture}-linux/include include)
-  foothill_install_link(${architecture}-linux/lib64 lib64)
-endforeach()
-foothill_install_link(opp/vendors/customize_nn/op_api/include include)
-foothill_install_link(opp/vendors/customize_nn/op_api/lib lib64)
-file(GLOB operator_headers RELATIVE ${generated}/include/aclnnop ${generated}/include/aclnnop/*.h)
-foreach(header ${operator_headers})
-  foothill_install_link(include/aclnnop/level2/${header} include/aclnnop/${header})
-endforeach()
-install(DIRECTORY ${PROJECT_BINARY_DIR}/links/ DESTINATION .)
+install(PROGRAMS cmake/toolkit/msprof cmake/toolkit/mssanitizer DESTINATION bin)
+include(cmake/ToolkitLayout.cmake)
 
 # Not under lib64, where CMake on Debian and Ubuntu does not look.
 install(EXPORT FoothillTargets NAMESPACE Foothill:: DESTINATION share/cmake/Foothill)

@@ -6,10 +6,6 @@ if [ -z "${BASH_VERSION:-}${ZSH_VERSION:-}" ]; then
   return 1
 fi
 
-ASCEND_HOME_PATH=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE:-$0}")" >/dev/null && pwd)
-export ASCEND_HOME_PATH
-export ASCEND_TOOLKIT_HOME="$ASCEND_HOME_PATH"
-export ASCEND_OPP_PATH="$ASCEND_HOME_PATH/opp"
-export PATH="$ASCEND_HOME_PATH/bin${PATH:+:$PATH}"
-export LD_LIBRARY_PATH="$ASCEND_HOME_PATH/lib64${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
-export PKG_CONFIG_PATH="$ASCEND_HOME_PATH/lib64/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}"
+foothill_exports=$("$(dirname -- "${BASH_SOURCE:-$0}")/bin/foothill" env) || return
+eval "$foothill_exports"
+unset foothill_exports

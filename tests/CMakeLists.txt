@@ -56,7 +56,8 @@ target_sources(host_test PRIVATE ${sample}/src/ops/sample/UnifiedSource_sample.c
 target_include_directories(host_test PRIVATE plan ${sample}/src ${sample}/include)
 foothill_test_program(aicore_test aicore/arithmetic_test.cc aicore/checks_test.cc aicore/coverage_test.cc
   aicore/grid_test.cc aicore/guards_test.cc aicore/language_test.cc aicore/library_test.cc
-  aicore/indexes_test.cc aicore/library_tiling_test.cc aicore/movement_test.cc aicore/sort_test.cc aicore/tiling_test.cc)
+  aicore/indexes_test.cc aicore/library_tiling_test.cc aicore/movement_test.cc aicore/sort_test.cc aicore/tiling_test.cc
+  aicore/waivers_test.cc)
 # These do little work of their own, and take four times as long to build when optimised.
 foreach(program aicore_test host_test runtime_test)
   target_compile_options(${program} PRIVATE -O0)
@@ -104,6 +105,8 @@ foothill_fuzz_target(cases ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/case_seeds)
 foothill_fuzz_target(model_files ${model_seeds})
 foothill_fuzz_target(rewriter ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/rewriter_seeds)
 target_link_libraries(fuzz_rewriter PRIVATE foothill_opbuild)
+foothill_fuzz_target(project ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/project_seeds)
+target_link_libraries(fuzz_project PRIVATE foothill_toolkit)
 add_dependencies(tests fuzzers)
 
 foreach(example hard_shrink swish hans)
@@ -124,7 +127,8 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   foothill_test(install ${CMAKE_CURRENT_SOURCE_DIR}/install/run.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   foothill_test(install.kernels ${CMAKE_CURRENT_SOURCE_DIR}/install/kernels.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   foothill_test(op ${CMAKE_CURRENT_SOURCE_DIR}/opbuild/op_test.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-  foreach(script cc/cc check/check check/endings cli/signals opbuild/op_api docs)
+  foothill_test(toolkit ${CMAKE_CURRENT_SOURCE_DIR}/toolkit/toolkit_test.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+  foreach(script cc/cc cc/dialect check/check check/endings cli/signals opbuild/op_api docs)
     cmake_path(GET script FILENAME name)
     foothill_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh $<TARGET_FILE:foothill_cli> ${PROJECT_SOURCE_DIR})
   endforeach()
@@ -138,6 +142,8 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   # Only so that clang-tidy finds its flags.
   add_executable(from_c install/from_c.c)
   target_link_libraries(from_c PRIVATE foothill ${CMAKE_DL_LIBS})
+  add_executable(by_name toolkit/by_name.cpp)
+  target_link_libraries(by_name PRIVATE foothill)
 endif()
 
 add_subdirectory(engines/cuda)

@@ -31,13 +31,18 @@ target_compile_options(foothill_op_bootstrap PRIVATE -O0)
 set_target_properties(foothill_op_bootstrap PROPERTIES ENABLE_EXPORTS ON
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+add_library(foothill_toolkit STATIC)
+foothill_folder(foothill_toolkit toolkit)
+target_link_libraries(foothill_toolkit PUBLIC foothill_opbuild PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(foothill_toolkit PUBLIC FOOTHILL_VERSION="${PROJECT_VERSION}")
+target_compile_options(foothill_toolkit PRIVATE -O0)
+
 add_executable(foothill_cli)
 foreach(folder check compress cli)
   foothill_folder(foothill_cli ${folder})
 endforeach()
-target_link_libraries(foothill_cli PRIVATE foothill_accuracy_files foothill foothill_base foothill_opbuild CLI11::CLI11
+target_link_libraries(foothill_cli PRIVATE foothill_accuracy_files foothill foothill_base foothill_toolkit CLI11::CLI11
   nlohmann_json::nlohmann_json Threads::Threads)
-target_compile_definitions(foothill_cli PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and these libraries take long to optimise.
 target_compile_options(foothill_cli PRIVATE -O0)
 set_target_properties(foothill_cli PROPERTIES OUTPUT_NAME foothill INSTALL_RPATH $ORIGIN/../lib64)

@@ -3,6 +3,18 @@ get_filename_component(FOOTHILL_ROOT "${CMAKE_CURRENT_LIST_FILE}" REALPATH)
 get_filename_component(FOOTHILL_ROOT "${FOOTHILL_ROOT}/../../../.." ABSOLUTE)
 set(FOOTHILL_ROOT "${FOOTHILL_ROOT}" CACHE INTERNAL "")
 
+# An editor needs this file. CMake leaves the variable empty unless the user has chosen.
+if("${CMAKE_EXPORT_COMPILE_COMMANDS}" STREQUAL "")
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+# The option that names the project's compiler to foothill. A Clang for this machine may take the
+# kernels, unless they are for another.
+set(FOOTHILL_COMPILER_OPTION --host-compiler CACHE INTERNAL "")
+if(CMAKE_CROSSCOMPILING)
+  set(FOOTHILL_COMPILER_OPTION --compiler CACHE INTERNAL "")
+endif()
+
 # foothill_interface(NAME [SOC]): a target with the headers and the library. It has the folder too,
 # as projects link ascendcl, c_sec and others by their bare names. Queued launches point into a
 # kernel's library, so dlclose must not unload it.

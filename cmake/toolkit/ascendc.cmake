@@ -10,7 +10,7 @@ function(foothill_kernel_library name type)
   add_library(${name} ${type} ${ARGN})
   set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON
-    CXX_COMPILER_LAUNCHER "${FOOTHILL_ROOT}/bin/foothill;cc;--compiler")
+    CXX_COMPILER_LAUNCHER "${FOOTHILL_ROOT}/bin/foothill;cc;${FOOTHILL_COMPILER_OPTION}")
   target_compile_features(${name} PRIVATE cxx_std_17)
   # Through the properties, which leaves either form of target_link_libraries to the project.
   set_property(TARGET ${name} APPEND PROPERTY LINK_LIBRARIES host_intf_pub)
@@ -20,6 +20,10 @@ endfunction()
 # ascendc_library(NAME STATIC|SHARED FILES...): whatever links it can include aclrtlaunch_KERNEL.h.
 function(ascendc_library name type)
   foothill_kernel_library(${name} ${type} ${ARGN})
+  # Scripts look for the library in lib/.
+  add_custom_command(TARGET ${name} POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${CMAKE_BINARY_DIR}/lib"
+    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "$<TARGET_FILE:${name}>" "${CMAKE_BINARY_DIR}/lib" VERBATIM)
   set(headers "${CMAKE_BINARY_DIR}/include/${name}")
   file(MAKE_DIRECTORY "${headers}")
   set(includes "$<TARGET_PROPERTY:${name},INCLUDE_DIRECTORIES>")
@@ -27,7 +31,7 @@ function(ascendc_library name type)
   string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
   separate_arguments(flags UNIX_COMMAND "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}")
   add_custom_target(${name}_launch_headers
-    COMMAND "${FOOTHILL_ROOT}/bin/foothill" cc --compiler "${CMAKE_CXX_COMPILER}"
+    COMMAND "${FOOTHILL_ROOT}/bin/foothill" cc ${FOOTHILL_COMPILER_OPTION} "${CMAKE_CXX_COMPILER}"
       --launch-headers "${headers}/${name}_launches.h" ${flags} "$<TARGET_PROPERTY:${name},COMPILE_OPTIONS>"
       "-I$<JOIN:${includes},;-I>" "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>" ${ARGN}
     BYPRODUCTS "${headers}/${name}_launches.h" WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"

@@ -5,6 +5,12 @@
 #error "Ascend C needs C++17 or later"
 #endif
 
+// Ascend's headers for its CPU mode bring these in, and kernels print through them there.
+#if defined(__CCE_KT_TEST__) || defined(ASCENDC_CPU_DEBUG)
+#include <cstring>
+#include <iostream>
+#endif
+
 #include "ascendc/kernel/arithmetic.h"
 #include "ascendc/kernel/cast.h"
 #include "ascendc/kernel/copy.h"
@@ -12,6 +18,7 @@
 #include "ascendc/kernel/launch.h"
 #include "ascendc/kernel/math.h"
 #include "ascendc/kernel/normalize.h"
+#include "ascendc/kernel/older.h"
 #include "ascendc/kernel/pipe.h"
 #include "ascendc/kernel/rearrange.h"
 #include "ascendc/kernel/reduce.h"

@@ -86,19 +86,23 @@ class KernelMemory {
 class LoadedKernel {
  public:
   LoadedKernel(const nb::bytes& library, const std::string& name)
-      : entry_(*static_cast<isa::BinaryEntry*>(SymbolIn(library, "foothill_kernel_" + name))) {}
+      : entry_(*static_cast<isa::BinaryEntry*>(SymbolIn(library, "foothill_kernel_" + name))),
+        notes_(*static_cast<isa::EntryNotes*>(SymbolIn(library, "foothill_notes_" + name))) {}
 
-  std::vector<std::pair<std::string, size_t>> Parameters() const {
-    std::vector<std::pair<std::string, size_t>> all;
+  // Gives each one's kind, its size, and the type that it points to.
+  std::vector<std::tuple<std::string, size_t, std::string>> Parameters() const {
+    const auto name_of = [](isa::Type type) -> std::string {
+      return type == isa::Type::kOther ? "struct" : PythonName(static_cast<aclDataType>(type));
+    };
+    std::vector<std::tuple<std::string, size_t, std::string>> all;
     for (const isa::EntryParameter& each : std::span(entry_.parameters, entry_.count)) {
-      all.emplace_back(each.is_pointer ? "pointer"
-                       : each.type == isa::Type::kOther
-                           ? "struct"
-                           : PythonName(static_cast<aclDataType>(each.type)),
-                       each.bytes);
+      all.emplace_back(each.is_pointer ? "pointer" : name_of(each.type), each.bytes,
+                       name_of(notes_.pointees[all.size()]));
     }
     return all;
   }
+
+  const char* notes() const { return notes_.names; }
 
   nb::list Launch(const nb::bytes& arguments, int64_t blocks, uint64_t tiling_key,
                   const std::string& soc) const {
@@ -110,6 +114,7 @@ class LoadedKernel {
 
  private:
   const isa::BinaryEntry& entry_;
+  const isa::EntryNotes& notes_;
 };
 
 const char* NameOfKind(AttributeKind kind) {
@@ -256,6 +261,7 @@ void BindAscendC(nb::module_& module) {
   nb::class_<LoadedKernel>(module, "LoadedKernel")
       .def(nb::init<const nb::bytes&, const std::string&>())
       .def("parameters", &LoadedKernel::Parameters)
+      .def_prop_ro("notes", &LoadedKernel::notes)
       .def("launch", &LoadedKernel::Launch);
   nb::class_<LoadedOperator>(module, "LoadedOperator")
       .def_prop_ro("name", &LoadedOperator::name)

@@ -13,6 +13,12 @@
 #include "base/text.h"
 #include "runtime/process.h"
 
+// A debugger reads this to find the values of a LocalTensor.
+extern "C" {
+__attribute__((
+    visibility("default"))) constinit thread_local const uint8_t* foothill_unified_buffer = nullptr;
+}
+
 namespace foothill::aicore {
 namespace {
 
@@ -37,19 +43,20 @@ struct ExitGate {
   }
 };
 
-// Only turning off the check by its own name makes the UB flat. FOOTHILL_CHECKS=off is for speed,
-// and keeps every bound.
-bool WantsAFlatUb() {
+// The room past the UB's end, for the buffers and accesses of a kernel that is allowed to go there.
+int64_t SlackFor(const Kernel& kernel) {
   const Settings& settings = CurrentSettings();
-  return settings.checks != 0 && !settings.Checks(Kind::kUbBounds);
+  const bool is_needed = kernel.is_users && (settings.WaivesSomewhere(Kind::kUbBounds) ||
+                                             settings.WaivesSomewhere(Kind::kUbCapacity));
+  return is_needed ? int64_t{4} << 20 : 0;
 }
 
 }  // namespace
 
 Core::Core(Grid& grid)
     : grid_(grid),
-      ub_(grid.kernel().soc->unified_buffer_bytes, WantsAFlatUb(), events_),
-      gm_(grid.kernel().regions, events_) {}
+      ub_(grid.kernel().soc->unified_buffer_bytes, SlackFor(grid.kernel()), events_, *this),
+      gm_(grid.kernel().regions, events_, *this) {}
 
 Core* Core::Current() { return current; }
 
@@ -73,6 +80,7 @@ bool Core::RunBlock(int64_t block) {
   events_.Announce(BlockBegan{});
   thread_local const ExitGate gate;
   current = this;
+  foothill_unified_buffer = ub_.data();
   RunBody();
   current = nullptr;
   const bool finished = failure_ == nullptr;
@@ -124,7 +132,20 @@ void Core::ReportFailure() {
   }
 }
 
+bool Core::Waives(Kind kind) const {
+  return kernel().is_users && CurrentSettings().Waives(kind, call_.site.file, call_.site.line);
+}
+
+void* Core::Nowhere(int64_t bytes) {
+  if (nowhere_.empty() || std::ssize(nowhere_.back()) < bytes)
+    nowhere_.emplace_back(static_cast<size_t>(bytes), kUnwritten);
+  return nowhere_.back().data();
+}
+
+void Core::Leave() { std::longjmp(current->exit_, 1); }
+
 void Core::Report(Severity severity, const Fault& fault) const {
+  if (Waives(fault.kind)) return;
   grid_.findings().Add({fault.kind, severity, LocationOf(call_.site),
                         fmt::format("{} {}", call_.name, fault.message), fault.note,
                         std::string(fault.remedy), kernel().name, block_},

@@ -28,7 +28,7 @@ struct BlockState {
   std::array<int32_t, 8 * 8 * kEventIds> flags{};  // sets not yet waited for, by pipes and id
 };
 
-class Core {
+class Core final : public Referee {
  public:
   explicit Core(Grid& grid);
 
@@ -50,7 +50,9 @@ class Core {
   const isa::Call& call() const { return call_; }
   isa::Pipe pipe() const { return pipe_; }
 
-  // The finding is reported at the current instruction.
+  bool Waives(Kind kind) const override;
+
+  // The finding is reported at the current instruction, unless it is waived there.
   void Report(Severity severity, const Fault& fault) const;
 
   // A block that keeps coming back to one address may be waiting for another, so it gives way.
@@ -58,9 +60,11 @@ class Core {
   void NoteGmWrite() { polling_.progressed = true; }
 
   // Runs an instruction of the current block. A fault leaves the kernel by longjmp, since an
-  // exception could be caught there, or hit a noexcept destructor and end the process.
+  // exception could be caught there, or hit a noexcept destructor and end the process. A fault
+  // that is waived ends only the instruction, whose result is then zero.
   template <class Body>
   static auto Execute(const isa::Call& call, isa::Pipe pipe, const Body& body) {
+    using Result = std::invoke_result_t<Body, Core&>;
     Core& core = Require(call);
     try {
       if (core.grid_.IsStopping()) throw Abandoned{};
@@ -69,11 +73,20 @@ class Core {
       ++core.step_;
       core.polling_.progressed |= pipe == isa::Pipe::kVector;
       return body(core);
+    } catch (const Fault& fault) {
+      if (core.Waives(fault.kind)) return Result();
+      core.failure_ = std::current_exception();
     } catch (...) {
       core.failure_ = std::current_exception();
     }
     std::longjmp(core.exit_, 1);
   }
+
+  // Ends the current block after a waived fault, in a place from which no code goes on.
+  [[noreturn]] static void Leave();
+
+  // A reference or a pointer whose place was waived leads here.
+  void* Nowhere(int64_t bytes);
 
  private:
   struct Polling {
@@ -100,6 +113,7 @@ class Core {
   isa::Pipe pipe_ = isa::Pipe::kScalar;
   std::exception_ptr failure_;
   std::jmp_buf exit_{};
+  std::list<std::vector<uint8_t>> nowhere_;  // earlier ones stay, as pointers to them may
 };
 
 }  // namespace foothill::aicore

@@ -93,11 +93,17 @@ int Print(const Call& call, const Message& message) {
   });
 }
 
+bool WaivesAssertion(const Call& call) {
+  return InKernel() && Core::Execute(call, Pipe::kScalar,
+                                     [](Core& core) { return core.Waives(Kind::kAssertion); });
+}
+
 void FailAssertion(const Call& call, const char* condition, const Message& message) {
   if (InKernel()) {
     Core::Execute(call, Pipe::kScalar, [&](Core& /*core*/) {
       throw aicore::Fault{Kind::kAssertion, Reason(condition, message)};
     });
+    Core::Leave();
   }
   std::fflush(stdout);
   std::fprintf(stderr, "%s:%d: assert %s\n", call.site.file, call.site.line,
@@ -109,7 +115,7 @@ void Refuse(const Call& call, const char* reason) {
   Core::Execute(call, Pipe::kScalar, [&](Core& /*core*/) {
     aicore::Stop(Kind::kBadArgument, "is refused: {}", reason);
   });
-  std::abort();  // not reached
+  Core::Leave();
 }
 
 void DumpTensor(const Call& call, const Endpoint& tensor, uint32_t tag, int64_t count,

@@ -14,6 +14,10 @@ namespace foothill::aicore {
 inline constexpr int64_t kBlockBytes = 32;
 inline constexpr int64_t kRepeatBytes = 256;
 
+// Bytes that were never written hold this value, and so does junk. It is an ordinary number in
+// every type, and the same on every run.
+inline constexpr uint8_t kUnwritten = 0xCD;
+
 enum class Access : uint8_t { kRead, kWrite };
 
 struct BlockBegan {};

@@ -37,7 +37,10 @@ void RequireWithin(std::string_view name, int64_t value, int64_t least, int64_t 
 // No count may pass this, so that products of a few cannot overflow.
 inline constexpr int64_t kMostElements = int64_t{1} << 40;
 
-inline Location LocationOf(const isa::Site& site) { return {site.file, site.line}; }
+// Clang puts ./ before the name of a header in the current folder, and GCC does not.
+inline Location LocationOf(const isa::Site& site) {
+  return {site.file + (std::string_view(site.file).starts_with("./") ? 2 : 0), site.line};
+}
 
 // Stops the block unless the instruction has a form for this type.
 void RequireType(bool allowed, isa::Element element);

@@ -4,10 +4,12 @@
 
 #include "base/journal.h"
 #include "base/report.h"
+#include "base/settings.h"
 
 namespace foothill::aicore {
 
 void Findings::Add(Finding finding, int64_t step) {
+  if (heeds_waivers_ && IsWaived(finding)) return;
   Entry entry{std::move(finding), step};
   const std::lock_guard lock(mutex_);
   const auto [kept, is_new] = by_site_.try_emplace(

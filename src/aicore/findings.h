@@ -14,6 +14,8 @@ namespace foothill::aicore {
 // depend on scheduling.
 class Findings {
  public:
+  explicit Findings(bool heeds_waivers) : heeds_waivers_(heeds_waivers) {}
+
   // `step` orders a block's findings.
   void Add(Finding finding, int64_t step);
 
@@ -31,6 +33,7 @@ class Findings {
     auto Order() const { return std::pair(finding.block, step); }
   };
 
+  const bool heeds_waivers_;
   mutable std::mutex mutex_;
   std::map<std::tuple<Kind, Severity, Location>, Entry> by_site_;
 };

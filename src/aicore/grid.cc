@@ -167,8 +167,10 @@ void Grid::SyncAll(const Core& core, int64_t count) {
   last_polls_.erase(core.block());
   last_progress_ = Clock::now();
   if (!Wait(lock, [&] { return barrier.generation > token.sequence; })) {
+    const int64_t arrived = barrier.arrived;
+    if (core.Waives(Kind::kDeadlock)) barrier.arrived = 0;
     Stop(Kind::kDeadlock, "waits for {} blocks, but only {} of them ever get there", count,
-         barrier.arrived);
+         arrived);
   }
   core.events().Announce(BlockAcquired{token});
 }
@@ -210,7 +212,8 @@ void Grid::Poll(const Core& core, bool progressed) {
   const auto in_vain = std::ranges::count_if(last_polls_, [&](const auto& poll) {
     return poll.second > last_progress_ + kernel_.patience;
   });
-  const bool may_stop = any_stopped_ || CurrentSettings().Checks(Kind::kDeadlock);
+  const bool may_stop =
+      any_stopped_ || (CurrentSettings().Checks(Kind::kDeadlock) && !core.Waives(Kind::kDeadlock));
   if (may_stop && !polling_is_stuck_ && !HasRoomToStart() &&
       blocked + in_vain == std::ssize(live_)) {
     polling_is_stuck_ = true;

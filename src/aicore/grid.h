@@ -35,6 +35,8 @@ struct Kernel {
   uint8_t* system_workspace = nullptr;
   std::vector<Region> regions{};  // the allocations that its arguments point into
   bool on_cpu_route = false;
+  // Waivers hold only for a user's kernel, since our own rely on their assertions.
+  bool is_users = true;
   // How long all blocks may poll GM, with no write or vector work, before that is a deadlock.
   // It is long, since a finite scalar loop over a small table looks just the same.
   std::chrono::milliseconds patience{30000};

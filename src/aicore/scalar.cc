@@ -38,10 +38,14 @@ int64_t GetSystemCycle(const Call& call) {
 }
 
 void Load(const Call& call, const Endpoint& from, int64_t count, void* to) {
-  Core::Execute(call, Pipe::kScalar, [&](Core& core) {
-    const int64_t bytes = count * from.local.element.bytes;
-    std::memcpy(to, Read(core, from, bytes), static_cast<size_t>(bytes));
-  });
+  const int64_t bytes = count * from.local.element.bytes;
+  const uint8_t* values =
+      Core::Execute(call, Pipe::kScalar, [&](Core& core) { return Read(core, from, bytes); });
+  if (values != nullptr) {
+    std::memcpy(to, values, static_cast<size_t>(bytes));
+  } else {
+    std::memset(to, aicore::kUnwritten, static_cast<size_t>(bytes));
+  }
 }
 
 void LoadDescriptor(const Call& call, const void* from, int64_t bytes, void* to) {
@@ -67,7 +71,7 @@ void Store(const Call& call, const Endpoint& to, const void* value) {
 
 // Whether the kernel will read or write through it is not known.
 void* Reference(const Call& call, const Endpoint& element) {
-  return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
+  void* place = Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     const Local& local = element.local;
     auto* address = const_cast<uint8_t*>(Read(core, element, local.element.bytes));
     if (!element.is_global)
@@ -75,14 +79,17 @@ void* Reference(const Call& call, const Endpoint& element) {
           aicore::UbExposed{{local.address, local.address + local.element.bytes}});
     return address;
   });
+  return place != nullptr ? place : Core::Current()->Nowhere(element.local.element.bytes);
 }
 
 void* GetPhyAddr(const Call& call, const Local& local) {
-  return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
+  void* place = Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     uint8_t* address = core.ub().Check(local, 0, 0, Access::kRead);
     core.events().Announce(aicore::UbExposed{core.ub().BufferAt(local.buffer).range});
     return address;
   });
+  Core& core = *Core::Current();
+  return place != nullptr ? place : core.Nowhere(core.ub().capacity());
 }
 
 }  // namespace foothill::isa

@@ -37,8 +37,6 @@ constexpr KindFacts kKinds[] = {
     {Kind::kCrash, "crash", ""},
 };
 
-constexpr std::span kChecks(kKinds, static_cast<size_t>(Kind::kLeak) + 1);
-
 }  // namespace
 
 std::span<const KindFacts> Kinds() { return kKinds; }
@@ -46,7 +44,7 @@ std::span<const KindFacts> Kinds() { return kKinds; }
 const KindFacts& FactsOf(Kind kind) { return kKinds[static_cast<size_t>(kind)]; }
 
 std::optional<Kind> FindCheck(std::string_view name) {
-  for (const KindFacts& facts : kChecks) {
+  for (const KindFacts& facts : kKinds) {
     if (EqualIgnoringCase(facts.name, name)) return facts.kind;
   }
   return std::nullopt;
@@ -54,7 +52,7 @@ std::optional<Kind> FindCheck(std::string_view name) {
 
 std::string CheckNames() {
   std::string names;
-  for (const KindFacts& facts : kChecks) names.append(names.empty() ? "" : ", ").append(facts.name);
+  for (const KindFacts& facts : kKinds) names.append(names.empty() ? "" : ", ").append(facts.name);
   return names;
 }
 

@@ -44,7 +44,7 @@ struct KindFacts {
 std::span<const KindFacts> Kinds();
 const KindFacts& FactsOf(Kind kind);
 
-// Of the kinds that can be turned off, which are those up to kLeak. Letter case does not matter.
+// Letter case does not matter.
 std::optional<Kind> FindCheck(std::string_view name);
 std::string CheckNames();
 

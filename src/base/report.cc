@@ -12,6 +12,7 @@
 
 #include "base/journal.h"
 #include "base/open_file.h"
+#include "base/settings.h"
 #include "base/text.h"
 
 namespace foothill {
@@ -104,6 +105,7 @@ std::string FullReport(const Finding& finding, bool in_colour) {
 }
 
 void Publish(const Finding& finding) {
+  if (IsWaived(finding)) return;
   RecordPrinted(finding);
   if (IsFirstOfItsSite(finding))
     std::fputs(FullReport(finding, WantsColour(stderr)).c_str(), stderr);

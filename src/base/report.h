@@ -19,7 +19,8 @@ std::string Headline(const Finding& finding);
 // With its source lines, where the files can be read, and its remedy.
 std::string FullReport(const Finding& finding, bool in_colour);
 
-// To the journal; and to standard error, unless this process has reported that kind at that line.
+// Unless the finding is waived, it goes to the journal. It goes to standard error too, unless this
+// process has reported that kind at that line.
 void Publish(const Finding& finding);
 
 }  // namespace foothill

@@ -50,24 +50,25 @@ EngineKind EngineNamed(std::string_view name) {
        Quoted(name));
 }
 
-KindSet ChecksFrom(std::string_view text) {
-  if (EqualIgnoringCase(text, "off")) return {};
-  KindSet checks = kEveryKind;
-  if (text.empty() || EqualIgnoringCase(text, "on")) return checks;
-  for (size_t begin = 0, end = 0; begin <= text.size(); begin = end + 1) {
-    end = std::min(text.find(',', begin), text.size());
-    const std::string_view item = Trimmed(text.substr(begin, end - begin));
-    const std::optional<Kind> kind =
-        EqualIgnoringCase(item.substr(0, 3), "no-") ? FindCheck(item.substr(3)) : std::nullopt;
-    if (!kind) {
+void ReadChecks(std::string_view text, Settings& settings) {
+  if (EqualIgnoringCase(text, "off")) settings.checks = 0;
+  if (text.empty() || EqualIgnoringCase(text, "on") || settings.checks == 0) return;
+  for (const std::string& part : Split(text, ',')) {
+    const std::string_view item = Trimmed(part);
+    const std::optional<Waiver> waiver =
+        EqualIgnoringCase(item.substr(0, 3), "no-") ? ParseWaiver(item.substr(3)) : std::nullopt;
+    if (!waiver) {
       Fail(ACL_ERROR_INVALID_PARAM,
-           "FOOTHILL_CHECKS is {}; it must be on, off, or a list such as no-leak,no-pipe-race of "
-           "these kinds: {}",
+           "FOOTHILL_CHECKS is {}; it must be on, off, or a list such as "
+           "no-leak,no-pipe-race@add.cpp:12 of these kinds: {}",
            Quoted(text), CheckNames());
     }
-    checks &= ~SetOf(*kind);
+    if (waiver->file.empty()) {
+      settings.checks &= ~SetOf(waiver->kind);
+    } else {
+      settings.waivers.push_back(*waiver);
+    }
   }
-  return checks;
 }
 
 const Soc* SocNamed(std::string_view name) {
@@ -78,11 +79,21 @@ const Soc* SocNamed(std::string_view name) {
 
 }  // namespace
 
+bool Settings::WaivesSomewhere(Kind kind) const {
+  return WaivesEverywhere(kind) || std::ranges::count(waivers, kind, &Waiver::kind) != 0;
+}
+
+bool Settings::Waives(Kind kind, std::string_view file, int line) const {
+  return WaivesEverywhere(kind) || std::ranges::any_of(waivers, [&](const Waiver& waiver) {
+           return waiver.Covers(kind, file, line);
+         });
+}
+
 Settings ReadSettings() {
   constexpr int kMaxThreads = 1 << 20;
   Settings settings;
   settings.engine = EngineNamed(Variable("FOOTHILL_ENGINE"));
-  settings.checks = ChecksFrom(Variable("FOOTHILL_CHECKS"));
+  ReadChecks(Variable("FOOTHILL_CHECKS"), settings);
   if (const std::string_view name = Variable("FOOTHILL_SOC"); !name.empty()) {
     settings.soc = SocNamed(name);
     settings.soc_is_set = true;
@@ -101,6 +112,11 @@ const Settings& CurrentSettings() {
   auto fresh = std::make_unique<const Settings>(ReadSettings());
   return current_settings.compare_exchange_strong(settings, fresh.get()) ? *fresh.release()
                                                                          : *settings;
+}
+
+bool IsWaived(const Finding& finding) {
+  const Settings* settings = current_settings.load(std::memory_order_acquire);
+  return settings != nullptr && settings->Waives(finding);
 }
 
 void UseSettingsForTest(const Settings& settings) { current_settings = &settings; }

@@ -5,6 +5,7 @@
 
 #include "base/finding.h"
 #include "base/soc.h"
+#include "base/waiver.h"
 
 namespace foothill {
 
@@ -27,9 +28,17 @@ struct Settings {
   int threads = 1;
   int devices = 1;
   EngineKind engine = EngineKind::kNative;
-  KindSet checks = kEveryKind;
+  KindSet checks = kEveryKind;    // none for FOOTHILL_CHECKS=off, which waives nothing
+  std::vector<Waiver> waivers{};  // those that name a file
 
   bool Checks(Kind kind) const { return (checks & SetOf(kind)) != 0; }
+
+  bool WaivesEverywhere(Kind kind) const { return checks != 0 && !Checks(kind); }
+  bool WaivesSomewhere(Kind kind) const;
+  bool Waives(Kind kind, std::string_view file, int line) const;
+  bool Waives(const Finding& finding) const {
+    return Waives(finding.kind, finding.where.file, finding.where.line);
+  }
 
   // Support tables hold only when a product was asked for.
   bool SocIsAmong(SocFamilies families) const {
@@ -42,6 +51,9 @@ Settings ReadSettings();
 
 // What the first successful ReadSettings gave.
 const Settings& CurrentSettings();
+
+// This reads no variable, so it cannot fail: nothing is waived before the settings have been read.
+bool IsWaived(const Finding& finding);
 
 // `settings` must outlive its use.
 void UseSettingsForTest(const Settings& settings);

@@ -1,5 +1,7 @@
 #include "base/soc.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace foothill {
@@ -13,6 +15,12 @@ constexpr Soc kSocs[] = {
     {kAtlasA3Prefix, kAtlasA3, 48, 196608},     {"Ascend950PR", kAscend950, 64, 253952},
     {"Ascend950DT", kAscend950, 64, 253952},    {"Ascend310P3", kAtlasInference, 8, 262144},
     {"Ascend910A", kAtlasTraining, 32, 262144}, {"Ascend310B1", kAtlas200I, 1, 253952},
+};
+
+constexpr std::pair<SocFamily, std::string_view> kConfigs[] = {
+    {kAtlasA2, "ascend910b"},     {kAtlasA3, "ascend910_93"},      {kAscend950, "ascend950"},
+    {kAscend950, "ascend910_95"}, {kAtlasInference, "ascend310p"}, {kAtlasTraining, "ascend910"},
+    {kAtlas200I, "ascend310b"},
 };
 
 }  // namespace
@@ -43,6 +51,24 @@ const Soc* FindSocOfBuild(std::string_view name) {
     if (EqualIgnoringCase(name.substr(0, prefix.size()), prefix)) return FindSoc(product);
   }
   return nullptr;
+}
+
+std::string_view ConfigOf(const Soc& soc) {
+  return std::ranges::find(kConfigs, soc.family, [](const auto& each) { return each.first; })
+      ->second;
+}
+
+bool IsOfFamily(const Soc& soc, std::string_view config) {
+  return std::ranges::any_of(kConfigs, [&](const auto& each) {
+    return each.first == soc.family && EqualIgnoringCase(each.second, config);
+  });
+}
+
+const Soc* FindSocOfConfig(std::string_view name) {
+  for (const Soc& soc : kSocs) {
+    if (IsOfFamily(soc, name)) return &soc;
+  }
+  return FindSocOfBuild(name);
 }
 
 std::string SocNames(SocFamilies families) {

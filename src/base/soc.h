@@ -38,6 +38,13 @@ const Soc* FindSoc(std::string_view name);
 // The same for a name in a build script, which may be a sibling of a product that has a profile.
 const Soc* FindSocOfBuild(std::string_view name);
 
+// A family has a name for AddConfig and ASCEND_COMPUTE_UNIT, such as ascend910b.
+std::string_view ConfigOf(const Soc& soc);
+bool IsOfFamily(const Soc& soc, std::string_view config);
+
+// The same as FindSocOfBuild, except that a family's name gives that family's first product.
+const Soc* FindSocOfConfig(std::string_view name);
+
 // As a list for a message.
 std::string SocNames(SocFamilies families);
 

@@ -15,6 +15,7 @@
 
 #include "base/bytes.h"
 #include "base/open_file.h"
+#include "base/text.h"
 
 namespace foothill {
 namespace {
@@ -33,7 +34,7 @@ bool IsNotTheUsers(std::string_view path) {
 }
 
 // The answer has a line for each function that is inlined there. It is empty without addr2line.
-std::string AskAddr2line(const CodeAddress& frame) {
+std::string AskAddr2line(const CodeAddress& frame, const char* options = "-i") {
   const ClosedStreamsHeld held;
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) return "";
@@ -42,7 +43,7 @@ std::string AskAddr2line(const CodeAddress& frame) {
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
   const std::string offset = fmt::format("{:#x}", frame.offset);
-  const char* words[] = {"addr2line", "-i", "-e", frame.module.c_str(), offset.c_str(), nullptr};
+  const char* words[] = {"addr2line", options, "-e", frame.module.c_str(), offset.c_str(), nullptr};
   pid_t child = 0;
   const int error =
       posix_spawnp(&child, words[0], &actions, nullptr, const_cast<char**>(words), environ);
@@ -88,6 +89,19 @@ std::vector<CodeAddress> CodeAddressesOf(std::span<const void* const> frames) {
         {unreadable ? module->l_name : path.native(), AddressOf(frame) - 1 - module->l_addr});
   }
   return addresses;
+}
+
+std::string DescribeFunction(const void* function) {
+  const void* inside = static_cast<const char*>(function) + 1;
+  for (const CodeAddress& address : CodeAddressesOf({&inside, 1})) {
+    const std::optional<Location> where = UsersLineAt(address);
+    if (!where) continue;
+    const std::string answer = AskAddr2line(address, "-fC");
+    const std::string name =
+        Replaced(answer.substr(0, answer.find('\n')), "(anonymous namespace)::", "");
+    return fmt::format("{} ({}:{})", name.substr(0, name.find('(')), where->file, where->line);
+  }
+  return "";
 }
 
 Location SourceLines::Locate(const std::vector<CodeAddress>& frames) {

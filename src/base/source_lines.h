@@ -21,6 +21,10 @@ struct CodeAddress {
 // the module that has this function are left out.
 std::vector<CodeAddress> CodeAddressesOf(std::span<const void* const> frames);
 
+// Gives a function's name and place, as in "optiling::Tile (add.cpp:12)". The result is empty
+// without symbols or addr2line.
+std::string DescribeFunction(const void* function);
+
 class SourceLines {
  public:
   // Gives the innermost line that is in neither a system header nor one of Foothill's. Failing

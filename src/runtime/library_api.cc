@@ -16,6 +16,7 @@
 #include "runtime/device.h"
 #include "runtime/guard.h"
 #include "runtime/host_events.h"
+#include "runtime/rt.h"
 #include "runtime/stream.h"
 
 namespace foothill {
@@ -89,6 +90,15 @@ void aclAppLog(aclLogLevel logLevel, const char* func, const char* file, uint32_
 
 const char* aclrtGetSocName() {
   return GuardCreate(__func__, [] { return CurrentSettings().soc->name.data(); });
+}
+
+int64_t rtGetSocVersion(char* version, uint32_t maxLength) {
+  return Guard(__func__, [&] {
+    const std::string_view name = CurrentSettings().soc->name;
+    if (maxLength <= name.size())
+      Fail(ACL_ERROR_INVALID_PARAM, "maxLength is {}; {} needs more", maxLength, name);
+    std::copy_n(name.data(), name.size() + 1, NotNull(version, "version"));
+  });
 }
 
 float aclFloat16ToFloat(aclFloat16 value) { return HalfToFloat(value); }

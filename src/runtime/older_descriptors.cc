@@ -1,5 +1,4 @@
-// aclTensorDesc and aclDataBuffer. No operator takes them, but drivers keep their books in them.
-#include <vector>
+#include "runtime/older_descriptors.h"
 
 #include "base/dtype.h"
 #include "base/tensor_view.h"
@@ -48,6 +47,20 @@ T ReadOr(T failure, const char* function, const aclTensorDesc* desc, const Read&
 }
 
 }  // namespace
+
+DescribedTensor Describe(const aclTensorDesc* desc, const aclDataBuffer* buffer,
+                         std::string_view name) {
+  const auto shape = shape_records.Get(desc, name);
+  if (shape->dtype == ACL_DT_UNDEFINED) return {ACL_DT_UNDEFINED, {}, nullptr};
+  const auto memory = buffer_records.Get(buffer, name);
+  const size_t bytes = shape->Times(static_cast<size_t>(SizeOf(shape->dtype)));
+  if (memory->size < bytes) {
+    Fail(ACL_ERROR_INVALID_PARAM, "the buffer of {} has {} bytes; its shape {} needs {}", name,
+         memory->size, ShapeText(shape->dims), bytes);
+  }
+  return {shape->dtype, shape->dims, memory->data};
+}
+
 }  // namespace foothill
 
 using namespace foothill;  // NOLINT(google-build-using-namespace): the C names must be global
@@ -99,6 +112,16 @@ int64_t aclGetTensorDescDim(const aclTensorDesc* desc, size_t index) {
 aclError aclGetTensorDescDimV2(const aclTensorDesc* desc, size_t index, int64_t* dimSize) {
   return Guard(__func__,
                [&] { *NotNull(dimSize, "dimSize") = shape_records.Get(desc, "desc")->Dim(index); });
+}
+
+aclError aclSetTensorShapeRange(aclTensorDesc* desc, size_t dimsCount, int64_t dimsRange[][2]) {
+  return Guard(__func__, [&] {
+    const size_t rank = shape_records.Get(desc, "desc")->dims.size();
+    if (dimsCount != rank)
+      Fail(ACL_ERROR_INVALID_PARAM, "dimsCount is {}; the shape has {} dimensions", dimsCount,
+           rank);
+    if (rank > 0) NotNull(dimsRange, "dimsRange");
+  });
 }
 
 aclDataBuffer* aclCreateDataBuffer(void* data, size_t size) {

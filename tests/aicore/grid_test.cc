@@ -147,10 +147,11 @@ int Chevrons(int64_t blocks, aclrtStream stream, const void* out) {
 
 TEST(Launch, AFaultFailsTheNextSynchroniseOnce) {
   const Gm<int32_t> out(32);
-  EXPECT_OK(Chevrons(3, nullptr, out.GetPhyAddr()));
-  EXPECT_FAILS(aclrtSynchronizeStream(nullptr), ACL_ERROR_RT_AICORE_EXCEPTION,
-               "gm-bounds: SetValue writes bytes 128 to 132 of an allocation of 128 bytes (in "
-               "kernel StoreIndex, block 2)");
+  EXPECT_OK(Chevrons(4, nullptr, out.GetPhyAddr()));
+  EXPECT_FAILS(
+      aclrtSynchronizeStream(nullptr), ACL_ERROR_RT_AICORE_EXCEPTION,
+      "gm-bounds: SetValue writes 4 bytes outside device memory, 64 bytes past the end of an "
+      "allocation of 128 bytes (in kernel StoreIndex, block 3)");
   EXPECT_OK(Chevrons(2, nullptr, out.GetPhyAddr()));
   EXPECT_OK(aclrtSynchronizeStream(nullptr));
   EXPECT_EQ(out.Values()[16], 11);
@@ -175,7 +176,7 @@ TEST(Launch, TheCpuRouteRunsAtOnceAndEndsTheProgramOnAFault) {
   auto* out = static_cast<int32_t*>(GmAlloc(128));
   ICPU_RUN_KF(StoreIndex, 2, out, 20);
   EXPECT_EQ(out[16], 21);
-  EXPECT_EXIT(ICPU_RUN_KF(StoreIndex, 3, out, 20), testing::ExitedWithCode(1),
+  EXPECT_EXIT(ICPU_RUN_KF(StoreIndex, 4, out, 20), testing::ExitedWithCode(1),
               "grid_test.cc:[0-9]+: error: gm-bounds");
   GmFree(out);
 }

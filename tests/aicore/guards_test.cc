@@ -15,11 +15,16 @@ TEST(GmBounds, Faults) {
       body(x);
     };
   };
-  Finds(Kind::kGmBounds, "writes bytes 0 to 128 of an allocation of 80", 1,
-        with([&](auto x) { HERE DataCopy(gm, x, 32); }));
-  Finds(Kind::kGmBounds, "writes bytes 0 to 84", 1, with([&](auto x) {
-          HERE DataCopyPad(gm, x, DataCopyExtParams{1, 84, 0, 0, 0});
+  Finds(Kind::kGmBounds, "writes bytes 0 to 160 of an allocation of 80", 1,
+        with([&](auto x) { HERE DataCopy(gm, x, 40); }));
+  Finds(Kind::kGmBounds, "writes bytes 0 to 132", 1, with([&](auto x) {
+          HERE DataCopyPad(gm, x, DataCopyExtParams{1, 132, 0, 0, 0});
         }));
+  Finds(Kind::kGmBounds, "writes 48 bytes past", 1, with([&](auto x) { HERE DataCopy(gm, x, 32); }),
+        Severity::kWarning);
+  Finds(
+      Kind::kGmBounds, "writes 4 bytes past", 1, [&] { HERE gm.SetValue(20, 1); },
+      Severity::kWarning);
   // Ascend's own samples round their last copy up, and count on aclrtMalloc to do the same.
   Finds(Kind::kGmBounds, "writes 16 bytes past", 1, with([&](auto x) { HERE DataCopy(gm, x, 24); }),
         Severity::kWarning);
@@ -73,7 +78,7 @@ TEST(UbBounds, ViewsAndCastsWithinABufferAreFine) {
   });
 }
 
-TEST(UbBounds, TurnedOffByNameItLeavesOnlyTheEndsOfTheUb) {
+TEST(UbBounds, TurnedOffByNameItMakesTheUbFlat) {
   const auto overrun = [](int64_t offset) {
     return [offset] {
       TPipe pipe;
@@ -87,8 +92,6 @@ TEST(UbBounds, TurnedOffByNameItLeavesOnlyTheEndsOfTheUb) {
   {
     const WithSettings settings({.checks = ~SetOf(Kind::kUbBounds)});
     OnCore(overrun(0));
-    Finds(Kind::kUbBounds, "of a buffer of 32 bytes", 1, overrun(-8));
-    Finds(Kind::kUbBounds, "of a buffer of 32 bytes", 1, overrun(196608 / 4 - 16));
   }
   const WithSettings settings({.checks = 0});
   Finds(Kind::kUbBounds, "of a buffer of 32 bytes", 1, overrun(0));

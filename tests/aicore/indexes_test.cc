@@ -172,7 +172,7 @@ TEST(FindRaces, AgreesWithComparingEveryPair) {
     for (const checks::GmRows& a : rows) {
       for (const checks::GmRows& b : rows) has_race |= AreRacing(a, b);
     }
-    aicore::Findings findings;
+    aicore::Findings findings(/*heeds_waivers=*/false);
     checks::FindRaces(trace, kernel, findings);
     ASSERT_EQ(!findings.Sorted().empty(), has_race);
     for (const Finding& finding : findings.Sorted()) {

@@ -52,7 +52,7 @@ expect 1 'bad.asc:2:.*missing.h' compile '#include "missing.h"'
 expect 1 'does not support MicroAPI' compile 'using namespace AscendC::MicroAPI;'
 expect 1 'does not support Simt' compile 'using namespace AscendC::Simt;'
 expect 1 'does not support Matmul' compile 'matmul::Matmul<int, int, int> m;'
-expect 1 'bad.asc:3:.*does not support the cube unit' compile 'AscendC::TBuf<AscendC::TPosition::A1> declared;\nvoid f(AscendC::TPipe& pipe) { pipe.InitBuffer(declared, 32); }'
+expect 1 'bad.asc:3:.*does not support the cube unit|does not support the cube unit.*bad.asc:3:' compile 'AscendC::TBuf<AscendC::TPosition::A1> declared;\nvoid f(AscendC::TPipe& pipe) { pipe.InitBuffer(declared, 32); }'
 
 # A name outside ASCII, which GCC's preprocessor spells in its own way; and a suffix in capitals.
 cat >名字.ASC <<'CODE'
@@ -75,7 +75,7 @@ expect 1 '^$' grep aclrtlaunch_ named.d
 
 # A message about a launch header does not name the scratch folder.
 printf 'extern "C" int aclrtlaunch_big();\n#include "aclrtlaunch_big.h"\n' >clash.cpp
-expect 1 '^In file included from aclrtlaunch_big.h:1[^/]*foothill_launches.h:[0-9]+:[0-9]+: error' \
+expect 1 '^In file included from clash.cpp:2[^/]*aclrtlaunch_big.h:[0-9]+:[0-9]+: error' \
   "$foothill" cc -fsyntax-only clash.cpp 'my $dir/a kernel.asc'
 
 # A library is closed while its launch is queued. The second is linked without our flags.

@@ -52,6 +52,14 @@ for kind in pipe-race host-access missing-sync leak; do
   expect 0 '254.*0 errors and 0 warnings' "$foothill" check --off "alignment,$kind" -- ./faults "$kind"
 done
 
+# A waiver holds at its own line, and nowhere else.
+for kind in gm-bounds ub-capacity alignment uninitialized pipe-race core-race host-access missing-sync leak; do
+  line=$(line_of "$kind")
+  expect 0 '0 errors and 0 warnings' "$foothill" check --off "$kind@faults.asc:$line" -- ./faults "$kind"
+  expect 0 "faults.asc:$line: [a-z]+: $kind" sh -c '"$@"; true' sh "$foothill" check --off "$kind@faults.asc:1" -- ./faults "$kind"
+done
+expect 2 'KIND@FILE:LINE' "$foothill" check --off leak@faults.asc:x -- ./faults leak
+
 expect 1 'error +queue +.*faults.asc:[0-9]+ \(4 times\)' "$foothill" check --json out.json -- sh -c './faults queue; ./faults queue'
 expect 0 "\"status\": 0.*\"errors\": 1.*\"kind\": \"queue\".*\"line\": $(line_of queue),.*\"kernel\": \"twice\"" cat out.json
 expect 3 '^\[a,b\] -- \+\+ --json.foothill: notice: "sh" never reached Foothill[^:]*$' \

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "cc/chevrons.h"
+#include "cc/dialect.h"
 #include "cc/entries.h"
 #include "cc/named_files.h"
 #include "opbuild/kernel_text.h"
@@ -14,6 +15,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   Tokens tokens(text);
   AddStubs(tokens);
   RewriteChevrons(tokens);
+  RewriteDialect(tokens, /*imitates_clang=*/true);
+  UsesBuiltInNameEarly(tokens);
   const std::string edited = tokens.Edited();
   if (std::ranges::count(edited, '\n') != std::ranges::count(text, '\n') ||
       (!tokens.IsEdited() && edited != text))
@@ -23,7 +26,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   foothill::opbuild::FilesIn(text);
   foothill::opbuild::Preprocessed kernel{"kernel", std::string(text)};
   try {
-    foothill::opbuild::AddEnter(kernel, "kernel", 2);
+    foothill::opbuild::AddEnter(kernel, "kernel", 2, /*imitates_clang=*/true);
   } catch (const std::runtime_error&) {
     if (kernel.text != text) std::abort();
   }

@@ -44,7 +44,7 @@ diff <(nm -D --defined-only "$root/lib64/libfoothill.so" | awk '{print $3}' | c+
   <({
     find "$root"/include/acl* -type f -exec cat {} + | tr '\n' ' ' |
       grep -oP 'ACL_FUNC_VISIBILITY [^(#]*\b\K[aA]cl\w+(?=\()'
-    printf 'foothill::%s\n' GetInfo Tile
+    printf '%s\n' foothill::GetInfo foothill::Tile rtGetSocVersion foothill_unified_buffer
   } | sort)
 
 echo "set_env.sh, pkg-config, and C"

@@ -23,7 +23,8 @@ wanted='^1.5 9 3 9 6 9
 ]*\(x, bias, y\) have dtypes \(fp32, int32, fp32\)[^
 ]*
 161002 [^
-]*the tiling function failed
+]*the tiling function failed: [a-z:]*TileAffine \([^
+]*definitions.cpp:35\) returned GRAPH_FAILED
 406 812 
 0 4 
 7 8 7 8 0 0 

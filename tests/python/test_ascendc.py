@@ -134,7 +134,8 @@ def test_findings_are_exceptions_and_warnings(twice, source):
 def test_bad_calls_of_a_kernel_are_refused(twice, source):
     x = np.ones(8, np.float32)
     for arguments, error, message in [
-        ((x, x), TypeError, r"twice\(pointer, pointer, int64, int32\)> was given 2"),
+        ((x, x), TypeError, r"twice\(x: float32 pointer, .*cores: int32\)> was given 2.*length"),
+        ((x, np.ones(8), 8, 48), TypeError, "y: argument 1 .* float64, but .* as float32"),
         ((x, [1.0], 8, 48), TypeError, "argument 1 of twice is a list"),
         ((x, bytes(32), 8, 48), ValueError, "read-only, but the kernel wrote"),
         ((x.astype(">f4"), x, 8, 48), TypeError, "cannot take"),
@@ -150,6 +151,48 @@ def test_bad_calls_of_a_kernel_are_refused(twice, source):
         ascendc.load(source, "twice")
     with pytest.raises(FileNotFoundError):
         ascendc.load(source.with_name("none.asc"))
+
+
+def test_a_kernel_takes_names_and_holds_arrays_to_the_types_that_it_knows(tmp_path):
+    (tmp_path / "typed.asc").write_text("""#include "kernel_operator.h"
+struct Op {
+  void Init(GM_ADDR second, GM_ADDR first) {
+    wide = reinterpret_cast<__gm__ float*>(second);
+    narrow = (__gm__ half*)first;
+  }
+  float* wide;
+  half* narrow;
+};
+__global__ __aicore__ void typed(GM_ADDR first, GM_ADDR second, GM_ADDR both,
+                                 __gm__ const int32_t* declared, GM_ADDR, unsigned int) {
+  Op op;
+  op.Init(second, first);
+  op.wide[0] = op.narrow[0] + declared[0] + *(float*)both + *(half*)both;
+}""")
+    typed = ascendc.load(tmp_path / "typed.asc")
+    assert repr(typed) == (
+        "<kernel typed(first: float16 pointer, second: float32 pointer, both: pointer, "
+        "declared: int32 pointer, pointer, uint32)>"
+    )
+    first, second = np.full(1, 2, "f2"), np.zeros(1, "f4")
+    typed(first.view("u2"), second, np.zeros(1), np.full(1, 3, "i4"), None, 0)
+    assert second[0] == 5
+    with pytest.raises(TypeError, match="declared: .* int64, but the kernel takes it as int32"):
+        typed(first, second, None, np.full(1, 3), None, 0)
+    with pytest.raises(TypeError, match="was given first twice"):
+        typed(first, second, None, None, None, 0, first=first)
+
+
+def test_arguments_by_name_reach_their_own_parameters(twice):
+    x, y = np.arange(8, dtype="f4"), np.zeros(8, "f4")
+    twice(cores=48, y=y, length=8, x=x)
+    assert y.tolist() == (2 * x).tolist()
+
+
+def test_a_failed_tiling_function_is_named():
+    scaled_add = ascendc.load(ROOT / "examples/scaled_add")
+    with pytest.raises(ValueError, match=r"Tile \(.*scaled_add.cpp:12\) returned GRAPH_FAILED"):
+        scaled_add(np.ones(3, "f4"), np.ones(4, "f4"))
 
 
 def test_a_sweep_reports_the_smallest_failure(twice):

@@ -46,6 +46,28 @@ def test_the_command_builds_and_checks_a_kernel(tmp_path):
     assert subprocess.run(["foothill", "nonsense"], check=False).returncode == 2
 
 
+def test_the_wheel_is_a_whole_toolkit(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    subprocess.run(
+        ["foothill", "op", "new", "Sums", "--template", "reduction"], cwd=tmp_path, check=True
+    )
+    script = """set -e
+source "$ASCEND_HOME_DIR/bin/setenv.bash"
+echo '{"op": "Sums"}' > op.json
+msopgen gen -i op.json -c ai_core-Ascend910B1 -lan cpp -out Sums
+Sums/build.sh
+Sums/build_out/custom_opp_*.run
+api=$ASCEND_OPP_PATH/vendors/customize/op_api
+c++ Sums/main.cpp -I "$DDK_PATH/runtime/include" -I "$api/include" \\
+  -L "$NPU_HOST_LIB" -L "$api/lib" -lascendcl -lcust_opapi -o main
+./main
+python -m pytest -q Sums"""
+    before = sorted(TOOLKIT.rglob("*"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    subprocess.run(["foothill", "run", "--", "bash", "-c", script], cwd=tmp_path, check=True)
+    assert sorted(TOOLKIT.rglob("*")) == before
+
+
 def test_everything_public_is_documented():
     page = (ROOT / "docs/python.md").read_text()
     page += (TOOLKIT / "share/doc/foothill/operator-reference.md").read_text()

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <stdexcept>
 
 #include "base/soc.h"
 #include "base/text.h"
+#include "cc/tokens.h"
 
 namespace foothill::compiler {
 namespace {
@@ -15,15 +15,13 @@ namespace {
 using Role = Argument::Role;
 using Choices = std::initializer_list<std::string_view>;
 
-bool IsOneOf(std::string_view word, Choices words) { return std::ranges::count(words, word) != 0; }
-
 bool StartsWithOneOf(std::string_view word, Choices starts) {
   return std::ranges::any_of(starts,
                              [&](std::string_view start) { return word.starts_with(start); });
 }
 
 bool TakesNextWord(std::string_view flag) {
-  return IsOneOf(flag, {"-o",
+  return IsAmong(flag, {"-o",
                         "-x",
                         "-I",
                         "-D",
@@ -59,6 +57,7 @@ bool TakesNextWord(std::string_view flag) {
                         "--cache",
                         "--soc",
                         "--compiler",
+                        "--host-compiler",
                         "--launch-headers",
                         "--npu-arch"});
 }
@@ -66,10 +65,11 @@ bool TakesNextWord(std::string_view flag) {
 Role RoleOf(std::string_view word, bool language_is_set) {
   if (word.starts_with('@')) return Role::kFlag;
   if (word == "-" || !word.starts_with('-'))
-    return language_is_set || NamesASource(word) ? Role::kSource : Role::kLastStep;
-  if (IsOneOf(word, {"-MD", "-MMD", "-MP"}) || StartsWithOneOf(word, {"-MF", "-MT", "-MQ"}))
+    return (language_is_set && !word.ends_with(".o")) || NamesASource(word) ? Role::kSource
+                                                                            : Role::kLastStep;
+  if (IsAmong(word, {"-MD", "-MMD", "-MP"}) || StartsWithOneOf(word, {"-MF", "-MT", "-MQ"}))
     return Role::kDependencies;
-  const bool is_late = IsOneOf(word, {"-c", "-S", "-fsyntax-only", "-shared", "-rdynamic",
+  const bool is_late = IsAmong(word, {"-c", "-S", "-fsyntax-only", "-shared", "-rdynamic",
                                       "-Xlinker", "-T", "-u", "-z"}) ||
                        StartsWithOneOf(word, {"-o", "-l", "-L", "-Wl,", "-fuse-ld="});
   return is_late ? Role::kLastStep : Role::kFlag;
@@ -81,6 +81,23 @@ std::string SocDefinition(const std::string& name) {
     throw std::invalid_argument(
         fmt::format("--soc is {}; it must be one of {}", Quoted(name), SocNames(kEverySoc)));
   return fmt::format(R"(-DFOOTHILL_BUILD_SOC="{}")", soc->name);
+}
+
+// The result is empty for the default product, and for an architecture that is not known.
+std::string SocOfArchitecture(std::string_view name) {
+  return name.starts_with("dav-c100")   ? "Ascend910A"
+         : name.starts_with("dav-m200") ? "Ascend310P3"
+         : name.starts_with("dav-m300") ? "Ascend310B1"
+                                        : "";
+}
+
+// These tune or instrument the code of a device.
+bool IsOnlyForAscend(const Words& argument) {
+  const std::string& flag = argument[0] == "-mllvm" ? argument[1] : argument[0];
+  return StartsWithOneOf(flag, {"--cce-", "-cce-", "--npu-", "--asc-", "-Xhost-", "-Xaicore-",
+                                "--tiling_key", "--op_debug_config", "--op_relocatable"}) ||
+         IsAmong(flag,
+                 {"-sanitizer", "--oom", "--save-temp-files", "-forward-options-to-host-compiler"});
 }
 
 }  // namespace
@@ -97,14 +114,8 @@ bool CommandLine::Has(std::string_view flag) const {
       arguments, [&](const Argument& argument) { return argument.words[0].starts_with(flag); });
 }
 
-std::string DefaultCompiler() {
-  const char* chosen = std::getenv("FOOTHILL_CXX");
-  return chosen != nullptr && *chosen != '\0' ? chosen : "c++";
-}
-
 CommandLine ParseCommandLine(std::span<const std::string> words) {
   CommandLine line;
-  line.compiler = DefaultCompiler();
   bool language_is_set = false;
   for (size_t i = 0; i < words.size(); ++i) {
     std::vector<std::string> all = {words[i]};
@@ -119,24 +130,29 @@ CommandLine ParseCommandLine(std::span<const std::string> words) {
       return all.size() > 1 ? all[1] : word.substr(word[1] == '-' ? word.find('=') + 1 : 2);
     };
     if (is("--compiler")) {
-      line.compiler = value();
+      line.compilers.Choose(value());
+    } else if (is("--host-compiler")) {
+      if (!line.compilers.is_the_only_one) line.compilers.host = value();
+    } else if (is("--cce-aicore-arch")) {
+      if (const std::string soc = SocOfArchitecture(value()); !soc.empty())
+        line.arguments.push_back({Role::kFlag, {SocDefinition(soc)}});
     } else if (is("--launch-headers")) {
       line.launch_headers = value();
     } else if (is("--cache")) {
       line.cache = value();
     } else if (is("--output")) {
       line.arguments.push_back({Role::kLastStep, {"-o", line.output = value()}});
-    } else if (is("--soc")) {
+    } else if (is("--soc") || is("--npu-soc") || is("--cce-soc-version")) {
       line.arguments.push_back({Role::kFlag, {SocDefinition(value())}});
     } else if (is("-x")) {
-      if (!IsOneOf(value(), {"c++", "asc", "cce", "none"}))
+      if (!IsAmong(value(), {"c++", "asc", "cce", "none"}))
         throw std::invalid_argument(
             fmt::format("-x is {}; it must be c++, asc or none", Quoted(value())));
       language_is_set = value() != "none";
-    } else if (!is("--npu-arch")) {
+    } else if (!IsOnlyForAscend(all)) {
       if (is("-o")) line.output = value();
-      line.only_preprocesses |= IsOneOf(word, {"-E", "-M", "-MM"});
-      line.links &= !IsOneOf(word, {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"});
+      line.only_preprocesses |= IsAmong(word, {"-E", "-M", "-MM"});
+      line.links &= !IsAmong(word, {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"});
       line.arguments.push_back({RoleOf(word, language_is_set), all});
     }
   }

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "cc/word_lists.h"
+#include "cc/compilers.h"
 
 namespace foothill::compiler {
 
@@ -22,7 +22,7 @@ struct Argument {
 };
 
 struct CommandLine {
-  std::string compiler{};
+  Compilers compilers = DefaultCompilers();
   std::string launch_headers{};  // if set, the file to write them to; nothing is compiled
   std::string cache{};           // if set, the folder that keeps the objects of a link
   std::string output{};
@@ -33,9 +33,6 @@ struct CommandLine {
 
   bool Has(std::string_view flag) const;
 };
-
-// FOOTHILL_CXX, or else c++.
-std::string DefaultCompiler();
 
 bool NamesASource(std::string_view path);
 

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "cc/chevrons.h"
+#include "cc/dialect.h"
 #include "cc/launch_headers.h"
 #include "cc/named_files.h"
 #include "cc/object_keys.h"
@@ -55,10 +56,12 @@ class Driver {
       if (const int status = Guard(output); status != 0) return status;
     }
     if (line_.only_preprocesses) return RunTool(LastStep(), {.input = standard_input_});
-    int status = PrepareAll();
-    if (status == 0) status = line_.launch_headers.empty() ? Build() : PublishLaunchHeaders();
-    ForgetScratchHeaders();
-    return status;
+    if (!MayTryTwice()) return RunSteps();
+    return TryCompilers(line_.compilers, WordsOf(Argument::Role::kFlag), [&](const Attempt& next) {
+      attempt_ = next;
+      is_clang_ = false;
+      return RunSteps();
+    });
   }
 
  private:
@@ -70,6 +73,23 @@ class Driver {
     std::string warnings{};  // of the preprocessor
     fs::path cached_object{};
   };
+
+  // A pipe gives its text only once, and what went to standard output cannot be taken back.
+  bool MayTryTwice() const {
+    return !sources_.empty() && line_.output != "-" && !IsWrittenInPlace(line_.output) &&
+           std::ranges::none_of(sources_,
+                                [](const Source& each) { return fs::is_other(each.path); });
+  }
+
+  int RunSteps() {
+    fs::remove_all(Headers());
+    fs::create_directory(Headers());
+    for (Source& source : sources_) source = {source.path, source.preprocessed};
+    int status = PrepareAll();
+    if (status == 0) status = line_.launch_headers.empty() ? Build() : PublishLaunchHeaders();
+    ForgetScratchHeaders();
+    return status;
+  }
 
   // The compiler reads it more than once.
   void KeepStandardInput() {
@@ -137,7 +157,8 @@ class Driver {
   }
 
   int CompileIntoCache() {
-    const Words compile = Start() + WordsOf(Argument::Role::kFlag) + FlagsForPreprocessed();
+    const Words compile =
+        Start() + WordsOf(Argument::Role::kFlag) + attempt_.flags + FlagsForPreprocessed();
     const ObjectKeys keys(compile);
     // Each output has its own folder, so pruning touches no other build and no file of the user's.
     const fs::path cache =
@@ -183,7 +204,10 @@ class Driver {
   }
 
   // The user's own flags come later, and so count over these. Kernels have `#pragma unroll`.
-  Words Start() const { return {line_.compiler, "-std=gnu++17", "-g", "-Wno-unknown-pragmas"}; }
+  Words Start() const {
+    return Words{attempt_.compiler, "-std=gnu++17", "-g", "-Wno-unknown-pragmas"} +
+           (is_clang_ ? StartOfClang() : Words{});
+  }
 
   Words Includes() const {
     return {"-I", root_ / "include", "-I", root_ / "include/ascendc", "-I", Headers()};
@@ -198,7 +222,7 @@ class Driver {
   }
 
   int Preprocess(const Source& source, const Words& flags, const Words& more, bool quietly) const {
-    return RunTool(Start() + flags + Includes() + more +
+    return RunTool(Start() + flags + attempt_.flags + Includes() + more +
                        Words{fmt::format("-D__global__={}", kEntryMark), "-x", "c++", source.path},
                    {.errors = quietly ? Messages() : "", .input = standard_input_});
   }
@@ -228,10 +252,13 @@ class Driver {
     Tokens tokens(text);
     source.stubs = AddStubs(tokens);
     RewriteChevrons(tokens);
-    // Ascend's compiler knows entries and launches without any header.
-    if (tokens.IsEdited() && !with_header && text.find("kFoothillSoc") == std::string::npos) {
+    // Ascend's compiler knows entries, launches and its own types without any header.
+    const bool has_header = text.find("kFoothillSoc") != std::string::npos;
+    if (!with_header &&
+        (has_header ? UsesBuiltInNameEarly(tokens)
+                    : tokens.IsEdited() || text.find("__aicore__") != std::string::npos))
       return Prepare(source, quietly, true);
-    }
+    RewriteDialect(tokens, attempt_.imitates_clang);
     source.is_rewritten = tokens.IsEdited() || fs::is_other(source.path);
     if (source.is_rewritten) UpdateFile(source.preprocessed, tokens.Edited());
     return 0;
@@ -289,7 +316,7 @@ class Driver {
       ++source;
     }
     if (command.back() == "none") command.resize(command.size() - 2);
-    Append(command, Includes());
+    Append(command, attempt_.flags + Includes());
     if (!line_.cache.empty() || std::ranges::any_of(sources_, &Source::is_rewritten))
       Append(command, FlagsForPreprocessed());
     // Queued launches and reports point into a library, so dlclose must not unload it.
@@ -302,6 +329,7 @@ class Driver {
 
   const CommandLine& line_;
   const fs::path root_;
+  Attempt attempt_{line_.compilers.host};
   const ScratchFolder scratch_;
   std::vector<Source> sources_;
   std::string standard_input_;
@@ -318,7 +346,7 @@ int Compile(const CommandLine& line, const fs::path& root) {
   Inputs inputs;
   for (const std::string& input : InputsOf(line)) inputs.Add(input);
   for (const std::string& output : NamedOutputsOf(line)) inputs.RefuseAsOutput(output);
-  Words query = {line.compiler};  // such as --version
+  Words query = {line.compilers.host};  // such as --version
   for (const Argument& argument : line.arguments) Append(query, argument.words);
   if (line.links && line.Has("-shared")) Append(query, {"-Wl,-z,nodelete"});
   return RunTool(query);

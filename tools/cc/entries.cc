@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cc/parameters.h"
 #include "cc/stub_types.h"
 
 namespace foothill::compiler {
@@ -49,25 +50,16 @@ std::optional<Entry> EntryAt(const Tokens& tokens, size_t mark) {
   return std::nullopt;
 }
 
-// Without their default arguments.
-std::vector<std::pair<size_t, size_t>> ParametersOf(const Tokens& tokens, size_t open) {
-  const size_t close = *tokens.Partner(open);
-  std::vector<std::pair<size_t, size_t>> parameters;
-  if (close == open + 1 || (close == open + 2 && tokens[open + 1] == "void")) return parameters;
-  int angles = 0;
-  size_t begin = open + 1;
-  size_t end = close;
-  for (size_t at = begin; at <= close; ++at) {
-    if (end == close) angles += tokens[at] == "<" ? 1 : tokens[at] == ">" ? -1 : 0;
-    if (tokens[at] == "=") end = std::min(end, at);
-    if (at == close || (tokens[at] == "," && angles == 0)) {
-      parameters.emplace_back(begin, std::min(end, at));
-      begin = at + 1;
-      end = close;
-    }
-    at = std::max(at, tokens.Partner(at).value_or(at));
+// Python shows the names, and holds arrays to the types.
+std::string NotesOn(const Tokens& tokens, const Entry& definition) {
+  const TokenRange body{tokens.Partner(definition.closing_brace).value_or(0),
+                        definition.closing_brace};
+  std::string notes;
+  for (const TokenRange& parameter : ParametersOf(tokens, definition.name + 1)) {
+    const std::string_view name = NameOfParameter(tokens, parameter);
+    notes += fmt::format("{}:{} ", name, FloatTypeOfCasts(tokens, name, body));
   }
-  return parameters;
+  return notes;
 }
 
 // The function has another name in C++, so that a declaration of the user's cannot clash with it.
@@ -90,9 +82,11 @@ Stub AddStub(Tokens& tokens, const Entry& definition, StubTypes& types) {
           R"(unsigned int foothill_stub_{0}({1}) {{ return ::foothill::isa::LaunchFromStub({{::foothill::isa::Target::Route::kStub, )"
           R"({{"{0}", ::foothill::isa::Here()}}, kFoothillSoc, foothill_blocks, foothill_stream}}, {4}{2}); }} )"
           R"({3} extern const ::foothill::isa::BinaryEntry foothill_kernel_{0}; )"
-          R"(const ::foothill::isa::BinaryEntry foothill_kernel_{0} = ::foothill::isa::Packed<{4}>::Entry("{0}", kFoothillSoc); }})",
+          R"(const ::foothill::isa::BinaryEntry foothill_kernel_{0} = ::foothill::isa::Packed<{4}>::Entry("{0}", kFoothillSoc); )"
+          R"({3} extern const ::foothill::isa::EntryNotes foothill_notes_{0}; )"
+          R"(const ::foothill::isa::EntryNotes foothill_notes_{0} = {{"{5}", ::foothill::isa::Packed<{4}>::kPointees}}; }})",
           name, declared, passed, R"(__attribute__((weak, visibility("default"))))",
-          fmt::format("static_cast<void (*)({})>({})", own, name)));
+          fmt::format("static_cast<void (*)({})>({})", own, name), NotesOn(tokens, definition)));
   return {InUtf8(name),
           fmt::format(R"(extern "C" unsigned int aclrtlaunch_{}({});)", name, declared)};
 }

@@ -24,11 +24,11 @@ std::vector<LaunchHeader> LaunchHeadersOf(const std::filesystem::path& file,
   std::vector<LaunchHeader> headers;
   std::string text =
       fmt::format("{}#pragma once\n\n#include \"ascendc/kernel/launch_stub.h\"\n\n", kSignature);
-  for (const Stub& stub : stubs) {
-    text += stub.declaration + '\n';
-    headers.push_back({file.parent_path() / fmt::format("aclrtlaunch_{}.h", stub.kernel),
-                       fmt::format("#include \"{}\"\n", file.filename().native())});
-  }
+  for (const Stub& stub : stubs) text += stub.declaration + '\n';
+  // Each has the whole text, as projects copy one header elsewhere.
+  headers.reserve(stubs.size() + 1);
+  for (const Stub& stub : stubs)
+    headers.push_back({file.parent_path() / fmt::format("aclrtlaunch_{}.h", stub.kernel), text});
   headers.push_back({file, text});
   return headers;
 }

@@ -81,7 +81,8 @@ std::string BesideHere(const std::string& source, const char* extension) {
 }  // namespace
 
 Words InputsOf(const CommandLine& line) {
-  Words files = line.response_files + Words{FindProgram(line.compiler)};
+  Words files =
+      line.response_files + Words{FindProgram(line.compilers.host), FindProgram(InstalledClang())};
   const Words own = OwnWords(line);
   const Words linker = LinkerWords(line, files);
   for (const Argument& argument : line.arguments) {

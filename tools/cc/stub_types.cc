@@ -12,10 +12,6 @@ constexpr std::string_view kByPointer = "const void*";
 constexpr int kMostAliases = 16;
 constexpr size_t kLongestAlias = 32;  // tokens
 
-bool IsAmong(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) != 0;
-}
-
 }  // namespace
 
 std::string StubTypes::For(size_t begin, size_t end, int depth) {

@@ -1,6 +1,7 @@
 // Just enough of C++'s lexical rules to find things in preprocessed text, and to edit it in place.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +11,10 @@ namespace foothill::compiler {
 
 // GCC's preprocessor spells a letter outside ASCII as \U00006a21. This gives the name as typed.
 std::string InUtf8(std::string_view spelling);
+
+inline bool IsAmong(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) != 0;
+}
 
 // Words, numbers, literals, `::`, `->`, and other characters one by one. Directives and comments
 // are left out. Any text can be split.

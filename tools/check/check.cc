@@ -1,9 +1,11 @@
 #include "check/check.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/journal.h"
 #include "base/report.h"
+#include "base/settings.h"
 #include "base/source_lines.h"
 #include "base/text.h"
 #include "check/watched_run.h"
@@ -11,15 +13,18 @@
 namespace foothill::watch {
 namespace {
 
-std::string ChecksSetting(const std::vector<std::string>& off) {
-  std::string setting;
-  for (const std::string& name : off) {
-    if (!FindCheck(name))
+std::vector<Waiver> WaiversOf(const std::vector<std::string>& off) {
+  std::vector<Waiver> waivers;
+  for (const std::string& text : off) {
+    const std::optional<Waiver> waiver = ParseWaiver(text);
+    if (!waiver) {
       throw std::invalid_argument(
-          fmt::format("--off is {}; the kinds are {}", Quoted(name), CheckNames()));
-    setting += (setting.empty() ? "no-" : ",no-") + name;
+          fmt::format("--off is {}; it must be KIND or KIND@FILE:LINE, and the kinds are {}",
+                      Quoted(text), CheckNames()));
+    }
+    waivers.push_back(*waiver);
   }
-  return setting.empty() ? "on" : setting;
+  return waivers;
 }
 
 std::vector<CodeAddress> FramesIn(const Json& list) {
@@ -127,7 +132,9 @@ void PrintSummary(const Tally& tally, int64_t launches, const Outcome& outcome) 
 }  // namespace
 
 int Check(const std::vector<std::string>& command, const CheckOptions& options) {
-  const std::string checks = ChecksSetting(options.off);
+  const Settings waived{.waivers = WaiversOf(options.off)};
+  const std::string checks =
+      options.off.empty() ? "on" : fmt::format("no-{}", fmt::join(options.off, ",no-"));
   setenv("FOOTHILL_CHECKS", checks.c_str(), 1);
   SourceLines lines;
   Tally tally;
@@ -139,10 +146,11 @@ int Check(const std::vector<std::string>& command, const CheckOptions& options) 
     if (kind == "ran") ++launches;
     if (kind == "reached") settings.insert(record.value("checks", ""));
     if (kind == "early finding") tally.Add(FindingIn(record, lines), Stage::kEarly);
-    if (kind == "finding") {
-      tally.Add(FindingIn(record, lines),
-                record.contains("printed") ? Stage::kPrinted : Stage::kFinal);
-    }
+    if (kind != "finding") return;
+    // The program does not know the lines of the host's findings, so those are waived here.
+    const Finding finding = FindingIn(record, lines);
+    if (!record.contains("frames") || !waived.Waives(finding))
+      tally.Add(finding, record.contains("printed") ? Stage::kPrinted : Stage::kFinal);
   });
   for (const std::string& setting : settings) {
     if (setting.empty() || setting == checks || EqualIgnoringCase(setting, "on")) continue;

@@ -39,7 +39,8 @@ std::string UbMap(const KernelProfile& profile) {
     const int64_t first =
         std::min(std::max(buffer.address * kMapWidth / profile.ub_bytes, follows ? drawn : 0),
                  kMapWidth - 1);
-    drawn = std::max(first + 1, (buffer.address + buffer.bytes) * kMapWidth / profile.ub_bytes);
+    drawn = std::clamp((buffer.address + buffer.bytes) * kMapWidth / profile.ub_bytes, first + 1,
+                       kMapWidth);
     std::fill(map.begin() + first, map.begin() + drawn, letter);
     if (i >= 26) continue;
     legend +=

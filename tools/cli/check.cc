@@ -10,12 +10,15 @@ void AddCheckCommand(CLI::App& app, Invocation& invocation) {
       "check", "Run a program with every check on, the host's too; exit 1 on any error");
   command->add_option("--json", options->json_path, "Also write the findings to this file")
       ->type_name("FILE");
-  command->add_option("--off", options->off, "Turn a kind off: " + CheckNames())
-      ->type_name("KIND[,KIND]")
+  command
+      ->add_option("--off", options->off,
+                   "Turn a kind off, everywhere or at one line: " + CheckNames())
+      ->type_name("KIND[@FILE:LINE],...")
       ->delimiter(',')
       ->allow_extra_args(false);
   command->allow_extras()->footer(
-      "foothill check [OPTIONS] -- PROGRAM ARGS...\n\nExample:\n  foothill check --off leak -- "
+      "foothill check [OPTIONS] -- PROGRAM ARGS...\n\nExample:\n  foothill check --off "
+      "leak,gm-bounds@sigmoid.asc:31 -- "
       "./sigmoid");
   command->callback([command, options, &invocation] {
     PrepareReports(InputsOfProgram(ProgramOf(*command, invocation)), {&options->json_path});

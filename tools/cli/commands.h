@@ -36,6 +36,7 @@ void AddVerifyCommand(CLI::App& app, Invocation& invocation);
 void AddInspectCommand(CLI::App& app);
 void AddCcCommand(CLI::App& app, Invocation& invocation);
 void AddOpCommand(CLI::App& app, Invocation& invocation);
+void AddEnvironmentCommands(CLI::App& app, Invocation& invocation);
 void AddCheckCommand(CLI::App& app, Invocation& invocation);
 void AddProfileCommand(CLI::App& app, Invocation& invocation);
 

@@ -2,10 +2,13 @@
 #include <cstdio>
 
 #include "base/text.h"
+#include "cc/driver.h"
+#include "cc/tokens.h"
 #include "cli/commands.h"
 #include "os/files.h"
 #include "os/process.h"
 #include "os/signals.h"
+#include "toolkit/programs.h"
 
 namespace {
 
@@ -18,7 +21,7 @@ int SplitOff(int argc, char** argv, std::vector<std::string>& passed_on) {
   const std::vector<std::string> words(argv, argv + argc);
   const bool is_cc = argc > 2 && words[1] == "cc" && words[2] != "--help" && words[2] != "-h";
   const bool passes_on =
-      argc > 1 && (words[1] == "check" || words[1] == "profile" || words[1] == "op");
+      argc > 1 && foothill::compiler::IsAmong(words[1], {"check", "profile", "op", "run", "debug"});
   const auto end = is_cc       ? words.begin() + 2
                    : passes_on ? std::ranges::find(words, "--")
                                : words.end();
@@ -26,7 +29,25 @@ int SplitOff(int argc, char** argv, std::vector<std::string>& passed_on) {
   return static_cast<int>(end - words.begin());
 }
 
-int Run(int argc, char** argv) {
+// Returns nothing unless this program was called by the name of one of Ascend's.
+std::optional<int> RunAsAscends(const std::string& name,
+                                const std::vector<std::string>& arguments) {
+  namespace toolkit = foothill::toolkit;
+  if (name == "ccec" || name == "bisheng")
+    return foothill::compiler::Compile(foothill::compiler::ReadCommandLine(arguments),
+                                       foothill::cli::ToolkitRoot());
+  const std::map<std::string, decltype(&toolkit::RunOpc)> programs = {
+      {"atc", toolkit::RunAtc},
+      {"msopgen", toolkit::RunMsopgen},
+      {"npu-smi", toolkit::RunNpuSmi},
+      {"op_build", toolkit::RunOpBuild},
+      {"opc", toolkit::RunOpc}};
+  if (!programs.contains(name)) return std::nullopt;
+  programs.at(name)(foothill::cli::ToolkitRoot(), arguments);
+  return 0;
+}
+
+int RunAsFoothill(int argc, char** argv) {
   CLI::App app("Ascend's operator stack, for machines without an Ascend NPU.", "foothill");
   app.set_version_flag("--version", "foothill " FOOTHILL_VERSION);
   app.require_subcommand(0, 1);
@@ -42,6 +63,7 @@ int Run(int argc, char** argv) {
   foothill::cli::AddInspectCommand(app);
   foothill::cli::AddCcCommand(app, invocation);
   foothill::cli::AddOpCommand(app, invocation);
+  foothill::cli::AddEnvironmentCommands(app, invocation);
   foothill::cli::AddCheckCommand(app, invocation);
   foothill::cli::AddProfileCommand(app, invocation);
   try {
@@ -53,10 +75,17 @@ int Run(int argc, char** argv) {
     std::fputs(app.help().c_str(), stderr);
     return kMisuse;
   }
+  return invocation.status;
+}
+
+int Run(int argc, char** argv) {
+  std::optional<int> status =
+      RunAsAscends(std::filesystem::path(argv[0]).filename(), {argv + 1, argv + argc});
+  if (!status) status = RunAsFoothill(argc, argv);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
     throw std::runtime_error("cannot write to standard output");
   foothill::StallIfEnding();
-  return invocation.status;
+  return *status;
 }
 
 int Complain(std::string_view message, int status) {

@@ -20,7 +20,7 @@ int main(int argc, char** argv) {
       throw std::invalid_argument("too few arguments");
     foothill::opbuild::BuildObject({.folders = {words.begin() + 3, dashes},
                                     .root = words[1],
-                                    .compiler = words[2],
+                                    .compilers = {words[2], /*is_the_only_one=*/true},
                                     .flags = {dashes + 1, words.end()}},
                                    words[0]);
     return 0;

@@ -2,28 +2,21 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <thread>
 
 #include "base/soc.h"
 #include "base/text.h"
+#include "base/vendors.h"
 #include "cc/tokens.h"
 #include "opbuild/interface.h"
 #include "opbuild/kernel_text.h"
-#include "opbuild/sources.h"
 #include "os/output_file.h"
 
 namespace foothill::opbuild {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Ascend's headers bring these in, and operators rely on that.
-constexpr std::string_view kHostPrelude =
-    "#include <algorithm>\n#include <cmath>\n#include <cstdio>\n#include <iostream>\n#include "
-    "<map>\n"
-    "#include <memory>\n#include <string>\n#include <vector>\n";
 
 std::string ProductOf(const Request& request) {
   if (request.soc.empty()) return "";
@@ -32,21 +25,22 @@ std::string ProductOf(const Request& request) {
       fmt::format("--soc is {}; it must be one of {}", Quoted(request.soc), SocNames(kEverySoc)));
 }
 
+// Products come in Foothill's order, so that the default one wins. The result may be empty.
+std::string ProductAmong(const Words& compute_units, const DefinedOperator& op) {
+  for (const Soc& soc : Socs()) {
+    const auto has_it = [&](const auto& name) { return IsOfFamily(soc, name.c_str()); };
+    if (std::ranges::any_of(compute_units, has_it) &&
+        std::ranges::any_of(op.definition.core.families, has_it))
+      return std::string(soc.name);
+  }
+  return "";
+}
+
 std::string ForMake(std::string_view path) {
   std::string text;
   for (const char c : path)
     text += fmt::format("{}{}", c == '$' ? "$" : c == ' ' || c == '#' ? "\\" : "", c);
   return text;
-}
-
-// In one step, since a running program may have the earlier file loaded. Returns whether the
-// file has changed.
-bool Replace(const fs::path& file, const std::string& bytes) {
-  if (fs::exists(file) && ReadFile(file) == bytes) return false;
-  OutputFile output(file, true, {});
-  output.Write(bytes.data(), bytes.size());
-  output.Commit();
-  return true;
 }
 
 using Headers = std::map<std::string, std::string>;  // the text for each file name
@@ -82,7 +76,7 @@ std::set<std::string> FunctionsDefinedIn(std::string_view preprocessed) {
 }
 
 Sources SourcesFor(const Request& request) {
-  Sources sources = SourcesOf(request.folders);
+  Sources sources = SourcesOf(request.folders, request.listed);
   if (!request.ignores_api) return sources;
   sources.apis.clear();
   sources.api_headers.clear();
@@ -108,7 +102,7 @@ class Builder {
       : request_(request),
         sources_(SourcesFor(request)),
         soc_(ProductOf(request)),
-        toolchain(request.compiler,
+        toolchain(request.compilers,
                   request.flags +
                       Words{"-I", request.root / "include", "-I", request.root / "include/ascendc"},
                   cache, request.jobs != 0 ? request.jobs : std::thread::hardware_concurrency()) {
@@ -117,39 +111,32 @@ class Builder {
     toolchain.AddInputs({sources_.api_headers.begin(), sources_.api_headers.end()});
     units_ = PreprocessHost(sources_.hosts, {});
     Choose(ReadDefinitions(toolchain.PlainLibrary(units_)));
+    for (const DefinedOperator& op : operators_) {
+      RequireBuildable(op);
+      kernel_files_.push_back(request.kernel_of.contains(op.type)
+                                  ? fs::canonical(request.kernel_of.at(op.type))
+                                  : KernelFileOf(op, sources_.kernels, is_alone_));
+    }
   }
 
-  // Returns objects that have each operator's kernels and table, and no aclnn functions.
-  Words CompileTables() { return Compile(PrepareKernels()); }
-
-  // Returns objects that have the aclnn functions too. `inner` is a folder for private headers.
-  Words CompileLibrary(const fs::path& inner) {
-    std::string text = PrepareKernels();
-    PrepareHandWritten(inner);
-    std::string list;
+  // Returns objects that have each operator's kernels and table. They have the aclnn functions
+  // too, if there is an `inner`, which is a folder for private headers.
+  Words CompileAll(const std::optional<fs::path>& inner) {
+    if (inner) PrepareHandWritten(*inner);
+    Words objects;
+    toolchain.WithKernelCompiler([&] {
+      std::vector<Preprocessed> units = units_;
+      const std::string interface = PrepareKernels(units) + (inner ? Functions() : "");
+      units.push_back(toolchain.Preprocess(
+          {{"compiling the interface", toolchain.Keep(interface, ".cpp")}})[0]);
+      objects = toolchain.Compile(units);
+    });
     std::set<std::string> replaced;
     for (const DefinedOperator& op : operators_) {
-      const std::string function = "aclnn" + op.type;
-      const auto unless_replaced = [&](const std::string& phase, const std::string& generated) {
-        if (hand_written_.contains(phase)) {
-          replaced.insert(phase);
-        } else {
-          text += generated;
-        }
-      };
-      unless_replaced(function + "GetWorkspaceSize", FirstPhaseOf(op, function));
-      unless_replaced(function, SecondPhaseOf(op, function));
-      if (!sources_.apis.empty())
-        text +=
-            FirstPhaseOf(op, "aclnnInner" + op.type) + SecondPhaseOf(op, "aclnnInner" + op.type);
-      list += fmt::format("&foothill_operator_{}, ", op.type);
+      for (const std::string& phase : {"aclnn" + op.type, "aclnn" + op.type + "GetWorkspaceSize"}) {
+        if (hand_written_.contains(phase)) replaced.insert(phase);
+      }
     }
-    Words objects = Compile(
-        text +
-        fmt::format(
-            R"(extern "C" __attribute__((visibility("default"))) )"
-            "const foothill::isa::BuiltOperator* const foothill_operators[] = {{{}nullptr}};\n",
-            list));
     if (!replaced.empty()) RequireCLinkage(replaced, objects);
     return objects;
   }
@@ -167,25 +154,48 @@ class Builder {
 
   Outcome Finish(const fs::path& product, const fs::path& file) const {
     toolchain.inputs().RefuseAsOutput(file);
-    const bool has_changed = Replace(file, ReadFile(product));
+    const bool has_changed = ReplaceFile(file, ReadFile(product));
     toolchain.Prune();
-    return {file, summaries_, toolchain.compiled(), has_changed};
+    return {file, summaries_ + api_summaries_, toolchain.compiled(), has_changed, for_editor_};
   }
 
  private:
   // Returns the text of the operators' tables.
-  std::string PrepareKernels() {
+  std::string PrepareKernels(std::vector<Preprocessed>& units) {
     std::string text = "#include \"ascendc/register/built_operator.h\"\n";
+    summaries_.clear();
     for (const DefinedOperator& op : operators_) {
-      RequireBuildable(op);
-      Kernel kernel = PrepareKernel(toolchain, op, sources_.kernels, is_alone_);
-      text += TableOf(op, kernel, soc_);
-      std::ranges::move(kernel.units, std::back_inserter(units_));
-      kernel_files_.push_back(kernel.file);
+      const fs::path& file = kernel_files_[summaries_.size()];
+      Kernel kernel =
+          PrepareKernel(toolchain, op, file, PreprocessorFlagsFor(op, request_.kernel_options));
+      text += TableOf(op, kernel, soc_.empty() ? ProductAmong(request_.compute_units, op) : soc_);
+      std::ranges::move(kernel.units, std::back_inserter(units));
+      for_editor_[file] = toolchain.EditorCommand(kernel.source);
       summaries_.push_back(fmt::format("aclnn{}: {}", op.type,
                                        Counted(std::ssize(kernel.units), "kernel instance")));
     }
     return text;
+  }
+
+  // Returns the text of the aclnn functions that are not written by hand.
+  std::string Functions() const {
+    std::string text;
+    std::string list;
+    for (const DefinedOperator& op : operators_) {
+      const std::string function = "aclnn" + op.type;
+      if (!hand_written_.contains(function + "GetWorkspaceSize"))
+        text += FirstPhaseOf(op, function);
+      if (!hand_written_.contains(function)) text += SecondPhaseOf(op, function);
+      if (!sources_.apis.empty())
+        text +=
+            FirstPhaseOf(op, "aclnnInner" + op.type) + SecondPhaseOf(op, "aclnnInner" + op.type);
+      list += fmt::format("&foothill_operator_{}, ", op.type);
+    }
+    return text +
+           fmt::format(
+               R"(extern "C" __attribute__((visibility("default"))) )"
+               "const foothill::isa::BuiltOperator* const foothill_operators[] = {{{}nullptr}};\n",
+               list);
   }
 
   void PrepareHandWritten(const fs::path& inner) {
@@ -197,7 +207,7 @@ class Builder {
     }
     for (const std::string& function : hand_written_) {
       if (hand_written_.contains(function + "GetWorkspaceSize"))
-        summaries_.push_back(
+        api_summaries_.push_back(
             function + ": written by hand, in op_api" +
             (sources_.api_headers.empty() ? ", which has no aclnn*.h to install" : ""));
     }
@@ -223,16 +233,15 @@ class Builder {
   std::vector<Preprocessed> PreprocessHost(const std::vector<fs::path>& paths, const Words& flags) {
     std::vector<SourceFile> files;
     files.reserve(paths.size());
-    const Words common = Words{"-include", toolchain.Keep(kHostPrelude, ".h")} + flags;
-    for (const fs::path& file : paths)
+    const Words common =
+        Words{"-include",
+              toolchain.Keep("#include \"ascendc/register/standard_library.h\"\n", ".h")} +
+        flags;
+    for (const fs::path& file : paths) {
       files.push_back({"compiling " + file.native(), file, common + IncludesFor(file)});
+      for_editor_[file] = toolchain.EditorCommand(files.back());
+    }
     return toolchain.Preprocess(files);
-  }
-
-  Words Compile(const std::string& interface) {
-    units_.push_back(
-        toolchain.Preprocess({{"compiling the interface", toolchain.Keep(interface, ".cpp")}})[0]);
-    return toolchain.Compile(units_);
   }
 
   // Where Ascend's rule for names is in doubt, the kernel's file shows how it came out.
@@ -271,6 +280,8 @@ class Builder {
   bool is_alone_ = false;
   std::vector<Preprocessed> units_;
   Words summaries_;
+  Words api_summaries_;
+  EditorCommands for_editor_;
   std::vector<DefinedOperator> operators_;
   std::vector<fs::path> kernel_files_;  // one for each operator
   std::set<std::string> hand_written_;
@@ -279,19 +290,10 @@ class Builder {
   Toolchain toolchain;
 };
 
-void Lead(const fs::path& link, const fs::path& library) {
-  const fs::path unfinished = link.parent_path() / ".link";
-  const auto held = UnfinishedPath::Hold();
-  fs::remove(unfinished);
-  if (symlink(library.lexically_relative(link.parent_path()).c_str(), unfinished.c_str()) != 0)
-    FailOnFile("write", link);
-  Rename(unfinished, link, true);
-}
-
 }  // namespace
 
 Outcome BuildVendor(const Request& request, const fs::path& prefix, const std::string& vendor) {
-  if (!IsIdentifier(vendor) || vendor == "customize_nn") {
+  if (!IsIdentifier(vendor) || vendor == kOwnVendor) {
     throw std::invalid_argument(
         fmt::format("--vendor is {}; it must be of letters, digits and underscores, and not "
                     "customize_nn, which is Foothill's own",
@@ -299,8 +301,11 @@ Outcome BuildVendor(const Request& request, const fs::path& prefix, const std::s
   }
   const fs::path top = fs::absolute(prefix).lexically_normal();
   const fs::path home = top / "opp/vendors" / vendor;
+  // A project's installer leaves this folder read-only.
+  std::error_code not_ours;
+  fs::permissions(home.parent_path(), fs::perms::owner_write, fs::perm_options::add, not_ours);
   Builder builder(request, home / ".cache");
-  const Words objects = builder.CompileLibrary(home / ".cache/include");
+  const Words objects = builder.CompileAll(home / ".cache/include");
   const fs::path exports =
       builder.toolchain.Keep("{ global: aclnn*; foothill_operators; local: *; };\n", ".map");
   const fs::path lib64 = request.root / "lib64";
@@ -310,7 +315,9 @@ Outcome BuildVendor(const Request& request, const fs::path& prefix, const std::s
   const bool is_in_toolkit = fs::exists(top / "lib64/libfoothill.so");
   const fs::path link =
       is_in_toolkit ? top / "lib64/libcust_opapi.so"
-                    : home / ("op_api/lib/libcust_opapi.so." + Digest(home.native()).substr(0, 8));
+      : request.is_for_package
+          ? home / kVendorLibrary
+          : home / ("op_api/lib/libcust_opapi.so." + Digest(home.native()).substr(0, 8));
   // nodelete: queued work and reports point into it.
   const fs::path product = builder.toolchain.Link(
       objects, {"-Wl,-z,nodelete,-Bsymbolic,-soname," + link.filename().native(), "-Xlinker",
@@ -319,14 +326,18 @@ Outcome BuildVendor(const Request& request, const fs::path& prefix, const std::s
   builder.toolchain.inputs().RefuseAsOutput(link);
   MakeFolder(home / "op_api/lib");
   WriteHeaders(builder.PublicHeaders(), home / "op_api/include", builder.toolchain.inputs());
-  Outcome outcome = builder.Finish(product, home / "op_api/lib/libcust_opapi.so");
-  Lead(link, outcome.file);
+  Outcome outcome = builder.Finish(product, home / kVendorLibrary);
+  if (link != outcome.file) ReplaceLink(link, outcome.file.lexically_relative(link.parent_path()));
+  // An editor takes the flags of a driver, which is not built here, from its neighbours.
+  for (auto& [file, command] : outcome.for_editor)
+    command = command + Words{"-I", home / "op_api/include"};
   return outcome;
 }
 
 Outcome BuildObject(const Request& request, const fs::path& object) {
   Builder builder(request, fs::absolute(object).native() + ".cache");
-  const fs::path product = builder.toolchain.Merge(builder.CompileTables(), "foothill_operator_*");
+  const fs::path product =
+      builder.toolchain.Merge(builder.CompileAll(std::nullopt), "foothill_operator_*");
   std::string rule = ForMake(object.native()) + ':';
   for (const std::string& file : builder.toolchain.files_read()) rule += " \\\n  " + ForMake(file);
   WriteFile(object.native() + ".d", rule + '\n');

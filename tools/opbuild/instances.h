@@ -13,7 +13,7 @@ struct Instance {
 };
 
 struct Kernel {
-  std::filesystem::path file;
+  SourceFile source;  // with the flags of its first instance
   std::vector<Instance> instances{};
   std::vector<Preprocessed> units{};  // no two are the same
 };
@@ -21,8 +21,23 @@ struct Kernel {
 // The flags by which a file of op_host/ or op_kernel/ finds the headers of both, its own first.
 Words IncludesFor(const std::filesystem::path& file);
 
+// The name of its kernel's file, without the suffix, and of its entry.
+std::string KernelStemOf(const DefinedOperator& op);
+std::string EntryNameOf(const DefinedOperator& op);
+
 // Takes its file from among those. `is_alone` if its folder has no other operator.
+std::filesystem::path KernelFileOf(const DefinedOperator& op,
+                                   const std::vector<std::filesystem::path>& files, bool is_alone);
+
+// A project may give options to the kernels of one type, or of ALL.
+using KernelOptions = std::multimap<std::string, std::string>;
+
+// Gives the macros and folders among them. The rest are for Ascend's compiler.
+Words PreprocessorFlagsFor(const DefinedOperator& op, const KernelOptions& options);
+
+// `combinations` are the columns of the DataType lists to build; all, if there are none.
 Kernel PrepareKernel(Toolchain& toolchain, const DefinedOperator& op,
-                     const std::vector<std::filesystem::path>& files, bool is_alone);
+                     const std::filesystem::path& file, const Words& flags,
+                     std::vector<size_t> combinations = {});
 
 }  // namespace foothill::opbuild

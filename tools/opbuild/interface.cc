@@ -50,6 +50,11 @@ std::vector<CParameter> ParametersOf(const Definition& definition) {
   return all;
 }
 
+// This text goes between a phase's verb and the operator's type.
+const char* CallInto(Home home) {
+  return home == Home::kBuilt ? "Built(foothill_operator_" : "Packaged(foothill_packaged_";
+}
+
 }  // namespace
 
 // The names are comments, as one could be a keyword or a macro in the program that includes this.
@@ -83,7 +88,7 @@ aclnnStatus {2}(
                      op.type, parameters, function, kGeneratedMark);
 }
 
-std::string TableOf(const DefinedOperator& op, const Kernel& kernel, const std::string& soc) {
+std::string InstancesOf(const DefinedOperator& op, const Kernel& kernel) {
   std::string declarations;
   for (const Preprocessed& unit : kernel.units)
     declarations += fmt::format("void {}(uint64_t, uint8_t* const*);\n", unit.only_symbol);
@@ -91,19 +96,22 @@ std::string TableOf(const DefinedOperator& op, const Kernel& kernel, const std::
   for (const Instance& each : kernel.instances)
     rows += fmt::format("    {{{}, {}, {}U, {}}},\n", each.combination, each.key.has_value(),
                         each.key.value_or(0), each.symbol);
+  return fmt::format("{}static const foothill::isa::KernelInstance kInstancesOf{}[] = {{\n{}}};\n",
+                     declarations, op.type, rows);
+}
+
+std::string TableOf(const DefinedOperator& op, const Kernel& kernel, const std::string& soc) {
   return fmt::format(R"(
 extern "C" {{
-{1}static const foothill::isa::KernelInstance kInstancesOf{0}[] = {{
-{2}}};
-__attribute__((visibility("default"))) extern const foothill::isa::BuiltOperator foothill_operator_{0} = {{
-    "aclnn{0}", [] {{ return foothill::isa::OwnDefinition("{0}"); }}, {3}, kInstancesOf{0}, {4}}};
+{1}__attribute__((visibility("default"))) extern const foothill::isa::BuiltOperator foothill_operator_{0} = {{
+    "aclnn{0}", [] {{ return foothill::isa::OwnDefinition("{0}"); }}, {2}, kInstancesOf{0}, {3}}};
 }}
 )",
-                     op.type, declarations, rows, soc.empty() ? "nullptr" : '"' + soc + '"',
+                     op.type, InstancesOf(op, kernel), soc.empty() ? "nullptr" : '"' + soc + '"',
                      kernel.instances.size());
 }
 
-std::string FirstPhaseOf(const DefinedOperator& op, const std::string& function) {
+std::string FirstPhaseOf(const DefinedOperator& op, const std::string& function, Home home) {
   std::string parameters;
   std::string operands;
   int number = 0;
@@ -115,20 +123,20 @@ std::string FirstPhaseOf(const DefinedOperator& op, const std::string& function)
 extern "C" __attribute__((visibility("default"))) aclnnStatus {3}GetWorkspaceSize(
     {1}uint64_t* bytes, aclOpExecutor** executor) {{
   const void* const operands[] = {{{2}nullptr}};
-  return foothill::isa::PlanBuilt(foothill_operator_{0}, operands, bytes, executor);
+  return foothill::isa::Plan{4}{0}, operands, bytes, executor);
 }}
 )",
-                     op.type, parameters, operands, function);
+                     op.type, parameters, operands, function, CallInto(home));
 }
 
-std::string SecondPhaseOf(const DefinedOperator& op, const std::string& function) {
+std::string SecondPhaseOf(const DefinedOperator& op, const std::string& function, Home home) {
   return fmt::format(R"(
 extern "C" __attribute__((visibility("default"))) aclnnStatus {1}(
     void* workspace, uint64_t bytes, aclOpExecutor* executor, void* stream) {{
-  return foothill::isa::LaunchBuilt(foothill_operator_{0}, workspace, bytes, executor, stream);
+  return foothill::isa::Launch{2}{0}, workspace, bytes, executor, stream);
 }}
 )",
-                     op.type, function);
+                     op.type, function, CallInto(home));
 }
 
 }  // namespace foothill::opbuild

@@ -12,11 +12,20 @@ inline constexpr std::string_view kGeneratedMark = "/* Written by foothill op bu
 // Returns the header that declares both phases of `function`, such as aclnnSwish.
 std::string HeaderOf(const DefinedOperator& op, const std::string& function);
 
+// Defines kInstancesOfTYPE, within extern "C".
+std::string InstancesOf(const DefinedOperator& op, const Kernel& kernel);
+
 // Defines foothill_operator_TYPE. `soc` may be empty.
 std::string TableOf(const DefinedOperator& op, const Kernel& kernel, const std::string& soc);
 
-// These define a phase of `function`. They must come after the operator's table.
-std::string FirstPhaseOf(const DefinedOperator& op, const std::string& function);
-std::string SecondPhaseOf(const DefinedOperator& op, const std::string& function);
+// The operator is either in the same library, as foothill_operator_TYPE, or in other files of a
+// package, which foothill_packaged_TYPE leads to.
+enum class Home : uint8_t { kBuilt, kPackaged };
+
+// These define a phase of `function`. They must come after that variable.
+std::string FirstPhaseOf(const DefinedOperator& op, const std::string& function,
+                         Home home = Home::kBuilt);
+std::string SecondPhaseOf(const DefinedOperator& op, const std::string& function,
+                          Home home = Home::kBuilt);
 
 }  // namespace foothill::opbuild

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cc/chevrons.h"
+#include "cc/dialect.h"
 #include "cc/entries.h"
 
 namespace foothill::opbuild {
@@ -69,11 +70,13 @@ bool AreAlike(std::string_view a, std::string_view b) {
   return EqualIgnoringCase(bare(a), bare(b));
 }
 
-void AddEnter(Preprocessed& kernel, const std::string& entry_name, size_t tensors) {
+void AddEnter(Preprocessed& kernel, const std::string& entry_name, size_t tensors,
+              bool imitates_clang) {
   Tokens tokens(kernel.text);
   const std::vector<Entry> entries = compiler::TakeEntries(tokens);
   // Nothing can call them. Ascend's build does not read them either, so some are stale.
   compiler::DropLaunches(tokens);
+  compiler::RewriteDialect(tokens, imitates_clang);
   auto entry = std::ranges::find_if(entries, [&](const Entry& each) {
     return AreAlike(compiler::InUtf8(tokens[each.name]), entry_name);
   });

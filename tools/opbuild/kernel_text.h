@@ -15,7 +15,8 @@ std::set<uint64_t> KeysIn(std::string_view preprocessed);
 bool AreAlike(std::string_view a, std::string_view b);
 
 // Adds an isa::Enter, as the unit's only symbol. It calls the entry of that name, or the only one.
-void AddEnter(Preprocessed& kernel, const std::string& entry_name, size_t tensors);
+void AddEnter(Preprocessed& kernel, const std::string& entry_name, size_t tensors,
+              bool imitates_clang);
 
 // The header that comes before the kernel, with the host's tiling structs.
 std::string PreludeOf(const DefinedOperator& op);

@@ -18,8 +18,11 @@ std::string CamelCase(std::string_view name) {
   return camel;
 }
 
-std::string Renamed(const std::string& text, const std::string& type) {
-  return Replaced(Replaced(text, "ScaledAdd", type), "scaled_add", SnakeCase(type));
+// The example's folder has its operator's name.
+std::string Renamed(const std::string& text, const std::filesystem::path& example,
+                    const std::string& type) {
+  const std::string own = example.filename();
+  return Replaced(Replaced(text, CamelCase(own), type), own, SnakeCase(type));
 }
 
 }  // namespace
@@ -40,12 +43,12 @@ void WriteNewOperator(const std::string& name, const std::filesystem::path& exam
     const std::filesystem::path extension = entry.path().extension();
     const std::string relative = entry.path().lexically_relative(example);
     // A checkout's copy may have been run.
-    if (!entry.is_regular_file() || extension == ".pyc" || relative.starts_with("build/") ||
-        relative.starts_with('.'))
+    if (!entry.is_regular_file() || extension == ".pyc" || extension == ".json" ||
+        relative.starts_with("build/") || relative.starts_with('.'))
       continue;
-    const std::filesystem::path file = folder / Renamed(relative, type);
+    const std::filesystem::path file = folder / Renamed(relative, example, type);
     MakeFolder(file.parent_path());
-    WriteFile(file, Renamed(ReadFile(entry.path()), type));
+    WriteFile(file, Renamed(ReadFile(entry.path()), example, type));
     if (extension == ".sh")
       std::filesystem::permissions(file, std::filesystem::perms::owner_exec,
                                    std::filesystem::perm_options::add);

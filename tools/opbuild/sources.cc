@@ -34,6 +34,15 @@ void AddFiles(const fs::path& folder, bool (*is_wanted)(const fs::path&),
   files.erase(std::unique(files.begin(), files.end()), files.end());
 }
 
+void AddListed(const std::vector<fs::path>& listed, std::vector<fs::path>& files) {
+  for (const fs::path& given : listed) {
+    const fs::path path = fs::canonical(given);
+    if (fs::is_regular_file(path) && IsSourceFile(path) && std::ranges::count(files, path) == 0)
+      files.push_back(path);
+    AddFiles(path, IsSourceFile, files);
+  }
+}
+
 std::vector<std::string> IncludedBy(const fs::path& file) {
   static const std::regex kInclude(R"(^\W{0,80}#\s{0,80}include\s{0,80}["<]([^">]{1,250})[">])");
   std::vector<std::string> names;
@@ -73,8 +82,13 @@ std::string UnsupportedHeaderIn(const Sources& sources, const fs::path& include)
   return "";
 }
 
-Sources SourcesOf(const std::vector<fs::path>& folders) {
+Sources SourcesOf(const std::vector<fs::path>& folders, const Sources& listed) {
   Sources sources;
+  AddListed(listed.hosts, sources.hosts);
+  AddListed(listed.kernels, sources.kernels);
+  AddListed(listed.apis, sources.apis);
+  for (const fs::path& file : sources.apis)
+    AddFiles(file.parent_path(), IsApiHeader, sources.api_headers);
   for (const fs::path& given : folders) {
     const auto has = [&](const char* name) { return fs::is_directory(given / name); };
     // One folder may hold the kernel or the interface of an operator that another defines.

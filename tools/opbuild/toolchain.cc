@@ -1,9 +1,7 @@
 #include "opbuild/toolchain.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/file.h>
 
 #include <charconv>
 
@@ -15,16 +13,6 @@ namespace foothill::opbuild {
 namespace {
 
 namespace fs = std::filesystem;
-
-int Locked(const fs::path& folder) {
-  MakeFolder(folder);
-  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor < 0) FailOnFile("open", folder);
-  // A file system without locks is no reason to stop.
-  while (flock(descriptor, LOCK_EX) != 0 && errno == EINTR) {
-  }
-  return descriptor;
-}
 
 // A product gets its real name only when it is whole.
 fs::path Unfinished(const fs::path& product) { return product.native() + ".partial"; }
@@ -58,26 +46,57 @@ std::set<std::string> FilesIn(std::string_view preprocessed, bool with_systems) 
   return files;
 }
 
-Toolchain::Toolchain(std::string compiler, const Words& flags, fs::path cache, size_t jobs)
-    : compiler_(std::move(compiler)), cache_(std::move(cache)), jobs_(jobs), lock_(Locked(cache_)) {
-  // Ascend's compiler is a Clang, with which projects get away with more than GCC allows. GCC's
-  // unique symbols could not be made private.
-  const Words lenient =
-      Ask("--version").find("clang") == std::string::npos
-          ? Words{"-fpermissive", "-Wno-narrowing", "-fno-gnu-unique", "-fno-working-directory"}
-          : Words{"-Wno-c++11-narrowing", "-Wno-parentheses-equality", "-Wno-unused-value",
-                  "-Qunused-arguments"};
-  flags_ = flags_without_outputs_ =
-      Words{"-std=gnu++17", "-g", "-fPIC", "-fno-strict-aliasing", "-Wno-unknown-pragmas"} +
-      lenient;
+Toolchain::Toolchain(compiler::Compilers compilers, const Words& flags, fs::path cache, size_t jobs)
+    : compilers_(std::move(compilers)),
+      cache_(std::move(cache)),
+      jobs_(jobs),
+      lock_(LockFolder(cache_)) {
+  is_clang_[compilers_.host] = compiler::IsClang(compilers_.host);
   compiler::CommandLine line = compiler::ReadCommandLine(flags);
-  line.compiler = compiler_;
+  line.compilers = compilers_;
   for (const compiler::Argument& argument : line.arguments) {
     flags_ = flags_ + argument.words;
     if (!NamesAnOutput(argument)) flags_without_outputs_ = flags_without_outputs_ + argument.words;
   }
   outputs_of_flags_ = NamedOutputsOf(line);
   AddInputs(InputsOf(line));
+}
+
+void Toolchain::WithKernelCompiler(const std::function<void()>& build) {
+  std::exception_ptr refusal;
+  const int status = TryCompilers(compilers_, flags_, [&](const compiler::Attempt& attempt) {
+    for_kernels_ = attempt;
+    if (!is_clang_.contains(attempt.compiler))
+      is_clang_[attempt.compiler] = compiler::IsClang(attempt.compiler);
+    try {
+      build();
+      return 0;
+    } catch (const KernelRefused&) {
+      refusal = refusal == nullptr ? std::current_exception() : refusal;
+      return 1;
+    }
+  });
+  if (status != 0) std::rethrow_exception(refusal);
+}
+
+// Projects get away with more than GCC allows by default. Its unique symbols could not be made
+// private.
+Words Toolchain::Start(bool is_kernel, const Words& flags) const {
+  const std::string& program = is_kernel ? for_kernels_.compiler : compilers_.host;
+  const Words lenient =
+      is_clang_.at(program)
+          ? compiler::StartOfClang() +
+                Words{"-Wno-parentheses-equality", "-Wno-unused-value", "-Qunused-arguments"}
+          : Words{"-fpermissive", "-Wno-narrowing", "-fno-gnu-unique", "-fno-working-directory"};
+  return Words{program, "-std=gnu++17",         "-g",
+               "-fPIC", "-fno-strict-aliasing", "-Wno-unknown-pragmas"} +
+         lenient + flags + (is_kernel ? for_kernels_.flags : Words{});
+}
+
+Words Toolchain::EditorCommand(const SourceFile& source) const {
+  Words flags = flags_without_outputs_ + source.flags;
+  std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-D__global__"); });
+  return Words{"c++", "-std=gnu++17"} + flags + Words{"-x", "c++", "-c", source.path};
 }
 
 void Toolchain::AddInputs(const Words& files) {
@@ -90,13 +109,15 @@ std::vector<Preprocessed> Toolchain::Preprocess(const std::vector<SourceFile>& s
   steps.reserve(sources.size());
   for (const SourceFile& source : sources) {
     const fs::path output = scratch_.path() / fmt::format("{}.ii", steps.size());
-    steps.push_back({source.label, Words{compiler_} + flags_without_outputs_ + source.flags +
-                                       Words{"-E", "-x", "c++", source.path, "-o", output}});
+    steps.push_back({source.label,
+                     Start(source.is_kernel, flags_without_outputs_) + source.flags +
+                         Words{"-E", "-x", "c++", source.path, "-o", output},
+                     source.is_kernel});
   }
   Run(steps);
   std::vector<Preprocessed> units;
   for (const Step& step : steps) {
-    units.push_back({step.label, ReadFile(step.command.back())});
+    units.push_back({step.label, ReadFile(step.command.back()), "", step.is_kernel});
     for (const std::string& file : FilesIn(units.back().text)) {
       if (!file.starts_with(cache_.native())) files_read_.insert(file);
     }
@@ -109,12 +130,17 @@ std::vector<Preprocessed> Toolchain::Preprocess(const std::vector<SourceFile>& s
 Words Toolchain::Compile(const std::vector<Preprocessed>& units) { return Compile(units, flags_); }
 
 Words Toolchain::Compile(const std::vector<Preprocessed>& units, const Words& flags) {
-  const compiler::ObjectKeys keys(Words{compiler_} + flags);
+  std::map<bool, compiler::ObjectKeys> keys_by_side;
   Words objects;
   std::map<fs::path, UnfinishedPath> missing;
   std::vector<Step> compilations;
   std::vector<Step> isolations;
   for (const Preprocessed& unit : units) {
+    // Colour changes no object.
+    Words start = Start(unit.is_kernel, flags);
+    std::erase(start, compiler::kColourFlag);
+    const compiler::ObjectKeys& keys =
+        keys_by_side.try_emplace(unit.is_kernel, start).first->second;
     const fs::path object = Product({keys.For(unit.text), unit.only_symbol}, ".o");
     objects.push_back(object);
     const std::string name = unit.label.substr(unit.label.find(' ') + 1);
@@ -125,7 +151,8 @@ Words Toolchain::Compile(const std::vector<Preprocessed>& units, const Words& fl
     const fs::path source = scratch_.path() / fmt::format("{}.ii", compilations.size());
     WriteFile(source, unit.text);
     compilations.push_back(
-        {unit.label, Words{compiler_} + flags + Words{"-c", source, "-o", Unfinished(object)}});
+        {unit.label, Start(unit.is_kernel, flags) + Words{"-c", source, "-o", Unfinished(object)},
+         unit.is_kernel});
     if (!unit.only_symbol.empty())
       isolations.push_back({unit.label, Isolation(Unfinished(object), unit.only_symbol)});
   }
@@ -146,7 +173,8 @@ fs::path Toolchain::Link(const Words& objects, const Words& options, const Words
   fs::path library = Product(inputs, ".so");
   const UnfinishedPath unfinished(Unfinished(library), library);
   names_for_messages_[unfinished.path()] = "libcust_opapi.so";
-  Run({{"linking", Words{compiler_, "-shared", "-o", Unfinished(library)} + inputs}});
+  Run({{"linking",
+        Start(/*is_kernel=*/false, {}) + Words{"-shared", "-o", Unfinished(library)} + inputs}});
   fs::rename(Unfinished(library), library);
   return library;
 }
@@ -165,7 +193,7 @@ fs::path Toolchain::Merge(const Words& objects, const std::string& pattern) {
   const Words inputs(distinct.begin(), distinct.end());
   fs::path merged = Product(inputs, ".o");
   const UnfinishedPath unfinished(Unfinished(merged), merged);
-  Run({{"linking", Words{compiler_, "-r", "-nostdlib", "-o", Unfinished(merged)} + inputs}});
+  Run({{"linking", Words{compilers_.host, "-r", "-nostdlib", "-o", Unfinished(merged)} + inputs}});
   Run({{"linking", Isolation(Unfinished(merged), pattern)}});
   fs::rename(Unfinished(merged), merged);
   return merged;
@@ -192,15 +220,17 @@ void Toolchain::Run(const std::vector<Step>& steps) const {
     for (const auto& [name, shown_as] : names_for_messages_)
       messages = Replaced(std::move(messages), name, shown_as);
     if (shown.insert(messages).second) std::fputs(messages.c_str(), stderr);
-    if (statuses[i] != 0)
-      throw std::runtime_error(fmt::format("{} failed", Printable(steps[i].label)));
+    if (statuses[i] == 0) continue;
+    const std::string failure = fmt::format("{} failed", Printable(steps[i].label));
+    if (steps[i].is_kernel) throw KernelRefused(failure);
+    throw std::runtime_error(failure);
   }
 }
 
 std::string Toolchain::Ask(const std::string& question) const {
   const fs::path answer = scratch_.path() / "answer";
-  if (RunTool({compiler_, question}, {.output = answer}) != 0)
-    throw CannotRun(fmt::format("{} does not take {}", Quoted(compiler_), question));
+  if (RunTool({compilers_.host, question}, {.output = answer}) != 0)
+    throw CannotRun(fmt::format("{} does not take {}", Quoted(compilers_.host), question));
   return std::string(Trimmed(ReadFile(answer)));
 }
 

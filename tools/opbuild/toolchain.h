@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "cc/compilers.h"
 #include "cc/object_keys.h"
 #include "os/files.h"
 #include "os/inputs.h"
@@ -26,22 +27,37 @@ struct SourceFile {
   std::string label;  // for messages
   std::filesystem::path path;
   Words flags{};
+  bool is_kernel = false;
 };
 
 struct Preprocessed {
   std::string label;
   std::string text;
   std::string only_symbol{};  // if set, every other is made private to the object
+  bool is_kernel = false;
+};
+
+struct KernelRefused : std::runtime_error {
+  using std::runtime_error::runtime_error;
 };
 
 class Toolchain {
  public:
   // It waits while another build has the cache.
-  Toolchain(std::string compiler, const Words& flags, std::filesystem::path cache, size_t jobs);
+  Toolchain(compiler::Compilers compilers, const Words& flags, std::filesystem::path cache,
+            size_t jobs);
 
   // Throws if a flag, such as -MF, names one of these as an output. Headers are added as they come.
   void AddInputs(const Words& files);
   const Inputs& inputs() const { return inputs_; }
+
+  // Calls `build` with each compiler that may take the kernels, until it throws no KernelRefused.
+  // As on Ascend, all other code goes to the host's compiler.
+  void WithKernelCompiler(const std::function<void()>& build);
+  bool imitates_clang() const { return for_kernels_.imitates_clang; }
+
+  // This is how an editor should read the file.
+  Words EditorCommand(const SourceFile& source) const;
 
   // Each shows the tools' messages, and throws if one fails.
   std::vector<Preprocessed> Preprocess(const std::vector<SourceFile>& sources);
@@ -67,8 +83,10 @@ class Toolchain {
   struct Step {
     std::string label;
     Words command;
+    bool is_kernel = false;
   };
 
+  Words Start(bool is_kernel, const Words& flags) const;
   Words Compile(const std::vector<Preprocessed>& units, const Words& flags);
   std::filesystem::path Link(const Words& objects, const Words& options, const Words& flags);
   void Run(const std::vector<Step>& steps) const;
@@ -76,7 +94,9 @@ class Toolchain {
   Words Isolation(const std::filesystem::path& object, const std::string& pattern) const;
   std::filesystem::path Product(const Words& ingredients, std::string_view extension);
 
-  const std::string compiler_;
+  const compiler::Compilers compilers_;
+  compiler::Attempt for_kernels_;
+  std::map<std::string, bool> is_clang_;  // for each compiler that has been used
   Words flags_;
   Words flags_without_outputs_;  // for the steps that run before every header is known
   Words outputs_of_flags_;

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <charconv>
@@ -103,6 +104,16 @@ void MakeFolder(const std::filesystem::path& folder) {
     errno = error.value();
     if (error) FailOnFile("make the folder", made);
   }
+}
+
+int LockFolder(const std::filesystem::path& folder) {
+  MakeFolder(folder);
+  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) FailOnFile("open", folder);
+  // A file system without locks is no reason to stop.
+  while (flock(descriptor, LOCK_EX) != 0 && errno == EINTR) {
+  }
+  return descriptor;
 }
 
 ScratchFolder::ScratchFolder() {

@@ -63,6 +63,9 @@ void UpdateFile(const std::filesystem::path& path, std::string_view text);
 // Makes its parents too.
 void MakeFolder(const std::filesystem::path& folder);
 
+// Makes the folder, and waits until no other process has it. Closing the descriptor releases it.
+int LockFolder(const std::filesystem::path& folder);
+
 // A new private folder, removed with all that is in it.
 class ScratchFolder {
  public:

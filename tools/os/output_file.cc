@@ -64,4 +64,18 @@ void OutputFile::Commit() {
   FlushFolder(path_.parent_path());
 }
 
+bool ReplaceFile(const std::filesystem::path& file, const std::string& bytes) {
+  if (std::filesystem::exists(file) && ReadFile(file) == bytes) return false;
+  OutputFile output(file, true, {});
+  output.Write(bytes.data(), bytes.size());
+  output.Commit();
+  return true;
+}
+
+void ReplaceLink(const std::filesystem::path& link, const std::filesystem::path& target) {
+  const UnfinishedPath unfinished(link);
+  if (symlink(target.c_str(), unfinished.path().c_str()) != 0) FailOnFile("write", link);
+  Rename(unfinished.path(), link, true);
+}
+
 }  // namespace foothill

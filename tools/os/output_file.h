@@ -32,4 +32,11 @@ class OutputFile {
   off_t flushing_ = 0;
 };
 
+// Puts the bytes there in one step, since a running program may have the earlier file loaded.
+// Returns whether the file has changed.
+bool ReplaceFile(const std::filesystem::path& file, const std::string& bytes);
+
+// Makes a symbolic link, or points it elsewhere, in one step.
+void ReplaceLink(const std::filesystem::path& link, const std::filesystem::path& target);
+
 }  // namespace foothill

@@ -6,11 +6,12 @@
 namespace ge {
 
 using graphStatus = uint32_t;
-inline constexpr graphStatus GRAPH_SUCCESS = 0;
-inline constexpr graphStatus GRAPH_FAILED = 0xFFFFFFFF;
-inline constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
-inline constexpr int64_t UNKNOWN_DIM = -1;
-inline constexpr int64_t UNKNOWN_DIM_NUM = -2;
+constexpr graphStatus GRAPH_SUCCESS = 0;
+constexpr graphStatus GRAPH_FAILED = 0xFFFFFFFF;
+constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
+using Status = uint32_t;
+constexpr int64_t UNKNOWN_DIM = -1;
+constexpr int64_t UNKNOWN_DIM_NUM = -2;
 
 // The numbers are those of aclDataType.
 enum DataType {
@@ -58,7 +59,7 @@ struct DtypeFacts {
   int bytes;
 };
 
-inline constexpr DtypeFacts kDtypeFacts[] = {
+constexpr DtypeFacts kDtypeFacts[] = {
     {ge::DT_FLOAT, "DT_FLOAT", "float", 4},
     {ge::DT_FLOAT16, "DT_FLOAT16", "half", 2},
     {ge::DT_BF16, "DT_BF16", "bfloat16_t", 2},
@@ -74,13 +75,14 @@ inline constexpr DtypeFacts kDtypeFacts[] = {
     {ge::DT_BOOL, "DT_BOOL", "bool", 1},
     {ge::DT_COMPLEX64, "DT_COMPLEX64", nullptr, 8},
     {ge::DT_COMPLEX128, "DT_COMPLEX128", nullptr, 16},
+    {ge::DT_UNDEFINED, "DT_UNDEFINED", nullptr, -1},
 };
 
-constexpr DtypeFacts FactsOfDtype(ge::DataType dtype) {
-  for (const DtypeFacts& facts : kDtypeFacts) {
-    if (facts.dtype == dtype) return facts;
-  }
-  return {ge::DT_UNDEFINED, "DT_UNDEFINED", nullptr, -1};
+// The table ends in DT_UNDEFINED, which stands for every other number.
+constexpr DtypeFacts FactsOfDtype(ge::DataType dtype, int from = 0) {
+  return kDtypeFacts[from].dtype == dtype || kDtypeFacts[from].dtype == ge::DT_UNDEFINED
+             ? kDtypeFacts[from]
+             : FactsOfDtype(dtype, from + 1);
 }
 
 }  // namespace foothill::isa

@@ -97,7 +97,7 @@ void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t tag, uint32_t offset, int
 template <class Condition, class... Args>
 constexpr void FoothillAssert(isa::Site site, const char* text, const Condition& condition,
                               const char* format = "", const Args&... args) {
-  if (!static_cast<bool>(condition))
+  if (!static_cast<bool>(condition) && !isa::WaivesAssertion({"assert", site}))
     isa::FailWith(site, *format == '\0' ? text : nullptr, format, args...);
 }
 constexpr void FoothillAssert() {}
@@ -117,15 +117,19 @@ enum KernelLogLevel { KERNEL_DEBUG, KERNEL_INFO, KERNEL_WARN, KERNEL_ERROR };
 
 #define KERNEL_LOG(level, ...) ((void)(level), (void)PRINTF(__VA_ARGS__), (void)PRINTF("\n"))
 
+#ifdef FOOTHILL_NO_ASSERT
+#define ASSERT(...) FoothillAssert()
+#else
 #define ASSERT(...) FoothillAssert(::foothill::isa::Here(), #__VA_ARGS__, __VA_ARGS__)
+#endif
 #define ascendc_assert(...) ASSERT(__VA_ARGS__)
 
-#define ASCENDC_ASSERT(condition, ...)                                    \
-  do {                                                                    \
-    if (!(condition)) {                                                   \
-      __VA_ARGS__;                                                        \
-      ::foothill::isa::FailWith(::foothill::isa::Here(), #condition, ""); \
-    }                                                                     \
+#define ASCENDC_ASSERT(condition, ...)                                                            \
+  do {                                                                                            \
+    if (!(condition) && !::foothill::isa::WaivesAssertion({"assert", ::foothill::isa::Here()})) { \
+      __VA_ARGS__;                                                                                \
+      ::foothill::isa::FailWith(::foothill::isa::Here(), #condition, "");                         \
+    }                                                                                             \
   } while (false)
 
 // Ascend's assert may take a message, and stops the launch, not the program.

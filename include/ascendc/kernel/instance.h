@@ -33,10 +33,8 @@
 #define FORMAT_NCDHW 30
 
 // Ascend's device build drops an ASSERT unread, so kernels have some that lack `AscendC::`.
+#ifndef FOOTHILL_NO_ASSERT
 #undef ASSERT
-#ifdef FOOTHILL_NO_ASSERT
-#define ASSERT(...) ((void)0)
-#else
 #define ASSERT(...)                                                     \
   __extension__({                                                       \
     using namespace ::AscendC; /* NOLINT */                             \

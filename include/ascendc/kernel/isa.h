@@ -121,6 +121,9 @@ void NeedScratch(const Call& call);
 // It calls this if it is given a scratch tensor. A tensor with no buffer stands for none.
 void UseScratch(const Call& call, const Local& scratch);
 
+// The elements keep their values, but no longer count as unwritten.
+void TakeAsWritten(const Call& call, const Local& tensor, int64_t count);
+
 Span PopStackBuffer(const Call& call);
 Local CompareMask(const Call& call);                // the register, as a tensor of 16 bytes
 Local LocalAt(const Call& call, uint64_t exposed);  // the reverse of GetPhyAddr
@@ -452,6 +455,9 @@ struct Message {
 // These two functions also work outside a kernel, where a failed assertion aborts.
 int Print(const Call& call, const Message& message);
 [[noreturn]] void FailAssertion(const Call& call, const char* condition, const Message& message);
+
+// Returns whether a kernel is to go on past a false assertion here.
+bool WaivesAssertion(const Call& call);
 
 void DumpTensor(const Call& call, const Endpoint& tensor, uint32_t tag, int64_t count,
                 int64_t row_length);

@@ -105,7 +105,10 @@ using namespace foothill::leaked;  // NOLINT(google-build-using-namespace)
 }
 #endif
 
-namespace tik2 = AscendC;  // its name until 2023
+// This was its name until 2023. It is no alias, as kernels of that time add their classes to it.
+namespace tik2 {
+using namespace AscendC;  // NOLINT(google-build-using-namespace)
+}
 
 // Every block runs on a vector core. These follow an `if`, and bring their own parentheses.
 inline constexpr int32_t g_coreType = AscendC::AIV;

@@ -47,6 +47,13 @@ struct BinaryEntry {
   size_t count;
 };
 
+// What the source says about an entry's parameters.
+struct EntryNotes {
+  // For each there is its name, a colon, the type that the kernel casts it to, and a space.
+  const char* names;
+  const Type* pointees;
+};
+
 #pragma GCC visibility push(default)
 // Returns an aclError. A null `run` refuses the launch, over a null pointer to a struct argument.
 int Launch(const Target& target, const Closure& closure);
@@ -186,6 +193,12 @@ uint32_t LaunchFromStub(const Target& target, void (*entry)(Parameters...), Pass
   return LaunchWith(target, entry, FromStub<std::decay_t<Parameters>>(passed)...);
 }
 
+template <class Parameter, class Pointee = std::remove_cv_t<std::remove_pointer_t<Parameter>>>
+constexpr Type PointeeOf() {
+  if constexpr (std::is_arithmetic_v<Pointee> || kIsShortFloat<Pointee>) return TypeOf<Pointee>();
+  return Type::kOther;
+}
+
 template <auto kEntry, class Signature = decltype(+kEntry)>
 struct Packed;
 
@@ -196,6 +209,8 @@ struct Packed<kEntry, void (*)(Parameters...)> {
       {sizeof(std::decay_t<Parameters>), std::is_pointer_v<std::decay_t<Parameters>>,
        TypeOf<std::decay_t<Parameters>>()}...,
       {}};
+
+  static constexpr Type kPointees[] = {PointeeOf<std::decay_t<Parameters>>()..., Type::kOther};
 
   static constexpr size_t Offset(size_t index) {
     return index == 0 ? 0 : Offset(index - 1) + (kEach[index - 1].bytes + 7) / 8 * 8;

@@ -150,6 +150,8 @@ template <class T>
 void ProposalConcat(const LocalTensor<T>& proposals, const LocalTensor<T>& src, int64_t repeats,
                     int32_t field, isa::Site site = isa::Here()) {
   const isa::Call call = {"ProposalConcat", site};
+  // A kernel fills in only the fields that it needs, and then moves whole proposals.
+  isa::TakeAsWritten(call, proposals.local(), 16 * 8 * isa::Repeats(call, repeats));
   isa::Permute(call, proposals.local(), src.local(),
                {/*count=*/16 * isa::Repeats(call, repeats), /*to_stride=*/8, /*from_stride=*/1,
                 /*to_first=*/isa::ProposalField(call, field), /*from_first=*/0});

@@ -57,10 +57,10 @@ class GlobalTensor {
   // The count is no bound on access: the allocation is.
   void SetGlobalBuffer(__gm__ T* buffer, uint64_t count = 0) {
     address_ = buffer;
-    count_ = count;
+    bufferSize_ = count;
   }
 
-  uint64_t GetSize() const { return count_; }
+  uint64_t GetSize() const { return bufferSize_; }
   __gm__ T* GetPhyAddr(uint64_t offset = 0) const { return (*this)[offset].address_; }
 
   GlobalTensor operator[](uint64_t offset) const {
@@ -69,7 +69,7 @@ class GlobalTensor {
     const uintptr_t address = reinterpret_cast<uintptr_t>(address_) + isa::BytesFor<T>(offset);
     GlobalTensor view;
     view.address_ = reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
-    view.count_ = offset < count_ ? count_ - offset : 0;
+    view.bufferSize_ = offset < bufferSize_ ? bufferSize_ - offset : 0;
     return view;
   }
 
@@ -91,12 +91,12 @@ class GlobalTensor {
   GlobalTensor<U> ReinterpretCast() const {
     GlobalTensor<U> view;
     view.SetGlobalBuffer(reinterpret_cast<U*>(address_),
-                         count_ * sizeof(T) * isa::kPacked<U> / (sizeof(U) * isa::kPacked<T>));
+                         bufferSize_ * sizeof(T) * isa::kPacked<U> / (sizeof(U) * isa::kPacked<T>));
     return view;
   }
 
-  void SetShapeInfo(const ShapeInfo& shape) { shape_ = shape; }
-  ShapeInfo GetShapeInfo() const { return shape_; }
+  void SetShapeInfo(const ShapeInfo& shape) { shapeInfo_ = shape; }
+  ShapeInfo GetShapeInfo() const { return shapeInfo_; }
 
   // The virtual core has no cache.
   template <CacheRwMode kMode = CacheRwMode::RW>
@@ -106,6 +106,12 @@ class GlobalTensor {
     return {{/*address=*/0, /*buffer=*/0, isa::kElement<T>}, /*is_global=*/true, address_};
   }
 
+  // NOLINTBEGIN(readability-identifier-naming): Ascend's are public, and kernels use them
+  T* address_ = nullptr;
+  uint64_t bufferSize_ = 0;
+  ShapeInfo shapeInfo_;
+  // NOLINTEND(readability-identifier-naming)
+
  private:
   isa::Endpoint ElementAt(uint64_t index) const {
     isa::RequireWholeBytes<T>();
@@ -114,10 +120,6 @@ class GlobalTensor {
             /*is_global=*/true,
             isa::FromBits<const void*>(address)};
   }
-
-  T* address_ = nullptr;
-  uint64_t count_ = 0;
-  ShapeInfo shape_;
 };
 
 template <class T>

@@ -1,20 +1,10 @@
 // What `foothill op build` makes of an operator, and what its aclnn functions call.
 #pragma once
 
-#include "aclnn/acl_meta.h"
 #include "ascendc/register/op_def_registry.h"
+#include "ascendc/register/packaged_operator.h"
 
 namespace foothill::isa {
-
-// The addresses are those of the inputs, the outputs, the workspace and the tiling data.
-using Enter = void (*)(uint64_t tiling_key, uint8_t* const* addresses);
-
-struct KernelInstance {
-  size_t combination;  // a column of the DataType lists
-  bool has_key;        // else it is for every key that has no instance of its own
-  uint64_t key;
-  Enter enter;
-};
 
 struct BuiltOperator {
   const char* name;  // the name of its second phase

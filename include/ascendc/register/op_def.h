@@ -37,7 +37,8 @@ auto Find(Entries& entries, const Name& name) -> decltype(&entries[0]) {
 template <class Entry>
 Entry& Named(std::deque<Entry>& entries, const Name& name) {
   if (Entry* found = Find(entries, name)) return *found;
-  entries.emplace_back().name = name;
+  entries.emplace_back();
+  entries.back().name = name;
   return entries.back();
 }
 
@@ -82,6 +83,7 @@ struct OpParamDef {
   }
   OpParamDef& FormatList(const std::vector<ge::Format>& given) { return Format(given); }
   OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>& /*formats*/) { return *this; }
+  OpParamDef& Version(uint32_t /*version*/) { return *this; }
   OpParamDef& AutoContiguous() { return *this; }
   OpParamDef& IgnoreContiguous() { return *this; }
   OpParamDef& Comment(const foothill::isa::Name& /*text*/) { return *this; }
@@ -139,6 +141,7 @@ struct OpAttrDef {
   OpAttrDef& ListInt(const std::vector<int64_t>& value = {}) { return Default(value); }
   OpAttrDef& ListFloat(const std::vector<float>& value = {}) { return Default(value); }
   OpAttrDef& ListBool(const std::vector<bool>& value = {}) { return Default(value); }
+  OpAttrDef& Version(uint32_t /*version*/) { return *this; }
   OpAttrDef& Comment(const foothill::isa::Name& /*text*/) { return *this; }
 
   OpAttrDef& Default(const foothill::AttributeValue& value) {
@@ -176,6 +179,19 @@ class OpAICoreConfig {
 struct OpAICoreDef {
   OpAICoreDef& SetTiling(ge::graphStatus (*function)(gert::TilingContext*)) {
     tiling = function;
+    return *this;
+  }
+
+  // Only Ascend's graph compiler calls these functions.
+  OpAICoreDef& SetTilingParse(ge::graphStatus (* /*function*/)(gert::TilingParseContext*)) {
+    return *this;
+  }
+  template <class Function>
+  OpAICoreDef& SetCheckSupport(Function* /*function*/) {
+    return *this;
+  }
+  template <class Function>
+  OpAICoreDef& SetOpSelectFormat(Function* /*function*/) {
     return *this;
   }
 

@@ -25,6 +25,7 @@ class Registration {
   Registration& operator=(const Registration&) = delete;
 
   ops::OpDef::Contents Define() const { return define_(); }
+  Definer definer() const { return define_; }
 
  private:
   Definer define_;

@@ -30,6 +30,11 @@ class OpFunctions {
     return *this;
   }
 
+  template <class CompileInfo>
+  OpFunctions& TilingParse(ge::graphStatus (* /*function*/)(gert::TilingParseContext*)) noexcept {
+    return *this;
+  }
+
   const char* type() const { return type_; }
 
   void AddTo(ops::OpDef::Contents& definition) const {

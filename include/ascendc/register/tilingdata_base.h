@@ -5,10 +5,14 @@
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
-#include <utility>
 
 #include "ascendc/register/notes.h"
 #include "ascendc/securec.h"
+
+// A project's own CMake files set this macro. `foothill op build` includes the header itself.
+#if defined(_GLIBCXX_USE_CXX11_ABI) && _GLIBCXX_USE_CXX11_ABI == 0
+#include "ascendc/register/standard_library.h"
+#endif
 
 namespace foothill::isa {
 
@@ -30,7 +34,7 @@ struct TilingLayout {
 
 // This is true for the library's structs, which kernel_tiling.h has.
 template <class Data>
-inline constexpr bool kKernelsKnow = false;
+struct KernelsKnow : std::false_type {};
 
 template <int kNumber>
 struct FieldNumber {};
@@ -45,40 +49,75 @@ struct TilingMethods {
   }
 };
 
-template <class Data, int... kNumber>
-const TilingLayout* LayoutOf(std::integer_sequence<int, kNumber...> /*fields*/) noexcept {
-  static const TilingField fields[] = {Data::FoothillField(FieldNumber<kNumber + 1>())..., {}};
-  static const TilingLayout layout = {Data::FoothillName(), sizeof(Data), fields,
-                                      sizeof...(kNumber)};
-  return &layout;
-}
+// The layout's fields are those from kFirst up to kEnd. Halving keeps the templates shallow.
+template <class Data, int kFirst, int kEnd, int kCount = kEnd - kFirst>
+struct FieldLister {
+  static void Fill(TilingField* fields) {
+    FieldLister<Data, kFirst, kFirst + kCount / 2>::Fill(fields);
+    FieldLister<Data, kFirst + kCount / 2, kEnd>::Fill(fields);
+  }
+};
+
+template <class Data, int kFirst, int kEnd>
+struct FieldLister<Data, kFirst, kEnd, 1> {
+  static void Fill(TilingField* fields) {
+    fields[kFirst] = Data::FoothillField(FieldNumber<kFirst + 1>());
+  }
+};
+
+template <class Data, int kFirst, int kEnd>
+struct FieldLister<Data, kFirst, kEnd, 0> {
+  static void Fill(TilingField* /*fields*/) {}
+};
 
 template <class Data>
 const TilingLayout* LayoutOf() noexcept {
-  return LayoutOf<Data>(
-      std::make_integer_sequence<int, Data::kFoothillEnd - Data::kFoothillStart - 1>());
+  constexpr int kCount = Data::kFoothillEnd - Data::kFoothillStart - 1;
+  static TilingField fields[kCount + 1];
+  static const TilingLayout layout = {Data::FoothillName(), sizeof(Data), fields, kCount};
+  FieldLister<Data, 0, kCount>::Fill(fields);
+  return &layout;
 }
 
 // A number goes by its standard name, since the kernel cannot see the host's own.
 template <class T>
-TilingField FieldOf(const char* name, const char* spelled, size_t count) {
-  if constexpr (std::is_enum_v<T>) {
-    return FieldOf<std::underlying_type_t<T>>(name, spelled, count);
-  } else if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, char>) {
-    return {name, std::is_same_v<T, bool> ? "bool" : "char", count, nullptr};
-  } else if constexpr (std::is_floating_point_v<T>) {
-    return {name, sizeof(T) == sizeof(float) ? "float" : "double", count, nullptr};
-  } else if constexpr (std::is_integral_v<T>) {
-    const char* const names[] = {"uint8_t", "uint16_t", "uint32_t", "uint64_t"};
-    return {name, names[__builtin_ctz(sizeof(T))] + std::is_signed_v<T>, count, nullptr};
-  } else if constexpr (kKernelsKnow<T>) {
-    return {name, T::FoothillName(), count, nullptr};
-  } else if constexpr (std::is_base_of_v<TilingMethods<T>, T>) {
-    return {name, T::FoothillName(), count, LayoutOf<T>()};
-  } else {
+const char* NameOfNumber() {
+  const char* const integers[] = {"uint8_t", "uint16_t", "uint32_t", "uint64_t"};
+  return std::is_same<T, bool>::value    ? "bool"
+         : std::is_same<T, char>::value  ? "char"
+         : std::is_same<T, float>::value ? "float"
+         : std::is_same<T, double>::value
+             ? "double"
+             : integers[__builtin_ctz(sizeof(T)) % 4] + std::is_signed<T>::value;
+}
+
+template <class T, class = void>
+struct FieldType {
+  static TilingField Describe(const char* name, const char* spelled, size_t count) {
     return {name, spelled, count, nullptr};
   }
-}
+};
+
+template <class T>
+struct FieldType<T, typename std::enable_if<std::is_arithmetic<T>::value>::type> {
+  static TilingField Describe(const char* name, const char* /*spelled*/, size_t count) {
+    return {name, NameOfNumber<T>(), count, nullptr};
+  }
+};
+
+template <class T>
+struct FieldType<T, typename std::enable_if<std::is_enum<T>::value>::type>
+    : FieldType<typename std::underlying_type<T>::type> {};
+
+template <class T>
+struct FieldType<T, typename std::enable_if<std::is_base_of<TilingMethods<T>, T>::value>::type> {
+  static TilingField Describe(const char* name, const char* /*spelled*/, size_t count) {
+    return {name, T::FoothillName(), count, NestedLayout(KernelsKnow<T>())};
+  }
+
+  static const TilingLayout* NestedLayout(std::true_type /*is_known*/) { return nullptr; }
+  static const TilingLayout* NestedLayout(std::false_type /*is_known*/) { return LayoutOf<T>(); }
+};
 
 }  // namespace foothill::isa
 
@@ -94,10 +133,10 @@ TilingField FieldOf(const char* name, const char* spelled, size_t count) {
 
 // Fields are numbered from the struct's start, so that every source file gives a field the same
 // number.
-#define FOOTHILL_TILING_FIELD(Type, name, count)                    \
-  static ::foothill::isa::TilingField FoothillField(                \
-      ::foothill::isa::FieldNumber<__COUNTER__ - kFoothillStart>) { \
-    return ::foothill::isa::FieldOf<Type>(#name, #Type, count);     \
+#define FOOTHILL_TILING_FIELD(Type, name, count)                            \
+  static ::foothill::isa::TilingField FoothillField(                        \
+      ::foothill::isa::FieldNumber<__COUNTER__ - kFoothillStart>) {         \
+    return ::foothill::isa::FieldType<Type>::Describe(#name, #Type, count); \
   }
 
 #define FOOTHILL_TILING_MEMBER(Type, name)                        \

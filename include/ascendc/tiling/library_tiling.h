@@ -7,15 +7,17 @@
 #include "ascendc/register/tilingdata_base.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and declarations
-#define FOOTHILL_STRUCT(Name, FIELDS)                   \
-  namespace optiling {                                  \
-  struct Name : ::foothill::isa::TilingMethods<Name> {  \
-    static const char* FoothillName() { return #Name; } \
-    FIELDS                                              \
-  };                                                    \
-  }                                                     \
-  template <>                                           \
-  inline constexpr bool foothill::isa::kKernelsKnow<optiling::Name> = true;
+#define FOOTHILL_STRUCT(Name, FIELDS)                     \
+  namespace optiling {                                    \
+  struct Name : ::foothill::isa::TilingMethods<Name> {    \
+    static const char* FoothillName() { return #Name; }   \
+    FIELDS                                                \
+  };                                                      \
+  }                                                       \
+  namespace foothill::isa {                               \
+  template <>                                             \
+  struct KernelsKnow<optiling::Name> : std::true_type {}; \
+  }
 #define FOOTHILL_U32(name) FOOTHILL_TILING_MEMBER(uint32_t, name)
 #define FOOTHILL_I32(name) FOOTHILL_TILING_MEMBER(int32_t, name)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -9,7 +9,7 @@ namespace AscendC {
 
 // The size is one repeat, not 0, since kernels size a buffer by it and an empty buffer is no
 // buffer.
-inline constexpr uint32_t kFoothillScratchBytes = 256;
+constexpr uint32_t kFoothillScratchBytes = 256;
 
 // GetNAMEMaxMinTmpSize ends in the most and the least bytes. GetNAMETmpBufferFactorSize ends in the
 // number of live tensors, and the bytes beyond those.

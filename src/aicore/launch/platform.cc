@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "aicore/launch/run.h"
-#include "base/text.h"
 #include "runtime/guard.h"
 
 namespace foothill {
@@ -15,20 +14,15 @@ using platform_ascendc::PlatformAscendC;
 using platform_ascendc::SocVersion;
 
 struct Family {
-  std::string_view config;
   SocFamily family;
   SocVersion version;
   int vector_cores_per_cube;
 };
 
 constexpr Family kFamilies[] = {
-    {"ascend910b", kAtlasA2, SocVersion::ASCEND910B, 2},
-    {"ascend910_93", kAtlasA3, SocVersion::ASCEND910_93, 2},
-    {"ascend950", kAscend950, SocVersion::ASCEND950, 2},
-    {"ascend910_95", kAscend950, SocVersion::ASCEND950, 2},
-    {"ascend310p", kAtlasInference, SocVersion::ASCEND310P, 1},
-    {"ascend910", kAtlasTraining, SocVersion::ASCEND910, 1},
-    {"ascend310b", kAtlas200I, SocVersion::ASCEND310B, 1},
+    {kAtlasA2, SocVersion::ASCEND910B, 2},      {kAtlasA3, SocVersion::ASCEND910_93, 2},
+    {kAscend950, SocVersion::ASCEND950, 2},     {kAtlasInference, SocVersion::ASCEND310P, 1},
+    {kAtlasTraining, SocVersion::ASCEND910, 1}, {kAtlas200I, SocVersion::ASCEND310B, 1},
 };
 
 constinit thread_local const Soc* soc_in_use = nullptr;
@@ -51,12 +45,6 @@ fe::PlatFormInfos PlatformOf(const Soc& soc) {
   return {family.version, static_cast<uint32_t>(soc.vector_cores),
           static_cast<uint32_t>(soc.vector_cores / family.vector_cores_per_cube),
           static_cast<uint64_t>(soc.unified_buffer_bytes)};
-}
-
-bool IsOfFamily(const Soc& soc, std::string_view config) {
-  return std::ranges::any_of(kFamilies, [&](const Family& each) {
-    return each.family == soc.family && EqualIgnoringCase(each.config, config);
-  });
 }
 
 PlatformInUse::PlatformInUse(const Soc& soc) : earlier_(std::exchange(soc_in_use, &soc)) {}

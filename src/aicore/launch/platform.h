@@ -9,9 +9,6 @@ namespace foothill {
 
 fe::PlatFormInfos PlatformOf(const Soc& soc);
 
-// Returns whether a name that AddConfig takes, such as "ascend910b", covers the product.
-bool IsOfFamily(const Soc& soc, std::string_view config);
-
 // While this object lasts, PlatformAscendCManager on this thread answers for the given product.
 class PlatformInUse {
  public:

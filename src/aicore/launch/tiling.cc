@@ -13,6 +13,7 @@
 #include "base/dtype.h"
 #include "base/error.h"
 #include "base/settings.h"
+#include "base/source_lines.h"
 #include "base/text.h"
 #include "runtime/guard.h"
 
@@ -93,8 +94,13 @@ template <class Context>
 void Call(ge::graphStatus (*function)(Context*), isa::Node& node, std::string_view what) {
   Context context(node);
   const UsersCode users_code(what, node.type);
-  if (function != nullptr && function(&context) != ge::GRAPH_SUCCESS)
-    FailInvalid("the {} failed", what);
+  const ge::graphStatus status = function == nullptr ? ge::GRAPH_SUCCESS : function(&context);
+  if (status == ge::GRAPH_SUCCESS) return;
+  const std::string name = DescribeFunction(reinterpret_cast<const void*>(function));
+  FailInvalid("the {} failed: {} returned {}", what, name.empty() ? "it" : Printable(name),
+              status == ge::GRAPH_FAILED          ? "GRAPH_FAILED"
+              : status == ge::GRAPH_PARAM_INVALID ? "GRAPH_PARAM_INVALID"
+                                                  : std::to_string(status));
 }
 
 Tiling ResultOf(const isa::Node& node) {

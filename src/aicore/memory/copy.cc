@@ -94,17 +94,15 @@ void CopyIn(Core& core, const Transfer& transfer, const Geometry& geometry) {
 
 void CopyOut(Core& core, const Transfer& transfer, const Geometry& geometry) {
   const aicore::BlockState& state = core.state();
-  const bool whole_blocks = transfer.layout == Layout::kWholeBlocks;
   core.NoteGmWrite();
   for (int64_t row = 0; row < geometry.rows; ++row) {
     const uint8_t* from = core.ub().Touch(transfer.from.local, row * geometry.from_pitch,
                                           geometry.row_bytes, Access::kRead);
     const void* to = Past(transfer.to.global, row * geometry.to_pitch);
     if (state.atomic == Atomic::kNone) {
-      core.gm().Write(to, from, geometry.row_bytes, whole_blocks);
+      core.gm().Write(to, from, geometry.row_bytes);
     } else {
-      core.gm().Combine(to, from, geometry.row_bytes, whole_blocks, OpOf(state.atomic),
-                        state.atomic_element);
+      core.gm().Combine(to, from, geometry.row_bytes, OpOf(state.atomic), state.atomic_element);
     }
   }
 }

@@ -16,9 +16,14 @@ using How = GmAccessed::How;
 // for them.
 constinit std::mutex atomics;
 
+// No instruction can put more than this into a UB.
+constexpr int64_t kMostPatchedBytes = int64_t{16} << 20;
+
 }  // namespace
 
-GlobalMemory::GlobalMemory(std::span<const Region> known, const Events& events) : events_(events) {
+GlobalMemory::GlobalMemory(std::span<const Region> known, const Events& events,
+                           const Referee& referee)
+    : events_(events), referee_(referee) {
   for (const Region& region : known) regions_.emplace(region.begin, region);
 }
 
@@ -49,44 +54,59 @@ std::string GlobalMemory::Whereabouts(uintptr_t address) const {
   return where;
 }
 
-uint8_t* GlobalMemory::Check(const void* address, int64_t bytes, How how, const uint8_t* incoming,
-                             bool whole_blocks) {
+Fault GlobalMemory::FaultOf(const Region* region, uintptr_t address, int64_t bytes, How how) const {
   const char* verb = how == How::kRead ? "reads" : "writes";
-  const Region* region = Find(AddressOf(address));
   if (region == nullptr) {
-    throw Fault{Kind::kGmBounds,
-                fmt::format("{} {} bytes {}", verb, bytes, Whereabouts(AddressOf(address))),
-                {},
-                "check the offset, and that the pointer came from aclrtMalloc or GmAlloc"};
+    return {Kind::kGmBounds,
+            fmt::format("{} {} bytes {}", verb, bytes, Whereabouts(address)),
+            {},
+            "check the offset, and that the pointer came from aclrtMalloc or GmAlloc"};
   }
   if (region->freed) {
-    throw Fault{Kind::kGmBounds,
-                fmt::format("{} an allocation of {} bytes that was freed", verb, region->size),
-                {},
-                "free it after the launch, not before"};
+    return {Kind::kGmBounds,
+            fmt::format("{} an allocation of {} bytes that was freed", verb, region->size),
+            {},
+            "free it after the launch, not before"};
   }
-  const size_t first = AddressOf(address) - region->begin;
-  const size_t end = first + static_cast<size_t>(bytes);
-  const size_t writable =
-      whole_blocks ? std::min(RoundUp<size_t>(region->size, kBlockBytes), region->padded_size)
-                   : region->size;
-  if (end > (how == How::kRead ? region->padded_size : writable)) {
-    Stop(Kind::kGmBounds, "{} bytes {} to {} of an allocation of {} bytes", verb, first, end,
-         region->size);
+  const size_t first = address - region->begin;
+  return {Kind::kGmBounds, fmt::format("{} bytes {} to {} of an allocation of {} bytes", verb,
+                                       first, first + static_cast<size_t>(bytes), region->size)};
+}
+
+GlobalMemory::Part GlobalMemory::Check(const void* address, int64_t bytes, How how,
+                                       const uint8_t* incoming) {
+  const uintptr_t begin = AddressOf(address);
+  const uintptr_t end = begin + static_cast<uintptr_t>(bytes);
+  const Region* region = Find(begin);
+  Part part{static_cast<uint8_t*>(const_cast<void*>(address)), 0, bytes};
+  if (region == nullptr || region->freed || end > region->begin + region->padded_size) {
+    if (!referee_.Waives(Kind::kGmBounds)) throw FaultOf(region, begin, bytes, how);
+    if (region == nullptr) region = Find(end - 1);
+    if (region == nullptr || region->freed || end <= begin) return {};
+    const uintptr_t first = std::max(begin, region->begin);
+    const uintptr_t last = std::min(end, region->begin + region->padded_size);
+    part = {LoadAs<uint8_t*>(&first), static_cast<int64_t>(first - begin),
+            static_cast<int64_t>(last - first)};
   }
-  auto* checked = static_cast<uint8_t*>(const_cast<void*>(address));
-  events_.Announce(GmAccessed{checked, bytes, how, incoming, *region});
-  return checked;
+  events_.Announce(GmAccessed{part.address, part.bytes, how,
+                              how == How::kRead ? nullptr : incoming + part.offset, *region});
+  return part;
 }
 
 const uint8_t* GlobalMemory::Read(const void* address, int64_t bytes) {
-  return Check(address, bytes, How::kRead, /*incoming=*/nullptr, /*whole_blocks=*/false);
+  const Part part = Check(address, bytes, How::kRead, /*incoming=*/nullptr);
+  if (part.address != nullptr && part.bytes == bytes) return part.address;
+  if (bytes > kMostPatchedBytes) throw Fault{Kind::kGmBounds, "reads too far to go on"};
+  patched_.reserve(kMostPatchedBytes + 1);  // It must not move, as a kernel may point into it.
+  patched_.assign(static_cast<size_t>(bytes) + 1, kUnwritten);
+  std::copy_n(part.address, part.bytes, patched_.begin() + part.offset);
+  return patched_.data();
 }
 
-void GlobalMemory::Write(const void* address, const uint8_t* from, int64_t bytes,
-                         bool whole_blocks) {
-  std::memcpy(Check(address, bytes, How::kWrite, from, whole_blocks), from,
-              static_cast<size_t>(bytes));
+void GlobalMemory::Write(const void* address, const uint8_t* from, int64_t bytes) {
+  const Part part = Check(address, bytes, How::kWrite, from);
+  if (part.address == nullptr) return;
+  std::memcpy(part.address, from + part.offset, static_cast<size_t>(part.bytes));
   events_.Announce(GmWritten{});
 }
 
@@ -95,11 +115,13 @@ void GlobalMemory::WriteExclusively(const void* address, const uint8_t* from, in
   Write(address, from, bytes);
 }
 
-void GlobalMemory::Combine(const void* address, const uint8_t* from, int64_t bytes,
-                           bool whole_blocks, isa::Op op, isa::Element element) {
+void GlobalMemory::Combine(const void* address, const uint8_t* from, int64_t bytes, isa::Op op,
+                           isa::Element element) {
   const std::lock_guard lock(atomics);
-  uint8_t* to = Check(address, bytes, How::kAtomic, from, whole_blocks);
-  Compute(op, element, to, {to, element}, {from, element}, bytes / element.bytes);
+  const Part part = Check(address, bytes, How::kAtomic, from);
+  if (part.address == nullptr) return;
+  Compute(op, element, part.address, {part.address, element}, {from + part.offset, element},
+          part.bytes / element.bytes);
   events_.Announce(GmWritten{});
 }
 

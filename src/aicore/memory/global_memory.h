@@ -5,36 +5,45 @@
 #include <span>
 
 #include "aicore/events.h"
+#include "aicore/referee.h"
 
 namespace foothill::aicore {
 
 class GlobalMemory {
  public:
   // `known` were alive at the launch. Any other allocation counts if it still is when first used.
-  GlobalMemory(std::span<const Region> known, const Events& events);
+  GlobalMemory(std::span<const Region> known, const Events& events, const Referee& referee);
 
   // Returns whether the address is in an allocation, even a freed one.
   bool IsAllocated(const void* address);
 
-  // Each of these functions stops the block if the bytes are not all in one allocation. A read may
-  // go on into the padding. A write of `whole_blocks` cannot stop sooner than the end of the
-  // allocation's last data block, so it may go that far.
+  // Each of these functions stops the block if the bytes are not all in one allocation and its
+  // padding. Where that is waived, the bytes outside read as junk, and are not written.
   const uint8_t* Read(const void* address, int64_t bytes);
-  void Write(const void* address, const uint8_t* from, int64_t bytes, bool whole_blocks = false);
-  void Combine(const void* address, const uint8_t* from, int64_t bytes, bool whole_blocks,
-               isa::Op op, isa::Element element);
+  void Write(const void* address, const uint8_t* from, int64_t bytes);
+  void Combine(const void* address, const uint8_t* from, int64_t bytes, isa::Op op,
+               isa::Element element);
 
   // No other block's Combine can undo this write half way.
   void WriteExclusively(const void* address, const uint8_t* from, int64_t bytes);
 
  private:
+  // The part of an access that may be made.
+  struct Part {
+    uint8_t* address = nullptr;
+    int64_t offset = 0;  // from the start of the access
+    int64_t bytes = 0;
+  };
+
   const Region* Find(uintptr_t address);
-  uint8_t* Check(const void* address, int64_t bytes, GmAccessed::How how, const uint8_t* incoming,
-                 bool whole_blocks);
+  Fault FaultOf(const Region* region, uintptr_t address, int64_t bytes, GmAccessed::How how) const;
+  Part Check(const void* address, int64_t bytes, GmAccessed::How how, const uint8_t* incoming);
   std::string Whereabouts(uintptr_t address) const;
 
   std::map<uintptr_t, Region, std::greater<>> regions_;  // by falling address
   const Events& events_;
+  const Referee& referee_;
+  std::vector<uint8_t> patched_;  // the latest read that had junk in it
 };
 
 }  // namespace foothill::aicore

@@ -28,11 +28,13 @@ const char* Verb(Access access) { return access == Access::kRead ? "reads" : "wr
 
 }  // namespace
 
-UnifiedBuffer::UnifiedBuffer(int64_t capacity, bool is_flat, const Events& events)
+UnifiedBuffer::UnifiedBuffer(int64_t capacity, int64_t slack, const Events& events,
+                             const Referee& referee)
     : capacity_(capacity),
-      is_flat_(is_flat),
+      reach_(capacity + slack),
       events_(events),
-      lines_(new Line[static_cast<size_t>(capacity) / sizeof(Line) + 1]) {}
+      referee_(referee),
+      lines_(new Line[static_cast<size_t>(reach_) / sizeof(Line) + 1]) {}
 
 void UnifiedBuffer::Clear() {
   prepared_ = 0;
@@ -71,11 +73,19 @@ isa::Span UnifiedBuffer::SpanOf(int32_t id) {
   return {{range.begin, id, {}}, range.end - range.begin};
 }
 
+// The second fault ends the instruction even where the first is waived.
+void UnifiedBuffer::RaiseCapacity(int64_t end, const std::string& message) const {
+  referee_.Raise({Kind::kUbCapacity, message});
+  if (end > reach_) throw Fault{Kind::kUbCapacity, message};
+}
+
 ByteRange UnifiedBuffer::Carve(int32_t pool, int64_t bytes) {
   Pool& from = PoolAt(pool);
   if (bytes > from.range.end - from.next) {
-    Stop(Kind::kUbCapacity, "needs {} bytes, but only {} of the {}'s {} are left", bytes,
-         from.range.end - from.next, pool == 0 ? "UB" : "pool", from.range.end - from.range.begin);
+    RaiseCapacity(from.next + bytes,
+                  fmt::format("needs {} bytes, but only {} of the {}'s {} are left", bytes,
+                              std::max<int64_t>(from.range.end - from.next, 0),
+                              pool == 0 ? "UB" : "pool", from.range.end - from.range.begin));
   }
   from.next += bytes;
   return {from.next - bytes, from.next};
@@ -104,8 +114,9 @@ int32_t UnifiedBuffer::MakePool(const void* owner, int32_t parent, int64_t bytes
   bytes = RoundUp(bytes, kBlockBytes);
   ByteRange range = share == 0 ? Carve(parent, bytes) : PoolAt(share).range;
   if (bytes > range.end - range.begin) {
-    Stop(Kind::kUbCapacity, "needs {} bytes, but the pool that it shares has {}", bytes,
-         range.end - range.begin);
+    RaiseCapacity(range.begin + bytes,
+                  fmt::format("needs {} bytes, but the pool that it shares has {}", bytes,
+                              range.end - range.begin));
   }
   range.end = range.begin + bytes;
   const size_t index = IndexFor(pools_, owner);
@@ -126,8 +137,8 @@ int32_t UnifiedBuffer::PlaceBuffer(int64_t address, int64_t bytes, isa::Site sit
   RequireWithin("the address", address, 0, kMostElements);
   const ByteRange range{address, RoundUp(address + bytes, kBlockBytes)};
   if (range.end > capacity_) {
-    Stop(Kind::kUbCapacity, "needs {} bytes at address {}, but the UB has only {}", bytes, address,
-         capacity_);
+    RaiseCapacity(range.end, fmt::format("needs {} bytes at address {}, but the UB has only {}",
+                                         bytes, address, capacity_));
   }
   events_.Announce(BufferMade{.range = range, .copies = 1, .is_queue = false});
   return Enter(range, 0, site);
@@ -151,7 +162,7 @@ int32_t UnifiedBuffer::MakeQueue(const void* owner, int32_t pool, const isa::Que
 }
 
 isa::Local UnifiedBuffer::CompareMask() {
-  return SpanOf(Enter({capacity_, capacity_ + 16}, /*queue=*/0, isa::Here())).local;
+  return SpanOf(Enter({reach_, reach_ + 16}, /*queue=*/0, isa::Here())).local;
 }
 
 // Buffers outlive a Reset, so several may have the address: the latest one in use counts.
@@ -176,7 +187,7 @@ isa::Local UnifiedBuffer::LocalAt(uint64_t host_address) {
 uint8_t* UnifiedBuffer::Check(const isa::Local& tensor, int64_t offset, int64_t bytes,
                               Access access) {
   const Buffer& buffer = BufferAt(tensor.buffer);
-  if (buffer.state == Buffer::State::kFree) {
+  if (buffer.state == Buffer::State::kFree && !referee_.Waives(Kind::kQueue)) {
     throw Fault{Kind::kQueue, fmt::format("{} a tensor after FreeTensor", Verb(access)),
                 Note{LocationOf(buffer.changed), "it was freed here"},
                 "free it after its last use"};
@@ -186,7 +197,7 @@ uint8_t* UnifiedBuffer::Check(const isa::Local& tensor, int64_t offset, int64_t 
   const uint64_t first = static_cast<uint64_t>(tensor.address) - buffer.range.begin + offset;
   if (!Fits(first, bytes, size)) {
     if (const uint64_t address = buffer.range.begin + first;
-        is_flat_ && Fits(address, bytes, capacity_)) {
+        Fits(address, bytes, reach_) && referee_.Waives(Kind::kUbBounds)) {
       Prepare(static_cast<int64_t>(address) + bytes);
       return data() + address;
     }

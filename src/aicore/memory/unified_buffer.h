@@ -1,6 +1,7 @@
 // One block's UB, and the record of the buffers, queues and pools in it.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <memory>
@@ -8,12 +9,9 @@
 #include <vector>
 
 #include "aicore/events.h"
+#include "aicore/referee.h"
 
 namespace foothill::aicore {
-
-// Bytes that were never written hold this value. It is an ordinary number in every type, and the
-// same on every run.
-inline constexpr uint8_t kUnwritten = 0xCD;
 
 struct Buffer {
   enum class State : uint8_t { kPlain, kFree, kHeld, kQueued };  // kPlain: in no queue
@@ -37,14 +35,17 @@ struct Queue {
 // Ids count from 1, except that pool 0 is the whole UB. A bad one stops the block.
 class UnifiedBuffer {
  public:
-  // With `is_flat`, a tensor reaches past its buffer to anywhere in the UB, as on the hardware.
-  UnifiedBuffer(int64_t capacity, bool is_flat, const Events& events);
+  // Where ub-bounds is waived, a tensor reaches past its buffer to anywhere in the UB, as on the
+  // hardware. Waived buffers and accesses may go on into `slack` more bytes, which belong to
+  // nobody.
+  UnifiedBuffer(int64_t capacity, int64_t slack, const Events& events, const Referee& referee);
 
   // Prepares the UB for a new block.
   void Clear();
 
+  uint8_t* data() const { return reinterpret_cast<uint8_t*>(lines_.get()); }
   int64_t capacity() const { return capacity_; }
-  int64_t Unused() const { return capacity_ - pools_[0].next; }
+  int64_t Unused() const { return std::max<int64_t>(capacity_ - pools_[0].next, 0); }
 
   int32_t MakePool(const void* owner, int32_t parent, int64_t bytes, int32_t share);
   void ResetPool(int32_t pool);
@@ -52,13 +53,13 @@ class UnifiedBuffer {
   int32_t PlaceBuffer(int64_t address, int64_t bytes, isa::Site site);
   int32_t MakeQueue(const void* owner, int32_t pool, const isa::QueueShape& shape, isa::Site site);
 
-  // The compare mask register lies just past the UB, so that instructions and listeners need no
+  // The compare mask register lies just past the slack, so that instructions and listeners need no
   // second kind of operand.
   isa::Local CompareMask();
 
   // This address is past the UB and the register. It stands for bytes that are on their way from
   // one place to another.
-  int64_t InTransit() const { return capacity_ + int64_t{sizeof(Line)}; }
+  int64_t InTransit() const { return reach_ + int64_t{sizeof(Line)}; }
 
   // Returns the place in the UB that has this host address, which came from Check.
   isa::Local LocalAt(uint64_t host_address);
@@ -90,15 +91,16 @@ class UnifiedBuffer {
     uint8_t bytes[64];
   };
 
-  uint8_t* data() const { return reinterpret_cast<uint8_t*>(lines_.get()); }
   Pool& PoolAt(int32_t id);
   ByteRange Carve(int32_t pool, int64_t bytes);
+  void RaiseCapacity(int64_t end, const std::string& message) const;
   void Prepare(int64_t end);
   int32_t Enter(ByteRange range, int32_t queue, isa::Site site);
 
   const int64_t capacity_;
-  const bool is_flat_;
+  const int64_t reach_;  // the capacity and the slack
   const Events& events_;
+  const Referee& referee_;
   std::unique_ptr<Line[]> lines_;
   int64_t prepared_ = 0;  // below this, bytes are this block's or kUnwritten
   std::vector<Pool> pools_;

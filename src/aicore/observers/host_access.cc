@@ -54,7 +54,7 @@ class HostAccess {
     size_t padded_size;
     Callers made;
     int users = 0;
-    bool reached_by_kernel = false;
+    bool is_reached = false;
   };
   using Entry = std::pair<const uintptr_t, Allocation>;
 
@@ -66,7 +66,7 @@ class HostAccess {
   }
 
   void Protect(const Entry& entry) const {
-    const bool open = entry.second.users > 0 || entry.second.reached_by_kernel || all_open_;
+    const bool open = entry.second.users > 0 || entry.second.is_reached || all_open_;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     if (mprotect(reinterpret_cast<void*>(entry.first), entry.second.padded_size,
                  open ? PROT_READ | PROT_WRITE : PROT_NONE) != 0 &&
@@ -85,7 +85,7 @@ class HostAccess {
     for (const uintptr_t address : std::exchange(reached_, {})) {
       Entry* entry = EntryAt(address);
       if (entry == nullptr) continue;
-      entry->second.reached_by_kernel = false;
+      entry->second.is_reached = false;
       Protect(*entry);
     }
   }
@@ -106,17 +106,34 @@ class HostAccess {
     }
   }
 
+  void Reach(Entry& entry) {
+    entry.second.is_reached = true;
+    reached_.push_back(entry.first);
+    Protect(entry);
+  }
+
   // Returns false unless a kernel's access may now succeed.
   bool OpenForKernel(uintptr_t address) {
     if (aicore::Core::Current() == nullptr) return false;
     const std::lock_guard lock(locks::listeners);
     Entry* entry = EntryAt(address);
     if (kernels_ == 0 || entry == nullptr) return false;
-    entry->second.reached_by_kernel = true;
-    reached_.push_back(entry->first);
+    Reach(*entry);
     // Opening all is now cheap beside the faults so far, and it lets the system merge its mappings.
     if (reached_.size() > allocations_.size() / 8) OpenAll(true);
-    Protect(*entry);
+    return true;
+  }
+
+  // The allocation then stays open until the next piece of work has ended.
+  bool OpenIfWaived(uintptr_t address, const void* instruction) {
+    const Settings& settings = CurrentSettings();
+    if (!settings.WaivesSomewhere(Kind::kHostAccess)) return false;
+    const Location where = SourceLines().Locate(Callers::Capture(instruction).Addresses());
+    const std::lock_guard lock(locks::listeners);
+    Entry* entry = EntryAt(address);
+    if (entry == nullptr || !settings.Waives(Kind::kHostAccess, where.file, where.line))
+      return false;
+    Reach(*entry);
     return true;
   }
 
@@ -159,18 +176,21 @@ class HostAccess {
 
   // On return the instruction faults again, and the program ends as it would beside an NPU.
   static void OnSignal(int signal, siginfo_t* info, void* context) {
-    if (info->si_code == SEGV_ACCERR && instance_->OpenForKernel(AddressOf(info->si_addr))) return;
+    const uintptr_t address = AddressOf(info->si_addr);
+    const void* instruction = InterruptedInstruction(*static_cast<ucontext_t*>(context));
+    const bool is_closed = info->si_code == SEGV_ACCERR;
+    if (is_closed &&
+        (instance_->OpenForKernel(address) || instance_->OpenIfWaived(address, instruction)))
+      return;
     sigaction(signal, &instance_->previous_, nullptr);
     if (info->si_code <= 0) raise(signal);  // sent by someone, so it would not come again
-    if (info->si_code == SEGV_ACCERR)
-      instance_->Report(AddressOf(info->si_addr),
-                        InterruptedInstruction(*static_cast<ucontext_t*>(context)));
+    if (is_closed) instance_->Report(address, instruction);
   }
 
   static inline HostAccess* instance_ = nullptr;
   struct sigaction previous_ {};
   std::map<uintptr_t, Allocation> allocations_;
-  std::vector<uintptr_t> reached_;  // the allocations that running kernels found by a pointer
+  std::vector<uintptr_t> reached_;  // the allocations that were opened as they were touched
   int kernels_ = 0;
   bool all_open_ = false;
 };

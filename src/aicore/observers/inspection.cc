@@ -15,7 +15,7 @@ namespace foothill::checks {
 
 std::vector<Finding> Inspect(const aicore::Kernel& kernel) {
   const Settings& settings = CurrentSettings();
-  aicore::Findings findings;
+  aicore::Findings findings(kernel.is_users);
   CoreRace::Shared races;
   Profile::Shared profile;
   Overtaken overtaken(kernel);

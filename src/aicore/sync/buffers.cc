@@ -35,6 +35,7 @@ Pipe Consumer(const aicore::Queue& queue) {
 
 void Change(Core& core, int32_t id, State state) {
   Buffer& buffer = core.ub().BufferAt(id);
+  if (buffer.queue == 0) return;  // Only a waiver lets a TBuf's tensor get here.
   buffer.state = state;
   buffer.changed = core.call().site;
   const Route route = core.ub().QueueAt(buffer.queue).shape.route;
@@ -50,6 +51,8 @@ void RequireHeld(Core& core, int32_t queue, const Local& tensor) {
   core.ub().QueueAt(queue);
   if (tensor.buffer == 0) aicore::Stop(Kind::kQueue, "was given a tensor that has no buffer");
   const Buffer& buffer = core.ub().BufferAt(tensor.buffer);
+  if (buffer.queue == queue && buffer.state == State::kHeld) return;
+  if (core.Waives(Kind::kQueue)) return;
   if (buffer.queue != queue) {
     throw Fault{Kind::kQueue, "was given a tensor that is not this queue's",
                 Note{aicore::LocationOf(buffer.made), "its buffer was made here"}};
@@ -58,10 +61,22 @@ void RequireHeld(Core& core, int32_t queue, const Local& tensor) {
     throw Fault{Kind::kQueue, "was given a tensor that is already free",
                 LastChange(buffer, "it was freed here")};
   }
-  if (buffer.state == State::kQueued) {
-    throw Fault{Kind::kQueue, "was given a tensor that is still in the queue",
-                LastChange(buffer, "it went in here, and no DeQue took it out")};
+  throw Fault{Kind::kQueue, "was given a tensor that is still in the queue",
+              LastChange(buffer, "it went in here, and no DeQue took it out")};
+}
+
+// If none is free and that is waived, the buffer whose turn it is gets used twice.
+int32_t TakeFreeBuffer(Core& core, aicore::Queue& from) {
+  for (size_t tries = from.buffers.size(); tries > 0; --tries) {
+    const int32_t id = from.buffers[from.next++ % from.buffers.size()];
+    if (core.ub().BufferAt(id).state == State::kFree) return id;
   }
+  const int32_t id = from.buffers[from.next++ % from.buffers.size()];
+  core.Raise({Kind::kQueue,
+              fmt::format("finds no free buffer; the queue has {}", from.buffers.size()),
+              LastChange(core.ub().BufferAt(id), "one was last handled here, and never freed"),
+              "call FreeTensor after each tensor's last use, or give InitBuffer more buffers"});
+  return id;
 }
 
 }  // namespace
@@ -102,18 +117,10 @@ int32_t MakeQueue(const Call& call, const void* owner, int32_t pool, const Queue
 Span AllocTensor(const Call& call, int32_t queue) {
   return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     aicore::Queue& from = core.ub().QueueAt(queue);
-    for (size_t tries = from.buffers.size(); tries > 0; --tries) {
-      const int32_t id = from.buffers[from.next++ % from.buffers.size()];
-      if (core.ub().BufferAt(id).state != State::kFree) continue;
-      Change(core, id, State::kHeld);
-      core.events().Announce(aicore::PipeWaited{Producer(from), FreedToken(id)});
-      return core.ub().SpanOf(id);
-    }
-    throw Fault{Kind::kQueue,
-                fmt::format("finds no free buffer; the queue has {}", from.buffers.size()),
-                LastChange(core.ub().BufferAt(from.buffers[from.next % from.buffers.size()]),
-                           "one was last handled here, and never freed"),
-                "call FreeTensor after each tensor's last use, or give InitBuffer more buffers"};
+    const int32_t id = TakeFreeBuffer(core, from);
+    Change(core, id, State::kHeld);
+    core.events().Announce(aicore::PipeWaited{Producer(from), FreedToken(id)});
+    return core.ub().SpanOf(id);
   });
 }
 
@@ -122,10 +129,10 @@ void EnQue(const Call& call, int32_t queue, const Local& tensor) {
     RequireHeld(core, queue, tensor);
     aicore::Queue& into = core.ub().QueueAt(queue);
     if (std::ssize(into.waiting) >= into.shape.depth) {
-      throw Fault{Kind::kQueue,
+      core.Raise({Kind::kQueue,
                   fmt::format("goes past the queue's depth of {}", into.shape.depth),
                   {},
-                  "DeQue first, or raise the depth in the TQue's template arguments"};
+                  "DeQue first, or raise the depth in the TQue's template arguments"});
     }
     into.waiting.push_back(tensor.buffer);
     Change(core, tensor.buffer, State::kQueued);
@@ -136,11 +143,13 @@ void EnQue(const Call& call, int32_t queue, const Local& tensor) {
 Span DeQue(const Call& call, int32_t queue) {
   return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     aicore::Queue& from = core.ub().QueueAt(queue);
-    if (from.waiting.empty())
-      throw Fault{Kind::kQueue,
+    if (from.waiting.empty()) {
+      core.Raise({Kind::kQueue,
                   "finds the queue empty",
                   {},
-                  "each DeQue needs an EnQue on the same queue before it"};
+                  "each DeQue needs an EnQue on the same queue before it"});
+      from.waiting.push_back(from.buffers[(from.next - 1) % from.buffers.size()]);
+    }
     const int32_t id = from.waiting.front();
     from.waiting.pop_front();
     Change(core, id, State::kHeld);
@@ -183,13 +192,23 @@ Local LocalAt(const Call& call, uint64_t exposed) {
 }
 
 int32_t* UserTag(const Call& call, const Local& tensor) {
-  return Core::Execute(call, Pipe::kScalar,
-                       [&](Core& core) { return &core.ub().BufferAt(tensor.buffer).user_tag; });
+  int32_t* tag = Core::Execute(
+      call, Pipe::kScalar, [&](Core& core) { return &core.ub().BufferAt(tensor.buffer).user_tag; });
+  return tag != nullptr ? tag : static_cast<int32_t*>(Core::Current()->Nowhere(sizeof *tag));
 }
 
 void UseScratch(const Call& call, const Local& scratch) {
   if (scratch.buffer == 0) return;
   Core::Execute(call, Pipe::kVector, [&](Core& core) { core.ub().UseScratch(scratch); });
+}
+
+void TakeAsWritten(const Call& call, const Local& tensor, int64_t count) {
+  Core::Execute(call, Pipe::kVector, [&](Core& core) {
+    aicore::RequireWithin("the count", count, 0, aicore::kMostElements);
+    const int64_t bytes = count * tensor.element.bytes;
+    core.ub().Check(tensor, 0, bytes, aicore::Access::kWrite);
+    core.events().Announce(aicore::Folded{{tensor.address, tensor.address + bytes}, {}});
+  });
 }
 
 void NeedScratch(const Call& call) {

@@ -47,7 +47,8 @@ void SetFlag(const Call& call, Pipe from, Pipe to, int64_t id) {
 void WaitFlag(const Call& call, Pipe from, Pipe to, int64_t id) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     const int64_t flag = FlagOf(from, to, id);
-    if (core.state().flags[flag]-- == 0) {
+    int32_t& sets = core.state().flags[flag];
+    if (sets == 0) {
       throw aicore::Fault{Kind::kDeadlock,
                           fmt::format("waits for {}_{} with id {}, which no SetFlag has set",
                                       aicore::NameOf(from), aicore::NameOf(to), id),
@@ -55,6 +56,7 @@ void WaitFlag(const Call& call, Pipe from, Pipe to, int64_t id) {
                           "each WaitFlag uses up one earlier SetFlag of the same event and id; set "
                           "it once before a loop that starts by waiting"};
     }
+    --sets;
     core.events().Announce(aicore::PipeWaited{to, flag});
   });
 }

@@ -115,7 +115,8 @@ void RunKernelStep(const KernelStep& step, const BoundStep& bound, const KernelL
           .body = [&] { kernel.enter(kernel.tiling.key, passed.addresses.data()); },
           .tiling_key = kernel.tiling.key,
           .system_workspace = passed.workspace,
-          .regions = passed.regions});
+          .regions = passed.regions,
+          .is_users = !kernel.has_exact_bounds});
 }
 
 }  // namespace foothill

@@ -53,11 +53,11 @@ class AttributeValue {
   AttributeValue() = default;
 
   // NOLINTBEGIN(google-explicit-constructor): callers write the plain value
-  template <class T, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0>
+  template <class T, typename std::enable_if<std::is_arithmetic<T>::value, int>::type = 0>
   AttributeValue(T value) {
-    if constexpr (std::is_same_v<T, bool>) {
-      Hold(Kind::kBool, value);
-    } else if constexpr (std::is_integral_v<T>) {
+    if (std::is_same<T, bool>::value) {
+      Hold(Kind::kBool, static_cast<bool>(value));
+    } else if (std::is_integral<T>::value) {
       Hold(Kind::kInt, static_cast<int64_t>(value));
     } else {
       Hold(Kind::kFloat, static_cast<float>(value));

@@ -203,6 +203,9 @@ class InferShapeRangeContext : public foothill::isa::NodeContext {
   Range<Shape>* GetOutputShapeRange(size_t /*index*/) { return nullptr; }
 };
 
+// Only Ascend's graph compiler prepares a tiling, so a function that takes this is never called.
+class TilingParseContext;
+
 class InferDataTypeContext : public foothill::isa::NodeContext {
  public:
   using NodeContext::NodeContext;

@@ -7,6 +7,13 @@
 #include <cstdint>
 #include <initializer_list>
 
+// Ascend's projects build their host code as C++11, where a constexpr function has no loops.
+#if __cplusplus >= 201402L
+#define FOOTHILL_CONSTEXPR constexpr
+#else
+#define FOOTHILL_CONSTEXPR
+#endif
+
 // The numbers are those of ge::DataType.
 enum : uint32_t {
   C_DT_FLOAT = 0,
@@ -33,7 +40,7 @@ enum : uint32_t {
 // RANGE and MIX start with a number of ranges and their inclusive ends; MIX then lists more values.
 enum : uint32_t { ASCENDC_TPL_UI_RANGE, ASCENDC_TPL_UI_LIST, ASCENDC_TPL_UI_MIX };
 
-inline constexpr uint64_t INVALID_TILING_KEY = ~uint64_t{0};
+constexpr uint64_t INVALID_TILING_KEY = ~uint64_t{0};
 
 namespace foothill::tpl {
 
@@ -41,13 +48,13 @@ struct Argument {
   static constexpr size_t kMostRanges = 64;
 
   struct Range {
-    uint64_t first = 0;
-    uint64_t last = 0;
+    uint64_t first;
+    uint64_t last;
   };
 
-  constexpr Argument() = default;
-  constexpr Argument(const char* argument_name, uint32_t width, bool keyed_by_place, uint32_t form,
-                     std::initializer_list<uint64_t> numbers)
+  FOOTHILL_CONSTEXPR Argument() = default;
+  FOOTHILL_CONSTEXPR Argument(const char* argument_name, uint32_t width, bool keyed_by_place,
+                              uint32_t form, std::initializer_list<uint64_t> numbers)
       : name(argument_name), bits(width), by_place(keyed_by_place) {
     const uint64_t* next = numbers.begin();
     for (uint64_t left = form == ASCENDC_TPL_UI_LIST ? 0 : *next++; left > 0; --left, next += 2) {
@@ -56,24 +63,24 @@ struct Argument {
     for (; next != numbers.end(); ++next) ranges[range_count++] = {*next, *next};
   }
 
-  constexpr bool IsNamed(const char* other) const {
+  FOOTHILL_CONSTEXPR bool IsNamed(const char* other) const {
     return name != nullptr && __builtin_strcmp(name, other) == 0;
   }
 
-  constexpr uint64_t Count() const {
+  FOOTHILL_CONSTEXPR uint64_t Count() const {
     uint64_t count = 0;
     for (size_t i = 0; i < range_count; ++i) count += ranges[i].last - ranges[i].first + 1;
     return count;
   }
 
-  constexpr uint64_t At(uint64_t place) const {
+  FOOTHILL_CONSTEXPR uint64_t At(uint64_t place) const {
     const Range* range = ranges;
     for (; place > range->last - range->first; ++range) place -= range->last - range->first + 1;
     return range->first + place;
   }
 
   // Returns Count() if the value is not among the declared values.
-  constexpr uint64_t PlaceOf(uint64_t value) const {
+  FOOTHILL_CONSTEXPR uint64_t PlaceOf(uint64_t value) const {
     uint64_t place = 0;
     for (size_t i = 0; i < range_count; ++i) {
       if (value >= ranges[i].first && value <= ranges[i].last)
@@ -93,14 +100,14 @@ struct Argument {
 struct Arguments {
   static constexpr size_t kMost = 32;
 
-  constexpr Arguments(std::initializer_list<Argument> given) {
+  FOOTHILL_CONSTEXPR Arguments(std::initializer_list<Argument> given) {
     for (const Argument& argument : given) {
       if (argument.name != nullptr) each[count++] = argument;
     }
   }
 
   // Returns INVALID_TILING_KEY unless there is one declared value for each argument.
-  constexpr uint64_t Key(const uint64_t* values, size_t value_count) const {
+  FOOTHILL_CONSTEXPR uint64_t Key(const uint64_t* values, size_t value_count) const {
     if (value_count != count) return INVALID_TILING_KEY;
     uint64_t key = 0;
     uint32_t shift = 0;
@@ -115,7 +122,7 @@ struct Arguments {
   }
 
   template <class... Values>
-  constexpr uint64_t KeyOf(Values... values) const {
+  FOOTHILL_CONSTEXPR uint64_t KeyOf(Values... values) const {
     const uint64_t numbers[] = {static_cast<uint64_t>(values)...};
     return Key(numbers, sizeof...(values));
   }
@@ -144,13 +151,16 @@ struct Arguments {
 #define ASCENDC_TPL_UINT_SEL(name, form, ...) ASCENDC_TPL_UINT_DECL(name, 0, form, __VA_ARGS__)
 #define ASCENDC_TPL_TILING_STRUCT_SEL(...) ::foothill::tpl::Argument()
 
-#define ASCENDC_TPL_ARGS_DECL(Operator, ...) \
-  [[maybe_unused]] static constexpr ::foothill::tpl::Arguments kFoothillTplDeclared { __VA_ARGS__ }
+#define ASCENDC_TPL_ARGS_DECL(Operator, ...)                                                     \
+  __attribute__((                                                                                \
+      unused)) static FOOTHILL_CONSTEXPR const ::foothill::tpl::Arguments kFoothillTplDeclared { \
+    __VA_ARGS__                                                                                  \
+  }
 #define ASCENDC_TPL_ARGS_SEL(...) \
   ::foothill::tpl::Arguments { __VA_ARGS__ }
-#define ASCENDC_TPL_SEL(...)                                                              \
-  [[maybe_unused]] static constexpr ::foothill::tpl::Arguments kFoothillTplSelected[] = { \
-      __VA_ARGS__}
+#define ASCENDC_TPL_SEL(...)                                                         \
+  __attribute__((unused)) static FOOTHILL_CONSTEXPR const ::foothill::tpl::Arguments \
+      kFoothillTplSelected[] = {__VA_ARGS__}
 
 #define GET_TPL_TILING_KEY(...) kFoothillTplDeclared.KeyOf(__VA_ARGS__)
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))

@@ -42,6 +42,13 @@ class PlatformAscendC {
   uint32_t GetCoreNumAic() const { return facts_.cube_cores; }
   uint32_t GetLibApiWorkSpaceSize() const;
 
+  // Gives the number of blocks for that many slices of work, where each block has one cube core.
+  uint32_t CalcTschBlockDim(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const {
+    if (cube_cores == 0 || vector_cores < cube_cores) return slices;
+    const uint32_t each = vector_cores / cube_cores;
+    return (slices + each - 1) / each;
+  }
+
   // The size is 0 for every memory except the UB, which is the only one that the virtual core has.
   void GetCoreMemSize(CoreMemType memory, uint64_t& bytes) const {
     bytes = memory == CoreMemType::UB ? facts_.unified_buffer_bytes : 0;
@@ -55,7 +62,7 @@ class PlatformAscendC {
 
 namespace foothill::isa {
 
-inline constexpr uint32_t kSystemWorkspaceBytes = 16 << 20;
+constexpr uint32_t kSystemWorkspaceBytes = 16 << 20;
 
 // Returns null for a name that is no product's. FOOTHILL_SOC, if set, takes the name's place.
 __attribute__((visibility("default"))) platform_ascendc::PlatformAscendC* FindPlatform(
