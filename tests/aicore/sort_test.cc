@@ -124,6 +124,17 @@ TEST(Sort, ProposalsCarryTheirFields) {
   });
 }
 
+TEST(Sort, ProposalsMayGoToGmWithOnlyTheirScores) {
+  const Gm<float> gm(128);
+  OnCore([&] {
+    Sorter<float> s;
+    ProposalConcat(s.merged, s.scores, 1, 4);
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(gm, s.merged, 128);
+    EXPECT_EQ(gm.Values()[12], s.scores.GetValue(1));
+  });
+}
+
 TEST(Sort, RefusesWhatTheHardwareCannotMerge) {
   const uint16_t lengths[] = {32, 32, 32, 4096};
   const auto merge = [&](std::string_view words, const MrgSort4Info& info) {
