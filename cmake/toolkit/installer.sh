@@ -37,6 +37,8 @@ staged=$(mktemp -d "$home/.unfinished.XXXXXX")
 trap 'rm -rf "$staged"' EXIT
 script_lines=$(grep -a -n -m 1 '^exit 0$' "$0" | cut -d: -f1)
 tail -n "+$((script_lines + 1))" "$0" | tar -xof - -C "$staged" || fail "the package is damaged"
+# The new library replaces the old one, whose functions go with it.
+rm -f "$home"/op_api/include/aclnn_*.h
 for part in include lib; do
   mkdir -p "$home/op_api/$part"
   find "$staged/op_api/$part" -type f -exec mv -f -t "$home/op_api/$part" {} +

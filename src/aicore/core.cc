@@ -137,8 +137,17 @@ bool Core::Waives(Kind kind) const {
 }
 
 void* Core::Nowhere(int64_t bytes) {
-  if (nowhere_.empty() || std::ssize(nowhere_.back()) < bytes)
-    nowhere_.emplace_back(static_cast<size_t>(bytes), kUnwritten);
+  // The oldest is used again, so that references which are held together do not share their bytes.
+  constexpr size_t kKeptApart = 64;
+  const auto oldest = std::ranges::find_if(nowhere_, [&](const std::vector<uint8_t>& each) {
+    return nowhere_.size() >= kKeptApart && std::ssize(each) >= bytes;
+  });
+  if (oldest == nowhere_.end()) {
+    nowhere_.emplace_back(static_cast<size_t>(bytes));
+  } else {
+    nowhere_.splice(nowhere_.end(), nowhere_, oldest);
+  }
+  std::fill_n(nowhere_.back().begin(), bytes, kUnwritten);
   return nowhere_.back().data();
 }
 

@@ -74,9 +74,8 @@ void* Reference(const Call& call, const Endpoint& element) {
   void* place = Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     const Local& local = element.local;
     auto* address = const_cast<uint8_t*>(Read(core, element, local.element.bytes));
-    if (!element.is_global)
-      core.events().Announce(
-          aicore::UbExposed{{local.address, local.address + local.element.bytes}});
+    if (element.is_global) return address == element.global ? address : nullptr;
+    core.events().Announce(aicore::UbExposed{{local.address, local.address + local.element.bytes}});
     return address;
   });
   return place != nullptr ? place : Core::Current()->Nowhere(element.local.element.bytes);

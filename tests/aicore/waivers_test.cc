@@ -52,6 +52,9 @@ TEST(Waiver, OutsideAnAllocationReadsGiveJunkAndWritesGoNowhere) {
     foreign.SetGlobalBuffer(on_host.data());
     DataCopy(foreign, x, 64);
     foreign(1) = 9;
+    const int32_t& other = foreign(2);
+    foreign(3) = 9;
+    EXPECT_EQ(other, kJunk);
     EXPECT_EQ(foreign.GetValue(1), kJunk);
   });
   EXPECT_EQ(gm.Values(), (Ints{0, 2, 4, 6, 8, 10, 12, 14}));
@@ -66,6 +69,9 @@ TEST(Waiver, BuffersAndAccessesMayPassTheEndOfTheUb) {
     const auto spare = Scratch<int32_t>(pipe, 8);
     Duplicate(x[196608 / 4 - 8], 3, 64);
     EXPECT_EQ(x.GetValue(196608 / 4 - 1), 3);
+    spare.SetValue(7, 4);
+    EXPECT_EQ(x.GetValue(196608 / 4 + 7), 4);
+    EXPECT_EQ(spare.GetValue(8), kJunk);
     spare.SetValue(1 << 30, 1);
     spare(1 << 30) = 2;
     EXPECT_EQ(spare.GetValue(1 << 30), kJunk);

@@ -11,9 +11,9 @@ cd "$work" || exit
 
 for chosen in '' g++; do
   expect 0 'warning: the condition of an ASSERT' env FOOTHILL_CXX=$chosen "$foothill" cc -DSTALE "$source_dir/tests/programs/dialect.asc" -o dialect
-  expect 0 '^sum 192, then 7$' ./dialect
+  expect 0 '^sum 192, 0.25, then 7$' ./dialect
   expect 0 '' env FOOTHILL_CXX=$chosen "$foothill" cc "$source_dir/tests/programs/dialect.asc" -o dialect
-  expect 0 '^sum 192, then 7$' ./dialect
+  expect 0 '^sum 192, 0.25, then 7$' ./dialect
   expect 1 'error: assertion.*parts > 0' ./dialect with-no-parts
 done
 
@@ -24,6 +24,13 @@ echo '__global__ __aicore__ void plain(GM_ADDR) {}' >plain.asc
 echo 'int First(int n) { int each[n] = {n}; return each[0]; }' >gcc_only.cpp
 expect 0 clang maker plain.asc
 expect 0 '^[^/]*GCC' maker gcc_only.cpp
+# Plain C++ goes to the host's compiler first.
+echo 'int Plain() { return 1; }' >plain.cpp
+echo 'struct Pair { int a, b; } pair = {.b = 1, .a = 2};' >clang_only.cpp
+expect 0 '^[^/]*GCC' maker plain.cpp
+expect 0 clang maker clang_only.cpp
+cat plain.asc gcc_only.cpp >gcc_only.asc
+expect 0 '^[^/]*GCC' maker gcc_only.asc
 for flag in -fno-gnu-unique -fsanitize=address --coverage --compiler=g++; do
   expect 0 '^[^/]*GCC' maker plain.asc "$flag"
 done

@@ -48,6 +48,8 @@ expect 0 '^y\[127\] = 254$' env FOOTHILL_CHECKS='no-leak, no-Pipe-Race' ./faults
 expect 0 'error: gm-bounds' env FOOTHILL_CHECKS=off ./faults gm-bounds
 expect 0 '^6.0' ./faults host-access
 expect 1 'pipe-race' env FOOTHILL_CHECKS=off "$foothill" check -- ./faults pipe-race
+expect 1 'does not hold in a check.*pipe-race' env FOOTHILL_CHECKS=no-pipe-race "$foothill" check -- ./faults pipe-race
+expect 0 '0 errors' env FOOTHILL_CHECKS=no-pipe-race@faults.asc "$foothill" check -- ./faults pipe-race
 for kind in pipe-race host-access missing-sync leak; do
   expect 0 '254.*0 errors and 0 warnings' "$foothill" check --off "alignment,$kind" -- ./faults "$kind"
 done

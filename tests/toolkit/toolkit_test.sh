@@ -70,6 +70,32 @@ expect 0 "$driven" drive "$ASCEND_OPP_PATH/vendors/customize"
 expect 0 'ATC run success' atc --singleop="$seed" --output=models --soc_version=Ascend910B1
 expect 0 '^$' c++ "$source_dir/examples/swish.cpp" -Itoolkit/include -Ltoolkit/opp/vendors/customize_nn/op_api/lib -lcust_opapi -o swish
 
+# A project's libraries are ordinary targets, and its program gets them in place of the installed ones.
+cp -r Twin targets
+sed -i 's/AscendC::Add(z, x, z/AscendC::Sub(z, x, z/' targets/op_kernel/twin.cpp
+echo 'int Second(); int first = Second() + FROM_TARGET;' >>targets/op_host/twin.cpp
+echo 'int Third(); int Second() { return Third(); }' >targets/second.cpp
+echo 'int Third() { return 3; }' >targets/third.cpp
+echo 'cmake_minimum_required(VERSION 3.21)
+project(p CXX)
+set(CMAKE_CXX_FLAGS "-std=c++11 -fPIC -DFROM_OPTIONS=3")
+find_package(ASC REQUIRED)
+npu_op_package_add(mine LIBRARY api tiling kernels)
+npu_op_package(mine TYPE SHARED)
+npu_op_code_gen(SRC op_host/twin.cpp PACKAGE mine COMPILE_OPTIONS -include cstdio)
+npu_op_library(api ACLNN)
+npu_op_library(tiling TILING op_host/twin.cpp)
+npu_op_kernel_library(kernels SRC_BASE op_kernel)
+add_library(third STATIC third.cpp)
+target_sources(tiling PRIVATE second.cpp)
+target_compile_options(tiling PRIVATE -DFROM_TARGET=1)
+target_link_libraries(tiling PRIVATE third)
+add_executable(main main.cpp)
+target_link_libraries(main api)' >targets/CMakeLists.txt
+expect 0 '' sh -c 'cmake -S targets -B targets/b -G Ninja && cmake --build targets/b && cmake --install targets/b --prefix targets/out'
+expect 1 ' [1-9][0-9]* of 100003' targets/b/main
+expect 0 '' test -f targets/out/op_api/lib/libcust_opapi.so
+
 # An install without its links stands for a wheel. Its operators go to the user's own tree.
 find "it's a wheel" -type l -delete
 before=$(find "it's a wheel")

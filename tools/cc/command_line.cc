@@ -23,6 +23,8 @@ bool StartsWithOneOf(std::string_view word, Choices starts) {
 bool TakesNextWord(std::string_view flag) {
   return IsAmong(flag, {"-o",
                         "-x",
+                        "--cce-aicore-arch",
+                        "--npu-arch",
                         "-I",
                         "-D",
                         "-U",

@@ -141,11 +141,14 @@ int TryCompilers(const Compilers& compilers, const Words& flags,
   const Attempt clang{.compiler = is_tied ? "" : InstalledClang(),
                       .flags = {"-Wno-unknown-warning-option", "-Qunused-arguments",
                                 "-Wno-ignored-optimization-argument"}};
-  const Result by_clang = clang.compiler.empty() ? Result{1} : trials.Run(clang);
+  Result by_clang =
+      clang.compiler.empty() ? Result{1} : trials.Run({clang.compiler, false, clang.flags, true});
   if (by_clang.status == 0) return Show(by_clang);
   const Attempt host{compilers.host};
   const Result by_host = trials.Run(host);
   if (by_host.status == 0) return Show(by_host);
+  if (by_clang.status == kHasNoKernel) by_clang = trials.Run(clang);
+  if (by_clang.status == 0) return Show(by_clang);
   if (!clang.compiler.empty() && trials.Works(clang))
     return Show(WithoutAssert(trials, clang, by_clang).value_or(by_clang));
   if (IsClang(host.compiler)) return Show(WithoutAssert(trials, host, by_host).value_or(by_host));

@@ -33,7 +33,12 @@ struct Attempt {
   std::string compiler;
   bool imitates_clang = false;  // It is GCC, brought as near to Clang's rules as it goes.
   Words flags{};                // These come after the user's own.
+  bool is_only_for_kernels = false;
 };
+
+// A build may return this for an attempt that is only for kernels, if it has none. Plain C++ then
+// goes to the host's compiler first.
+inline constexpr int kHasNoKernel = -1;
 
 // Calls `build` until it returns 0, and shows only that call's messages. If no call does, it shows
 // the messages of the first, and returns its status.

@@ -20,7 +20,8 @@ bool EndsAnExpression(const Tokens& tokens, size_t at) {
   }
   if (IsAmong(token, {"+", "-"})) return tokens[at - 1] == token;
   if (tokens.IsWord(at)) return !IsAmong(token, {"else", "do", "return", "void"});
-  return token == "]" || token.find_first_of("0123456789\"'") != std::string_view::npos;
+  if (token == "]") return tokens[opening + 1] != "[";  // Two of them end an attribute.
+  return token.find_first_of("0123456789\"'") != std::string_view::npos;
 }
 
 // On a device ASSERT expands to nothing, so kernels lack the semicolon before or after one.

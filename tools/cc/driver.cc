@@ -68,6 +68,7 @@ class Driver {
   struct Source {
     std::string path;
     fs::path preprocessed;
+    bool is_ascend_c = false;
     bool is_rewritten = false;
     std::vector<Stub> stubs{};
     std::string warnings{};  // of the preprocessor
@@ -86,6 +87,9 @@ class Driver {
     fs::create_directory(Headers());
     for (Source& source : sources_) source = {source.path, source.preprocessed};
     int status = PrepareAll();
+    if (status == 0 && attempt_.is_only_for_kernels &&
+        std::ranges::none_of(sources_, &Source::is_ascend_c))
+      status = kHasNoKernel;
     if (status == 0) status = line_.launch_headers.empty() ? Build() : PublishLaunchHeaders();
     ForgetScratchHeaders();
     return status;
@@ -253,10 +257,10 @@ class Driver {
     source.stubs = AddStubs(tokens);
     RewriteChevrons(tokens);
     // Ascend's compiler knows entries, launches and its own types without any header.
-    const bool has_header = text.find("kFoothillSoc") != std::string::npos;
+    source.is_ascend_c = text.find("kFoothillSoc") != std::string::npos;
     if (!with_header &&
-        (has_header ? UsesBuiltInNameEarly(tokens)
-                    : tokens.IsEdited() || text.find("__aicore__") != std::string::npos))
+        (source.is_ascend_c ? UsesBuiltInNameEarly(tokens)
+                            : tokens.IsEdited() || text.find("__aicore__") != std::string::npos))
       return Prepare(source, quietly, true);
     RewriteDialect(tokens, attempt_.imitates_clang);
     source.is_rewritten = tokens.IsEdited() || fs::is_other(source.path);

@@ -27,7 +27,8 @@ class Casts {
   std::set<std::string_view> types;
 
  private:
-  // Overloads and classes are not told apart, so every function of that name is followed.
+  // Overloads and classes are not told apart, so every function of that name that could take the
+  // arguments is followed.
   bool FollowCall(size_t argument, size_t earliest) {
     if (!IsAmong(tokens_[argument - 1], {"(", ","}) || !IsAmong(tokens_[argument + 1], {")", ","}))
       return false;
@@ -38,13 +39,14 @@ class Casts {
       open = std::min(open, tokens_.Partner(open).value_or(open));
     }
     if (!tokens_.IsWord(open - 1) || ++calls_ > kMostCalls) return false;
+    const size_t arguments = tokens_.Partner(open) ? ParametersOf(tokens_, open).size() : 0;
     bool is_defined = false;
     for (size_t name = 0; name < tokens_.size(); ++name) {
       if (tokens_[name] != tokens_[open - 1] || tokens_[name + 1] != "(") continue;
       const std::optional<size_t> close = tokens_.Partner(name + 1);
       if (!close || tokens_[*close + 1] != "{") continue;
       const std::vector<TokenRange> parameters = ParametersOf(tokens_, name + 1);
-      if (position >= parameters.size()) continue;
+      if (position >= parameters.size() || arguments > parameters.size()) continue;
       Follow(NameOfParameter(tokens_, parameters[position]),
              {*close + 1, tokens_.Partner(*close + 1).value_or(0)});
       is_defined = true;

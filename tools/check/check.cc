@@ -13,6 +13,25 @@
 namespace foothill::watch {
 namespace {
 
+// A script's `foothill check` may be out of the user's reach, so a waiver for one place holds. A
+// setting that turns off more than that must not weaken a check unseen.
+std::vector<std::string> WithPlacesOfTheEnvironment(std::vector<std::string> off) {
+  const char* setting = std::getenv("FOOTHILL_CHECKS");
+  for (const std::string& part : Split(setting == nullptr ? "" : setting, ',')) {
+    const std::string_view item = Trimmed(part);
+    if (!EqualIgnoringCase(item.substr(0, 3), "no-")) continue;
+    if (item.find('@') != std::string_view::npos) {
+      off.emplace_back(item.substr(3));
+    } else if (std::ranges::count(off, item.substr(3)) == 0) {
+      fmt::print(stderr,
+                 "foothill: notice: {} of FOOTHILL_CHECKS does not hold in a check; add @FILE to "
+                 "it, or use --off\n",
+                 Quoted(item));
+    }
+  }
+  return off;
+}
+
 std::vector<Waiver> WaiversOf(const std::vector<std::string>& off) {
   std::vector<Waiver> waivers;
   for (const std::string& text : off) {
@@ -132,9 +151,9 @@ void PrintSummary(const Tally& tally, int64_t launches, const Outcome& outcome) 
 }  // namespace
 
 int Check(const std::vector<std::string>& command, const CheckOptions& options) {
-  const Settings waived{.waivers = WaiversOf(options.off)};
-  const std::string checks =
-      options.off.empty() ? "on" : fmt::format("no-{}", fmt::join(options.off, ",no-"));
+  const std::vector<std::string> off = WithPlacesOfTheEnvironment(options.off);
+  const Settings waived{.waivers = WaiversOf(off)};
+  const std::string checks = off.empty() ? "on" : fmt::format("no-{}", fmt::join(off, ",no-"));
   setenv("FOOTHILL_CHECKS", checks.c_str(), 1);
   SourceLines lines;
   Tally tally;

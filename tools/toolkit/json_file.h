@@ -28,7 +28,10 @@ auto ReadJson(const std::string& text, const std::filesystem::path& file, const 
   }
 }
 
-// Ascend's files give one thing where a list of one would do.
-inline Json AsList(const Json& value) { return value.is_array() ? value : Json::array({value}); }
+// Ascend's files give one thing where a list of one would do, and null for an empty one.
+inline Json AsList(const Json& value) {
+  if (value.is_null()) return Json::array();
+  return value.is_array() ? value : Json::array({value});
+}
 
 }  // namespace foothill::toolkit

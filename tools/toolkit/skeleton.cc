@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "cc/tokens.h"
 #include "toolkit/json_file.h"
 #include "toolkit/ops_info.h"
 #include "toolkit/programs.h"
@@ -44,7 +45,8 @@ Words ItemsOf(const Json& list) {
 std::string TensorLine(std::string_view side, const Json& tensor) {
   Words dtypes;
   for (const std::string& name : ItemsOf(tensor.at("type"))) {
-    const std::optional<ge::DataType> dtype = DtypeNamed(name);
+    const std::optional<ge::DataType> dtype =
+        DtypeNamed(name.starts_with("DT_") ? name.substr(3) : name);
     if (!dtype) RefuseValue("type", name, "a dtype such as float16, float, bfloat16 or int32");
     dtypes.push_back(fmt::format("ge::{}", isa::FactsOfDtype(*dtype).name));
   }
@@ -67,8 +69,9 @@ std::string DefaultOf(const Json& attribute, std::string_view setter) {
   if (given.is_null() || (given.is_string() && given.get<std::string>().empty())) return "";
   std::string text = given.is_string() ? given.get<std::string>() : given.dump();
   if (setter == "String") return JsonString(text);
-  text = Replaced(Replaced(text, "True", "true"), "False", "false");
-  if (text.find_first_not_of("0123456789+-.,eE []truefals") != std::string::npos)
+  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
+  if (text == "none" || text == "null") return "";
+  if (text.find_first_not_of("0123456789+-., []truefals") != std::string::npos)
     RefuseValue("default_value", text, "a number, true, false or a list of those");
   std::erase_if(text, [](char c) { return c == '[' || c == ']'; });
   return setter.starts_with("List") ? '{' + text + '}' : text;
@@ -76,7 +79,8 @@ std::string DefaultOf(const Json& attribute, std::string_view setter) {
 
 std::string AttributeLine(const Json& attribute) {
   const std::string type = attribute.at("type");
-  const std::string plain = EqualIgnoringCase(type, "str") ? "String" : Replaced(type, "_", "");
+  std::string plain = EqualIgnoringCase(type, "str") ? "String" : Replaced(type, "_", "");
+  if (plain.ends_with("32") || plain.ends_with("64")) plain.resize(plain.size() - 2);
   for (const char* setter :
        {"Int", "Float", "Bool", "String", "ListInt", "ListFloat", "ListBool"}) {
     if (!EqualIgnoringCase(plain, setter)) continue;
@@ -149,11 +153,14 @@ void AddOperator(const Json& op, const Words& configs, Skeleton& files) {
   const std::string stem = opbuild::SnakeCase(type);
   std::string lines;
   std::string parameters;
-  std::set<std::string> taken = {"workspace", "tiling"};
+  std::set<std::string> taken = {"workspace", "tiling", "tiling_data"};
   for (const auto& [key, side] : {std::pair("input_desc", "Input"), {"output_desc", "Output"}}) {
     for (const Json& tensor : AsList(op.value(key, Json::array()))) {
       lines += TensorLine(side, tensor);
       std::string name = IdentifierAt(tensor, "name");
+      if (compiler::IsAmong(name,
+                            {"default", "delete", "new", "operator", "switch", "template", "half"}))
+        name += "_gm";
       while (!taken.insert(name).second) name += "_ref";
       parameters += fmt::format("GM_ADDR {}, ", name);
     }

@@ -61,15 +61,24 @@ template <class... Args>
   FailAssertion({"assert", site}, condition, {format, printed, sizeof...(Args)});
 }
 
+// The C library's printf cannot take a half, so this one is both global and AscendC's.
+namespace with_half {
+template <class... Args, std::enable_if_t<(kIsShortFloat<Args> || ...), int> = 0>
+int printf(const char* format, Args... args) {
+  return PrintFormatted(format, args...);
+}
+}  // namespace with_half
+
 }  // namespace foothill::isa
 
 namespace AscendC {
 
 // Each argument prints by its own type, so %d takes any integer, and %f a half.
-template <class... Args>
+template <class... Args, std::enable_if_t<!(isa::kIsShortFloat<Args> || ...), int> = 0>
 int printf(const char* format, Args... args) {
   return isa::PrintFormatted(format, args...);
 }
+using isa::with_half::printf;
 
 template <class... Args>
 int PRINTF(isa::Format format, Args... args) {
@@ -106,12 +115,7 @@ constexpr void FoothillAssert() {}
 
 using AscendC::FoothillAssert;
 using AscendC::PRINTF;
-
-// The C library's printf cannot take a half.
-template <class... Args, std::enable_if_t<(foothill::isa::kIsShortFloat<Args> || ...), int> = 0>
-int printf(const char* format, Args... args) {
-  return foothill::isa::PrintFormatted(format, args...);
-}
+using foothill::isa::with_half::printf;
 
 enum KernelLogLevel { KERNEL_DEBUG, KERNEL_INFO, KERNEL_WARN, KERNEL_ERROR };
 

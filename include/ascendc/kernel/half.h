@@ -14,11 +14,18 @@ class ShortFloat {
 
   // NOLINTBEGIN(google-explicit-constructor): these stand in for built-in types
   template <class Number,
-            std::enable_if_t<std::is_arithmetic_v<Number> || std::is_enum_v<Number>, int> = 0>
+            std::enable_if_t<std::is_enum_v<Number> ||
+                                 (!std::is_class_v<Number> && !std::is_union_v<Number> &&
+                                  std::is_convertible_v<Number, double>),
+                             int> = 0>
   constexpr ShortFloat(Number value) : bits_(Round(static_cast<double>(value))) {}
 
-  template <int kOther>
+  template <int kOther, std::enable_if_t<kOther != kExponentBits, int> = 0>
   constexpr ShortFloat(ShortFloat<kOther> other) : bits_(Round(static_cast<float>(other))) {}
+
+  // As a template this is no copy constructor, so the type stays trivial.
+  template <int kSame, std::enable_if_t<kSame == kExponentBits, int> = 0>
+  ShortFloat(const volatile ShortFloat<kSame>& other) : bits_(other.bits_) {}
 
   constexpr operator float() const {
     if constexpr (kExponentBits == 8) return __builtin_bit_cast(float, uint32_t{bits_} << 16);

@@ -189,8 +189,10 @@ bool IsMissing([[maybe_unused]] Passed passed) {
 
 template <class... Parameters, class... Passed>
 uint32_t LaunchFromStub(const Target& target, void (*entry)(Parameters...), Passed... passed) {
-  if ((IsMissing<std::decay_t<Parameters>>(passed) || ...)) return Launch(target, {});
-  return LaunchWith(target, entry, FromStub<std::decay_t<Parameters>>(passed)...);
+  const bool lacks_one = (IsMissing<std::decay_t<Parameters>>(passed) || ...);
+  return static_cast<uint32_t>(
+      lacks_one ? Launch(target, {})
+                : LaunchWith(target, entry, FromStub<std::decay_t<Parameters>>(passed)...));
 }
 
 template <class Parameter, class Pointee = std::remove_cv_t<std::remove_pointer_t<Parameter>>>

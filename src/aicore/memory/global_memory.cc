@@ -97,7 +97,7 @@ const uint8_t* GlobalMemory::Read(const void* address, int64_t bytes) {
   const Part part = Check(address, bytes, How::kRead, /*incoming=*/nullptr);
   if (part.address != nullptr && part.bytes == bytes) return part.address;
   if (bytes > kMostPatchedBytes) throw Fault{Kind::kGmBounds, "reads too far to go on"};
-  patched_.reserve(kMostPatchedBytes + 1);  // It must not move, as a kernel may point into it.
+  patched_.reserve(kMostPatchedBytes + 1);  // An instruction may still point into it.
   patched_.assign(static_cast<size_t>(bytes) + 1, kUnwritten);
   std::copy_n(part.address, part.bytes, patched_.begin() + part.offset);
   return patched_.data();

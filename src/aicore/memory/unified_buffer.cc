@@ -97,6 +97,15 @@ void UnifiedBuffer::Prepare(int64_t end) {
   prepared_ = end;
 }
 
+// What was written past the UB, and into no buffer, has gone nowhere.
+void UnifiedBuffer::ForgetSlack(int64_t address, int64_t bytes) {
+  int64_t first = std::max(address, capacity_);
+  for (const Buffer& buffer : buffers_) {
+    if (buffer.range.end <= reach_) first = std::max(first, buffer.range.end);
+  }
+  if (first < address + bytes) std::fill(data() + first, data() + address + bytes, kUnwritten);
+}
+
 int32_t UnifiedBuffer::Enter(ByteRange range, int32_t queue, isa::Site site) {
   Prepare(range.end);
   const Buffer fresh{range, site, queue, queue == 0 ? Buffer::State::kPlain : Buffer::State::kFree};
@@ -199,6 +208,7 @@ uint8_t* UnifiedBuffer::Check(const isa::Local& tensor, int64_t offset, int64_t 
     if (const uint64_t address = buffer.range.begin + first;
         Fits(address, bytes, reach_) && referee_.Waives(Kind::kUbBounds)) {
       Prepare(static_cast<int64_t>(address) + bytes);
+      if (access == Access::kRead) ForgetSlack(static_cast<int64_t>(address), bytes);
       return data() + address;
     }
     const std::string what =

@@ -95,6 +95,7 @@ class UnifiedBuffer {
   ByteRange Carve(int32_t pool, int64_t bytes);
   void RaiseCapacity(int64_t end, const std::string& message) const;
   void Prepare(int64_t end);
+  void ForgetSlack(int64_t address, int64_t bytes);
   int32_t Enter(ByteRange range, int32_t queue, isa::Site site);
 
   const int64_t capacity_;
