@@ -21,7 +21,10 @@ LAYERS = [
             "ops",
         ]
     ),
-    *(f"tools/{name}" for name in ["os", "accuracy", "cc", "opbuild", "toolkit", "check", "compress", "cli"]),
+    *(
+        f"tools/{name}"
+        for name in ["os", "accuracy", "cc", "opbuild", "toolkit", "check", "compress", "cli"]
+    ),
 ]
 SOURCES = {".h", ".cc", ".cpp", ".cu", ".cuh"}
 

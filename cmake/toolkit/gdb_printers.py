@@ -33,7 +33,9 @@ class _Tensor:
         for index in range(self._count):
             value = self._first[index]
             # gdb would show a number of one byte as a character.
-            is_byte = value.type.sizeof == 1 and value.type.strip_typedefs().code == gdb.TYPE_CODE_INT
+            is_byte = (
+                value.type.sizeof == 1 and value.type.strip_typedefs().code == gdb.TYPE_CODE_INT
+            )
             yield str(index), int(value) if is_byte else value
 
 

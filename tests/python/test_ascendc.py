@@ -235,7 +235,12 @@ def test_bad_calls_of_an_operator_are_refused(affine):
         ((x.astype(np.float64),), {"factor": 1}, TypeError, "the DataType lists allow"),
         ((x,), {"factor": 1, "shifts": [1]}, ValueError, "Affine: the tiling function failed"),
         ((x,), {"factor": 1, "out": np.broadcast_to(x, 4)}, ValueError, "y is read-only"),
-        ((np.tile(x, 16),), {"factor": 1, "out": x.copy()}, ascendc.KernelError, "affine.cpp:.*gm-bounds"),
+        (
+            (np.tile(x, 16),),
+            {"factor": 1, "out": x.copy()},
+            ascendc.KernelError,
+            "affine.cpp:.*gm-bounds",
+        ),
     ]:
         with pytest.raises(error, match=message):
             affine(*arguments, **named)

@@ -13,17 +13,19 @@ int main(int argc, char** argv) {
   aclrtSetDevice(0);
   for (int i = 0; i < 3; ++i) {
     aclrtMalloc(&memory[i], sizeof values[i], ACL_MEM_MALLOC_HUGE_FIRST);
-    aclrtMemcpy(memory[i], sizeof values[i], values[i], sizeof values[i], ACL_MEMCPY_HOST_TO_DEVICE);
+    aclrtMemcpy(memory[i], sizeof values[i], values[i], sizeof values[i],
+                ACL_MEMCPY_HOST_TO_DEVICE);
     descs[i] = aclCreateTensorDesc(ACL_FLOAT, 1, &count, ACL_FORMAT_ND);
     buffers[i] = aclCreateDataBuffer(memory[i], sizeof values[i]);
   }
   const auto run = [&](const aclopAttr* attr) {
-    const aclError status =
-        aclopCompileAndExecute(argc > 1 ? argv[1] : "Twin", 2, descs, buffers, 1, descs + 2,
-                               buffers + 2, attr, ACL_ENGINE_SYS, ACL_COMPILE_SYS, nullptr, nullptr);
+    const aclError status = aclopCompileAndExecute(argc > 1 ? argv[1] : "Twin", 2, descs, buffers,
+                                                   1, descs + 2, buffers + 2, attr, ACL_ENGINE_SYS,
+                                                   ACL_COMPILE_SYS, nullptr, nullptr);
     if (status != ACL_SUCCESS) return std::printf("%d %s\n", status, aclGetRecentErrMsg());
     aclrtSynchronizeStream(nullptr);
-    aclrtMemcpy(values[2], sizeof values[2], memory[2], sizeof values[2], ACL_MEMCPY_DEVICE_TO_HOST);
+    aclrtMemcpy(values[2], sizeof values[2], memory[2], sizeof values[2],
+                ACL_MEMCPY_DEVICE_TO_HOST);
     return std::printf("%g %g %g\n", values[2][0], values[2][1], values[2][2]);
   };
   aclopAttr* attr = aclopCreateAttr();

@@ -101,7 +101,7 @@ find "it's a wheel" -type l -delete
 before=$(find "it's a wheel")
 in_wheel() {
   eval "$("./it's a wheel/bin/foothill" env)"
-  [[ $ASCEND_HOME_PATH == "$XDG_DATA_HOME"/* ]] && project/build_out/custom_opp_*.run && drive "$ASCEND_OPP_PATH/vendors/customize"
+  [[ $ASCEND_HOME_PATH == "$XDG_DATA_HOME"/* ]] && sh project/build_out/custom_opp_*.run && drive "$ASCEND_OPP_PATH/vendors/customize"
 }
 expect 0 "$driven" in_wheel
 expect 0 '' test "$before" = "$(find "it's a wheel")"

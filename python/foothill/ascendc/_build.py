@@ -24,7 +24,9 @@ class BuildError(RuntimeError):
 def built_operators(folder: Path, only: str | None, flags: list[str]) -> Iterator[Path]:
     options = [] if only is None else ["--only", only]
     with _cache_folder(folder, *options, *flags) as home:
-        _run("op", "build", folder, "-o", home, "--compile-commands", "none", *options, "--", *flags)
+        _run(
+            "op", "build", folder, "-o", home, "--compile-commands", "none", *options, "--", *flags
+        )
         built = home / "opp/vendors/customize/op_api/lib/libcust_opapi.so"
         # A process never loads a second library from one path.
         library = home / f"{_digest(built.read_bytes())}.so"
