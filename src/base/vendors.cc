@@ -33,7 +33,8 @@ std::vector<std::filesystem::path> VendorsIn(const std::filesystem::path& opp) {
   std::erase_if(vendors, std::not_fn(IsVendor));
   const ClosedStreamsHeld held;
   std::string line;
-  std::getline(std::ifstream(opp / "vendors/config.ini"), line);
+  std::ifstream config(opp / "vendors/config.ini");
+  std::getline(config, line);
   const std::vector<std::string> priority =
       Split(Trimmed(std::string_view(line).substr(line.find('=') + 1)), ',');
   std::ranges::stable_sort(vendors, {}, [&](const std::filesystem::path& vendor) {

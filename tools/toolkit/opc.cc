@@ -28,8 +28,9 @@ Defined FindDefinition(const fs::path& start, const std::string& type, const Soc
   for (fs::path top = start; top.has_relative_path(); top = top.parent_path()) {
     std::vector<fs::path> folders = EntriesOf(top);
     std::error_code unreadable;
-    std::ranges::stable_partition(
-        folders, [&](const fs::path& each) { return fs::exists(each / info, unreadable); });
+    std::stable_partition(folders.begin(), folders.end(), [&](const fs::path& each) {
+      return fs::exists(each / info, unreadable);
+    });
     for (const fs::path& folder : folders) {
       if (!folder.filename().native().starts_with("autogen") ||
           !fs::exists(folder / kDefinitionsFile, unreadable))

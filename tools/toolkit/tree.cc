@@ -30,7 +30,7 @@ std::string ValueOf(const char* variable) {
 bool IsWritable(const fs::path& folder) { return access(folder.c_str(), W_OK) == 0; }
 
 fs::path DataFolder() {
-  const fs::path chosen = ValueOf("XDG_DATA_HOME");
+  fs::path chosen = ValueOf("XDG_DATA_HOME");
   if (chosen.is_absolute()) return chosen;
   if (ValueOf("HOME").empty())
     throw std::runtime_error("the toolkit needs a folder of the user's; set HOME or XDG_DATA_HOME");
