@@ -46,7 +46,8 @@ foothill_test_program(kernel_test ops/accuracy_test.cc codec/golden_test.cc
   ops/hans_aicore_test.cc codec/hans_damage_test.cc codec/hans_test.cc ops/layout_test.cc archive/golden_test.cc)
 foothill_test_program(archive_test archive/damage_test.cc archive/formats_test.cc archive/round_trip_test.cc)
 foothill_test_program(runtime_test runtime/concurrency_test.cc runtime/descriptor_test.cc
-  runtime/device_test.cc runtime/memory_test.cc runtime/stream_test.cc)
+  runtime/device_test.cc runtime/memory_test.cc runtime/stream_test.cc runtime/callback_test.cc
+  runtime/capture_test.cc runtime/virtual_memory_test.cc)
 foothill_test_program(host_test base/base_test.cc accuracy/runner_test.cc plan/validation_test.cc
   plan/l0op_test.cc plan/plan_test.cc)
 set(sample ${CMAKE_CURRENT_BINARY_DIR}/sample)

@@ -86,6 +86,10 @@ void Queue(std::string_view name, Task task, aclrtStream stream) {
   task.name = name;
   const bool borrows = task.borrows;
   const std::shared_ptr<Stream> target = StreamOf(stream);
+  if (borrows && target->Capturing() != nullptr) {
+    Fail(ACL_ERROR_RT_STREAM_CAPTURED,
+         "the stream is being captured, so host memory must come from aclrtMallocHost");
+  }
   const uint64_t count = target->Submit(std::move(task));
   if (borrows) target->WaitFor(count);  // callers reuse plain host memory at once
 }

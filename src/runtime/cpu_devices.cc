@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "base/error.h"
 #include "base/settings.h"
 #include "runtime/device_kind.h"
 
@@ -49,5 +50,10 @@ constinit const Cpu kCpu{};
 }  // namespace
 
 const DeviceKind& CpuDevices() { return kCpu; }
+
+void RequireCpuDevices(std::string_view feature) {
+  if (&CurrentDevices() != &kCpu)
+    Fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the cuda engine has no {}", feature);
+}
 
 }  // namespace foothill

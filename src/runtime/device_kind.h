@@ -54,4 +54,7 @@ const DeviceKind& CpuDevices();
 // Returns the kind that FOOTHILL_ENGINE runs on. engines/engines.cc defines it.
 const DeviceKind& CurrentDevices();
 
+// Refuses the feature by name where the devices are GPUs.
+void RequireCpuDevices(std::string_view feature);
+
 }  // namespace foothill

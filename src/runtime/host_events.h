@@ -43,6 +43,9 @@ struct BlockingCall {
   Task& task;
 };
 
+// A callback's place in its stream orders its calls, although the host has waited for nothing.
+inline constinit thread_local bool is_in_callback = false;
+
 struct Finalizing {};
 
 using HostEvents = Bus<MemoryMade, MemoryFreed, MemoryUnmapped, HandleMade, HandleEnded, TaskQueued,

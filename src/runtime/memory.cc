@@ -77,9 +77,10 @@ void CheckRoom(size_t size, size_t room) {
 }
 
 const char* AllocatorOf(Place place) {
-  return place == Place::kDevice ? "aclrtMalloc"
-         : place == Place::kHost ? "aclrtMallocHost"
-                                 : "GmAlloc";
+  return place == Place::kDevice     ? "aclrtMalloc"
+         : place == Place::kHost     ? "aclrtMallocHost"
+         : place == Place::kReserved ? "aclrtReserveMemAddress"
+                                     : "GmAlloc";
 }
 
 using Entry = std::pair<const uintptr_t, Allocation>;
@@ -103,6 +104,13 @@ const Allocation* AllocationAround(const void* address, ByteRange range, std::st
     Fail(status, "{} covers bytes {} to {} of an allocation of {} bytes", name,
          offset + range.begin, offset + range.end, allocation.size);
   }
+  if (allocation.place != Place::kReserved) return &allocation;
+  const ByteRange mapped =
+      allocation.pages->UsableAround(offset + range.begin).value_or(ByteRange());
+  if (offset + range.end > mapped.end) {
+    Fail(status, "{} covers bytes {} to {} of reserved addresses, and not all of those are mapped",
+         name, offset + range.begin, offset + range.end);
+  }
   return &allocation;
 }
 
@@ -125,7 +133,10 @@ std::unique_ptr<Pages> TakeOrdinaryPages(Place place, size_t size, size_t padded
 void* Allocate(Place place, size_t size) {
   if (size == 0) Fail(ACL_ERROR_INVALID_PARAM, "size is 0; it must be at least 1");
   const DeviceKind& devices = place == Place::kCpuRoute ? CpuDevices() : CurrentDevices();
-  std::unique_ptr<Pages> pages = devices.TakePages(place, size, Padded(size));
+  return Enter(place, size, devices.TakePages(place, size, Padded(size)));
+}
+
+void* Enter(Place place, size_t size, std::unique_ptr<Pages> pages) {
   uint8_t* address = pages->data();
   const MemoryPin owner(pages.get(), Retire);
   host_events.Announce(MemoryMade{place, AddressOf(address), size, Padded(size)});
@@ -155,6 +166,11 @@ std::optional<Region> RegionAt(uintptr_t address) {
   const Entry* entry = EntryAt(address);
   if (entry == nullptr) return std::nullopt;
   const auto& [base, allocation] = *entry;
+  if (const auto mapped = allocation.pages->UsableAround(static_cast<int64_t>(address - base))) {
+    const auto size = static_cast<size_t>(mapped->end - mapped->begin);
+    if (size == 0) return std::nullopt;
+    return Region{base + mapped->begin, size, size, false, allocation.owner};
+  }
   return Region{base, allocation.size, Padded(allocation.size), allocation.owner == nullptr,
                 allocation.owner};
 }
@@ -168,6 +184,17 @@ MemoryPin PinMemory(const void* address, ByteRange range, std::string_view name,
   const std::lock_guard lock(locks::memory);
   const Allocation* allocation = AllocationAround(address, range, name, status);
   return allocation == nullptr ? nullptr : allocation->owner;
+}
+
+MemoryPin ChargeDevice(size_t size) {
+  std::unique_lock lock(locks::memory);
+  CheckRoom(size, kCapacity - std::min(books.device_bytes, kCapacity));
+  books.device_bytes += size;
+  lock.unlock();
+  return {&books, [size](const void* /*books*/) {
+            const std::lock_guard again(locks::memory);
+            books.device_bytes -= size;
+          }};
 }
 
 MemoryTotals OrdinaryMemoryTotals() {

@@ -12,12 +12,13 @@
 
 namespace foothill {
 
-enum class Place { kDevice, kHost, kCpuRoute };
+enum class Place { kDevice, kHost, kCpuRoute, kReserved };
 
 // Keeps an allocation's bytes alive, even once it is freed. Null for memory that is not ours.
 using MemoryPin = std::shared_ptr<const void>;
 
 void* Allocate(Place place, size_t size);
+void* Enter(Place place, size_t size, std::unique_ptr<Pages> pages);  // Its pages are made already.
 void Free(Place place, void* address);
 
 // Pins the allocation that `address` points into, after checking that `range`, which counts from
@@ -43,6 +44,9 @@ struct MemoryTotals {
   size_t free = 0;
   size_t total = 0;
 };
+
+// Counts device memory that is in no allocation, until the result is dropped.
+MemoryPin ChargeDevice(size_t size);
 
 // These two serve the CPU's devices.
 MemoryTotals OrdinaryMemoryTotals();

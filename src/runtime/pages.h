@@ -2,6 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+
+#include "base/tensor_view.h"
 
 namespace foothill {
 
@@ -16,6 +19,10 @@ class Pages {
   Pages& operator=(const Pages&) = delete;
 
   uint8_t* data() const { return data_; }
+
+  // Returns the bytes around this one that may be used, if there are gaps in them. An empty range
+  // means that this one may not. It needs locks::memory.
+  virtual std::optional<ByteRange> UsableAround(int64_t /*offset*/) const { return std::nullopt; }
 
   // Gives the memory back as far as that is possible while keeping its addresses from reuse.
   // Returns false if they cannot be kept, and the object should be destroyed.

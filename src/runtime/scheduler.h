@@ -1,4 +1,4 @@
-// What all streams share. Only the two files that implement Stream use it.
+// What all streams share. Only the files that implement streams and their callbacks use it.
 #pragma once
 
 #include "runtime/stream.h"
@@ -8,7 +8,7 @@ namespace foothill {
 // locks::streams guards this, and every stream.
 struct Scheduler {
   Stream::List open;
-  std::condition_variable progress;  // a task ended, or a pause did
+  std::condition_variable progress;  // a task, a pause or a callback ended, or a callback is due
   int queued_borrowers = 0;
   int forks = 0;              // under way: no new task may borrow
   int pauses = 0;             // of those forks, the ones that let no task start

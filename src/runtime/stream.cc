@@ -91,6 +91,13 @@ Stream::Lock Stream::LockAndReviveWorkers() {
 }
 
 uint64_t Stream::Submit(Task task) {
+  if (may_be_capturing_.load(std::memory_order_relaxed)) {
+    const Lock lock(locks::streams);
+    if (const std::shared_ptr<Graph> graph = OpenGraph()) {
+      graph->tasks.push_back(std::move(task));
+      return submitted_;
+    }
+  }
   host_events.Announce(TaskQueued{task});
   return Add({std::move(task), nullptr, nullptr});
 }
@@ -98,11 +105,18 @@ uint64_t Stream::Submit(Task task) {
 std::shared_ptr<const Mark> Stream::Record() {
   auto mark = std::make_shared<Mark>();
   mark->stream = shared_from_this();
+  mark->graph = Capturing();
   mark->count = Add({{}, nullptr, mark});
   return mark;
 }
 
-void Stream::SubmitWait(std::shared_ptr<const Mark> mark) { Add({{}, std::move(mark), nullptr}); }
+void Stream::SubmitWait(std::shared_ptr<const Mark> mark) {
+  if (const std::shared_ptr<Graph> graph = mark == nullptr ? nullptr : mark->graph.lock()) {
+    const Lock lock(locks::streams);
+    if (graph->is_open && OpenGraph() != graph) Join(graph);
+  }
+  Add({{}, std::move(mark), nullptr});
+}
 
 uint64_t Stream::Add(Entry&& entry) {
   Lock lock = LockAndReviveWorkers();

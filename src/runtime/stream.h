@@ -26,6 +26,15 @@ struct TaskFailure {
   std::exception_ptr exception;
 };
 
+// Tasks that were recorded in place of being run. Several streams may add to one graph, and the
+// order in which they did is one that keeps all their waits. locks::streams guards it while open.
+struct Graph {
+  std::vector<Task> tasks;
+  bool is_open = true;
+  const Stream* origin = nullptr;
+  void* handle = nullptr;
+};
+
 // One record of an event: the moment when a stream has finished its first `count` tasks.
 struct Mark {
   std::shared_ptr<Stream> stream;
@@ -34,6 +43,7 @@ struct Mark {
   std::optional<std::chrono::steady_clock::time_point> time;
   std::optional<TaskFailure> failure;
   std::shared_ptr<void> device_event;  // of a device with a clock of its own
+  std::weak_ptr<Graph> graph;          // A stream that waits for the mark joins this capture.
 };
 
 // An ordered queue of tasks. A worker thread starts when one is needed, but a thread that waits
@@ -56,11 +66,19 @@ class Stream : public std::enable_shared_from_this<Stream> {
   // otherwise work on its garbage unnoticed.
   virtual void SubmitWait(std::shared_ptr<const Mark> mark);
 
+  // Until the capture ends, Submit only records. Capturing returns null for a stream that is not.
+  void BeginCapture(const std::shared_ptr<Graph>& graph);
+  std::shared_ptr<Graph> EndCapture();
+  std::shared_ptr<Graph> Capturing();
+
   uint64_t Submitted() const;
   virtual bool HasFinished(uint64_t count);
 
   // False if the deadline passed first.
   virtual bool WaitFor(uint64_t count, Deadline deadline = {});
+
+  // Lets the first `count` tasks run, even where tasks run only if they are awaited.
+  void StartOn(uint64_t count) { WaitFor(count, std::chrono::steady_clock::time_point()); }
 
   // Throws the first unreported failure among the first `count` tasks, and forgets them all.
   void ThrowFailure(uint64_t count);
@@ -142,6 +160,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   // These need the lock.
   bool CanStart(const Entry& entry) const;
   bool HasTaskForWorker() const;
+  std::shared_ptr<Graph> OpenGraph();
+  void Join(const std::shared_ptr<Graph>& graph);
   bool RunsKernel() const { return running_ != nullptr && !running_->kernel.empty(); }
   bool IsStuck() const { return RunsKernel() && finished_ < overdue_; }
   Stream* FirstInTheWay();
@@ -157,6 +177,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   const int device_;
   std::optional<List::iterator> place_;  // among the open streams
   std::deque<Entry> queue_;
+  std::weak_ptr<Graph> graph_;
+  std::atomic<bool> may_be_capturing_ = false;  // This saves an ordinary launch the lock.
   Running* running_ = nullptr;
   // Each of these is the number of the last task that...
   uint64_t queried_ = 0;  // ...was asked about

@@ -22,6 +22,8 @@ constexpr int32_t kNoTimeout = -1;
 void Synchronize(Stream& stream, int32_t timeout) {
   if (timeout < kNoTimeout)
     Fail(ACL_ERROR_INVALID_PARAM, "timeout is {}; it must be -1 or more", timeout);
+  if (stream.Capturing() != nullptr)
+    Fail(ACL_ERROR_RT_STREAM_CAPTURED, "the stream is being captured, so its work does not run");
   Stream::Deadline deadline;
   if (timeout != kNoTimeout)
     deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(timeout);

@@ -27,6 +27,7 @@ struct Task {
   std::function<void(DeviceQueue&)> on_device{};  // in place of `work`, on such a device
   // The name of the user's kernel that the task runs, if any. Such a task may never end.
   std::string_view kernel{};
+  bool is_callback = false;  // It has a `kernel` only because it too may never end.
 };
 
 }  // namespace foothill

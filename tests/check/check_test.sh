@@ -50,6 +50,9 @@ expect 0 '^6.0' ./faults host-access
 expect 1 'pipe-race' env FOOTHILL_CHECKS=off "$foothill" check -- ./faults pipe-race
 expect 1 'does not hold in a check.*pipe-race' env FOOTHILL_CHECKS=no-pipe-race "$foothill" check -- ./faults pipe-race
 expect 0 '0 errors' env FOOTHILL_CHECKS=no-pipe-race@faults.asc "$foothill" check -- ./faults pipe-race
+expect 0 '^$' "$foothill" cc "$source_dir/tests/programs/replayed.asc" -o replayed
+expect 0 '^1 2 foothill check: 0 errors and 0 warnings in 2 kernel launches$' "$foothill" check -- ./replayed
+expect 1 'replayed.asc:13: error: gm-bounds' "$foothill" check -- ./replayed past-the-mapping
 for kind in pipe-race host-access missing-sync leak; do
   expect 0 '254.*0 errors and 0 warnings' "$foothill" check --off "alignment,$kind" -- ./faults "$kind"
 done

@@ -23,7 +23,7 @@ class PendingKernels {
  public:
   void On(const TaskQueued& event) {
     Task& task = event.task;
-    if (task.kernel.empty()) return;
+    if (task.kernel.empty() || task.is_callback) return;
     if (!finishes_at_exit_.exchange(true)) std::atexit(FinishKernelsAtExit);
     task.work = [pending = std::make_shared<PendingLaunch>(task.kernel),
                  work = std::move(task.work)] { work(); };

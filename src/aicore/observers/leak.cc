@@ -17,9 +17,8 @@ class Leak {
  public:
   void On(const MemoryMade& memory) {
     if (memory.place == Place::kCpuRoute) return;
-    Add(memory.address,
-        fmt::format("{} memory of {} bytes", memory.place == Place::kDevice ? "device" : "host",
-                    memory.size));
+    Add(memory.address, fmt::format("{} memory of {} bytes",
+                                    memory.place == Place::kHost ? "host" : "device", memory.size));
   }
   void On(const HandleMade& made) { Add(made.handle, fmt::format("this {}", made.kind)); }
   void On(const MemoryFreed& memory) { Remove(memory.address); }

@@ -156,7 +156,7 @@ class MissingSync {
   }
 
   static void On(const BlockingCall& event) {
-    if (!CompareWithKnownTouches(event.task)) RememberForKernels(event.task);
+    if (!is_in_callback && !CompareWithKnownTouches(event.task)) RememberForKernels(event.task);
   }
 
   static void On(const MemoryUnmapped& memory) {
