@@ -26,11 +26,11 @@ TEST(Waiver, NamesAKindAndTheEndOfAPath) {
 }
 
 TEST(Waiver, HoldsOnlyAtItsLine) {
-  const Gm<int32_t> gm(8);
+  const GlobalTensor<int32_t> unset;
   const WithSettings settings({.waivers = {{Kind::kGmBounds, "waivers_test.cc", __LINE__ + 2}}});
   Finds(Kind::kGmBounds, "writes 4 bytes", 1, [&] {
-    gm.SetValue(-100000, 1);
-    HERE gm.SetValue(-100000, 1);
+    unset.SetValue(1, 1);
+    HERE unset.SetValue(1, 1);
   });
 }
 

@@ -60,5 +60,5 @@ done
 # A debugger shows the values of tensors.
 line=$(grep -n '// stop here' "$source_dir/tests/programs/dialect.asc" | cut -d: -f1)
 expect 0 'of 64 at UB byte 0 = \{1.5, 1.5,.*LocalTensor<float> of 64 at UB byte 128 = \{192, 3,.*GlobalTensor<int> of 2 at .* = \{7, 5\}' \
-  "$foothill" debug -e "break dialect.asc:$line" -e run -e 'print narrow' -e 'print wide' -e 'print cells' -e kill -e quit -- ./dialect
+  "$foothill" debug -e 'set width 0' -e "break dialect.asc:$line" -e run -e 'print narrow' -e 'print wide' -e 'print cells' -e kill -e quit -- ./dialect
 exit "$failed"
