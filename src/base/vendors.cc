@@ -35,8 +35,7 @@ std::vector<std::filesystem::path> VendorsIn(const std::filesystem::path& opp) {
   std::string line;
   std::ifstream config(opp / "vendors/config.ini");
   std::getline(config, line);
-  const std::vector<std::string> priority =
-      Split(Trimmed(std::string_view(line).substr(line.find('=') + 1)), ',');
+  const std::vector<std::string> priority = Split(Trimmed(line.substr(line.find('=') + 1)), ',');
   std::ranges::stable_sort(vendors, {}, [&](const std::filesystem::path& vendor) {
     return std::ranges::find(priority, vendor.filename().native());
   });
