@@ -22,7 +22,7 @@ target_include_directories(test_base INTERFACE .)
 target_link_libraries(test_base INTERFACE foothill_internals foothill_accuracy_files foothill_reference_decoder)
 
 add_library(test_support STATIC)
-foothill_unit(test_support support support/calls.cc support/hans_calls.cc support/main.cc support/variations.cc)
+foothill_unit(test_support support support/arrays.cc support/calls.cc support/hans_calls.cc support/main.cc support/variations.cc)
 target_link_libraries(test_support PUBLIC test_base GTest::gtest)
 # Emulated and sanitized builds try fewer inputs.
 if(CMAKE_CROSSCOMPILING)
@@ -43,13 +43,14 @@ function(foothill_test_program name)
 endfunction()
 
 foothill_test_program(kernel_test ops/accuracy_test.cc codec/golden_test.cc
-  ops/hans_aicore_test.cc codec/hans_damage_test.cc codec/hans_test.cc ops/layout_test.cc archive/golden_test.cc)
+  ops/hans_aicore_test.cc codec/hans_damage_test.cc codec/hans_test.cc ops/layout_test.cc ops/lines_test.cc
+  ops/products_test.cc archive/golden_test.cc)
 foothill_test_program(archive_test archive/damage_test.cc archive/formats_test.cc archive/round_trip_test.cc)
 foothill_test_program(runtime_test runtime/concurrency_test.cc runtime/descriptor_test.cc
   runtime/device_test.cc runtime/memory_test.cc runtime/stream_test.cc runtime/callback_test.cc
-  runtime/capture_test.cc runtime/virtual_memory_test.cc)
+  runtime/capture_test.cc runtime/team_test.cc runtime/virtual_memory_test.cc)
 foothill_test_program(host_test base/base_test.cc accuracy/runner_test.cc plan/validation_test.cc
-  plan/l0op_test.cc plan/plan_test.cc)
+  plan/l0op_test.cc plan/plan_test.cc ops/bad_arguments_test.cc ops/ggml_habits_test.cc)
 set(sample ${CMAKE_CURRENT_BINARY_DIR}/sample)
 foothill_generate(${sample} ${CMAKE_CURRENT_SOURCE_DIR}/plan/ops/sample)
 file(REMOVE ${sample}/src/ops/operators.h)  # which would hide the library's own
@@ -68,7 +69,7 @@ foothill_test_program(huge_test ops/huge_test.cc)
 
 # The kernel suites are separate tests, to run side by side; the last takes any that is not named.
 set(named_suites HansKernels.*:)
-foreach(suite Accuracy Layout Hans HansDamage)
+foreach(suite Accuracy Layout Hans HansDamage Products)
   foothill_test(kernel.${suite} kernel_test --gtest_filter=${suite}.*)
   set_tests_properties(kernel.${suite} PROPERTIES LABELS kernel)
   string(APPEND named_suites ${suite}.*:)

@@ -27,7 +27,13 @@ ByteRange TensorView::Reach() const {
   for (size_t i = 0; i < rank; ++i) {
     (strides[i] < 0 ? lowest : highest) += (dims[i] - 1) * strides[i];
   }
+  if (dtype == ACL_INT4) return {lowest >> 1, (highest >> 1) + 1};
   return {lowest * element_bytes, (highest + 1) * element_bytes};
+}
+
+TensorView TensorView::SpannedBytes() const {
+  const ByteRange reach = Count() == 0 ? ByteRange() : Reach();
+  return {storage, reach.begin, ACL_UINT8, 1, 1, {reach.end - reach.begin}, {1}};
 }
 
 TensorView TensorView::ContiguousAt(uint8_t* address) const {

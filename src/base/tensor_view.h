@@ -45,6 +45,10 @@ struct TensorView {
   // From the lowest byte of any element to one past the highest. The view must not be empty.
   ByteRange Reach() const;
 
+  // All of those bytes, in one dimension. This stands for a view of int4, whose elements have no
+  // addresses.
+  TensorView SpannedBytes() const;
+
   // The same shape and dtype, in row-major order at `address`.
   TensorView ContiguousAt(uint8_t* address) const;
 

@@ -3,6 +3,8 @@
 #include <span>
 
 #include "plan/operator.h"
+// GCC would warn of enumerators there that came after operators of the same names.
+#include "plan/primitives.h"
 
 namespace foothill {
 

@@ -3,6 +3,7 @@
 #include "base/float_environment.h"
 #include "base/overlap.h"
 #include "plan/engine.h"
+#include "plan/excuses.h"
 #include "plan/validation.h"
 #include "runtime/guard.h"
 #include "runtime/handle_table.h"
@@ -28,7 +29,8 @@ TensorView WorkspaceView(const Plan& plan, void* workspace) {
 std::vector<Touch> TouchesOf(const Executor& executor, void* workspace) {
   std::vector<Touch> touches = {{WorkspaceView(executor.plan, workspace), true}};
   for (const Argument& tensor : executor.arguments.tensors)
-    touches.push_back({tensor, tensor.parameter->IsWritten()});
+    touches.push_back({tensor.dtype == ACL_INT4 ? tensor.SpannedBytes() : TensorView(tensor),
+                       tensor.parameter->IsWritten()});
   // A hand-written function may write a tensor that it lists as an input.
   for (const Plan::Step& step : executor.plan.steps()) {
     for (const Plan::Use& use : executor.plan.UsesOf(step)) {
@@ -74,7 +76,7 @@ Task TaskFor(std::shared_ptr<const Executor> executor, void* workspace, uint64_t
       Fail(ACLNN_ERR_PARAM_NULLPTR, "{} has a null data address; give it one with aclSetTensorAddr",
            tensor.Name());
     }
-    hold(PinTensor(tensor));
+    hold(PinTensor(tensor, SlackFor(*executor->arguments.op)));
     task.bytes += tensor.Bytes();
   }
   if (host_events.IsHeard<TaskQueued>()) task.touches = TouchesOf(*executor, workspace);
@@ -154,8 +156,12 @@ std::shared_ptr<const Executor> FindExecutor(const aclOpExecutor* executor) {
 
 void CompleteFirstPhase(std::shared_ptr<Executor> made, std::span<const Operand> operands,
                         uint64_t* workspace_bytes, aclOpExecutor** executor) {
-  ReadOperands(operands, made->arguments);
-  Prepare(*made);
+  try {
+    ReadOperands(operands, made->arguments);
+    Prepare(*made);
+  } catch (const Error& refusal) {
+    if (!TryToExcuse(made->arguments, refusal)) throw;
+  }
   *workspace_bytes = made->plan.workspace_bytes();
   *executor = HandleFor(std::move(made));
 }

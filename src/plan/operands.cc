@@ -16,7 +16,13 @@ constexpr std::array kPlainFormats = {ACL_FORMAT_ND,    ACL_FORMAT_NC,   ACL_FOR
 
 // Adds one operand to the arguments, by its C type.
 struct OperandReader {
-  void operator()(const aclTensor* tensor) const { arguments.Add(ViewOf(tensor, name)); }
+  void operator()(const aclTensor* tensor) const {
+    const TensorDescriptor& described = descriptors.Get(tensor, name);
+    arguments.Add(DescribedView(described, name, may_be_nz));
+    arguments.tensors.back().has_channels_last = described.format == ACL_FORMAT_NHWC ||
+                                                 described.format == ACL_FORMAT_NDHWC ||
+                                                 described.format == ACL_FORMAT_HWCN;
+  }
   void operator()(const aclScalar* scalar) const { arguments.Add(RealOf(scalar, name)); }
 
   void operator()(const aclTensorList* list) const {
@@ -46,7 +52,7 @@ struct OperandReader {
   }
 
   TensorView ViewOf(const aclTensor* tensor, std::string_view known_as) const {
-    return DescribedView(descriptors.Get(tensor, known_as), known_as);
+    return DescribedView(descriptors.Get(tensor, known_as), known_as, may_be_nz);
   }
 
   Scalar RealOf(const aclScalar* handle, std::string_view known_as) const {
@@ -61,6 +67,7 @@ struct OperandReader {
   const Descriptors& descriptors;
   Arguments& arguments;
   std::string_view name;
+  bool may_be_nz;
 };
 
 bool IsNull(const Operand& operand) {
@@ -74,21 +81,23 @@ bool IsNull(const Operand& operand) {
 
 // Only the name of a list's member has to be built.
 template <class Result>
-Result WithMemoryOf(const Argument& tensor,
-                    Result (&use)(const void*, ByteRange, std::string_view, int)) {
+Result WithMemoryOf(const Argument& tensor, Slack slack,
+                    Result (&use)(const void*, ByteRange, std::string_view, int, Slack)) {
   if (tensor.storage == nullptr || tensor.Count() == 0) return Result();
   if (tensor.member != kNoIndex)
-    return use(tensor.storage, tensor.Reach(), tensor.Name(), ACLNN_ERR_PARAM_INVALID);
-  return use(tensor.storage, tensor.Reach(), tensor.parameter->name, ACLNN_ERR_PARAM_INVALID);
+    return use(tensor.storage, tensor.Reach(), tensor.Name(), ACLNN_ERR_PARAM_INVALID, slack);
+  return use(tensor.storage, tensor.Reach(), tensor.parameter->name, ACLNN_ERR_PARAM_INVALID, slack);
 }
 
 }  // namespace
 
-TensorView DescribedView(const TensorDescriptor& tensor, std::string_view name) {
+TensorView DescribedView(const TensorDescriptor& tensor, std::string_view name, bool may_be_nz) {
   if (tensor.dims.size() > kMaxRank) {
     FailInvalid("{} has {} dimensions; at most {} are allowed", name, tensor.dims.size(), kMaxRank);
   }
-  if (std::ranges::find(kPlainFormats, tensor.format) == kPlainFormats.end()) {
+  // aclnnTransMatmulWeight leaves a matrix as it is, so there this format too is only a label.
+  if (std::ranges::find(kPlainFormats, tensor.format) == kPlainFormats.end() &&
+      !(may_be_nz && tensor.format == ACL_FORMAT_FRACTAL_NZ)) {
     FailInvalid("{} has format {}; it must be ACL_FORMAT_ND or another unblocked format", name,
                 static_cast<int>(tensor.format));
   }
@@ -119,10 +128,10 @@ void RequireSoundView(const Argument& tensor) {
   }
 }
 
-void Accept(Argument& tensor) {
+void Accept(Argument& tensor, Slack slack) {
   RequireSoundView(tensor);
   if (tensor.Count() == 0) tensor.offset = 0;
-  WithMemoryOf(tensor, RequireInAllocation);
+  WithMemoryOf(tensor, slack, RequireInAllocation);
 }
 
 void ReadOperands(std::span<const Operand> operands, Arguments& arguments) {
@@ -138,13 +147,13 @@ void ReadOperands(std::span<const Operand> operands, Arguments& arguments) {
       if (parameters[i].is_optional && IsNull(operands[i])) {
         arguments.AddAbsent();
       } else {
-        std::visit(OperandReader{descriptors, arguments, parameters[i].name}, operands[i]);
+        std::visit(OperandReader{descriptors, arguments, parameters[i].name, parameters[i].may_be_nz}, operands[i]);
       }
     }
   }
-  for (Argument& tensor : arguments.tensors) Accept(tensor);
+  for (Argument& tensor : arguments.tensors) Accept(tensor, SlackFor(*arguments.op));
 }
 
-MemoryPin PinTensor(const Argument& tensor) { return WithMemoryOf(tensor, PinMemory); }
+MemoryPin PinTensor(const Argument& tensor, Slack slack) { return WithMemoryOf(tensor, slack, PinMemory); }
 
 }  // namespace foothill

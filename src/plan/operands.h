@@ -17,7 +17,8 @@ using Operand = std::variant<const aclTensor*, const aclTensorList*, const aclSc
                              const aclBoolArray*, bool, int64_t, double, const char*>;
 
 // Throws for a rank, a format or a dimension that no operator takes.
-TensorView DescribedView(const TensorDescriptor& tensor, std::string_view name);
+TensorView DescribedView(const TensorDescriptor& tensor, std::string_view name,
+                         bool may_be_nz = false);
 
 // Adds a value for each of the operator's parameters. The operands come in the same order.
 void ReadOperands(std::span<const Operand> operands, Arguments& arguments);
@@ -26,9 +27,14 @@ void ReadOperands(std::span<const Operand> operands, Arguments& arguments);
 void RequireSoundView(const Argument& tensor);
 
 // Checks that too, and that the tensor stays inside its allocation.
-void Accept(Argument& tensor);
+void Accept(Argument& tensor, Slack slack = Slack::kNone);
 
 // Checks that the tensor stays inside its allocation, and pins that. Null if there is none.
-MemoryPin PinTensor(const Argument& tensor);
+MemoryPin PinTensor(const Argument& tensor, Slack slack);
+
+// A user's own operator is being tested, so its tensors get no slack.
+inline Slack SlackFor(const Operator& op) {
+  return op.is_built_in ? Slack::kOfHugePage : Slack::kNone;
+}
 
 }  // namespace foothill

@@ -47,6 +47,8 @@ struct Parameter {
   Access access = Access::kRead;
   bool is_optional = false;
   bool is_threshold = false;  // a scalar that is first rounded to the tensors' dtype
+  bool is_operand = false;    // a scalar that stands for a tensor
+  bool may_be_nz = false;     // a matrix that may have the label ACL_FORMAT_FRACTAL_NZ
   // The dtypes that this tensor may have. If there are none, it must have the leader's.
   std::span<const aclDataType> dtypes{};
   // The strings that this parameter may be, or the names of an integer's values from 0 up.
@@ -68,6 +70,14 @@ struct Parameter {
   bool IsWritten() const { return access != Access::kRead; }
 };
 
+// How an elementwise operator gets from its operands' dtypes to its result's.
+enum class Promotion : uint8_t {
+  kNone,    // All the tensors have one dtype and one shape.
+  kCommon,  // The operands broadcast, and are promoted as PyTorch does.
+  kFloat,   // As kCommon, but integers become fp32.
+  kBool,    // As kCommon, and the result is 0 or 1.
+};
+
 struct Operator {
   std::string_view name;  // of its second phase, such as "aclnnSwish"
   std::span<const Parameter> parameters;
@@ -76,6 +86,9 @@ struct Operator {
   size_t leader = 0;  // the position of a tensor or a list among the parameters
   SocFamilies socs = kEverySoc;
   bool is_in_place = false;
+  bool is_built_in = false;
+  bool runs_on_gpu = true;  // If it does not, the cuda engine runs it on the host, through copies.
+  Promotion promotion = Promotion::kNone;
   // Throws an Error for arguments that are each well formed but not acceptable together, and says
   // what each output must be. Addresses may be null.
   void (*infer)(const Arguments& arguments, Outputs& outputs) = nullptr;

@@ -8,6 +8,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "plan/engine.h"
+#include "simd/converters.h"
 
 namespace foothill {
 namespace {
@@ -61,6 +62,20 @@ Tensor Plan::Constant(aclDataType dtype, std::span<const uint8_t> bytes) {
            .dims = {std::ssize(bytes) / SizeOf(dtype)},
            .strides = {1}},
           {Buffer::Kind::kConstant, static_cast<uint32_t>(constants_.size() - 1)}};
+}
+
+Tensor Plan::Number(aclDataType dtype, Real value) {
+  // One of these two holds every scalar exactly, but for an unsigned one from 2^63 up.
+  const bool is_whole = !IsFloating(dtype) && value == std::trunc(value) && std::abs(value) < 0x1p64L;
+  const Scalar wide = is_whole ? Scalar::Of(static_cast<int64_t>(WrappedInteger(value)))
+                               : Scalar::Of(static_cast<double>(value));
+  Scalar converted = wide;
+  if (const Converter convert = ConverterFor(wide.dtype, dtype))
+    convert({{wide.bytes.data()}, converted.bytes.data(), 1}, nullptr);
+  Tensor number =
+      Constant(dtype, std::span(converted.bytes.data(), static_cast<size_t>(SizeOf(dtype))));
+  number.rank = 0;
+  return number;
 }
 
 void Plan::UseInThisStep(size_t temporary) {

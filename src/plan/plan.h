@@ -22,6 +22,12 @@ inline StepOperand Read(const Tensor& tensor) { return {&tensor, Access::kRead};
 inline StepOperand Write(const Tensor& tensor) { return {&tensor, Access::kWrite}; }
 inline StepOperand Modify(const Tensor& tensor) { return {&tensor, Access::kModify}; }
 
+// An empty tensor stands in a step for an optional operand that was left out.
+inline constexpr Tensor kAbsent = {{.dtype = ACL_FLOAT, .element_bytes = 4, .rank = 1},
+                                   {Buffer::Kind::kConstant}};
+
+inline const Tensor& OrAbsent(const Tensor* tensor) { return tensor != nullptr ? *tensor : kAbsent; }
+
 class Plan {
  public:
   // How a step uses the view at the same position.
@@ -48,8 +54,24 @@ class Plan {
   // it to the last, and other temporaries have that room before and after.
   Tensor Temporary(aclDataType dtype, std::span<const int64_t> shape);
 
+  // The same, but the engine then finds the room for all of this plan's temporaries, and the caller
+  // is asked for no workspace. ggml would give memory that it is still using.
+  Tensor PrivateTemporary(aclDataType dtype, std::span<const int64_t> shape) {
+    is_private_ = true;
+    return Temporary(dtype, shape);
+  }
+
   // Returns a tensor of one dimension that holds these bytes.
   Tensor Constant(aclDataType dtype, std::span<const uint8_t> bytes);
+
+  template <class T>
+  Tensor Constant(aclDataType dtype, const std::vector<T>& values) {
+    return Constant(dtype, std::span(reinterpret_cast<const uint8_t*>(values.data()),
+                                     values.size() * sizeof(T)));
+  }
+
+  // Returns a tensor with no dimensions. The value is converted to the dtype as Cast would.
+  Tensor Number(aclDataType dtype, Real value);
 
   void Add(Primitive primitive, std::span<const StepOperand> operands, uint64_t scratch_bytes = 0);
   void Add(Primitive primitive, std::initializer_list<StepOperand> operands,
@@ -64,6 +86,8 @@ class Plan {
   void Copy(const Tensor& from, const Tensor& to) {
     Map({.function = &kCopyFunction, .dtype = to.dtype}, {from}, to);
   }
+
+  void Fill(const Tensor& tensor, Real value) { Copy(Number(tensor.dtype, value), tensor); }
 
   // Gives the temporaries their places. Call it after the last step is added.
   void Finish() {
@@ -85,7 +109,8 @@ class Plan {
   std::span<const Use> UsesOf(const Step& step) const {
     return {uses_.data() + step.first, step.count};
   }
-  uint64_t workspace_bytes() const { return workspace_bytes_; }
+  uint64_t workspace_bytes() const { return is_private_ ? 0 : workspace_bytes_; }
+  uint64_t private_bytes() const { return is_private_ ? workspace_bytes_ : 0; }
   std::span<uint8_t> RoomOf(size_t temporary, uint8_t* workspace) const {
     return {workspace + temporaries_[temporary].offset, temporaries_[temporary].bytes};
   }
@@ -113,6 +138,7 @@ class Plan {
   std::vector<Room> temporaries_;
   std::vector<std::shared_ptr<std::vector<uint8_t>>> constants_;
   uint64_t workspace_bytes_ = 0;
+  bool is_private_ = false;
 };
 
 }  // namespace foothill

@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "plan/elementwise.h"
 #include "plan/executor.h"
+#include "plan/promoted.h"
+#include "plan/views.h"
 
 namespace foothill {
 
@@ -18,6 +20,8 @@ template <class Args>
 void InferRow(const Arguments& arguments, Outputs& outputs) {
   if constexpr (requires(const Args& args) { Infer(args, outputs); }) {
     Infer(Args(arguments), outputs);
+  } else if constexpr (Args::kIsPromoted) {
+    InferPromoted(arguments, outputs);
   } else {
     static_assert(Args::kIsElementwise, "a row that has no function needs an Infer");
     InferElementwise(arguments, outputs);
@@ -28,6 +32,8 @@ template <class Args>
 void BuildRow(const Arguments& arguments, Plan& plan) {
   if constexpr (requires(const Args& args) { Build(args, plan); }) {
     Build(Args(arguments), plan);
+  } else if constexpr (Args::kIsPromoted && Args::kIsElementwise) {
+    BuildPromoted(arguments, *arguments.op->function, plan);
   } else {
     static_assert(Args::kIsElementwise, "a row that has no function needs a Build");
     BuildElementwise(arguments, *arguments.op->function, plan);

@@ -123,7 +123,7 @@ void RunStep(const Plan& plan, const Plan::Step& step, const Snapshots& snapshot
 
 // Most calls are one step on the caller's own tensors.
 bool TryAsItIs(const Plan& plan, StepRunner& runner) {
-  if (plan.steps().size() != 1 || plan.workspace_bytes() != 0) return false;
+  if (plan.steps().size() != 1 || plan.workspace_bytes() + plan.private_bytes() != 0) return false;
   const Plan::Step& step = plan.steps().front();
   const BoundStep bound{step.primitive, plan.ViewsOf(step), plan.UsesOf(step)};
   for (size_t i = 0; i < step.count; ++i) {
@@ -137,6 +137,7 @@ bool TryAsItIs(const Plan& plan, StepRunner& runner) {
 
 void RunPlan(const Plan& plan, uint8_t* workspace, StepRunner& runner) {
   if (TryAsItIs(plan, runner)) return;
+  if (plan.private_bytes() != 0) workspace = runner.Allocate(plan.private_bytes());
   const Snapshots snapshots =
       plan.aliasing() == Plan::Aliasing::kSeesOldValues ? SnapshotsFor(plan, runner) : Snapshots();
   for (const Plan::Step& step : plan.steps()) RunStep(plan, step, snapshots, workspace, runner);

@@ -68,6 +68,14 @@ void RequireChoices(const Arguments& arguments) {
   }
 }
 
+bool DifferOnlyInOnes(std::span<const int64_t> a, std::span<const int64_t> b) {
+  for (;; a = a.subspan(1), b = b.subspan(1)) {
+    while (!a.empty() && a.front() == 1) a = a.subspan(1);
+    while (!b.empty() && b.front() == 1) b = b.subspan(1);
+    if (a.empty() || b.empty() || a.front() != b.front()) return a.empty() && b.empty();
+  }
+}
+
 }  // namespace
 
 bool Outputs::TryToShape(const Argument& out, const TensorView& like, aclDataType dtype) {
@@ -88,7 +96,8 @@ void Outputs::Expect(const Argument& out, const Expected& expected) {
     FailDtype("{} has dtype {}; it must be {}, {}", out.Name(), NameOf(out.dtype),
               NameOf(expected.dtype), expected.dtype_reason);
   }
-  RequireShape(out, expected.like.shape(), expected.shape_reason);
+  if (!expected.ignores_ones || !DifferOnlyInOnes(out.shape(), expected.like.shape()))
+    RequireShape(out, expected.like.shape(), expected.shape_reason);
   if (CategoryOf(out.dtype) < CategoryOf(expected.dtype)) {
     FailDtype("{} has dtype {}, which cannot hold a result of dtype {}", out.Name(),
               NameOf(out.dtype), NameOf(expected.dtype));
@@ -155,6 +164,52 @@ void RequireShape(const Argument& tensor, std::span<const int64_t> shape, std::s
 void RequireShapeOf(const Argument& tensor, const Argument& like) {
   if (!std::ranges::equal(tensor.shape(), like.shape()))
     RequireShape(tensor, like.shape(), "like " + like.Name());
+}
+
+void RequireRank(const Argument& tensor, size_t least, size_t most) {
+  if (tensor.rank >= least && tensor.rank <= most) return;
+  FailInvalid("{} has shape {}; its number of dimensions must be {}", tensor.Name(),
+              ShapeText(tensor.shape()),
+              least == most ? std::to_string(least) : fmt::format("from {} to {}", least, most));
+}
+
+void RequireBroadcastsTo(const Argument& tensor, std::span<const int64_t> shape) {
+  const auto fits = [](int64_t own, int64_t wide) { return own == wide || own == 1; };
+  if (tensor.rank <= shape.size() && std::ranges::equal(tensor.shape(), shape.last(tensor.rank), fits))
+    return;
+  FailInvalid("{} has shape {}, which does not broadcast to {}", tensor.Name(),
+              ShapeText(tensor.shape()), ShapeText(shape));
+}
+
+void RequireWithin(std::string_view name, int64_t value, int64_t least, int64_t most) {
+  if (value >= least && value <= most) return;
+  FailInvalid("{} is {}; it must be from {} to {}", name, value, least, most);
+}
+
+void RefuseUnbuilt(std::initializer_list<const Argument*> tensors) {
+  for (const Argument* tensor : tensors) {
+    if (tensor != nullptr) FailInvalid("{} is not built in Foothill; it must be null", tensor->Name());
+  }
+}
+
+size_t DimensionOf(const TensorView& tensor, int64_t dim, std::string_view name) {
+  const int64_t rank = std::max<int64_t>(static_cast<int64_t>(tensor.rank), 1);
+  RequireWithin(name, dim, -rank, rank - 1);
+  return static_cast<size_t>(dim < 0 ? dim + rank : dim);
+}
+
+aclDataType NumberDtype(int64_t dtype) {
+  const auto* found = std::ranges::find(kNumberDtypes, dtype);
+  if (found == kNumberDtypes.end())
+    FailDtype("dtype is number {}; it must be one of {}", dtype, DtypeList(kNumberDtypes));
+  return *found;
+}
+
+int64_t CheckedProduct(int64_t a, int64_t b) {
+  int64_t product = 0;
+  if (__builtin_mul_overflow(a, b, &product) || product > kMaxViewSize)
+    FailInvalid("a length of {} times {} is past the limit of 2^56", a, b);
+  return product;
 }
 
 void RequireOutputsApart(const Arguments& arguments) {

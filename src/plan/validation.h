@@ -20,6 +20,7 @@ class Outputs {
     std::string_view shape_reason;
     std::string_view dtype_reason = "as the inputs give";
     bool may_be_converted = false;  // to any dtype of the same category or a higher one
+    bool ignores_ones = false;      // The caller may add or leave out dimensions of length 1.
   };
 
   explicit Outputs(Arguments& arguments) : arguments_(arguments) {}
@@ -58,6 +59,24 @@ std::string DtypeList(std::span<const aclDataType> dtypes);
 
 void RequireShape(const Argument& tensor, std::span<const int64_t> shape, std::string_view reason);
 void RequireShapeOf(const Argument& tensor, const Argument& like);
+void RequireRank(const Argument& tensor, size_t least, size_t most = kMaxRank);
+void RequireBroadcastsTo(const Argument& tensor, std::span<const int64_t> shape);
+void RequireWithin(std::string_view name, int64_t value, int64_t least, int64_t most);
+
+// On an NPU this argument allows the inputs of a product to be rounded.
+inline void RequireCubeMathType(int64_t type) { RequireWithin("cubeMathType", type, 0, 4); }
+
+// Refuses by name the first of these optional tensors that was given.
+void RefuseUnbuilt(std::initializer_list<const Argument*> tensors);
+
+// Counts a negative `dim` from the end. A tensor with no dimensions is taken to have one.
+size_t DimensionOf(const TensorView& tensor, int64_t dim, std::string_view name = "dim");
+
+// Checks that an argument names one of kNumberDtypes.
+aclDataType NumberDtype(int64_t dtype);
+
+// Multiplies two lengths, which are not negative.
+int64_t CheckedProduct(int64_t a, int64_t b);
 
 // No output may share memory with any other tensor of the call.
 void RequireOutputsApart(const Arguments& arguments);

@@ -13,7 +13,14 @@ struct MemoryMade {
   Place place;
   uintptr_t address;
   size_t size;
-  size_t padded_size;
+  size_t padded_size;  // with any slack
+};
+
+// An operator is launched with a view that runs past its allocation, into the slack.
+struct SlackUsed {
+  std::string_view name;
+  ByteRange bytes;  // from the start of the allocation
+  size_t size;
 };
 
 struct MemoryFreed {
@@ -49,7 +56,7 @@ inline constinit thread_local bool is_in_callback = false;
 struct Finalizing {};
 
 using HostEvents = Bus<MemoryMade, MemoryFreed, MemoryUnmapped, HandleMade, HandleEnded, TaskQueued,
-                       BlockingCall, Finalizing>;
+                       BlockingCall, SlackUsed, Finalizing>;
 
 inline HostEvents& host_events = *new HostEvents;
 

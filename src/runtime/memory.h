@@ -17,16 +17,24 @@ enum class Place { kDevice, kHost, kCpuRoute, kReserved };
 // Keeps an allocation's bytes alive, even once it is freed. Null for memory that is not ours.
 using MemoryPin = std::shared_ptr<const void>;
 
-void* Allocate(Place place, size_t size);
-void* Enter(Place place, size_t size, std::unique_ptr<Pages> pages);  // Its pages are made already.
+// On an NPU, an allocation in huge pages has the rest of its last 2 MiB page too, and programs
+// overrun into that unnoticed. This says whether an allocation has such slack, or a view may use it.
+enum class Slack : bool { kNone, kOfHugePage };
+
+void* Allocate(Place place, size_t size, Slack slack = Slack::kNone);
+
+// Its pages are made already. They have `room` bytes, if that is more than `size`.
+void* Enter(Place place, size_t size, std::unique_ptr<Pages> pages, size_t room = 0);
 void Free(Place place, void* address);
 
 // Pins the allocation that `address` points into, after checking that `range`, which counts from
 // that address, stays inside it. Throws an Error with `status` if not, or if it has been freed.
-MemoryPin PinMemory(const void* address, ByteRange range, std::string_view name, int status);
+MemoryPin PinMemory(const void* address, ByteRange range, std::string_view name, int status,
+                    Slack slack = Slack::kNone);
 
 // Makes the same checks, and pins nothing.
-void RequireInAllocation(const void* address, ByteRange range, std::string_view name, int status);
+void RequireInAllocation(const void* address, ByteRange range, std::string_view name, int status,
+                         Slack slack = Slack::kNone);
 
 // Memory that a kernel may use.
 struct Region {

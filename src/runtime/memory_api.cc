@@ -7,10 +7,12 @@
 namespace foothill {
 namespace {
 
-void AllocateOnDevice(void** pointer, size_t size) {
+void AllocateOnDevice(void** pointer, size_t size, aclrtMemMallocPolicy policy) {
   *NotNull(pointer, "devPtr") = nullptr;
   CurrentDevice();
-  *pointer = Allocate(Place::kDevice, size);
+  const bool has_small_pages =
+      policy == ACL_MEM_MALLOC_NORMAL_ONLY || policy == ACL_MEM_MALLOC_NORMAL_ONLY_P2P;
+  *pointer = Allocate(Place::kDevice, size, has_small_pages ? Slack::kNone : Slack::kOfHugePage);
 }
 
 }  // namespace
@@ -18,16 +20,16 @@ void AllocateOnDevice(void** pointer, size_t size) {
 
 using namespace foothill;  // NOLINT(google-build-using-namespace): the C names must be global
 
-aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
-  return Guard(__func__, [&] { AllocateOnDevice(devPtr, size); });
+aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+  return Guard(__func__, [&] { AllocateOnDevice(devPtr, size, policy); });
 }
 
-aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
-  return Guard(__func__, [&] { AllocateOnDevice(devPtr, size); });
+aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+  return Guard(__func__, [&] { AllocateOnDevice(devPtr, size, policy); });
 }
 
-aclError aclrtMallocCached(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
-  return Guard(__func__, [&] { AllocateOnDevice(devPtr, size); });
+aclError aclrtMallocCached(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+  return Guard(__func__, [&] { AllocateOnDevice(devPtr, size, policy); });
 }
 
 aclError aclrtFree(void* devPtr) {

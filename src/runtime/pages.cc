@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <new>
 
 #include "base/bytes.h"
@@ -10,23 +11,27 @@ namespace foothill {
 namespace {
 
 constexpr size_t kLeastMapped = size_t{128} << 10;
-constexpr size_t kHugePage = size_t{2} << 20;
 
 }  // namespace
 
-OrdinaryPages::OrdinaryPages(size_t size, bool apart) {
+OrdinaryPages::OrdinaryPages(size_t size, bool apart, size_t room) {
   if (size < kLeastMapped && !apart) {
     data_ = static_cast<uint8_t*>(operator new (size, std::align_val_t{kAlignment}));
     return;
   }
-  const size_t alignment = size >= kHugePage ? kHugePage : kAlignment;
-  mapping_size_ = size + alignment;
+  const size_t alignment = size >= kHugePageBytes ? kHugePageBytes : kAlignment;
+  mapping_size_ = std::max(size, room) + alignment;
   mapping_ =
       mmap(nullptr, mapping_size_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping_ == MAP_FAILED) throw std::bad_alloc();
   data_ = static_cast<uint8_t*>(mapping_) +
           (RoundUp(AddressOf(mapping_), alignment) - AddressOf(mapping_));
-  if (alignment == kHugePage) madvise(data_, size, MADV_HUGEPAGE);
+  // A system that gives huge pages unasked would make a small allocation's slack resident.
+  if (alignment == kHugePageBytes) {
+    madvise(data_, size, MADV_HUGEPAGE);
+  } else if (room > size) {
+    madvise(mapping_, mapping_size_, MADV_NOHUGEPAGE);
+  }
 }
 
 OrdinaryPages::~OrdinaryPages() {

@@ -8,6 +8,8 @@
 
 namespace foothill {
 
+inline constexpr size_t kHugePageBytes = size_t{2} << 20;
+
 // The uninitialised memory of one allocation.
 class Pages {
  public:
@@ -36,7 +38,8 @@ class Pages {
 class OrdinaryPages final : public Pages {
  public:
   // Throws std::bad_alloc. If `apart`, it shares no page with other memory, however small it is.
-  OrdinaryPages(size_t size, bool apart);
+  // It can then have `room` bytes, of which those past `size` cost nothing until they are used.
+  OrdinaryPages(size_t size, bool apart, size_t room = 0);
   ~OrdinaryPages() override;
 
   bool Retire() const override;

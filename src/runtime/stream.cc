@@ -4,12 +4,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <csignal>
 #include <thread>
 #include <utility>
 #include <vector>
 
-#include "base/crash.h"
+#include "base/blocked_signals.h"
 #include "base/error.h"
 #include "base/float_environment.h"
 #include "runtime/host_events.h"
@@ -26,25 +25,6 @@ constexpr int64_t kInlineBytes = int64_t{2} << 20;
 
 // A small kernel runs on the worker, since it may never end. Its launch waits this long for it.
 constexpr std::chrono::milliseconds kLaunchPatience(500);
-
-// The program's signal handlers should not find themselves on a thread that it knows nothing of.
-// Only the signals that a thread brings on itself stay open.
-class BlockedSignals {
- public:
-  BlockedSignals() {
-    sigset_t signals;
-    sigfillset(&signals);
-    for (const int own : kCrashSignals) sigdelset(&signals, own);
-    for (const int own : {SIGPIPE, SIGXFSZ, SIGPROF}) sigdelset(&signals, own);
-    pthread_sigmask(SIG_BLOCK, &signals, &saved_);
-  }
-  ~BlockedSignals() { pthread_sigmask(SIG_SETMASK, &saved_, nullptr); }
-  BlockedSignals(const BlockedSignals&) = delete;
-  BlockedSignals& operator=(const BlockedSignals&) = delete;
-
- private:
-  sigset_t saved_{};
-};
 
 }  // namespace
 

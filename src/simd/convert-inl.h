@@ -50,6 +50,9 @@ struct Fp32 {
   static HWY_INLINE Uints Map(const F& f, From... from) {
     return BitsOf(f(LoadBytes(df, from)...));
   }
+
+  static HWY_INLINE Floats Load(const uint8_t* from) { return LoadBytes(df, from); }
+  static HWY_INLINE void Store(Floats v, uint8_t* to) { StoreBytes(v, to); }
 };
 
 struct Bf16 {

@@ -80,7 +80,7 @@ void Map(MapKernel kernel, const Constants& constants, aclDataType dtype,
     return ForEachRun(inputs, out,
                       {convert != nullptr ? convert : CopierFor(out.element_bytes), nullptr});
   }
-  RunKernel chosen{kernel.function, &constants, true};
+  RunKernel chosen{kernel.function, &constants, kernel.takes_rows};
   std::array<aclDataType, kMaxInputs> room = {dtype, dtype, dtype};
   const std::span dtypes(room.data(), inputs.size());
 

@@ -15,8 +15,11 @@ struct MapKernel {
   bool takes_floats = false;   // and so needs 16-bit elements to be converted
   bool worth_a_table = false;  // whether looking 16-bit results up beats computing them
   const char* name = nullptr;  // as FOOTHILL_KERNEL has it, which is its name on the GPU too
+  bool takes_rows = true;
 
-  MapKernel Named(const char* text) const { return {function, takes_floats, worth_a_table, text}; }
+  MapKernel Named(const char* text) const {
+    return {function, takes_floats, worth_a_table, text, takes_rows};
+  }
 };
 
 // The kernel is the one for `dtype`. An operand of another is converted on the way.

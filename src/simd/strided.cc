@@ -14,6 +14,7 @@
 #include "simd/loop_nest.h"
 #include "simd/parallel.h"
 #include "simd/prefetch.h"
+#include "simd/team.h"
 
 namespace foothill {
 namespace {
@@ -107,11 +108,11 @@ class TiledLoop {
   }
 
   void RunAll() const {
-    ParallelFor(tiles_, DivideUp(kElementsPerTask, rows_ * columns_),
-                [this](int64_t begin, int64_t end) {
-                  for (int64_t tile = begin; tile < end; ++tile) RunTile(tile);
-                  FinishStores(stores_);
-                });
+    ShareOut(tiles_, DivideUp(kElementsPerTask / 2, rows_ * columns_),
+             [this](int64_t begin, int64_t end) {
+               for (int64_t tile = begin; tile < end; ++tile) RunTile(tile);
+               FinishStores(stores_);
+             });
   }
 
  private:

@@ -124,7 +124,7 @@ TEST(CaseFiles, AnErrorNamesTheCaseAndTheField) {
       {SwishCase(R"("dtype": "int8", "shape": [], "range_values": 300)"), "values that int8 has"},
       {SwishCase(R"("type": "scalar")"), R"(type is "scalar"; it must be tensor, for self)"},
       {SwishCase(kGoodSelf, R"(, "standard": {"ulps": -1})"), "ulps is -1"},
-      {R"([{"aclnn_name": "Matmul"}])", R"(case 1: aclnn_name is "Matmul")"},
+      {R"([{"aclnn_name": "NoSuchOperator"}])", R"(case 1: aclnn_name is "NoSuchOperator")"},
       {R"([{"aclnn_name": "Add", "inputs": []}])", "a list of self, other, alpha; self is missing"},
       {"[3]", "case 1 is 3; it must be an object"},
       {"[]", "one or more"},

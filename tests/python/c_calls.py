@@ -23,6 +23,7 @@ ACL_DTYPES = {
     torch.bool: 12,
     torch.bfloat16: 27,
 }
+INT4 = 29
 FORMAT_ND = 2
 ARRAYS = {"IntArray": c_int64, "FloatArray": ctypes.c_float, "BoolArray": ctypes.c_bool}
 
@@ -38,6 +39,7 @@ class View(NamedTuple):
     shape: tuple
     strides: tuple
     offset: int = 0
+    dtype: int | None = None  # if it is not that of the storage
 
 
 @functools.cache
@@ -68,7 +70,7 @@ def tensor_handle(view):
         view = View(view, view.shape, view.stride())
     dims = array_of(c_int64, view.shape)
     strides, _ = array_of(c_int64, view.strides)
-    dtype, address = ACL_DTYPES[view.storage.dtype], c_void_p(view.storage.data_ptr())
+    dtype, address = view.dtype or ACL_DTYPES[view.storage.dtype], c_void_p(view.storage.data_ptr())
     return create("Tensor", *dims, dtype, strides, c_int64(view.offset), FORMAT_ND, *dims, address)
 
 

@@ -1,4 +1,5 @@
-"""The inputs that the oracle tries. A row's key `samples` names one of the functions in SAMPLERS.
+"""The inputs that the oracle tries. A row's key `samples` names a function of this module,
+of oracle_moves.py or of oracle_networks.py.
 
 A sample is a dict with a value for each input, by its name in the row. It also has those outputs
 whose shapes the caller chooses, and it may have other names for the row's oracle to use.
@@ -79,6 +80,50 @@ def broadcast(row, dtype):
         yield from with_other_arguments(row, {first: drawn(own, dtype), name: drawn(other, second)})
 
 
+def promoted(row, dtype):
+    """Any further tensors also have shapes that broadcast, and other dtypes. Some elements tie."""
+    first, *rest = input_names(row)
+    shapes = [(shape, shape) for shape in SHAPES] + [((3, 256), (256,)), ((4, 1), (1, 5))]
+    shapes += [((), (3,))]
+    others = (dtype, torch.float32 if "int16" not in row.dtypes else torch.int16)
+    for (own, other), second in itertools.product(shapes, others if rest else others[:1]):
+        tensors = {first: drawn(own, dtype)} | {name: drawn(other, second) for name in rest}
+        if own == (7, 33):
+            tensors = {name: each.double().round().to(each.dtype) for name, each in tensors.items()}
+        if "exponent" in tensors:
+            tensors["exponent"] = (tensors["exponent"].abs() / 2).to(tensors["exponent"].dtype)
+        yield from with_other_arguments(row, tensors)
+
+
+def bounded(row, dtype):
+    """At least one of the two bounds is given."""
+    for sample in promoted(row, dtype):
+        if (sample["min"], sample["max"]) != (None, None):
+            yield sample
+
+
+def masked(row, dtype):
+    for shape, mask in [((), ()), ((0, 3), (3,)), ((7, 33), (7, 33)), ((2, 4, 5), (4, 1))]:
+        tensors = {"selfRef": drawn(shape, dtype), "mask": torch.rand(mask) < 0.5}
+        yield from with_other_arguments(row, tensors)
+
+
+def vectors(row, dtype):
+    for first, second in [(0, 3), (1, 1), (7, 33)]:
+        yield {"self": drawn((first,), dtype), "vec2": drawn((second,), dtype)}
+
+
+def addends(row, dtype):
+    for shapes in [[(3,)], [(), ()], [(0, 2), (2,)], [(4, 1), (5,), (4, 5), (2, 1, 1)]]:
+        yield {"tensors": [drawn(shape, dtype) for shape in shapes]}
+
+
+def gated(row, dtype):
+    for sample, approximate, left in itertools.product(halves(row, dtype), (0, 1), (False, True)):
+        x = sample["x"]
+        yield {"self": x, "dim": sample["dim"], "approximate": approximate, "activateLeft": left}
+
+
 def casts(row, dtype):
     """PyTorch leaves the cast of a negative float to uint8 undefined."""
     for sample in broadcast(row, dtype):
@@ -115,6 +160,3 @@ def to_decode(row, dtype):
         parts = foothill.hans_encode(original, reshuff=reshuff)
         names = ("pdf", "mantissa", "fixed", "var")
         yield dict(zip(names, parts, strict=True)) | {"reshuff": reshuff, "original": original}
-
-
-SAMPLERS = {each.__name__: each for each in (alike, broadcast, casts, halves, to_encode, to_decode)}

@@ -8,27 +8,21 @@ import torch
 import torch.nn.functional as F
 
 import c_calls
+import oracle_formulas
+import oracle_moves
+import oracle_networks
+import oracle_samples
 from foothill import _core
-from oracle_samples import DTYPES, SAMPLERS
+from oracle_formulas import bytes_of
+from oracle_samples import DTYPES
 from rows import ROWS
 
 LAYOUTS = ("dense", "transposed", "gapped", "reversed")
+TURNS = (["transposed"], ["dense", "transposed", "transposed", "dense"])
 UNTOUCHED = 0x5A
 
-
-def bytes_of(tensor):
-    """Returns a row of bytes for each element."""
-    return tensor.new_empty(tensor.numel(), 1).copy_(tensor.reshape(-1, 1)).view(torch.uint8)
-
-
-def hans_parts(whole):
-    """The coded bytes have no formula. HansDecode's oracle shows that they give `whole` back."""
-    elements = bytes_of(whole)
-    pdf = torch.bincount(elements[:, -1].long(), minlength=256).int()
-    return pdf, elements[:, :-1].flatten().contiguous().view(whole.dtype), None, None
-
-
-NAMES = {"torch": torch, "F": F, "aten": torch.ops.aten, "hans_parts": hans_parts}
+NAMES = {"torch": torch, "F": F, "aten": torch.ops.aten, **vars(oracle_formulas)}
+SAMPLERS = vars(oracle_samples) | vars(oracle_moves) | vars(oracle_networks)
 
 
 class Placed:
@@ -40,7 +34,8 @@ class Placed:
         for dim in order:
             strides[dim] = size * (2 if layout == "gapped" else 1)
             size = strides[dim] * max(values.shape[dim], 1)
-        offset = 3
+        is_int4 = getattr(values, "is_int4", False)
+        offset = 2 if is_int4 else 3
         if layout == "reversed":
             offset, strides = offset + size - 1, [-stride for stride in strides]
         self.positions = torch.full(values.shape, offset)
@@ -51,6 +46,12 @@ class Placed:
         self.bytes = torch.full((size + 6, values.itemsize), UNTOUCHED, dtype=torch.uint8)
         self.bytes[self.positions.flatten()] = bytes_of(values)
         self.view = c_calls.View(self.bytes.view(values.dtype), values.shape, strides, offset)
+        if is_int4:
+            nibbles = F.pad(self.bytes.flatten() & 15, (0, len(self.bytes) % 2))
+            packed = nibbles[::2] | nibbles[1::2] << 4
+            self.passed = c_calls.View(packed, values.shape, strides, offset, c_calls.INT4)
+        else:
+            self.passed = self.view
 
     def values(self):
         dtype = self.view.storage.dtype
@@ -63,25 +64,44 @@ class Placed:
 
 
 def each_tensor(function, value):
-    if isinstance(value, list):
+    if isinstance(value, (list, tuple)):
         return [each_tensor(function, member) for member in value]
     return function(value) if isinstance(value, (torch.Tensor, Placed)) else value
 
 
 def members(value):
-    return value if isinstance(value, list) else [value]
+    return value if isinstance(value, (list, tuple)) else [value]
 
 
-def widened(tensor):
-    return tensor.double() if tensor.is_floating_point() else tensor
+def widened(value):
+    if isinstance(value, torch.dtype):
+        return torch.float64 if value.is_floating_point else value
+    return each_tensor(lambda each: each.double() if each.is_floating_point() else each, value)
+
+
+def evaluated(text, row, sample, **more):
+    defaults = {each.name: each.default for each in row.arguments if sample.get(each.name) is None}
+    return eval(f"({text})", NAMES | sample | defaults | more | {"sample": sample | defaults})
 
 
 def results_of(row, sample):
     """Returns the oracle's value for each tensor that the row writes."""
     assert "oracle" in row.text, f"aclnn{row.name} has no oracle"
-    defaults = {each.name: each.default for each in row.arguments if sample.get(each.name) is None}
-    results = eval(f"({row.text['oracle']})", NAMES | sample | defaults)
+    results = evaluated(row.text["oracle"], row, sample)
     return results if isinstance(results, tuple) else (results,)
+
+
+def assert_within_error(actual, exact, row, sample, position):
+    """Holds a float to the row's `error`, in ulps of its `scale`, and then to one rounding."""
+    scale = evaluated(row.text.get("scale", "result.abs()"), row, sample, result=exact)
+    scale = scale[position] if isinstance(scale, tuple) else scale
+    own = torch.finfo(actual.dtype)
+    unit = min(own.eps, torch.finfo(torch.float32).eps)
+    allowed = row.error * unit * scale + own.eps / 2 * exact.abs() + max(own.tiny * own.eps, 1e-37)
+    exact = exact.double()
+    is_same = (actual == exact.to(actual.dtype)) | (actual.isnan() & exact.isnan())
+    excess = torch.where(is_same, 0, (actual.double() - exact).abs() / allowed)
+    assert (excess <= 1).all(), f"not close: {excess.max()} times the error that is allowed"
 
 
 def assert_near(actual, exact, ulps):
@@ -101,6 +121,8 @@ def assert_near(actual, exact, ulps):
 
 def ulps_of(row, dtype):
     """Returns None for a row whose results are exact to the bit."""
+    if row.error is not None:
+        return 0
     if "ulps" not in row.text and row.function in ("", "Copy"):
         return None
     return ROWS[row.function].ulps[dtype.itemsize < 4]
@@ -113,10 +135,10 @@ def check_sample(row, sample, layouts, arrange=list):
         name: each_tensor(torch.ones_like, result) for name, result in shaped.items()
     } | sample
     placed = {
-        each.name: each_tensor(lambda tensor: Placed(tensor, next(layouts)), values[each.name])
+        each.name: each_tensor(lambda tensor: Placed(tensor, next(layouts)), values.get(each.name))
         for each in row.in_c
     }
-    passed = arrange(each_tensor(lambda tensor: tensor.view, value) for value in placed.values())
+    passed = arrange(each_tensor(lambda tensor: tensor.passed, value) for value in placed.values())
     if row.base and isinstance(first := sample[written[0].name], torch.Tensor):
         result = shaped[written[0].name]
         if result.shape != first.shape or not torch.can_cast(result.dtype, first.dtype):
@@ -125,16 +147,20 @@ def check_sample(row, sample, layouts, arrange=list):
             return
     c_calls.call(row, passed)
 
-    wide = {name: each_tensor(widened, value) for name, value in sample.items()}
+    wide = {name: widened(value) for name, value in sample.items()}
     exact = results_of(row, sample if ulps_of(row, torch.float32) is None else wide)
-    for argument, result in zip(written, exact, strict=True):
+    for position, (argument, result) in enumerate(zip(written, exact, strict=True)):
+        if placed[argument.name] is None:
+            continue
         pairs = zip(members(placed[argument.name]), members(result), strict=result is not None)
         for tensor, wanted in pairs:
             assert tensor.gaps_are_untouched()
-            if wanted is not None:
+            if wanted is not None and row.error is not None and wanted.is_floating_point():
+                assert_within_error(tensor.values(), wanted, row, wide, position)
+            elif wanted is not None:
                 assert_near(tensor.values(), wanted, ulps_of(row, tensor.view.storage.dtype))
     for name in placed.keys() - shaped.keys():
-        for tensor, given in zip(members(placed[name]), members(sample[name]), strict=True):
+        for tensor, given in zip(members(placed[name]), members(sample.get(name)), strict=True):
             if isinstance(tensor, Placed):
                 assert_near(tensor.values(), given, None)
 
@@ -146,7 +172,9 @@ def check_row(row, arrange=list):
         assert samples
         for number, sample in enumerate(samples):
             mixed = itertools.islice(itertools.cycle(LAYOUTS), number, None)
-            for layouts in (itertools.repeat("dense"), mixed):
+            # Kernels for sums have a path for each way round that an operand can be dense.
+            turned = [itertools.cycle(each) for each in TURNS] if row.error is not None else []
+            for layouts in (itertools.repeat("dense"), mixed, *turned):
                 check_sample(row, sample, layouts, arrange)
 
 
@@ -167,7 +195,7 @@ def test_a_row_with_no_oracle_fails():
 
 @pytest.mark.parametrize(
     ("name", "first", "second"),
-    [("Div", 0, 1), ("SiluBackward", 0, 1), ("Elu", 1, 3), ("Hardtanh", 1, 2)],
+    [("Div", 0, 1), ("SiluBackward", 0, 1), ("Elu", 1, 3), ("Hardtanh", 1, 2), ("Addcdiv", 1, 2)],
 )
 def test_two_swapped_operands_are_caught(name, first, second):
     def swapped(values):

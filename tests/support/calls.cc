@@ -26,7 +26,7 @@ testing::AssertionResult SameBytes(const Bytes& actual, const Bytes& expected) {
 
 DeviceBytes::DeviceBytes(size_t size) : size_(size) {
   void* address = nullptr;
-  EXPECT_OK(aclrtMalloc(&address, std::max<size_t>(size, 1), ACL_MEM_MALLOC_HUGE_FIRST));
+  EXPECT_OK(aclrtMalloc(&address, std::max<size_t>(size, 1), ACL_MEM_MALLOC_NORMAL_ONLY));
   memory_.reset(address);
 }
 
@@ -102,7 +102,7 @@ Bytes Activation::Map(aclDataType dtype, const Bytes& input) const {
 std::vector<const Operator*> ElementwiseOperators() {
   std::vector<const Operator*> found;
   std::ranges::copy_if(Operators(), std::back_inserter(found), [](const Operator* op) {
-    return op->function != nullptr &&
+    return op->function != nullptr && std::ranges::none_of(op->parameters, &Parameter::is_operand) &&
            (CurrentSettings().engine != EngineKind::kAicore || op->aicore != nullptr);
   });
   return found;

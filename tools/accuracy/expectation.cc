@@ -47,6 +47,7 @@ bool FormulasCover(const Plan& plan, const Arguments& arguments) {
   for (const Plan::Step& step : plan.steps()) {
     if (!std::holds_alternative<MapStep>(step.primitive)) return false;
     for (const Plan::Use& use : plan.UsesOf(step)) {
+      if (use.buffer.kind == Buffer::Kind::kConstant) continue;
       if (use.buffer.kind != Buffer::Kind::kArgument) return false;
       const bool is_output = arguments.tensors[use.buffer.index].parameter->IsWritten();
       if (is_output != (use.access != Access::kRead)) return false;

@@ -8,6 +8,8 @@ FIRST_PHASE_ENDING = ["uint64_t* workspaceSize", "aclOpExecutor** executor"]
 SECOND_PHASE = (
     "void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream"
 )
+# llama.cpp includes these headers, and calls nothing in them.
+_INCLUDED_BUT_NOT_CALLED = ("grouped_matmul_v3", "recurrent_gated_delta_rule")
 
 
 def c_name(row: Row, argument: Argument) -> str:
@@ -45,11 +47,12 @@ def _header(name: str, rows: list[Row]) -> str:
     for_cpp = "".join(
         f'\n#include "{row.text["cpp"]}"\n' for row in rows if "cpp" in row.text and not row.base
     )
+    also = "".join(f'#include "{row.text["also"]}"\n' for row in rows if "also" in row.text)
     return f"""#ifndef {guard}
 #define {guard}
 
 #include "aclnn/aclnn_base.h"
-
+{also}
 #ifdef __cplusplus
 extern "C" {{
 #endif
@@ -64,7 +67,11 @@ extern "C" {{
 
 def c_headers(rows: list[Row]) -> dict[str, str]:
     """Returns the text of each header, by its path in an include folder."""
-    files = {}
+    files = {
+        f"aclnnop/aclnn_{name}.h": "/* Foothill does not have this operator. */\n"
+        '#include "aclnn/aclnn_base.h"\n'
+        for name in _INCLUDED_BUT_NOT_CALLED
+    }
     for name in {row.header for row in rows}:
         own = [row for row in rows if row.header == name]
         files[f"aclnnop/aclnn_{name}.h"] = _header(name, own)

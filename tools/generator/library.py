@@ -36,6 +36,7 @@ def _declarations(row: Row) -> str:
     return f"""{text}
 struct {row.name}Arguments {{
   static constexpr bool kIsElementwise = {json.dumps(bool(row.function))};
+  static constexpr bool kIsPromoted = {json.dumps(row.promotion != "none")};
 
   explicit {row.name}Arguments(const Arguments& arguments) : all(arguments) {{}}
 
@@ -67,6 +68,8 @@ def _parameters(row: Row) -> str:
             "access": f"Access::k{argument.kind.access}",
             "is_optional": "true" if argument.is_optional else None,
             "is_threshold": "true" if argument.type == "Threshold" else None,
+            "is_operand": "true" if argument.type == "Operand" else None,
+            "may_be_nz": "true" if argument.type == "Weight" else None,
             "dtypes": among if argument.dtypes else None,
             "choices": among if argument.choices else None,
             "default_value": argument.default,
@@ -106,6 +109,9 @@ def _definitions(row: Row) -> str:
     .leader = {row.leader},
     .socs = {" | ".join(f"k{each}" for each in row.products) or "kEverySoc"},
     .is_in_place = {json.dumps(bool(row.base))},
+    .is_built_in = true,
+    .runs_on_gpu = {json.dumps(row.runs_on_gpu)},
+    .promotion = Promotion::k{row.promotion.title()},
     .infer = InferRow<{struct}>,
     .build = BuildRow<{struct}>,
     .function = {f"&k{row.function}Function" if row.function else "nullptr"},
@@ -169,9 +175,10 @@ def family_sources(folder: Path, rows: list[Row]) -> dict[str, str]:
 #include "simd/map-inl.h"
 #include "{here}/{name}"
 """
-        files[f"{stem}.cuda.cc"] = (
-            f'#include "engines/cuda/device/map_steps.h"\n#include "{here}/{name}"\n'
-        )
+        if any(row.runs_on_gpu for row in own):
+            files[f"{stem}.cuda.cc"] = (
+                f'#include "engines/cuda/device/map_steps.h"\n#include "{here}/{name}"\n'
+            )
     return files
 
 

@@ -7,11 +7,18 @@ _PREFACE = """# Operator reference
 
 The header `relu` is `aclnnop/aclnn_relu.h`. The dtypes are those of the tensors that have no list
 of their own in angle brackets. The ulps bound the error in fp32, and then in fp16 and bf16.
+"8 of S" bounds it by 8 * 2^-23 * S, plus the rounding to the output's dtype. With 0, a result is exact.
 """
 _COLUMNS = """
 | Operator | Header | Arguments | Result | Dtypes | In place | Ulps | Products | Python |
 |---|---|---|---|---|---|---|---|---|
 """
+
+
+def _error_of(row: Row) -> str:
+    if row.error is None:
+        return "0"
+    return f"{row.error:g} of `{row.text.get('scale', 'abs(result)')}`"
 
 
 def reference_page(rows: list[Row]) -> str:
@@ -31,7 +38,7 @@ def reference_page(rows: list[Row]) -> str:
                 row.text["about"].replace("*", "\\*"),
                 " ".join(row.dtypes),
                 "yes" if row.name in in_place else "no",
-                ulps.get(row.function, ""),
+                ulps.get(row.function) or _error_of(row),
                 ", ".join(row.products) or "all",
                 f"`{binding.name}`" if (binding := binding_of(row)) else "",
             ]

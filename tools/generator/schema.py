@@ -24,6 +24,7 @@ class Kind:
 _INTEGERS = ("int8", "int16", "int32", "int64", "uint8", "uint16", "uint32")
 KINDS = {
     "Tensor": Kind("Tensor", "const aclTensor*", "", "Array"),
+    "Weight": Kind("Tensor", "const aclTensor*", "", "Array"),
     "Out": Kind("Tensor", "aclTensor*", "", "Array", "Write"),
     "Ref": Kind("Tensor", "aclTensor*", "", "Array", "Modify"),
     "Tensor[]": Kind("TensorList", "const aclTensorList*", "", "Sequence[Array]"),
@@ -31,6 +32,7 @@ KINDS = {
     "Ref[]": Kind("TensorList", "const aclTensorList*", "", "Sequence[Array]", "Modify"),
     "Scalar": Kind("Scalar", "const aclScalar*", "Scalar", "float"),
     "Threshold": Kind("Scalar", "const aclScalar*", "Scalar", "float"),
+    "Operand": Kind("Scalar", "const aclScalar*", "Scalar", "float"),
     "Scalar[]": Kind(
         "ScalarList", "const aclScalarList*", "std::vector<Scalar>", "Sequence[float]"
     ),
@@ -51,7 +53,7 @@ DTYPES = {
     "bf16": "ACL_BF16",
     "fp64": "ACL_DOUBLE",
     "bool": "ACL_BOOL",
-    **{name: f"ACL_{name.upper()}" for name in (*_INTEGERS, "uint64")},
+    **{name: f"ACL_{name.upper()}" for name in (*_INTEGERS, "uint64", "int4")},
 }
 _DTYPE_SETS = {"floats": ("fp32", "fp16", "bf16"), "integers": _INTEGERS[:5]}
 _DTYPE_SETS["numbers"] = (*_DTYPE_SETS["floats"], "fp64", *_DTYPE_SETS["integers"], "bool")
@@ -59,8 +61,9 @@ _DTYPE_SETS["numbers"] = (*_DTYPE_SETS["floats"], "fp64", *_DTYPE_SETS["integers
 PRODUCTS = ("AtlasA2", "AtlasA3", "Ascend950", "AtlasInference", "AtlasTraining", "Atlas200I")
 
 _KEYS = {
-    *("arguments", "about", "notes", "header", "cpp", "top_level", "in_place"),
+    *("arguments", "about", "notes", "header", "cpp", "also", "top_level", "in_place"),
     *("dtypes", "leader", "products", "ulps", "function", "aicore", "examples"),
+    *("promotion", "cuda", "error", "scale"),
     *("python", "python_about", "oracle", "samples", "opinfo"),
 }
 _ARGUMENT = re.compile(
@@ -106,8 +109,17 @@ class Row:
     products: tuple[str, ...]
     ulps: tuple[float, ...]  # in fp32 and in 16 bits; empty unless it has a function of its own
     function: str  # the row whose function of elements it applies, if any
+    error: float | None  # in ulps of its key `scale`; None if it is exact, or has ulps
     text: dict[str, str] = field(compare=False)  # every key, as it is written
     base: str = ""  # for an in-place form, the row that it comes from
+
+    @property
+    def promotion(self) -> str:
+        return self.text.get("promotion", "none")
+
+    @property
+    def runs_on_gpu(self) -> bool:
+        return self.text.get("cuda") != "no"
 
     @property
     def in_c(self) -> list[Argument]:
@@ -183,6 +195,8 @@ def _row(name: str, family: str, text: dict[str, str]) -> Row:
     ulps = tuple(float(each) for each in text["ulps"].split(",")) if "ulps" in text else ()
     if len(ulps) not in (0, 2) or (ulps and "function" in text):
         raise ValueError("ulps must be two numbers, and cannot go with function")
+    if text.get("promotion", "none") not in ("none", "common", "float", "bool"):
+        raise ValueError("promotion must be none, common, float or bool")
     return Row(
         name=name,
         family=family,
@@ -193,6 +207,7 @@ def _row(name: str, family: str, text: dict[str, str]) -> Row:
         products=products,
         ulps=ulps,
         function=name if ulps else text.get("function", ""),
+        error=float(text["error"]) if "error" in text else None,
         text=text,
     )
 

@@ -1,6 +1,7 @@
 #include "engines/native/engine.h"
 
 #include "aicore/launch/run.h"
+#include "base/overlap.h"
 #include "engines/native/primitives.h"
 #include "runtime/process.h"
 #include "simd/strided.h"
@@ -8,36 +9,47 @@
 namespace foothill {
 namespace {
 
-class HostRunner final : public StepRunner {
- public:
-  explicit HostRunner(const KernelLauncher* launcher) : launcher_(launcher) {}
-
-  void Run(const BoundStep& bound) override {
-    std::visit([&](const auto& step) { RunOne(step, bound); }, bound.primitive);
+bool IsSpoiledByOutput(const BoundStep& bound, size_t operand) {
+  if (bound.uses[operand].access != Access::kRead) return false;
+  const TensorView& input = bound.views[operand];
+  for (size_t i = 0; i < bound.views.size(); ++i) {
+    const TensorView& output = bound.views[i];
+    if (bound.uses[i].access == Access::kRead || output.Count() == 0) continue;
+    const bool is_in_place = operand == 0 && WorksInPlace(bound.primitive) &&
+                             std::ranges::equal(input.shape(), output.shape()) &&
+                             SameElements(input, output);
+    if (!is_in_place && Overlap(input, output)) return true;
   }
-
-  bool CanUse(const BoundStep& bound, size_t operand) override {
-    const auto* step = std::get_if<KernelStep>(&bound.primitive);
-    return step == nullptr || KernelCanUse(*step, bound, operand);
-  }
-
-  uint8_t* Allocate(size_t bytes) override {
-    return memory_.emplace_back(std::unique_ptr<uint8_t[]>(new uint8_t[bytes])).get();
-  }
-
-  void Copy(const TensorView& from, const TensorView& to) override { CopyElements(from, to); }
-
- private:
-  void RunOne(const auto& step, const BoundStep& bound) const { native::Run(step, bound); }
-  void RunOne(const KernelStep& step, const BoundStep& bound) const {
-    RunKernelStep(step, bound, launcher_ != nullptr ? *launcher_ : RunAndReport);
-  }
-
-  const KernelLauncher* launcher_;
-  std::vector<std::unique_ptr<uint8_t[]>> memory_;
-};
+  return false;
+}
 
 }  // namespace
+
+void HostRunner::Run(const BoundStep& bound) {
+  std::visit(
+      [&]<class Step>(const Step& step) {
+        if constexpr (std::is_same_v<Step, KernelStep>) {
+          RunKernelStep(step, bound, launcher_ != nullptr ? *launcher_ : RunAndReport);
+        } else {
+          native::Run(step, bound);
+        }
+      },
+      bound.primitive);
+}
+
+bool HostRunner::CanUse(const BoundStep& bound, size_t operand) {
+  if (const auto* step = std::get_if<KernelStep>(&bound.primitive))
+    return KernelCanUse(*step, bound, operand);
+  // Map sees to overlap itself, and HANS refuses it.
+  return IsAnyOf<MapStep, HansEncodeStep, HansDecodeStep>(bound.primitive) ||
+         !IsSpoiledByOutput(bound, operand);
+}
+
+uint8_t* HostRunner::Allocate(size_t bytes) {
+  return memory_.emplace_back(std::unique_ptr<uint8_t[]>(new uint8_t[bytes])).get();
+}
+
+void HostRunner::Copy(const TensorView& from, const TensorView& to) { CopyElements(from, to); }
 
 void RunOnHost(const Plan& plan, uint8_t* workspace, const KernelLauncher* launcher) {
   HostRunner runner(launcher);

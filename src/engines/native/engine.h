@@ -4,6 +4,7 @@
 
 #include "engines/aicore/kernel.h"
 #include "plan/engine.h"
+#include "plan/runner.h"
 
 namespace foothill {
 
@@ -12,6 +13,21 @@ class NativeEngine : public Engine {
   bool HasKernelsFor(const Operator& /*op*/) const override { return true; }
   void SetWork(Task& task, Launch launch) const override;
   void RunNow(const Arguments& arguments, const Plan& plan) const override;
+};
+
+class HostRunner : public StepRunner {
+ public:
+  explicit HostRunner(const KernelLauncher* launcher = nullptr) : launcher_(launcher) {}
+  virtual ~HostRunner() = default;
+
+  void Run(const BoundStep& bound) override;
+  bool CanUse(const BoundStep& bound, size_t operand) override;
+  uint8_t* Allocate(size_t bytes) override;
+  void Copy(const TensorView& from, const TensorView& to) override;
+
+ private:
+  const KernelLauncher* launcher_;
+  std::vector<std::unique_ptr<uint8_t[]>> memory_;
 };
 
 // Runs a plan on this thread and the pool. With no launcher, what the checks find is reported, and

@@ -3,6 +3,7 @@
 
 #include "ops/activation/formulas.h"
 #include "ops/activation/rows.h"
+#include "ops/arithmetic/rows.h"
 
 namespace foothill {
 
@@ -18,12 +19,12 @@ inline void Build(const SiluBackwardArguments& args, Plan& plan) {
 }
 
 struct GluHalves {
-  GluHalves(const Tensor& whole, int64_t dim) : gate(whole), value(whole) {
+  GluHalves(const Argument& whole, int64_t dim) : gate(whole), value(whole) {
     const auto rank = static_cast<int64_t>(whole.rank);
-    if (dim < -rank || dim >= rank) FailInvalid("dim is {}, but x has {} dimensions", dim, rank);
+    if (dim < -rank || dim >= rank) FailInvalid("dim is {}, but {} has {} dimensions", dim, whole.Name(), rank);
     const auto along = static_cast<size_t>(dim < 0 ? dim + rank : dim);
     if (whole.dims[along] % 2 != 0)
-      FailInvalid("x has shape {}; along dim {} it must be even", ShapeText(whole.shape()), dim);
+      FailInvalid("{} has shape {}; along dim {} it must be even", whole.Name(), ShapeText(whole.shape()), dim);
     gate.dims[along] = value.dims[along] = whole.dims[along] / 2;
     if (whole.Count() != 0) value.offset += gate.dims[along] * whole.strides[along];
   }
@@ -52,6 +53,23 @@ inline void Build(const SwiGluGradArguments& args, Plan& plan) {
   const GluHalves gradient(args.xGrad, args.dim);
   plan.Map({&kSwiGluGradFunction, args.x.dtype}, {args.yGrad, x.value, x.gate}, gradient.gate);
   plan.Map({&kSwiGluFunction, args.x.dtype}, {args.yGrad, x.gate}, gradient.value);
+}
+
+inline void Infer(const GeGluV3Arguments& args, Outputs& outputs) {
+  RequireWithin("approximate", args.approximate, 0, 1);
+  const GluHalves x(args.self, args.dim);
+  for (const Argument* out : {&args.out, &args.outGelu})
+    outputs.Expect(*out, {.like = x.gate, .dtype = args.self.dtype, .shape_reason = "half of self"});
+}
+
+inline void Build(const GeGluV3Arguments& args, Plan& plan) {
+  GluHalves x(args.self, args.dim);
+  if (!args.activateLeft) std::swap(x.gate, x.value);
+  const bool is_exact = args.self.dtype == ACL_FLOAT;
+  const Tensor gelu = is_exact ? Tensor(args.outGelu) : plan.PrivateTemporary(ACL_FLOAT, x.gate.shape());
+  plan.Map({args.approximate == 0 ? &kGeluV2Function : &kGeluFunction}, {x.gate}, gelu);
+  plan.Map({&kMulFunction}, {gelu, x.value}, args.out);
+  if (!is_exact) plan.Copy(gelu, args.outGelu);
 }
 
 inline void Infer(const GeluV2Arguments& args, Outputs& outputs) {

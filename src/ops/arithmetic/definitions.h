@@ -21,11 +21,6 @@ concept ArithmeticRow =
 template <class Args>
 inline constexpr bool kOtherIsScalar = std::is_same_v<decltype(Args::other), const Scalar&>;
 
-inline Promotable PromotableOf(const Scalar& scalar) { return {scalar.dtype, Standing::kScalar}; }
-inline Promotable PromotableOf(const TensorView& tensor) {
-  return {tensor.dtype, tensor.rank == 0 ? Standing::kNoDimensions : Standing::kTensor};
-}
-
 template <ArithmeticRow Args>
 aclDataType PromotedDtype(const Args& args) {
   const aclDataType dtype = Promote(PromotableOf(args.self), PromotableOf(args.other));

@@ -7,11 +7,8 @@
 namespace foothill {
 
 inline void Infer(const CastArguments& args, Outputs& outputs) {
-  const auto* dtype = std::ranges::find(kNumberDtypes, args.dtype);
-  if (dtype == kNumberDtypes.end())
-    FailDtype("dtype is number {}; it must be one of {}", args.dtype, DtypeList(kNumberDtypes));
   outputs.Expect(args.out, {.like = args.self,
-                            .dtype = *dtype,
+                            .dtype = NumberDtype(args.dtype),
                             .shape_reason = "like self",
                             .dtype_reason = "as dtype says"});
 }

@@ -2,10 +2,11 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "base/float_environment.h"
 #include "engines/cuda/host/hans.h"
 #include "engines/cuda/host/map.h"
 #include "engines/cuda/host/module.h"
-#include "plan/runner.h"
+#include "engines/native/engine.h"
 #include "simd/strided.h"
 
 namespace foothill {
@@ -52,6 +53,48 @@ void QueueStep(const HansDecodeStep& step, const BoundStep& bound, gpu::Queue& q
 void QueueStep(const KernelStep& /*step*/, const BoundStep& /*bound*/, gpu::Queue& /*queue*/) {
   RefuseAscendKernel();
 }
+
+void QueueStep(const auto& /*step*/, const BoundStep& /*bound*/, gpu::Queue& /*queue*/) {
+  Fail(ACLNN_ERR_INNER, "one of its steps has no CUDA kernel, so its row must have cuda = no");
+}
+
+// Gives the native kernels a copy of each operand that is the GPU's.
+class ThroughHostRunner final : public HostRunner {
+ public:
+  ThroughHostRunner(const Arguments& arguments, gpu::Queue& queue) : queue_(queue) {
+    for (const Argument& tensor : arguments.tensors)
+      is_on_gpu_.emplace_back(tensor.Count() != 0 && queue.Reaches(tensor.data(), tensor.Name()));
+    queue.Wait();  // Earlier work may still be writing an operand on the host.
+  }
+
+  bool CanUse(const BoundStep& bound, size_t operand) override {
+    const Buffer buffer = bound.uses[operand].buffer;
+    return !(buffer.kind == Buffer::Kind::kArgument && is_on_gpu_[buffer.index]) &&
+           HostRunner::CanUse(bound, operand);
+  }
+
+  // One side is a stand-in, which is on the host and contiguous.
+  void Copy(const TensorView& from, const TensorView& to) override {
+    const bool downloads = queue_.Reaches(from.data(), "an operand");
+    if (!downloads && !queue_.Reaches(to.data(), "an operand")) return HostRunner::Copy(from, to);
+    const auto bytes = static_cast<size_t>(from.Bytes());
+    const TensorView& on_gpu = downloads ? from : to;
+    const bool is_dense = on_gpu.IsContiguous();
+    const TensorView packed = is_dense ? on_gpu : on_gpu.ContiguousAt(queue_.Scratch(bytes));
+    if (downloads) {
+      if (!is_dense) gpu::Convert(queue_, from, packed);
+      queue_.Copy(to.data(), packed.data(), bytes);
+    } else {
+      queue_.Copy(packed.data(), from.data(), bytes);
+      if (!is_dense) gpu::Convert(queue_, packed, to);
+    }
+    queue_.Wait();
+  }
+
+ private:
+  gpu::Queue& queue_;
+  SmallVector<bool, 8> is_on_gpu_;  // for each tensor of the arguments
+};
 
 class GpuRunner final : public StepRunner {
  public:
@@ -114,6 +157,13 @@ class GpuRunner final : public StepRunner {
   std::vector<std::vector<uint8_t>> packed_;
 };
 
+void RunOnQueue(const Arguments& arguments, const Plan& plan, uint8_t* workspace, gpu::Queue& queue) {
+  if (arguments.op->runs_on_gpu) return GpuRunner(arguments, queue).RunWhole(plan, workspace);
+  const DefaultFloatEnvironment environment;
+  ThroughHostRunner runner(arguments, queue);
+  RunPlan(plan, runner.Allocate(plan.workspace_bytes()), runner);
+}
+
 }  // namespace
 
 uint64_t CudaEngine::ScratchBytes(const Primitive& primitive,
@@ -128,7 +178,7 @@ uint64_t CudaEngine::ScratchBytes(const Primitive& primitive,
 
 void CudaEngine::SetWork(Task& task, Launch launch) const {
   gpu::SetWork(task, [launch = std::move(launch)](gpu::Queue& queue) {
-    GpuRunner(launch.executor->arguments, queue).RunWhole(launch.executor->plan, launch.workspace);
+    RunOnQueue(launch.executor->arguments, launch.executor->plan, launch.workspace, queue);
   });
 }
 
@@ -138,7 +188,7 @@ void CudaEngine::RunNow(const Arguments& arguments, const Plan& plan) const {
 
 void QueueOnStream(const Arguments& arguments, const Plan& plan, gpu::StreamId stream) {
   gpu::Queue queue(stream);
-  GpuRunner(arguments, queue).RunWhole(plan, nullptr);
+  RunOnQueue(arguments, plan, nullptr, queue);
   const std::function<void()> verdict = queue.TakeVerdict();
   if (verdict || queue.UsesHostMemory()) queue.Wait();
   if (verdict) verdict();

@@ -7,10 +7,10 @@
 namespace foothill {
 
 // An operand in ordinary host memory is copied to the GPU and back, and the call then waits for the
-// stream.
+// stream. An operator that has no CUDA kernels runs on the host, through copies, and waits too.
 class CudaEngine final : public Engine {
  public:
-  bool HasKernelsFor(const Operator& /*op*/) const override { return true; }
+  bool HasKernelsFor(const Operator& op) const override { return op.runs_on_gpu; }
   uint64_t ScratchBytes(const Primitive& primitive,
                         std::span<const TensorView> operands) const override;
   const Engine& ForHostMemory() const override { return EngineOf(EngineKind::kNative); }

@@ -1,0 +1,185 @@
+// Infer and Build for fused attention.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "ops/attention/rows.h"
+
+namespace foothill {
+
+// The call's tensors as (batch, heads, length, depth), whatever their layout.
+class AttentionCall {
+ public:
+  explicit AttentionCall(const FusedInferAttentionScoreV2Arguments& args) : args_(args) {
+    RequireWithin("numHeads", args.numHeads, 1, INT32_MAX);
+    RequireWithin("numKeyValueHeads", args.numKeyValueHeads, 0, args.numHeads);
+    key_heads_ = args.numKeyValueHeads == 0 ? args.numHeads : args.numKeyValueHeads;
+    if (args.numHeads % key_heads_ != 0)
+      FailInvalid("numHeads is {}; it must be a multiple of numKeyValueHeads, which is {}", args.numHeads, key_heads_);
+    query_ = ByHeads(args.query, args.numHeads);
+    if (args.key.size() != args.value.size() || args.key.empty() ||
+        (args.key.size() != 1 && std::ssize(args.key) != batches())) {
+      FailInvalid("key has {} tensors and value has {}; both must have one, or one for each of {} batches",
+                  args.key.size(), args.value.size(), batches());
+    }
+  }
+
+  void Infer(Outputs& outputs) const {
+    RequireWithin("sparseMode", args_.sparseMode, 0, 4);
+    if (query_.dims[3] == 0) FailInvalid("query has shape {}; its heads must not be empty", ShapeText(args_.query.shape()));
+    const int64_t width = ByHeads(args_.value[0], key_heads_).dims[3];
+    for (size_t i = 0; i < args_.key.size(); ++i) {
+      const int64_t keys = ByHeads(args_.key[i], key_heads_).dims[2];
+      const int64_t own = args_.key.size() == 1 ? batches() : 1;
+      RequireShape(args_.key[i], InLayout({own, key_heads_, keys, query_.dims[3]}), "to suit query");
+      RequireShape(args_.value[i], InLayout({own, key_heads_, keys, width}), "to suit key");
+      if (args_.pseShift != nullptr) PerPair(*args_.pseShift, keys);
+      if (ReadsMask()) PerPair(*args_.attenMask, keys);
+    }
+    for (int64_t batch = 0; IsRagged() && batch < batches(); ++batch) {
+      QueriesOf(batch);
+      KeysOf(batch);
+    }
+    if (args_.sparseMode != 0 && queries() > 1 && args_.attenMask == nullptr)
+      Fail(ACLNN_ERR_PARAM_NULLPTR, "attenMask is null, but sparseMode {} needs it", args_.sparseMode);
+    Shape out{batches(), args_.numHeads, queries(), width};
+    out = args_.inputLayout == "BNSD_BSND" ? Shape{out[0], out[2], out[1], out[3]} : InLayout(out);
+    outputs.Expect(args_.attentionOut, {.like = out.AsView(), .dtype = args_.query.dtype, .shape_reason = "a row for each query"});
+    if (args_.softmaxLse == nullptr) {
+      if (args_.softmaxLseFlag) Fail(ACLNN_ERR_PARAM_NULLPTR, "softmaxLse is null, but softmaxLseFlag is set");
+    } else if (args_.softmaxLseFlag) {
+      outputs.Expect(*args_.softmaxLse, {.like = Shape{batches(), args_.numHeads, queries(), 1}.AsView(),
+                                         .dtype = ACL_FLOAT,
+                                         .shape_reason = "one for each query of each head"});
+    } else {
+      outputs.Accept(*args_.softmaxLse);
+    }
+  }
+
+  void Build(Plan& plan) const {
+    if (query_.Count() == 0) return;
+    if (!IsRagged()) return AddBatches(plan, 0, batches());
+    for (int64_t batch = 0; batch < batches(); ++batch) AddBatches(plan, batch, 1);
+  }
+
+ private:
+  int64_t batches() const { return query_.dims[0]; }
+  int64_t queries() const { return query_.dims[2]; }
+  bool HasHeadsFirst() const { return args_.inputLayout.starts_with("BNSD"); }
+
+  bool IsRagged() const {
+    return args_.key.size() > 1 || args_.actualSeqLengths != nullptr || args_.actualSeqLengthsKv != nullptr;
+  }
+  bool ReadsMask() const { return args_.attenMask != nullptr && (args_.sparseMode < 2 || queries() == 1); }
+
+  Shape InLayout(Shape shape) const {
+    if (HasHeadsFirst()) return shape;
+    if (args_.inputLayout == "BSH") return {shape[0], shape[2], CheckedProduct(shape[1], shape[3])};
+    return {shape[0], shape[2], shape[1], shape[3]};
+  }
+
+  Tensor ByHeads(const Argument& tensor, int64_t heads) const {
+    const size_t rank = args_.inputLayout == "BSH" ? 3 : 4;
+    RequireRank(tensor, rank, rank);
+    Tensor view = rank == 3 ? Split(tensor, 2, heads, tensor.dims[2] / heads) : Tensor(tensor);
+    const bool is_turned_out = &tensor == &args_.attentionOut && args_.inputLayout == "BNSD_BSND";
+    if (!HasHeadsFirst() || is_turned_out) view = Transposed(view, 1, 2);
+    if (view.dims[1] == heads && view.Count() == tensor.Count()) return view;
+    FailInvalid("{} has shape {}, which in layout {} does not have {} heads", tensor.Name(),
+                ShapeText(tensor.shape()), args_.inputLayout, heads);
+  }
+
+  // Returns a mask or a bias as (batch, heads, queries, keys). It may have more of the last two.
+  Tensor PerPair(const Argument& given, int64_t keys) const {
+    RequireRank(given, 2, 4);
+    Tensor view = given;
+    const bool has_row_per_batch = queries() == 1 && given.dims[0] == batches();
+    if (view.rank == 2) view = Inserted(view, has_row_per_batch ? 1 : 0);
+    if (view.rank == 3) view = Inserted(view, 1);
+    const auto fits = [&](size_t dim, int64_t length) { return view.dims[dim] == 1 || view.dims[dim] == length; };
+    if (!fits(0, batches()) || !fits(1, args_.numHeads) || (view.dims[2] != 1 && view.dims[2] < queries()) ||
+        view.dims[3] < keys) {
+      FailInvalid("{} has shape {}, which does not cover {} batches of {} heads, {} queries and {} keys",
+                  given.Name(), ShapeText(given.shape()), batches(), args_.numHeads, queries(), keys);
+    }
+    view.dims[2] = std::min(view.dims[2], queries());
+    view.dims[3] = keys;
+    return Expanded(view, Shape{batches(), args_.numHeads, queries(), keys});
+  }
+
+  int64_t ActualLength(const std::vector<int64_t>* lengths, std::string_view name, int64_t batch,
+                       int64_t whole) const {
+    if (lengths == nullptr || lengths->empty()) return whole;
+    if (lengths->size() != 1 && std::ssize(*lengths) < batches())
+      FailInvalid("{} has {} elements; it must have one, or one for each of {} batches", name, lengths->size(), batches());
+    const int64_t length = (*lengths)[lengths->size() == 1 ? 0 : batch];
+    if (length < 0 || length > whole) FailInvalid("{} has a length of {}; it must be from 0 to {}", name, length, whole);
+    return length;
+  }
+
+  // Ascend ignores the actual length of a single query.
+  int64_t QueriesOf(int64_t batch) const {
+    return queries() == 1 ? 1 : ActualLength(args_.actualSeqLengths, "actualSeqLengths", batch, queries());
+  }
+
+  int64_t KeysOf(int64_t batch) const {
+    const Tensor keys = ByHeads(args_.key[args_.key.size() == 1 ? 0 : batch], key_heads_);
+    return ActualLength(args_.actualSeqLengthsKv, "actualSeqLengthsKv", batch, keys.dims[2]);
+  }
+
+  AttentionStep StepFor(int64_t query_count, int64_t key_count) const {
+    AttentionStep step{.scale = static_cast<float>(args_.scaleValue)};
+    const int64_t mode = args_.sparseMode;
+    if (args_.attenMask == nullptr || queries() == 1 || mode == 1) return step;
+    const auto bounded = [](int64_t tokens) { return std::clamp(tokens, -kMaxViewSize, kMaxViewSize); };
+    const int64_t shift = mode >= 3 ? key_count - query_count : 0;
+    const bool is_band = mode == 0 || mode == 4;
+    if (is_band) step.least_distance = shift - bounded(args_.preTokens);
+    step.most_distance = shift + (is_band ? bounded(args_.nextTokens) : 0);
+    return step;
+  }
+
+  // These batches all have the same lengths.
+  void AddBatches(Plan& plan, int64_t first, int64_t count) const {
+    const int64_t query_count = QueriesOf(first);
+    const int64_t key_count = KeysOf(first);
+    const auto of_queries = [&](const Tensor& whole) {
+      return Narrowed(Narrowed(whole, 0, first, count), 2, 0, query_count);
+    };
+    const auto of_keys = [&](std::span<const Argument> list) {
+      const Tensor whole = ByHeads(list[list.size() == 1 ? 0 : first], key_heads_);
+      return Narrowed(Narrowed(whole, 0, list.size() == 1 ? first : 0, count), 2, 0, key_count);
+    };
+    const auto written = [&](const Tensor& whole, Real unused) {
+      const Tensor own = Narrowed(whole, 0, first, count);
+      if (query_count < queries()) plan.Fill(Narrowed(own, 2, query_count, queries() - query_count), unused);
+      return of_queries(whole);
+    };
+    plan.Add(StepFor(query_count, key_count),
+             {Read(of_queries(query_)), Read(of_keys(args_.key)), Read(of_keys(args_.value)),
+              Read(args_.pseShift != nullptr ? of_queries(PerPair(*args_.pseShift, key_count)) : kAbsent),
+              Read(ReadsMask() ? of_queries(PerPair(*args_.attenMask, key_count)) : kAbsent),
+              Write(written(ByHeads(args_.attentionOut, args_.numHeads), 0)),
+              Write(args_.softmaxLseFlag ? written(Selected(*args_.softmaxLse, 3, 0), -INFINITY) : kAbsent)});
+  }
+
+  const FusedInferAttentionScoreV2Arguments& args_;
+  int64_t key_heads_ = 1;
+  Tensor query_;
+};
+
+inline void Infer(const FusedInferAttentionScoreV2Arguments& args, Outputs& outputs) {
+  RefuseUnbuilt({args.deqScale1, args.quantScale1, args.deqScale2, args.quantScale2, args.quantOffset2,
+                 args.antiquantScale, args.antiquantOffset, args.blockTable, args.queryPaddingSize,
+                 args.kvPaddingSize, args.keyAntiquantScale, args.keyAntiquantOffset,
+                 args.valueAntiquantScale, args.valueAntiquantOffset, args.keySharedPrefix,
+                 args.valueSharedPrefix});
+  AttentionCall(args).Infer(outputs);
+}
+
+inline void Build(const FusedInferAttentionScoreV2Arguments& args, Plan& plan) {
+  AttentionCall(args).Build(plan);
+}
+
+}  // namespace foothill

@@ -1,0 +1,91 @@
+// Infer and Build for the operators that fill a tensor, or a triangle of it.
+#pragma once
+
+#include <cmath>
+
+#include "ops/arithmetic/rows.h"
+#include "ops/shape/rows.h"
+
+namespace foothill {
+
+template <OneOf<InplaceZeroArguments, InplaceFillScalarArguments> Args>
+void Infer(const Args& /*args*/, Outputs& /*outputs*/) {}
+
+inline void Build(const InplaceZeroArguments& args, Plan& plan) { plan.Fill(args.selfRef, 0); }
+
+inline void Build(const InplaceFillScalarArguments& args, Plan& plan) {
+  plan.Fill(args.selfRef, args.value.Exactly());
+}
+
+inline void Infer(const ArangeArguments& args, Outputs& outputs) {
+  outputs.Accept(args.out);
+  const Real start = args.start.Exactly();
+  const Real end = args.end.Exactly();
+  const Real step = args.step.Exactly();
+  const double steps = static_cast<double>(end - start) / static_cast<double>(step);
+  if (!std::isfinite(steps) || !std::isfinite(step) || steps < 0) {
+    FailInvalid("steps of {} do not lead from {} to {}", args.step.ToFloat(), args.start.ToFloat(),
+                args.end.ToFloat());
+  }
+  // ggml counts the steps in floats, which can give one more or one fewer.
+  const float rough = (args.end.ToFloat() - args.start.ToFloat()) / args.step.ToFloat();
+  const auto count = static_cast<double>(args.out.Count());
+  if (count != std::ceil(steps) && count != std::ceil(rough))
+    FailInvalid("out has {} elements; it must have {}, one for each step", count, std::ceil(steps));
+}
+
+// The values are the sums of a short list of large steps and a short list of small ones.
+template <class T>
+void AddRange(Plan& plan, aclDataType dtype, T start, T step, const Tensor& row) {
+  const int64_t count = row.dims[0];
+  const auto width = std::max(std::min<int64_t>(count, 1024), static_cast<int64_t>(std::sqrt(count)));
+  const int64_t whole = count / width;
+  std::vector<T> small(width);
+  std::vector<T> large(whole + 1);
+  for (size_t i = 0; i < small.size(); ++i) small[i] = static_cast<T>(i) * step;
+  for (size_t i = 0; i < large.size(); ++i) large[i] = start + static_cast<T>(i * width) * step;
+  const Tensor smalls = plan.Constant(dtype, small);
+  const Tensor larges = plan.Constant(dtype, large);
+  const MapStep add{&kAddFunction, dtype, {1}};
+  plan.Map(add, {Inserted(Narrowed(larges, 0, 0, whole), 1), smalls},
+           Split(Narrowed(row, 0, 0, whole * width), 0, whole, width));
+  if (const int64_t rest = count % width; rest != 0) {
+    plan.Map(add, {Selected(larges, 0, whole), Narrowed(smalls, 0, 0, rest)},
+             Narrowed(row, 0, whole * width, rest));
+  }
+}
+
+inline void Build(const ArangeArguments& args, Plan& plan) {
+  if (args.out.Count() == 0) return;
+  const Real start = args.start.Exactly();
+  const Real step = args.step.Exactly();
+  WriteReshaped(plan, args.out, Shape{args.out.Count()}, [&](const Tensor& row) {
+    if (!IsFloating(args.start.dtype) && !IsFloating(args.step.dtype) && !IsFloating(row.dtype))
+      return AddRange(plan, ACL_INT64, WrappedInteger(start), WrappedInteger(step), row);
+    AddRange(plan, ACL_DOUBLE, static_cast<double>(start), static_cast<double>(step), row);
+  });
+}
+
+template <OneOf<TrilArguments, TriuArguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
+  RequireRank(args.self, 2);
+  outputs.Like(args.out, args.self);
+}
+
+// Each element's bits are multiplied, as an integer, by a 0 or a 1 that its diagonal gives.
+template <OneOf<TrilArguments, TriuArguments> Args>
+void Build(const Args& args, Plan& plan) {
+  if (args.out.Count() == 0) return;
+  const Tensor bits = AsIntegers(args.self);
+  const int64_t rows = bits.dims[bits.rank - 2];
+  const int64_t columns = bits.dims[bits.rank - 1];
+  std::vector<uint8_t> factors((rows + columns - 1) * bits.element_bytes);
+  for (int64_t diagonal = 1 - rows; diagonal < columns; ++diagonal) {
+    const bool is_kept = std::is_same_v<Args, TrilArguments> ? diagonal <= args.diagonal : diagonal >= args.diagonal;
+    factors[(diagonal + rows - 1) * bits.element_bytes] = is_kept ? 1 : 0;
+  }
+  const Tensor mask = Flipped(Windows(plan.Constant(bits.dtype, factors), 0, rows, 1, columns, 1), 0);
+  plan.Map({&kMulFunction, bits.dtype}, {bits, mask}, AsIntegers(args.out));
+}
+
+}  // namespace foothill
