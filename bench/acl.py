@@ -6,13 +6,16 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Callable
-from ctypes import byref, c_bool, c_float, c_int64, c_size_t, c_uint64, c_void_p
+from ctypes import byref, c_bool, c_double, c_float, c_int64, c_size_t, c_uint64, c_void_p
 from pathlib import Path
 
 import torch
 
-ACL_DTYPES = {torch.float32: 0, torch.float16: 1, torch.int32: 3, torch.bfloat16: 27}
+ACL_DTYPES = {torch.float32: 0, torch.float16: 1, torch.int32: 3, torch.int64: 9, torch.bfloat16: 27}
 ACL_FORMAT_ND = 2
+
+# A tuple is an aclScalar with that one value, and a list an aclIntArray.
+Operand = torch.Tensor | torch.dtype | bool | int | float | tuple[float] | list[int] | None
 
 
 class Foothill:
@@ -29,6 +32,7 @@ class Foothill:
         self._loop = ctypes.CDLL(str(build / "lib64/libfoothill_bench_loop.so"))
         self._lib.aclCreateTensor.restype = c_void_p
         self._lib.aclCreateScalar.restype = c_void_p
+        self._lib.aclCreateIntArray.restype = c_void_p
         self._lib.aclGetRecentErrMsg.restype = ctypes.c_char_p
         self._check(self._lib.aclInit(None))
         self._check(self._lib.aclrtSetDevice(0))
@@ -67,7 +71,7 @@ class Foothill:
             )
         )
 
-    def operator(self, name: str, *operands: torch.Tensor | bool | None) -> Callable[[], None]:
+    def operator(self, name: str, *operands: Operand) -> Callable[[], None]:
         """The same for any operator, once, with the allocation of its workspace."""
         arguments = [self._operand(operand) for operand in operands]
         plan, launch = self._lib[f"{name}GetWorkspaceSize"], self._lib[name]
@@ -84,14 +88,24 @@ class Foothill:
 
         return run
 
-    def _operand(self, value: torch.Tensor | bool | None) -> c_bool | c_void_p:
+    def _operand(self, value: Operand) -> object:
+        if isinstance(value, torch.Tensor):
+            return self._describe(value)
+        if isinstance(value, tuple):
+            return c_void_p(self._lib.aclCreateScalar(byref(c_float(value[0])), 0))
+        if isinstance(value, list):
+            array = (c_int64 * len(value))(*value)
+            return c_void_p(self._lib.aclCreateIntArray(array, c_uint64(len(value))))
+        if isinstance(value, torch.dtype):
+            return ACL_DTYPES[value]
         if value is None:
             return c_void_p()
-        return c_bool(value) if isinstance(value, bool) else self._describe(value)
+        return {bool: c_bool, int: c_int64, float: c_double}[type(value)](value)
 
     def _describe(self, tensor: torch.Tensor) -> c_void_p:
-        dims, rank = byref(c_int64(tensor.numel())), c_uint64(1)
-        view = (dims, rank, ACL_DTYPES[tensor.dtype], None, c_int64(0), ACL_FORMAT_ND)
+        dims, strides = ((c_int64 * tensor.dim())(*each) for each in (tensor.shape, tensor.stride()))
+        rank = c_uint64(tensor.dim())
+        view = (dims, rank, ACL_DTYPES[tensor.dtype], strides, c_int64(0), ACL_FORMAT_ND)
         return c_void_p(self._lib.aclCreateTensor(*view, dims, rank, c_void_p(tensor.data_ptr())))
 
     def _check(self, status: int) -> None:

@@ -173,6 +173,38 @@ def single_figures(rows: list[Row]) -> str:
     )
 
 
+def gemm(rows: list[Row]) -> str:
+    lines = []
+    for row in rows:
+        ours, *peers = row["gflops"].values()
+        lines.append([f"{row['size']} cubed", *(f"{each:.0f}" for each in (ours, *peers)), f"{ours / max(peers):.2f}x"])
+    return table("fp32 | Foothill, GFLOPS | OpenBLAS | PyTorch | Beside the better", lines)
+
+
+def layers(rows: list[Row]) -> str:
+    lines = []
+    for name in dict.fromkeys(row["family"] for row in rows):
+        own = [row for row in rows if row["family"] == name]
+        worst = min(own, key=lambda row: float(row["speedup"]))
+        mean = geometric_mean(row["speedup"] for row in own)
+        lines.append([name, len(own), f"{mean:.1f}x", f"{worst['speedup']:.2f}x: {worst['case']}"])
+    return table("Family | Cases | Beside PyTorch, geometric mean | The worst case", lines)
+
+
+def llama(rows: list[Row]) -> str:
+    def beside(row: Row, key: str) -> str:
+        ours, theirs = row["foothill"][key], row["cpu"][key]
+        return f"{ours:.0f} and {theirs:.0f}: {ours / theirs:.2f}x"
+
+    return table(
+        "File | Threads | Generation, tokens/s | Prompt, tokens/s | Peak memory, MiB",
+        (
+            [row["model"], row["threads"], *(beside(row, key) for key in ("generation", "prompt", "mib"))]
+            for row in rows
+        ),
+    )
+
+
 TABLES = {
     "codec": codec,
     "small_tensors": small_tensors,
@@ -185,5 +217,8 @@ TABLES = {
     "archives": archives,
     "commands": single_figures,
     "family": family,
+    "gemm": gemm,
+    "layers": layers,
+    "llama": llama,
     "from_python": single_figures,
 }

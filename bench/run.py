@@ -21,6 +21,8 @@ from commands import commands
 from family import family
 from from_python import from_python
 from growth import measure
+from llama import llama
+from networks import gemm, layers
 from suites import Libraries, Row, activations, codec, models, scaling, short_calls, small_tensors
 from virtual_core import virtual_core
 
@@ -40,6 +42,9 @@ SUITES = {
         activations,
         short_calls,
         family,
+        gemm,
+        layers,
+        llama,
         scaling,
         growth,
         from_python,

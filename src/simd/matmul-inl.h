@@ -80,7 +80,7 @@ inline constexpr int64_t kRowsAtOnce = kTileVectors == 4 ? 3 : 2;
 inline constexpr int64_t kStreamsAtOnce = 4;
 
 // How far ahead of its reads a kernel that streams from memory asks for the bytes.
-inline constexpr int64_t kPrefetchBytes = 4096;
+inline constexpr int64_t kPrefetchBytes = 8192;
 
 template <class Format, int64_t kRows>
 HWY_NOINLINE void DotsOfSquare(const FewRows& few, const Matrix& right, int64_t count,

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "engines/native/primitives.h"
 #include "simd/outer_loops.h"
-#include "simd/prefetch.h"
 #include "simd/team.h"
 
 namespace foothill::native {
@@ -17,56 +16,71 @@ using IndexKind = IndexStep::Kind;
 // The order of the operands in the loops. The list comes first, so that its memory sets their order.
 enum Picked : size_t { kListAt, kTableAt, kIndexAt };
 
-// One pass of the innermost loop.
+// Some passes of the innermost loop, which are the rows of the loop around it.
 struct Picks {
   OuterLoops::Addresses first;
-  OuterLoops::Loop loop;
+  OuterLoops::Loop columns;
+  OuterLoops::Loop rows;
   int64_t limit;       // of an index
   int64_t table_step;  // for each 1 of an index
-  bool is_index_wide;
-
-  uint8_t* InList(int64_t i) const { return first[kListAt] + i * loop.step[kListAt]; }
-
-  uint8_t* InTable(int64_t i) const {
-    const uint8_t* at = first[kIndexAt] + i * loop.step[kIndexAt];
-    const int64_t index = is_index_wide ? LoadAs<int64_t>(at) : LoadAs<int32_t>(at);
-    if (index < 0 || index >= limit) RefuseIndex(index, limit);
-    return first[kTableAt] + i * loop.step[kTableAt] + index * table_step;
-  }
-
-  [[noreturn]] static void RefuseIndex(int64_t index, int64_t length) {
-    FailInvalid("an index is {}, but the dimension that it picks from has length {}", index, length);
-  }
 };
 
+[[noreturn, gnu::noinline]] void RefuseIndex(int64_t index, int64_t limit) {
+  FailInvalid("an index is {}, but the dimension that it picks from has length {}", index, limit);
+}
+
+template <class Index>
+int64_t CheckedIndexAt(const uint8_t* at, int64_t limit) {
+  const int64_t index = LoadAs<Index>(at);
+  if (static_cast<uint64_t>(index) >= static_cast<uint64_t>(limit)) RefuseIndex(index, limit);
+  return index;
+}
+
 template <class T, IndexKind kKind>
-void MovePicks(const Picks& shared) {
-  const Picks picks = shared;  // The stores cannot alias a copy.
-  constexpr auto kSize = static_cast<int64_t>(sizeof(T));
-  const auto& step = picks.loop.step;
-  if (kKind <= IndexKind::kScatter && step[kIndexAt] == 0 && step[kListAt] == kSize &&
-      step[kTableAt] == kSize) {
-    uint8_t* to = picks.InList(0);
-    uint8_t* from = picks.InTable(0);
-    if (kKind == IndexKind::kScatter) std::swap(to, from);
-    std::memcpy(to, from, static_cast<size_t>(picks.loop.length * kSize));
-    return;
+void MovePick(uint8_t* in_table, uint8_t* in_list) {
+  if constexpr (kKind == IndexKind::kGather) {
+    StoreAs(LoadAs<T>(in_table), in_list);
+  } else if constexpr (kKind == IndexKind::kScatter) {
+    StoreAs(LoadAs<T>(in_list), in_table);
+  } else if constexpr (kKind == IndexKind::kScatterAdd) {
+    StoreAs<T>(LoadAs<T>(in_table) + LoadAs<T>(in_list), in_table);
+  } else {
+    StoreAs<T>(LoadAs<T>(in_table) * LoadAs<T>(in_list), in_table);
   }
-  for (int64_t i = 0; i < picks.loop.length; ++i) {
-    uint8_t* place = picks.InTable(i);
-    if constexpr (kKind == IndexKind::kGather) {
-      StoreAs(LoadAs<T>(place), picks.InList(i));
-    } else if constexpr (kKind == IndexKind::kScatter) {
-      StoreAs(LoadAs<T>(picks.InList(i)), place);
-    } else if constexpr (kKind == IndexKind::kScatterAdd) {
-      StoreAs<T>(LoadAs<T>(place) + LoadAs<T>(picks.InList(i)), place);
-    } else {
-      StoreAs<T>(LoadAs<T>(place) * LoadAs<T>(picks.InList(i)), place);
+}
+
+template <class T, IndexKind kKind, class Index>
+void MovePicksBy(const Picks& picks) {
+  // The stores cannot alias these copies.
+  const auto [first, columns, rows, limit, table_step] = picks;
+  constexpr auto kSize = static_cast<int64_t>(sizeof(T));
+  const bool moves_rows = kKind <= IndexKind::kScatter && columns.step[kIndexAt] == 0 &&
+                          columns.step[kListAt] == kSize && columns.step[kTableAt] == kSize;
+  for (int64_t row = 0; row < rows.length; ++row) {
+    uint8_t* list = first[kListAt] + row * rows.step[kListAt];
+    uint8_t* table = first[kTableAt] + row * rows.step[kTableAt];
+    const uint8_t* index = first[kIndexAt] + row * rows.step[kIndexAt];
+    if (moves_rows) {
+      table += CheckedIndexAt<Index>(index, limit) * table_step;
+      if (kKind == IndexKind::kScatter) std::swap(list, table);
+      std::memcpy(list, table, static_cast<size_t>(columns.length * kSize));
+      continue;
+    }
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < columns.length; ++i) {
+      const int64_t picked = CheckedIndexAt<Index>(index + i * columns.step[kIndexAt], limit);
+      MovePick<T, kKind>(table + i * columns.step[kTableAt] + picked * table_step,
+                         list + i * columns.step[kListAt]);
     }
   }
 }
 
-using PickMover = void (*)(const Picks& picks);
+template <class T, IndexKind kKind>
+void MovePicks(const Picks& picks, bool is_index_wide) {
+  return is_index_wide ? MovePicksBy<T, kKind, int64_t>(picks) : MovePicksBy<T, kKind, int32_t>(picks);
+}
+
+using PickMover = void (*)(const Picks& picks, bool is_index_wide);
 
 template <IndexKind kKind>
 PickMover MoverOfBits(int64_t bytes) {
@@ -104,8 +118,7 @@ TensorView FirstSliceOf(const TensorView& table, const TensorView& list, const I
 }  // namespace
 
 void Run(const IndexStep& step, const BoundStep& bound) {
-  constexpr int64_t kLeastSharedBytes = 1 << 16;
-  constexpr int64_t kLongestPass = 1 << 14;
+  constexpr int64_t kElementsInTile = 1 << 14;
   const TensorView& table = bound.views[IndexStep::kTable];
   const TensorView& index = bound.views[IndexStep::kIndex];
   const TensorView& list = bound.views[IndexStep::kList];
@@ -113,25 +126,27 @@ void Run(const IndexStep& step, const BoundStep& bound) {
   const TensorView slice = FirstSliceOf(table, list, step);
   OuterLoops loops(std::array{&list, &slice, &index}, list.rank);
   const int64_t limit = table.dims[step.dim];
-  const Picks shape{{}, loops.Remove(0), limit,
-                    limit > 1 ? table.strides[step.dim] * table.element_bytes : 0,
-                    index.element_bytes == 8};
+  const int64_t table_step = limit > 1 ? table.strides[step.dim] * table.element_bytes : 0;
+  const Picks whole{{}, loops.Remove(0), loops.Remove(0), limit, table_step};
   const PickMover move = MoverFor(step.kind, list);
-  const int64_t length = std::min(shape.loop.length, kLongestPass);
-  const int64_t pieces = DivideUp(shape.loop.length, length);
-  const int64_t passes = loops.Count() * pieces;
+  const int64_t columns = std::min(whole.columns.length, kElementsInTile);
+  const int64_t rows = std::min(whole.rows.length, kElementsInTile / columns);
+  const int64_t across = DivideUp(whole.columns.length, columns);
+  const int64_t down = DivideUp(whole.rows.length, rows);
+  const int64_t tiles = across * down * loops.Count();
   // Two picks of a scatter may meet in the table, so one thread takes them all.
-  const int64_t grain = step.kind == IndexKind::kGather
-                            ? DivideUp(kLeastSharedBytes, length * list.element_bytes)
-                            : passes;
-  ShareOut(passes, grain, [&](int64_t begin, int64_t end) {
-    Picks picks = shape;
-    for (int64_t pass = begin; pass < end; ++pass) {
-      const int64_t first = pieces == 1 ? 0 : pass % pieces * length;
-      picks.first = loops.At(pieces == 1 ? pass : pass / pieces);
-      for (const size_t i : {kListAt, kTableAt, kIndexAt}) picks.first[i] += first * shape.loop.step[i];
-      picks.loop.length = std::min(length, shape.loop.length - first);
-      move(picks);
+  const int64_t grain = step.kind == IndexKind::kGather ? kElementsInTile / (rows * columns) : tiles;
+  ShareOut(tiles, grain, [&](int64_t begin, int64_t end) {
+    for (int64_t tile = begin; tile < end; ++tile) {
+      const int64_t column = tile % across * columns;
+      const int64_t row = tile / across % down * rows;
+      Picks picks = whole;
+      picks.first = loops.At(tile / across / down);
+      for (const size_t i : {kListAt, kTableAt, kIndexAt})
+        picks.first[i] += column * whole.columns.step[i] + row * whole.rows.step[i];
+      picks.columns.length = std::min(columns, whole.columns.length - column);
+      picks.rows.length = std::min(rows, whole.rows.length - row);
+      move(picks, index.element_bytes == 8);
     }
   });
 }

@@ -3,12 +3,15 @@
 
 #include "engines/native/primitives.h"
 #include "simd/lines.h"
+#include "simd/scratch.h"
+#include "simd/team.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engines/native/normalize.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "simd/exponential-inl.h"
 #include "simd/rows-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -110,6 +113,64 @@ void Softmaxes(const Lines& lines, int64_t length, bool takes_log) {
   }
 }
 
+// The rows are `step` apart, and each lane of the vector that starts them is a line.
+HWY_INLINE void SoftmaxesOfColumns(float* first, int64_t step, int64_t length, bool takes_log) {
+  constexpr int64_t kStretch = 64;
+  float* end = first + length * step;
+  Floats greatest = LoadFloats(first);
+  for (const float* at = first; at != end; at += step) greatest = hn::Max(greatest, LoadFloats(at));
+  Floats total = hn::Zero(df);
+  for (float* at = first; at != end;) {
+    Floats sum = hn::Zero(df);
+    for (int64_t i = 0; i < kStretch && at != end; ++i, at += step) {
+      const Floats below = LoadFloats(at) - greatest;
+      const Floats exponential = Fade(hn::Neg(below));
+      StoreFloats(takes_log ? below : exponential, at);
+      sum += exponential;
+    }
+    total += sum;
+  }
+  CarefulPath path;
+  const Floats factor = takes_log ? Splat(1) : Splat(1) / total;
+  const Floats term = takes_log ? hn::Neg(Log()(total, path)) : Splat(-0.0F);
+  for (float* at = first; at != end; at += step) StoreFloats(hn::MulAdd(LoadFloats(at), factor, term), at);
+}
+
+// Where neighbouring lines lie side by side in memory, they can lie along the lanes as they are.
+bool TrySoftmaxesAcross(const TensorView& in, const TensorView& out, bool takes_log) {
+  constexpr int64_t kElementsInBlock = 1 << 16;
+  constexpr int64_t kLongestLine = 1 << 13;
+  constexpr int64_t kMostColumns = 256;
+  if (in.Count() == 0) return false;
+  const size_t last = in.rank - 1;
+  const int64_t length = in.dims[last];
+  OuterLoops loops(std::array{&in, &out}, last);
+  const OuterLoops::Loop across = loops.Remove(0);
+  if (length == 1 || length > kLongestLine || across.length < kLanes || across.step[0] != in.element_bytes)
+    return false;
+  const int64_t width =
+      RoundUp(std::min({kElementsInBlock / length, kMostColumns, across.length}), 2 * kLanes);
+  const int64_t step = width + kLanes;  // The rows then do not compete for places in the cache.
+  const int64_t pieces = DivideUp(across.length, width);
+  ShareOut(loops.Count() * pieces, DivideUp(kElementsInBlock / 8, width * length), [&](int64_t begin, int64_t end) {
+    const Scratch<float> block(length * step);
+    for (int64_t piece = begin; piece < end; ++piece) {
+      const OuterLoops::Addresses at = loops.At(piece / pieces);
+      const int64_t first = piece % pieces * width;
+      const int64_t count = std::min(width, across.length - first);
+      const auto matrix = [&](const TensorView& view, size_t operand) {
+        return Matrix{at[operand], view.dtype, view.element_bytes, view.strides[last] * view.element_bytes,
+                      across.step[operand]}.From(0, first);
+      };
+      WidenRows(matrix(in, 0), length, count, block.data(), step);
+      for (int64_t column = 0; column < count; column += kLanes)
+        SoftmaxesOfColumns(&block[column], step, length, takes_log);
+      NarrowRows(block.data(), step, length, count, matrix(out, 1));
+    }
+  });
+  return true;
+}
+
 // Each weight and bias serves `shared` elements.
 void Norms(const NormalizeStep& step, const Lines& lines, int64_t length, int64_t shared) {
   const double share = 1 / static_cast<double>(length);
@@ -145,6 +206,9 @@ void RunNormalize(const NormalizeStep& step, std::span<const TensorView> views) 
     if (views[affine].Count() != 0) shared = length / LineLength(views[affine], step.outer_rank);
   }
   const bool is_softmax = step.kind == Kind::kSoftmax || step.kind == Kind::kLogSoftmax;
+  if (is_softmax && TrySoftmaxesAcross(views[NormalizeStep::kInput], views[NormalizeStep::kOut],
+                                       step.kind == Kind::kLogSoftmax))
+    return;
   ForEachLine({{views[NormalizeStep::kInput], ACL_FLOAT},
                {views[NormalizeStep::kWeight], ACL_FLOAT},
                {views[NormalizeStep::kBias], ACL_FLOAT},

@@ -47,14 +47,19 @@ class Weights final : public LineSource {
     return data_ + (PlaceOf(line, k) >> (is_int4_ ? 1 : 0));
   }
 
-  // Writes the scale of each chunk, and may write a vector more.
-  void WidenScales(int64_t line, int64_t lines, int64_t k, int64_t chunks, float* to,
-                   int64_t to_step) const {
-    if (group_ == kChunk) return WidenRows(scales_.From(line, k / kChunk), lines, chunks, to, to_step);
+  int64_t LineStep() const { return is_int4_ ? line_stride_ / 2 : line_stride_; }
+
+  // Writes the scales of those chunks of one line after another, and may write a vector more.
+  void WidenScales(int64_t line, int64_t lines, int64_t k, int64_t chunks, float* to) const {
+    if (group_ == kChunk) {
+      const bool is_one_run = scales_.row_step == chunks * scales_.column_step;
+      return WidenRows(scales_.From(line, k / kChunk), is_one_run ? 1 : lines,
+                       is_one_run ? lines * chunks : chunks, to, chunks);
+    }
     const int64_t in_group = group_ / kChunk;
     const int64_t skipped = k % group_ / kChunk;
-    WidenRows(scales_.From(line, k / group_), lines, DivideUp(skipped + chunks, in_group), to, to_step);
-    for (; lines > 0; --lines, to += to_step) {
+    WidenRows(scales_.From(line, k / group_), lines, DivideUp(skipped + chunks, in_group), to, chunks);
+    for (; lines > 0; --lines, to += chunks) {
       for (int64_t group = (skipped + chunks - 1) / in_group, end = chunks; end > 0; --group) {
         const int64_t begin = std::max<int64_t>(group * in_group - skipped, 0);
         std::fill(to + begin, to + end, float{to[group]});
@@ -64,7 +69,8 @@ class Weights final : public LineSource {
   }
 
   void PrefetchScales(int64_t line, int64_t lines) const {
-    if (scales_.HasDenseRows()) PrefetchBytes(scales_.At(line, 0), lines * scales_.row_step);
+    if (scales_.HasDenseRows())
+      PrefetchBytes(scales_.data, line * scales_.row_step, lines * scales_.row_step);
   }
 
   void Widen(int64_t line, int64_t lines, int64_t k, int64_t depth, float* to,
@@ -80,7 +86,7 @@ class Weights final : public LineSource {
 
   void Prefetch(int64_t line, int64_t k, int64_t depth) const override {
     if (!is_regular_) return;
-    PrefetchBytes(At(line, k), is_int4_ ? depth / 2 : depth);
+    PrefetchBytes(At(line, k), 0, is_int4_ ? depth / 2 : depth);
     PrefetchLines<kCacheLine>(scales_.At(line, k / group_), 0);
   }
 
@@ -92,7 +98,7 @@ class Weights final : public LineSource {
   void WidenRegular(int64_t line, int64_t k, int64_t depth, float* to) const {
     HWY_ALIGN float scales[kMostDepth / kChunk + kLanes];
     HWY_ALIGN uint8_t spread[kMostDepth];
-    WidenScales(line, 1, k, depth / kChunk, scales, 0);
+    WidenScales(line, 1, k, depth / kChunk, scales);
     const uint8_t* bytes = At(line, k);
     if (is_int4_) {
       // Each weight goes to the top of a byte of its own.
@@ -155,14 +161,13 @@ class FixedPointRows {
       : rows_(rows),
         depth_(depth),
         integers_step_(RoundUp(depth, std::max(kInVector, kChunk))),
-        scales_step_(RoundUp(integers_step_ / kChunk, kLanes) + kLanes),
+        scales_step_(kLanes * (depth / kChunk)),
         integers_(rows * integers_step_),
         scales_(rows * scales_step_) {}
 
   // Returns false if an element is infinite or a NaN, or a chunk is too small to be scaled up.
   bool TryToTake(const Matrix& left) {
     const Scratch<float> floats(depth_);
-    std::fill_n(scales_.data(), rows_ * scales_step_, 0.0F);
     for (int64_t row = 0; row < rows_; ++row) {
       WidenRows(left.From(row, 0), 1, depth_, floats.data(), 0);
       int16_t* integers = &integers_[row * integers_step_];
@@ -170,6 +175,10 @@ class FixedPointRows {
         if (!TryToRound(&floats[at], integers + at, scales_[row * scales_step_ + at / kChunk]))
           return false;
       }
+      // There is a copy of the scales for each line of a square.
+      float* scales = &scales_[row * scales_step_];
+      for (int64_t done = depth_ / kChunk; done < scales_step_; done *= 2)
+        std::copy_n(scales, done, scales + done);
       std::fill(integers + depth_, integers + integers_step_, 0);
       for (int64_t at = 0; at < integers_step_; at += kInVector) SortByPlaceInLane(integers + at);
     }
@@ -177,20 +186,20 @@ class FixedPointRows {
   }
 
   void Multiply(const Weights& weights, int64_t begin, int64_t end, const Destination& result) const {
-    const Scratch<float> room(2 * kLanes * scales_step_);
+    constexpr int64_t kLinesAhead = 4 * kLanes;
+    const Scratch<float> room(2 * (scales_step_ + kLanes));
     float* own_scales = room.data();
-    float* both_scales = own_scales + kLanes * scales_step_;
-    std::fill_n(room.data(), 2 * kLanes * scales_step_, 0.0F);
+    float* both_scales = own_scales + scales_step_ + kLanes;
+    std::fill_n(room.data(), 2 * (scales_step_ + kLanes), 0.0F);
+    weights.PrefetchScales(begin, kLinesAhead);
     for (int64_t first = begin; first < end; first += kLanes) {
       const int64_t count = std::min(kLanes, end - first);
-      if (first + 3 * kLanes <= end) weights.PrefetchScales(first + 2 * kLanes, kLanes);
-      weights.WidenScales(first, count, 0, depth_ / kChunk, own_scales, scales_step_);
+      if (first + kLinesAhead < end) weights.PrefetchScales(first + kLinesAhead, kLanes);
+      weights.WidenScales(first, count, 0, depth_ / kChunk, own_scales);
       for (int64_t row = 0; row < rows_; ++row) {
-        for (int64_t at = 0; at < depth_ / kChunk; at += kLanes) {
-          const Floats scale = LoadFloats(&scales_[row * scales_step_ + at]);
-          for (int64_t i = at; i < count * scales_step_; i += scales_step_)
-            StoreFloats(LoadFloats(own_scales + i) * scale, both_scales + i);
-        }
+        const float* scales = &scales_[row * scales_step_];
+        for (int64_t at = 0; at < scales_step_; at += kLanes)
+          StoreFloats(LoadFloats(own_scales + at) * LoadFloats(scales + at), both_scales + at);
         HWY_ALIGN float sums[kLanes];
         StoreFloats(DotsOfSquare(weights, first, count, row, both_scales), sums);
         result.From(row, first).Store(sums, 0, 1, count);
@@ -261,22 +270,26 @@ class FixedPointRows {
   HWY_INLINE Floats DotsOfSquare(const Weights& weights, int64_t first, int64_t count, int64_t row,
                                  const float* scales) const {
     const int16_t* integers = &integers_[row * integers_step_];
-    const int64_t whole = depth_ - depth_ % kInVector;
+    const auto whole = static_cast<size_t>(depth_ - depth_ % kInVector);
+    const int64_t rest = depth_ % kInVector / (2 * kInLane);  // in lanes
+    const auto in_rest = hn::FirstN(df, static_cast<size_t>(rest));
+    const int64_t chunks = depth_ / kChunk;
+    const int64_t line_step = weights.LineStep();
+    const uint8_t* start = weights.At(first, 0);
     Floats dots[kLanes];
-    for (int64_t line = 0; line < kLanes; ++line, scales += scales_step_) {
+    for (int64_t line = count; line < kLanes; ++line) dots[line] = hn::Zero(df);
+    for (int64_t line = 0; line < count; ++line, scales += chunks) {
+      const uint8_t* bytes = start + line * line_step;
       Floats sum = hn::Zero(df);
-      if (line < count) {
-        const uint8_t* bytes = weights.At(first + line, 0);
-        for (size_t k = 0; k < static_cast<size_t>(whole); k += kInVector, bytes += kVectorBytes) {
-          PrefetchLines<kCacheLine>(bytes, kPrefetchBytes);
-          sum = hn::MulAdd(SumsOfVector(LoadBytes(ds, bytes), integers + k), Spread(scales + k / kChunk), sum);
-        }
-        if (whole < depth_) {
-          PrefetchLines<kCacheLine>(bytes, kPrefetchBytes);
-          const Floats rest = LoadSome<Fp32>(bytes, (depth_ - whole) / (2 * kInLane));
-          sum = hn::MulAdd(SumsOfVector(hn::BitCast(ds, rest), integers + whole),
-                           Spread(scales + whole / kChunk), sum);
-        }
+#pragma GCC unroll 2
+      for (size_t k = 0; k < whole; k += kInVector, bytes += kVectorBytes) {
+        PrefetchLines<kCacheLine>(bytes, kPrefetchBytes);
+        sum = hn::MulAdd(SumsOfVector(LoadBytes(ds, bytes), integers + k), Spread(scales + k / kChunk), sum);
+      }
+      if (rest != 0) {
+        PrefetchLines<kCacheLine>(bytes, kPrefetchBytes);
+        sum = hn::MulAdd(SumsOfVector(hn::BitCast(ds, LoadSome<Fp32>(bytes, rest)), integers + whole),
+                         hn::IfThenElseZero(in_rest, Spread(scales + whole / kChunk)), sum);
       }
       dots[line] = sum;
     }

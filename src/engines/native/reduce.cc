@@ -23,10 +23,10 @@ namespace {
 
 using Kind = ReduceStep::Kind;
 
-template <class T>
+template <class T, size_t kBytes = sizeof(Floats)>
 struct VectorOf {
-  typedef T Type __attribute__((vector_size(sizeof(Floats))));  // `using` drops the attribute
-  static constexpr int64_t kCount = sizeof(Floats) / sizeof(T);
+  typedef T Type __attribute__((vector_size(kBytes)));  // `using` drops the attribute
+  static constexpr int64_t kCount = kBytes / sizeof(T);
 
   static HWY_INLINE Type Load(const T* from) {
     Type vector;
@@ -57,6 +57,17 @@ struct Operation {
   // NOLINTEND(misc-redundant-expression)
 };
 
+template <class Op, class T, size_t kBytes>
+HWY_INLINE T JoinLanes(typename VectorOf<T, kBytes>::Type vector) {
+  if constexpr (kBytes == 2 * sizeof(T)) {
+    return Op::Join(T{vector[0]}, T{vector[1]});
+  } else {
+    typename VectorOf<T, kBytes / 2>::Type halves[2];
+    std::memcpy(halves, &vector, kBytes);
+    return JoinLanes<Op, T, kBytes / 2>(Op::Join(halves[0], halves[1]));
+  }
+}
+
 template <class Op, class T>
 HWY_INLINE T ReduceLine(const T* line, int64_t length) {
   using Vector = VectorOf<T>;
@@ -79,13 +90,7 @@ HWY_INLINE T ReduceLine(const T* line, int64_t length) {
       all = Op::Join(Op::Join(parts[0], parts[1]), Op::Join(parts[2], parts[3]));
     }
     for (; at + kCount <= length; at += kCount) all = Op::Join(all, Op::Term(Vector::Load(line + at)));
-    T lanes[kCount];
-    std::memcpy(lanes, &all, sizeof all);
-#pragma GCC unroll 4
-    for (int64_t left = kCount / 2; left > 0; left /= 2) {
-      for (int64_t i = 0; i < left; ++i) lanes[i] = Op::Join(lanes[i], lanes[i + left]);
-    }
-    result = lanes[0];
+    result = JoinLanes<Op, T, sizeof all>(all);
   }
   for (; at < length; ++at) result = Op::Join(result, Op::Term(line[at]));
   return result;

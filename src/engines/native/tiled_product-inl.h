@@ -70,8 +70,9 @@ class LineSource {
   ~LineSource() = default;
 };
 
-HWY_INLINE void PrefetchBytes(const uint8_t* from, int64_t count) {
-  for (int64_t at = 0; at < count; at += int64_t{kCacheLine}) PrefetchLines<kCacheLine>(from, at);
+HWY_INLINE void PrefetchBytes(const uint8_t* from, int64_t distance, int64_t count) {
+  asm volatile("");  // GCC drops the calls of a function that does nothing but prefetch.
+  for (int64_t at = 0; at < count; at += int64_t{kCacheLine}) PrefetchLines<kCacheLine>(from, distance + at);
 }
 
 class FloatLines final : public LineSource {
@@ -83,7 +84,7 @@ class FloatLines final : public LineSource {
     WidenRows(lines_.From(line, k), lines, depth, to, to_step);
   }
   void Prefetch(int64_t line, int64_t k, int64_t depth) const override {
-    if (lines_.HasDenseRows()) PrefetchBytes(lines_.At(line, k), depth * lines_.element_bytes);
+    if (lines_.HasDenseRows()) PrefetchBytes(lines_.At(line, k), 0, depth * lines_.element_bytes);
   }
   const Matrix* Across() const override {
     return across_.HasDenseRows() && !lines_.HasDenseRows() ? &across_ : nullptr;
@@ -165,7 +166,7 @@ class ProductBlocks {
       for (int64_t row = 0; row < depth; row += kRowsTogether) {
         const int64_t rows = std::min(kRowsTogether, depth - row);
         for (int64_t next = row + kRowsTogether; next < std::min(row + 2 * kRowsTogether, depth); ++next)
-          PrefetchBytes(across->At(k + next, first), width * across->element_bytes);
+          PrefetchBytes(across->At(k + next, first), 0, width * across->element_bytes);
         for (int64_t at = 0; at < width; at += kPanelWidth) {
           WidenRows(across->From(k + row, first + at), rows, std::min(kPanelWidth, width - at),
                     panels + at * depth_step_ + row * kPanelWidth, kPanelWidth);
