@@ -19,6 +19,8 @@ for fault in gm-bounds ub-bounds ub-capacity alignment queue uninitialized pipe-
   expect 1 "faults.asc:$line: error: ${fault%.*}: .* $line \| .*help: .*foothill check: 1 error" "$foothill" check -- ./faults "$fault"
 done
 expect 0 "faults.asc:$(line_of leak): warning: leak: device memory of 512 bytes.*0 errors and 1 warning" "$foothill" check -- ./faults leak
+expect 0 "faults.asc:$(line_of slack): warning: gm-bounds: self covers bytes 0 to 8000 of an allocation of 512 bytes.*0 errors" \
+  "$foothill" check -- ./faults slack
 expect 0 'leak: this aclTensor' "$foothill" check -- ./faults leak.tensor
 expect 1 'y\[127\] = 0' "$foothill" check -- ./faults missing-sync
 

@@ -6,6 +6,7 @@
 #include "accuracy/trial.h"
 #include "base/bytes.h"
 #include "ops/direct.h"
+#include "plan/engine.h"
 #include "simd/targets.h"
 #include "support/calls.h"
 
@@ -158,6 +159,26 @@ TEST(GpuMap, SwiGluGradMayOverwriteItsInput) {
   EXPECT_TRUE(SameBytes(self.Download(), apart.Download()));
 }
 
+TEST(GpuMap, AnOperatorWithNoCudaKernelRunsOnTheHost) {
+  const DeviceBytes x(ElementsOf(ACL_FLOAT, {1, 2, 3, 4}));
+  const DeviceBytes out(ElementsOf(ACL_FLOAT, std::vector<float>(8, 9)));
+  const TensorHandle matrix = MakeTensor(x.data(), ACL_FLOAT, {2, 2});
+  ASSERT_OK(Launch(kNeg, {matrix.get(), matrix.get()}));
+  ASSERT_OK(Call(kMm, {matrix.get(), MakeTensor(x.data(), ACL_FLOAT, {2, 2}, {1, 2}).get(),
+                       MakeTensor(out.data(), ACL_FLOAT, {2, 2}, {4, 2}).get(), int64_t{0}}));
+  EXPECT_TRUE(SameBytes(out.Download(), ElementsOf(ACL_FLOAT, {5, 9, 11, 9, 11, 9, 25, 9})));
+  EXPECT_FALSE(CurrentEngine().HasKernelsFor(kMm));
+}
+
+// These are made of the kernels of other operators.
+TEST(GpuMap, AnOperatorOfSeveralStepsStaysOnTheGpu) {
+  const DeviceBytes x(ElementsOf(ACL_FLOAT, {1, 2, 3, 4}));
+  const TensorHandle matrix = MakeTensor(x.data(), ACL_FLOAT, {2, 2});
+  ASSERT_OK(Launch(kAddcdiv, {matrix.get(), matrix.get(), matrix.get(), MakeScalar(2, ACL_INT32).get(), matrix.get()}));
+  ASSERT_OK(Call(kTril, {matrix.get(), int64_t{0}, matrix.get()}));
+  EXPECT_TRUE(SameBytes(x.Download(), ElementsOf(ACL_FLOAT, {3, 0, 5, 6})));
+}
+
 void ExpectTheCpusBits(const Operator& op, aclDataType dtype) {
   accuracy::Trial trial(accuracy::UsualCase(op, dtype, {3, 1002}), 1);
   // Half of each input is any bits at all.
@@ -184,6 +205,7 @@ TEST(GpuMap, EveryOperatorGivesTheBitsOfACpuWithFusedMultiplyAdd) {
   if (!target.starts_with("AVX") && !target.starts_with("NEON"))
     GTEST_SKIP() << "this CPU has no fused multiply-add";
   for (const Operator* op : ElementwiseOperators()) {
+    if (!op->runs_on_gpu) continue;
     for (const aclDataType dtype : kFloatDtypes) {
       SCOPED_TRACE(std::string(op->name) + " in " + NameOf(dtype));
       ExpectTheCpusBits(*op, dtype);
