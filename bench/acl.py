@@ -11,7 +11,13 @@ from pathlib import Path
 
 import torch
 
-ACL_DTYPES = {torch.float32: 0, torch.float16: 1, torch.int32: 3, torch.int64: 9, torch.bfloat16: 27}
+ACL_DTYPES = {
+    torch.float32: 0,
+    torch.float16: 1,
+    torch.int32: 3,
+    torch.int64: 9,
+    torch.bfloat16: 27,
+}
 ACL_FORMAT_ND = 2
 
 # A tuple is an aclScalar with that one value, and a list an aclIntArray.
@@ -103,7 +109,9 @@ class Foothill:
         return {bool: c_bool, int: c_int64, float: c_double}[type(value)](value)
 
     def _describe(self, tensor: torch.Tensor) -> c_void_p:
-        dims, strides = ((c_int64 * tensor.dim())(*each) for each in (tensor.shape, tensor.stride()))
+        dims, strides = (
+            (c_int64 * tensor.dim())(*each) for each in (tensor.shape, tensor.stride())
+        )
         rank = c_uint64(tensor.dim())
         view = (dims, rank, ACL_DTYPES[tensor.dtype], strides, c_int64(0), ACL_FORMAT_ND)
         return c_void_p(self._lib.aclCreateTensor(*view, dims, rank, c_void_p(tensor.data_ptr())))

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from suites import Libraries, Row
 
-ROUNDS = 7
+ROUNDS = 5
+MODELS = ("F16", "Q8_0", "Q4_0")
 DEVICES = {"foothill": "CANN0", "cpu": "none"}
 
 
-def run_once(folder: Path, model: str, device: str, threads: int) -> dict[str, float]:
+def run_once(folder: Path, model: str, device: str, threads: int, *flags: str) -> dict[str, float]:
     """The process may use only as many cores as it has threads, so a stream's worker is no help."""
     cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:threads]))
     command = [
@@ -22,7 +23,7 @@ def run_once(folder: Path, model: str, device: str, threads: int) -> dict[str, f
         *(folder / "build/bin/llama-bench", "-m", folder / f"{model}.gguf", "-dev", device),
         # On a device, llama.cpp's own threads have only the embedding to look up.
         *("-t", str(threads if device == "none" else 1), "-fa", "1", "-nopo", "1"),
-        *("-p", "512", "-n", "128", "-r", "1", "-o", "json"),
+        *("-p", "512", "-n", "128", "-r", "1", "-o", "json", *flags),
     ]
     settings = os.environ | {"FOOTHILL_THREADS": str(threads)}
     done = subprocess.run(command, env=settings, check=True, capture_output=True, text=True)
@@ -31,15 +32,33 @@ def run_once(folder: Path, model: str, device: str, threads: int) -> dict[str, f
 
 
 def llama(libraries: Libraries) -> Iterator[Row]:
-    prepare = [sys.executable, Path(__file__).parents[1] / "tests/llama/prepare.py", libraries.build]
-    folder = Path(subprocess.run(prepare, check=True, stdout=subprocess.PIPE, text=True).stdout.strip())
+    prepare = [
+        sys.executable,
+        Path(__file__).parents[1] / "tests/llama/prepare.py",
+        libraries.build,
+    ]
+    folder = Path(
+        subprocess.run(prepare, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+    )
     for threads in (1, 2):
-        for model in ("F16", "Q8_0", "Q4_0"):
+        for model in MODELS:
             rounds = [
                 {name: run_once(folder, model, device, threads) for name, device in DEVICES.items()}
                 for _ in range(ROUNDS)
             ]
             yield {"model": model, "threads": threads} | {
-                name: {key: statistics.median(each[name][key] for each in rounds) for key in rounds[0][name]}
+                name: {
+                    key: statistics.median(each[name][key] for each in rounds)
+                    for key in rounds[0][name]
+                }
                 for name in DEVICES
             }
+    # A mapped file counts as resident, beside the device's copy of it.
+    for model in MODELS:
+        yield {
+            "model": model,
+            "mib_without_mmap": {
+                name: run_once(folder, model, device, 2, "-lm", "none")["mib"]
+                for name, device in DEVICES.items()
+            },
+        }

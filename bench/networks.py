@@ -23,7 +23,10 @@ def gemm(libraries: Libraries) -> Iterator[Row]:
     """NumPy's wheel brings OpenBLAS."""
     threadpoolctl.threadpool_limits(1)
     for size, rounds in ((512, 200), (2048, 15)):
-        a, b, out = (libraries.one_thread.empty(size * size, torch.float32).view(size, size) for _ in range(3))
+        a, b, out = (
+            libraries.one_thread.empty(size * size, torch.float32).view(size, size)
+            for _ in range(3)
+        )
         a.normal_()
         b.normal_()
         contenders: dict[str, Callable[[], object]] = {
@@ -32,7 +35,10 @@ def gemm(libraries: Libraries) -> Iterator[Row]:
             "torch": partial(torch.mm, a, b, out=out),
         }
         seconds = median_seconds(contenders, rounds)
-        yield {"size": size, "gflops": {name: 2 * size**3 / each / 1e9 for name, each in seconds.items()}}
+        yield {
+            "size": size,
+            "gflops": {name: 2 * size**3 / each / 1e9 for name, each in seconds.items()},
+        }
 
 
 def along(x: torch.Tensor, out: torch.Tensor, dim: int) -> Iterator[Layer]:
@@ -46,14 +52,44 @@ def along(x: torch.Tensor, out: torch.Tensor, dim: int) -> Iterator[Layer]:
     layers: list[tuple[str, str, tuple[Operand, ...], Callable[[], object]]] = [
         ("softmax", "Softmax", (x, dim, out), partial(torch.softmax, x, dim, out=out)),
         ("softmax", "LogSoftmax", (x, dim, out), partial(torch.log_softmax, x, dim, out=out)),
-        ("reductions", "ReduceSum", (x, [dim], False, x.dtype, line), partial(torch.sum, x, dim, out=line)),
-        ("reductions", "Mean", (x, [dim], False, x.dtype, line), partial(torch.mean, x, dim, out=line)),
-        ("reductions", "Norm", (x, (2.0,), [dim], False, line), partial(torch.linalg.vector_norm, x, 2, dim, out=line)),
+        (
+            "reductions",
+            "ReduceSum",
+            (x, [dim], False, x.dtype, line),
+            partial(torch.sum, x, dim, out=line),
+        ),
+        (
+            "reductions",
+            "Mean",
+            (x, [dim], False, x.dtype, line),
+            partial(torch.mean, x, dim, out=line),
+        ),
+        (
+            "reductions",
+            "Norm",
+            (x, (2.0,), [dim], False, line),
+            partial(torch.linalg.vector_norm, x, 2, dim, out=line),
+        ),
         ("reductions", "ArgMax", (x, dim, False, place), partial(torch.argmax, x, dim, out=place)),
         ("reductions", "Cumsum", (x, dim, x.dtype, out), partial(torch.cumsum, x, dim, out=out)),
-        ("gathers", "IndexSelect", (x, dim, picks, out), partial(torch.index_select, x, dim, picks, out=out)),
-        ("gathers", "Gather", (x, dim, elements, out), partial(torch.gather, x, dim, elements, out=out)),
-        ("gathers", "InplaceIndexCopy", (out, dim, picks, x), partial(out.index_copy_, dim, picks, x)),
+        (
+            "gathers",
+            "IndexSelect",
+            (x, dim, picks, out),
+            partial(torch.index_select, x, dim, picks, out=out),
+        ),
+        (
+            "gathers",
+            "Gather",
+            (x, dim, elements, out),
+            partial(torch.gather, x, dim, elements, out=out),
+        ),
+        (
+            "gathers",
+            "InplaceIndexCopy",
+            (out, dim, picks, x),
+            partial(out.index_copy_, dim, picks, x),
+        ),
         ("sorting", "Argsort", (x, dim, False, places), partial(torch.argsort, x, dim)),
     ]
     for family, name, operands, theirs in layers:
@@ -63,9 +99,21 @@ def along(x: torch.Tensor, out: torch.Tensor, dim: int) -> Iterator[Layer]:
 def norms(x: torch.Tensor, out: torch.Tensor) -> Iterator[Layer]:
     rows, width = x.shape
     weight, bias = x[0].clone(), x[1].clone()
-    yield "norms", "RmsNorm", "RmsNorm", (x, weight, 1e-5, out, None), partial(F.rms_norm, x, [width], weight, 1e-5)
+    yield (
+        "norms",
+        "RmsNorm",
+        "RmsNorm",
+        (x, weight, 1e-5, out, None),
+        partial(F.rms_norm, x, [width], weight, 1e-5),
+    )
     operands: tuple[Operand, ...] = (x, [width], weight, bias, 1e-5, out, None, None)
-    yield "norms", "LayerNorm", "LayerNorm", operands, partial(F.layer_norm, x, [width], weight, bias)
+    yield (
+        "norms",
+        "LayerNorm",
+        "LayerNorm",
+        operands,
+        partial(F.layer_norm, x, [width], weight, bias),
+    )
     image, gamma, beta = x.view(rows // 8, 16, width // 2), weight[:16], bias[:16]
     operands = (image, gamma, beta, *image.shape, 4, 1e-5, out.view(image.shape), None, None)
     yield "norms", "GroupNorm", "GroupNorm", operands, partial(F.group_norm, image, 4, gamma, beta)
@@ -74,9 +122,15 @@ def norms(x: torch.Tensor, out: torch.Tensor) -> Iterator[Layer]:
 def measure_layers(foothill: Foothill, shape: tuple[int, int], dtype: torch.dtype) -> Iterator[Row]:
     x, out = (foothill.empty(shape[0] * shape[1], dtype).view(shape) for _ in range(2))
     x.normal_()
-    for family, name, operator, operands, theirs in (*along(x, out, 1), *along(x, out, 0), *norms(x, out)):
+    for family, name, operator, operands, theirs in (
+        *along(x, out, 1),
+        *along(x, out, 0),
+        *norms(x, out),
+    ):
         ours = foothill.operator(f"aclnn{operator}", *operands)
-        seconds = median_seconds({"foothill": ours, "torch": theirs}, 3 if family == "sorting" else 15)
+        seconds = median_seconds(
+            {"foothill": ours, "torch": theirs}, 3 if family == "sorting" else 15
+        )
         case = f"{name}, {shape[0]} x {shape[1]}, {str(dtype).removeprefix('torch.')}"
         yield {"family": family, "case": case, "speedup": seconds["torch"] / seconds["foothill"]}
 

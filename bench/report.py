@@ -177,7 +177,13 @@ def gemm(rows: list[Row]) -> str:
     lines = []
     for row in rows:
         ours, *peers = row["gflops"].values()
-        lines.append([f"{row['size']} cubed", *(f"{each:.0f}" for each in (ours, *peers)), f"{ours / max(peers):.2f}x"])
+        lines.append(
+            [
+                f"{row['size']} cubed",
+                *(f"{each:.0f}" for each in (ours, *peers)),
+                f"{ours / max(peers):.2f}x",
+            ]
+        )
     return table("fp32 | Foothill, GFLOPS | OpenBLAS | PyTorch | Beside the better", lines)
 
 
@@ -199,7 +205,11 @@ def llama(rows: list[Row]) -> str:
     return table(
         "File | Threads | Generation, tokens/s | Prompt, tokens/s | Peak memory, MiB",
         (
-            [row["model"], row["threads"], *(beside(row, key) for key in ("generation", "prompt", "mib"))]
+            [
+                row["model"],
+                row["threads"],
+                *(beside(row, key) for key in ("generation", "prompt", "mib")),
+            ]
             for row in rows
         ),
     )

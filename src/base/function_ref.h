@@ -14,8 +14,8 @@ class FunctionRef<Result(Args...)> {
  public:
   template <class Callable>
   requires(!std::is_same_v<Callable, FunctionRef>)
-  // NOLINTNEXTLINE(google-explicit-constructor): callers pass a lambda
-  FunctionRef(const Callable& callable)
+      // NOLINTNEXTLINE(google-explicit-constructor): callers pass a lambda
+      FunctionRef(const Callable& callable)
       : callable_(&callable), call_([](const void* erased, Args... args) -> Result {
           return (*static_cast<const Callable*>(erased))(std::forward<Args>(args)...);
         }) {}

@@ -9,7 +9,8 @@ namespace {
 // Returns the step that reduces the results of this one further.
 ReduceStep OfPartialResults(ReduceStep step) {
   using Kind = ReduceStep::Kind;
-  if (step.kind == Kind::kSumOfSquares || step.kind == Kind::kSumOfMagnitudes) step.kind = Kind::kSum;
+  if (step.kind == Kind::kSumOfSquares || step.kind == Kind::kSumOfMagnitudes)
+    step.kind = Kind::kSum;
   return step;
 }
 
@@ -30,7 +31,8 @@ void AddReductionOfLast(Plan& plan, ReduceStep step, const Tensor& in, const Ten
   plan.Add(step, {Read(Split(Narrowed(in, last, 0, whole * stretch), last, whole, stretch)),
                   Write(Narrowed(partial, last, 0, whole))});
   if (rest != 0)
-    plan.Add(step, {Read(Narrowed(in, last, whole * stretch, rest)), Write(Selected(partial, last, whole))});
+    plan.Add(step, {Read(Narrowed(in, last, whole * stretch, rest)),
+                    Write(Selected(partial, last, whole))});
   AddReductionOfLast(plan, OfPartialResults(step), partial, out);
 }
 
@@ -64,7 +66,9 @@ void AddReduction(Plan& plan, ReduceStep step, Tensor in, const Tensor& out) {
   if (in.Count() == 0) return plan.Fill(out, 0);
   if (in.rank == out.rank) in = Inserted(in, in.rank);
   // The densest dimension goes last, and takes in those that continue it.
-  const auto sparseness = [&](size_t dim) { return in.dims[dim] == 1 ? 0 : std::abs(in.strides[dim]); };
+  const auto sparseness = [&](size_t dim) {
+    return in.dims[dim] == 1 ? 0 : std::abs(in.strides[dim]);
+  };
   for (size_t dim = out.rank + 1; dim < in.rank; ++dim) {
     for (size_t at = dim; at > out.rank && sparseness(at - 1) < sparseness(at); --at)
       in = Transposed(in, at - 1, at);
@@ -85,12 +89,14 @@ void AddReduction(Plan& plan, ReduceStep step, Tensor in, const Tensor& out) {
   AddReductionOfLast(plan, step, in, out);
 }
 
-void AddGather(Plan& plan, const Tensor& table, size_t dim, const Tensor& index, const Tensor& list) {
+void AddGather(Plan& plan, const Tensor& table, size_t dim, const Tensor& index,
+               const Tensor& list) {
   plan.Add(IndexStep{IndexStep::Kind::kGather, dim, index.rank},
            {Read(table), Read(SpreadIndex(index, dim, list)), Write(list)});
 }
 
-void AddScatter(Plan& plan, const Tensor& table, size_t dim, const Tensor& index, const Tensor& list) {
+void AddScatter(Plan& plan, const Tensor& table, size_t dim, const Tensor& index,
+                const Tensor& list) {
   plan.Add(IndexStep{IndexStep::Kind::kScatter, dim},
            {Modify(table), Read(SpreadIndex(index, dim, list)), Read(list)});
 }

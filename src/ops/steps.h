@@ -16,10 +16,12 @@ void AddGemm(Plan& plan, const Tensor& left, const Tensor& right, const Tensor& 
 void AddReduction(Plan& plan, ReduceStep step, Tensor in, const Tensor& out);
 
 // Sets `list` to the slices of `table` that the index picks along `dim`.
-void AddGather(Plan& plan, const Tensor& table, size_t dim, const Tensor& index, const Tensor& list);
+void AddGather(Plan& plan, const Tensor& table, size_t dim, const Tensor& index,
+               const Tensor& list);
 
 // Writes the slices of `list` to the places that an index of one dimension gives along `dim`.
-void AddScatter(Plan& plan, const Tensor& table, size_t dim, const Tensor& index, const Tensor& list);
+void AddScatter(Plan& plan, const Tensor& table, size_t dim, const Tensor& index,
+                const Tensor& list);
 
 // Copies `in` to the place in `out` that starts at `corner`, and fills the rest. What does not fit
 // is left out, and so is what a negative corner cuts off.

@@ -3,8 +3,8 @@
 #include "runtime/descriptors.h"
 #include "runtime/guard.h"
 
-aclnnStatus aclnnCalculateMatmulWeightSizeV2(const aclIntArray* tensorShape, aclDataType /*dataType*/,
-                                             uint64_t* weightTensorSize) {
+aclnnStatus aclnnCalculateMatmulWeightSizeV2(const aclIntArray* tensorShape,
+                                             aclDataType /*dataType*/, uint64_t* weightTensorSize) {
   using namespace foothill;  // NOLINT(google-build-using-namespace): the C name must be global
   return Guard<Api::kAclnn>(__func__, [&] {
     const Descriptors descriptors;

@@ -38,7 +38,7 @@ struct Argument : Tensor {
 
   const Parameter* parameter;
   int member = kNoIndex;
-  bool is_unshaped = false;  // an output that the caller will allocate once it is inferred
+  bool is_unshaped = false;        // an output that the caller will allocate once it is inferred
   bool has_channels_last = false;  // as its format says, such as ACL_FORMAT_NHWC
 };
 

@@ -17,7 +17,8 @@ bool IsCatOfGgmlBlocks(const Arguments& arguments) {
   if (out.rank != 4 || out.dims[3] % kLeastBlock != 0 || !FitsSizeLimit(out)) return false;
   const bool is_quantised =
       out.dtype == ACL_DT_UNDEFINED || out.dtype == ACL_INT4 || out.dtype == ACL_INT8;
-  return is_quantised && out.strides[2] <= out.dims[3] / kLeastBlock && OverlapsItself(out);
+  return is_quantised && out.strides[2] > 0 && out.strides[2] <= out.dims[3] / kLeastBlock &&
+         OverlapsItself(out);
 }
 
 }  // namespace

@@ -6,7 +6,8 @@
 
 namespace foothill {
 
-// If the call is such a one, this prints a warning and empties its tensors, so that it does nothing.
+// If the call is such a one, this prints a warning and empties its tensors, so that it does
+// nothing.
 bool TryToExcuse(Arguments& arguments, const Error& refusal);
 
 }  // namespace foothill

@@ -86,7 +86,8 @@ Result WithMemoryOf(const Argument& tensor, Slack slack,
   if (tensor.storage == nullptr || tensor.Count() == 0) return Result();
   if (tensor.member != kNoIndex)
     return use(tensor.storage, tensor.Reach(), tensor.Name(), ACLNN_ERR_PARAM_INVALID, slack);
-  return use(tensor.storage, tensor.Reach(), tensor.parameter->name, ACLNN_ERR_PARAM_INVALID, slack);
+  return use(tensor.storage, tensor.Reach(), tensor.parameter->name, ACLNN_ERR_PARAM_INVALID,
+             slack);
 }
 
 }  // namespace
@@ -147,13 +148,17 @@ void ReadOperands(std::span<const Operand> operands, Arguments& arguments) {
       if (parameters[i].is_optional && IsNull(operands[i])) {
         arguments.AddAbsent();
       } else {
-        std::visit(OperandReader{descriptors, arguments, parameters[i].name, parameters[i].may_be_nz}, operands[i]);
+        std::visit(
+            OperandReader{descriptors, arguments, parameters[i].name, parameters[i].may_be_nz},
+            operands[i]);
       }
     }
   }
   for (Argument& tensor : arguments.tensors) Accept(tensor, SlackFor(*arguments.op));
 }
 
-MemoryPin PinTensor(const Argument& tensor, Slack slack) { return WithMemoryOf(tensor, slack, PinMemory); }
+MemoryPin PinTensor(const Argument& tensor, Slack slack) {
+  return WithMemoryOf(tensor, slack, PinMemory);
+}
 
 }  // namespace foothill

@@ -66,7 +66,8 @@ Tensor Plan::Constant(aclDataType dtype, std::span<const uint8_t> bytes) {
 
 Tensor Plan::Number(aclDataType dtype, Real value) {
   // One of these two holds every scalar exactly, but for an unsigned one from 2^63 up.
-  const bool is_whole = !IsFloating(dtype) && value == std::trunc(value) && std::abs(value) < 0x1p64L;
+  const bool is_whole =
+      !IsFloating(dtype) && value == std::trunc(value) && std::abs(value) < 0x1p64L;
   const Scalar wide = is_whole ? Scalar::Of(static_cast<int64_t>(WrappedInteger(value)))
                                : Scalar::Of(static_cast<double>(value));
   Scalar converted = wide;

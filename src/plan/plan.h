@@ -26,7 +26,9 @@ inline StepOperand Modify(const Tensor& tensor) { return {&tensor, Access::kModi
 inline constexpr Tensor kAbsent = {{.dtype = ACL_FLOAT, .element_bytes = 4, .rank = 1},
                                    {Buffer::Kind::kConstant}};
 
-inline const Tensor& OrAbsent(const Tensor* tensor) { return tensor != nullptr ? *tensor : kAbsent; }
+inline const Tensor& OrAbsent(const Tensor* tensor) {
+  return tensor != nullptr ? *tensor : kAbsent;
+}
 
 class Plan {
  public:

@@ -175,7 +175,8 @@ void RequireRank(const Argument& tensor, size_t least, size_t most) {
 
 void RequireBroadcastsTo(const Argument& tensor, std::span<const int64_t> shape) {
   const auto fits = [](int64_t own, int64_t wide) { return own == wide || own == 1; };
-  if (tensor.rank <= shape.size() && std::ranges::equal(tensor.shape(), shape.last(tensor.rank), fits))
+  if (tensor.rank <= shape.size() &&
+      std::ranges::equal(tensor.shape(), shape.last(tensor.rank), fits))
     return;
   FailInvalid("{} has shape {}, which does not broadcast to {}", tensor.Name(),
               ShapeText(tensor.shape()), ShapeText(shape));
@@ -188,7 +189,8 @@ void RequireWithin(std::string_view name, int64_t value, int64_t least, int64_t 
 
 void RefuseUnbuilt(std::initializer_list<const Argument*> tensors) {
   for (const Argument* tensor : tensors) {
-    if (tensor != nullptr) FailInvalid("{} is not built in Foothill; it must be null", tensor->Name());
+    if (tensor != nullptr)
+      FailInvalid("{} is not built in Foothill; it must be null", tensor->Name());
   }
 }
 

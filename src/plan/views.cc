@@ -94,11 +94,15 @@ Tensor Expanded(const Tensor& tensor, std::span<const int64_t> shape) {
 
 Tensor AsIntegers(Tensor tensor) {
   const int64_t bytes = tensor.element_bytes;
-  tensor.dtype = bytes == 1 ? ACL_UINT8 : bytes == 2 ? ACL_INT16 : bytes == 4 ? ACL_INT32 : ACL_INT64;
+  tensor.dtype = bytes == 1   ? ACL_UINT8
+                 : bytes == 2 ? ACL_INT16
+                 : bytes == 4 ? ACL_INT32
+                              : ACL_INT64;
   return tensor;
 }
 
-// From the end, each new dimension takes its length out of a run of old ones that continue each other.
+// From the end, each new dimension takes its length out of a run of old ones that continue each
+// other.
 std::optional<Tensor> TryToReshape(const Tensor& tensor, std::span<const int64_t> shape) {
   Tensor result = tensor;
   result.rank = shape.size();

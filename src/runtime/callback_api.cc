@@ -135,6 +135,9 @@ aclError aclrtLaunchCallback(aclrtCallback fn, void* userData, aclrtCallbackBloc
                              aclrtStream stream) {
   return Guard(__func__, [&] {
     const Callback callback{NotNull(fn, "fn"), userData};
+    if (blockType != ACL_CALLBACK_NO_BLOCK && blockType != ACL_CALLBACK_BLOCK)
+      Fail(ACL_ERROR_INVALID_PARAM, "blockType is {}; it must be 0 or 1",
+           static_cast<int>(blockType));
     const std::shared_ptr<Stream> target = StreamOf(stream);
     Lock lock(locks::streams);
     const uint64_t thread = ThreadOf(target);

@@ -71,6 +71,10 @@ aclError aclrtSynchronizeEvent(aclrtEvent event) {
   return Guard(__func__, [&] {
     const std::shared_ptr<const Mark> mark = events.Get(event, "event")->mark;
     if (mark == nullptr) return;
+    if (const auto graph = mark->graph.lock();
+        graph != nullptr && graph == mark->stream->Capturing())
+      Fail(ACL_ERROR_RT_STREAM_CAPTURED,
+           "the event's stream is being captured, so its work does not run");
     mark->stream->WaitFor(mark->count);
     mark->stream->ThrowFailure(mark->count);
     if (!mark->time)

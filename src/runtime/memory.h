@@ -18,7 +18,8 @@ enum class Place { kDevice, kHost, kCpuRoute, kReserved };
 using MemoryPin = std::shared_ptr<const void>;
 
 // On an NPU, an allocation in huge pages has the rest of its last 2 MiB page too, and programs
-// overrun into that unnoticed. This says whether an allocation has such slack, or a view may use it.
+// overrun into that unnoticed. This says whether an allocation has such slack, or a view may use
+// it.
 enum class Slack : bool { kNone, kOfHugePage };
 
 void* Allocate(Place place, size_t size, Slack slack = Slack::kNone);

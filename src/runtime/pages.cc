@@ -21,8 +21,10 @@ OrdinaryPages::OrdinaryPages(size_t size, bool apart, size_t room) {
   }
   const size_t alignment = size >= kHugePageBytes ? kHugePageBytes : kAlignment;
   mapping_size_ = std::max(size, room) + alignment;
-  mapping_ =
-      mmap(nullptr, mapping_size_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  // Slack is seldom touched. If the system counted it as promised memory, it would refuse to fork.
+  const int flags =
+      MAP_PRIVATE | MAP_ANONYMOUS | (room > size && size < kHugePageBytes ? MAP_NORESERVE : 0);
+  mapping_ = mmap(nullptr, mapping_size_, PROT_READ | PROT_WRITE, flags, -1, 0);
   if (mapping_ == MAP_FAILED) throw std::bad_alloc();
   data_ = static_cast<uint8_t*>(mapping_) +
           (RoundUp(AddressOf(mapping_), alignment) - AddressOf(mapping_));

@@ -164,7 +164,7 @@ bool Stream::Run(Entry& entry, Lock& lock, bool on_worker) {
     if (!failures_.empty()) entry.sets->failure = failures_[0];
   }
   if (entry.task.work) {
-    Running running{entry.task.name, entry.task.kernel, on_worker};
+    Running running{entry.task.name, entry.task.kernel, on_worker, entry.task.is_callback};
     running_ = &running;
     lock.unlock();
     if (!running.kernel.empty()) stop_request = &running.stop;

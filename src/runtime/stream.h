@@ -146,6 +146,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
     std::string_view task;
     std::string_view kernel;
     bool is_on_worker = false;
+    bool is_callback = false;
     bool is_left_behind = false;
     std::atomic<bool> stop = false;
   };
@@ -164,6 +165,10 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void Join(const std::shared_ptr<Graph>& graph);
   bool RunsKernel() const { return running_ != nullptr && !running_->kernel.empty(); }
   bool IsStuck() const { return RunsKernel() && finished_ < overdue_; }
+  // A callback may be waiting for the very thread that forks.
+  bool MayOutlastFork() const {
+    return IsStuck() || (running_ != nullptr && running_->is_callback);
+  }
   Stream* FirstInTheWay();
   void Raise(uint64_t Stream::*level, uint64_t count);
   bool Run(Entry& entry, Lock& lock, bool on_worker);  // false if this thread was left behind

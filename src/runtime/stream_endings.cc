@@ -89,6 +89,9 @@ void Stream::DropQueued() {
 void Stream::Close(Pending pending) {
   Lock lock = LockAndReviveWorkers();
   closed_ = true;
+  // Only this stream could end its capture, and the streams that joined it would record for ever.
+  if (const std::shared_ptr<Graph> graph = OpenGraph(); graph != nullptr && graph->origin == this)
+    graph->is_open = false;
   const uint64_t count = submitted_;
   if (pending == Pending::kDrop) {
     DropQueued();
@@ -121,10 +124,12 @@ void Stream::FinishAll(std::optional<int> device) {
 }
 
 void Stream::PauseAll() {
-  const auto any_is_stuck = [] { return std::ranges::any_of(scheduler.open, &Stream::IsStuck); };
+  const auto any_is_stuck = [] {
+    return std::ranges::any_of(scheduler.open, &Stream::MayOutlastFork);
+  };
   const auto none_runs_unless = [](bool stuck) {
     return std::ranges::all_of(scheduler.open, [&](const auto& stream) {
-      return stream->running_ == nullptr || (stuck && stream->IsStuck());
+      return stream->running_ == nullptr || (stuck && stream->MayOutlastFork());
     });
   };
   Lock lock(locks::streams);
@@ -165,7 +170,7 @@ void Stream::AdoptAllInChild() {
     std::construct_at(&stream->wake_worker_);
     stream->has_worker_ = false;
     if (stream->running_ == nullptr) continue;
-    // Its kernel is stuck, on a thread that only the parent has.
+    // Its kernel or callback is stuck, on a thread that only the parent has.
     stream->DropQueued();
     stream->LeaveRunningBehind();
   }

@@ -34,7 +34,8 @@ HWY_NOINLINE void ConvertGroups(const uint8_t* __restrict from, uint8_t* __restr
     for (size_t group = 0; group < count; group += kGroup) {
       PrefetchLines<2 * kGroup>(from + 2 * group, 4096);
 #pragma GCC unroll 4
-      for (size_t i = group; i < group + kGroup; i += kLanes) StoreBytes(From::Load(from + 2 * i), to + 4 * i);
+      for (size_t i = group; i < group + kGroup; i += kLanes)
+        StoreBytes(From::Load(from + 2 * i), to + 4 * i);
     }
   } else if constexpr (std::is_same_v<From, float> && IsHalf<To>) {
 #pragma GCC unroll 4

@@ -41,17 +41,18 @@ HWY_NOINLINE void MapElements(const Run& run, const void* constants) {
 }
 
 template <class Functor, class T>
-inline constexpr MapKernel kElementsKernel = {
-    .function = MapElements<Functor, T>, .takes_floats = std::is_same_v<T, float>, .takes_rows = false};
+inline constexpr MapKernel kElementsKernel = {.function = MapElements<Functor, T>,
+                                              .takes_floats = std::is_same_v<T, float>,
+                                              .takes_rows = false};
 
 // The 16-bit floats are worked on as floats.
 template <class Functor>
 MapKernel NumberKernel(aclDataType dtype) {
-  return dtype == ACL_DOUBLE ? kElementsKernel<Functor, double>
-         : IsFloating(dtype) ? kElementsKernel<Functor, float>
-         : dtype == ACL_BOOL ? kElementsKernel<Functor, bool>
+  return dtype == ACL_DOUBLE  ? kElementsKernel<Functor, double>
+         : IsFloating(dtype)  ? kElementsKernel<Functor, float>
+         : dtype == ACL_BOOL  ? kElementsKernel<Functor, bool>
          : dtype == ACL_UINT8 ? kElementsKernel<Functor, uint8_t>
-         : dtype == ACL_INT8 ? kElementsKernel<Functor, int8_t>
+         : dtype == ACL_INT8  ? kElementsKernel<Functor, int8_t>
          : dtype == ACL_INT16 ? kElementsKernel<Functor, int16_t>
          : dtype == ACL_INT32 ? kElementsKernel<Functor, int32_t>
                               : kElementsKernel<Functor, int64_t>;

@@ -92,7 +92,8 @@ class LineLoop {
 
   void Run(int64_t cost, FunctionRef<void(const Lines&)> kernel) const {
     int64_t bytes = 0;
-    for (const Staging& staging : stagings_) bytes += staging.IsNeeded() ? staging.Bytes(lines_) : 0;
+    for (const Staging& staging : stagings_)
+      bytes += staging.IsNeeded() ? staging.Bytes(lines_) : 0;
     ShareOut(tiles_along_ * loops_.Count(), DivideUp(kLeastSharedWork, lines_ * longest_ * cost),
              [&](int64_t begin, int64_t end) {
                const Scratch<uint8_t> buffers(bytes);

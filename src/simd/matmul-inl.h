@@ -29,7 +29,8 @@ HWY_NOINLINE void MultiplyTileOf(TileRows rows, const float* panel, int64_t dept
                                  int64_t sums_step, bool adds) {
   Floats tile[kTileRows][kVectors];
 #pragma GCC unroll 24
-  for (int64_t i = 0; i < kTileRows * kVectors; ++i) tile[i / kVectors][i % kVectors] = hn::Zero(df);
+  for (int64_t i = 0; i < kTileRows * kVectors; ++i)
+    tile[i / kVectors][i % kVectors] = hn::Zero(df);
   const float* factors = rows.data;
   const float* end = panel + depth * kPanelWidth;
   do {
@@ -40,7 +41,8 @@ HWY_NOINLINE void MultiplyTileOf(TileRows rows, const float* panel, int64_t dept
     for (int64_t row = 0; row < kTileRows; ++row) {
       const Floats factor = Splat(factors[row * rows.row_step]);
 #pragma GCC unroll 4
-      for (int64_t v = 0; v < kVectors; ++v) tile[row][v] = hn::MulAdd(factor, across[v], tile[row][v]);
+      for (int64_t v = 0; v < kVectors; ++v)
+        tile[row][v] = hn::MulAdd(factor, across[v], tile[row][v]);
     }
     factors += rows.depth_step;
     panel += kPanelWidth;
@@ -99,7 +101,8 @@ HWY_NOINLINE void DotsOfSquare(const FewRows& few, const Matrix& right, int64_t 
     const int64_t ahead = kStreamsAtOnce * right.row_step + kPrefetchBytes;
     int64_t k = first < count ? 0 : depth;
     for (; k + kLanes <= depth; k += kLanes) {
-      PrefetchLines<kStreamsAtOnce * kStep>(streams[0], ahead + kStreamsAtOnce * k * kBytesOf<Format>);
+      PrefetchLines<kStreamsAtOnce * kStep>(streams[0],
+                                            ahead + kStreamsAtOnce * k * kBytesOf<Format>);
 #pragma GCC unroll 4
       for (int64_t i = 0; i < kStreamsAtOnce; ++i) {
         const Floats weights = Format::Load(streams[i] + k * kBytesOf<Format>);
@@ -116,7 +119,8 @@ HWY_NOINLINE void DotsOfSquare(const FewRows& few, const Matrix& right, int64_t 
       for (int64_t row = 0; row < kRows; ++row) dots[row][first + i] = sums[row][i];
     }
     for (int64_t i = 0; k < depth && i < kStreamsAtOnce; ++i) {
-      const Floats weights = LoadSome<Format>(right.At(std::min(first + i, count - 1), k), depth - k);
+      const Floats weights =
+          LoadSome<Format>(right.At(std::min(first + i, count - 1), k), depth - k);
       for (int64_t row = 0; row < kRows; ++row) {
         dots[row][first + i] = hn::MulAdd(
             weights, LoadFloats(few.factors + row * few.factors_step + k), dots[row][first + i]);
@@ -150,7 +154,8 @@ HWY_INLINE void Dots(const FewRows& few, const Matrix& right, int64_t count, int
 template <class Format>
 HWY_NOINLINE void AddScaledRowsOf(const FewRows& few, const Matrix& matrix, int64_t depth,
                                   int64_t width) {
-  // The processor can follow this many streams, and the rows stay in the cache for the next factors.
+  // The processor can follow this many streams, and the rows stay in the cache for the next
+  // factors.
   constexpr int64_t kDepthAtOnce = 16;
   constexpr int64_t kVectors = 4;
   const Matrix right = matrix;
@@ -176,8 +181,8 @@ HWY_NOINLINE void AddScaledRowsOf(const FewRows& few, const Matrix& matrix, int6
           PrefetchLines<kVectors * kLanes * kBytesOf<Format>>(from, kDepthAtOnce * right.row_step);
 #pragma GCC unroll 4
           for (int64_t v = 0; v < kVectors; ++v) {
-            sums[v] = hn::MulAdd(Splat(factors[k]), Format::Load(from + v * kLanes * kBytesOf<Format>),
-                                 sums[v]);
+            sums[v] = hn::MulAdd(Splat(factors[k]),
+                                 Format::Load(from + v * kLanes * kBytesOf<Format>), sums[v]);
           }
         }
 #pragma GCC unroll 4
@@ -190,7 +195,8 @@ HWY_NOINLINE void AddScaledRowsOf(const FewRows& few, const Matrix& matrix, int6
 }
 
 // Adds right's row k, which must be dense, times factor (i, k) to the sums' row i, for every k.
-HWY_INLINE void AddScaledRows(const FewRows& few, const Matrix& right, int64_t depth, int64_t width) {
+HWY_INLINE void AddScaledRows(const FewRows& few, const Matrix& right, int64_t depth,
+                              int64_t width) {
   FOOTHILL_FOR_DTYPE(right.dtype, AddScaledRowsOf)(few, right, depth, width);
 }
 

@@ -8,7 +8,8 @@ namespace foothill {
 // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): only depth_ loops are ever read
 OuterLoops::OuterLoops(std::span<const TensorView* const> views, size_t rank)
     : operands_(views.size()) {
-  for (size_t i = 0; i < operands_; ++i) base_[i] = views[i] != nullptr ? views[i]->data() : nullptr;
+  for (size_t i = 0; i < operands_; ++i)
+    base_[i] = views[i] != nullptr ? views[i]->data() : nullptr;
   for (size_t dim = rank; dim-- > 0;) {
     Loop loop{views[0]->dims[dim], {}};
     if (loop.length == 1) continue;

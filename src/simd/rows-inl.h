@@ -39,7 +39,8 @@ FOOTHILL_STEP Floats LoadSome(const uint8_t* from, int64_t count) {
 #if HWY_TARGET == HWY_AVX3
   const hn::Rebind<typename Format::Lane, decltype(df)> lanes;
   const auto* elements = reinterpret_cast<const typename Format::Lane*>(from);
-  StoreBytes(hn::MaskedLoad(hn::FirstN(lanes, static_cast<size_t>(count)), lanes, elements), padded);
+  StoreBytes(hn::MaskedLoad(hn::FirstN(lanes, static_cast<size_t>(count)), lanes, elements),
+             padded);
 #else
   StoreBytes(hn::Zero(df), padded);
   std::memcpy(padded, from, static_cast<size_t>(count * kBytesOf<Format>));
@@ -60,7 +61,8 @@ FOOTHILL_STEP void StoreSome(Floats v, uint8_t* to, int64_t count) {
 #endif
 }
 
-// A place in a line of floats, at which a kernel loads and stores. The last may be a part of a vector.
+// A place in a line of floats, at which a kernel loads and stores. The last may be a part of a
+// vector.
 template <bool kIsWhole>
 struct VectorAt {
   HWY_INLINE Floats Load(const float* line) const {
@@ -154,7 +156,8 @@ HWY_NOINLINE inline void TransposeSquares(const float* from, int64_t from_step, 
     for (int64_t column = 0; column < columns; column += kLanes) {
       std::array<Floats, kLanes> square;
 #pragma GCC unroll 16
-      for (int64_t i = 0; i < kLanes; ++i) square[i] = LoadFloats(from + (row + i) * from_step + column);
+      for (int64_t i = 0; i < kLanes; ++i)
+        square[i] = LoadFloats(from + (row + i) * from_step + column);
 #pragma GCC unroll 4
       for (int64_t round = 1; round < kLanes; round *= 2) {
         const auto before = square;
@@ -165,7 +168,8 @@ HWY_NOINLINE inline void TransposeSquares(const float* from, int64_t from_step, 
         }
       }
 #pragma GCC unroll 16
-      for (int64_t i = 0; i < kLanes; ++i) StoreFloats(square[i], to + (column + i) * to_step + row);
+      for (int64_t i = 0; i < kLanes; ++i)
+        StoreFloats(square[i], to + (column + i) * to_step + row);
     }
   }
 }

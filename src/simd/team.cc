@@ -161,7 +161,8 @@ class Team {
   int32_t failed_range_ = 0;
 };
 
-// It is never destroyed, since its threads outlive main. A forked child starts a new one in its place.
+// It is never destroyed, since its threads outlive main. A forked child starts a new one in its
+// place.
 Team& team = *new Team;
 [[maybe_unused]] const int team_fork_handler =
     pthread_atfork(nullptr, nullptr, [] { std::construct_at(&team); });

@@ -43,17 +43,42 @@ def build_llama_cpp() -> None:
     # The tools share the package's build folder, so the package must be told to leave them out again.
     package = "-DLLAMA_BUILD_TESTS=OFF -DLLAMA_BUILD_TOOLS=OFF -DLLAVA_BUILD=ON"
     tools = "-DLLAMA_BUILD_TESTS=ON -DLLAMA_BUILD_TOOLS=ON -DLLAVA_BUILD=OFF"
-    install = (*pip, "install", "--no-build-isolation", f"--config-settings=build-dir={build}", SOURCE)
+    install = (
+        *pip,
+        "install",
+        "--no-build-isolation",
+        f"--config-settings=build-dir={build}",
+        SOURCE,
+    )
     run(*in_toolkit, *install, CMAKE_ARGS=f"{OPTIONS} {package}")
     run(*in_toolkit, "cmake", "--log-level=ERROR", *tools.split(), build)
-    run(*in_toolkit, "cmake", "--build", build, "--parallel", str(len(os.sched_getaffinity(0))), "--target", *TOOLS)
+    run(
+        *in_toolkit,
+        "cmake",
+        "--build",
+        build,
+        "--parallel",
+        str(len(os.sched_getaffinity(0))),
+        "--target",
+        *TOOLS,
+    )
 
 
 def convert_model() -> None:
     if (FOLDER / "converted").exists():
         return
     weights = FOLDER / "model"
-    run(PYTHON.with_name("hf"), "download", MODEL, "--local-dir", weights, "--include", "*.json", "--include", "*.safetensors")
+    run(
+        PYTHON.with_name("hf"),
+        "download",
+        MODEL,
+        "--local-dir",
+        weights,
+        "--include",
+        "*.json",
+        "--include",
+        "*.safetensors",
+    )
     converter = SOURCE / "vendor/llama.cpp/convert_hf_to_gguf.py"
     run(PYTHON, converter, weights, "--outtype", "f16", "--outfile", FOLDER / "F16.gguf")
     for kind in ("Q8_0", "Q4_0"):

@@ -7,7 +7,6 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-
 from prepare import FOLDER, OPTIONS, PYTHON, VERSION
 
 FOOTHILL = FOLDER / "kit/bin/foothill"
@@ -27,7 +26,13 @@ NEAR_TIE = {"F16": 0.02, "Q8_0": 0.25, "Q4_0": 0.25}
 
 
 def under(mode, *command):
-    done = subprocess.run([FOOTHILL, mode, "--", *command], capture_output=True, text=True, errors="replace", check=False)
+    done = subprocess.run(
+        [FOOTHILL, mode, "--", *command],
+        capture_output=True,
+        text=True,
+        errors="replace",
+        check=False,
+    )
     done.stdout = re.sub(r"\x1b\[[0-9;]*m", "", done.stdout)
     return done
 
@@ -50,7 +55,9 @@ def test_the_docs_give_this_command():
 def test_greedy_tokens_are_the_cpus_but_for_near_ties(model, flash):
     tokens = generate(model, "--device", *flash)["tokens"]
     shortfalls = generate(model, "--follow", json.dumps(tokens), *flash)["shortfalls"]
-    print(f"{model}: {shortfalls.count(0)} of {len(tokens)} equal, worst margin {max(shortfalls):.3f}")
+    print(
+        f"{model}: {shortfalls.count(0)} of {len(tokens)} equal, worst margin {max(shortfalls):.3f}"
+    )
     assert len(shortfalls) == 32
     assert max(shortfalls) <= NEAR_TIE[model]
 
@@ -66,7 +73,9 @@ def test_check_finds_no_error_in_a_generation(options):
 def test_backend_ops_fail_only_for_ggmls_own_bugs():
     output = under("run", FOLDER / "build/bin/test-backend-ops", "-b", "CANN0").stdout
     failed = re.findall(r"(\w+\(\S*\)): FAIL$", output, re.MULTILINE)
-    causes = Counter(next((bug for bug in GGML_BUGS if re.match(bug, case)), case) for case in failed)
+    causes = Counter(
+        next((bug for bug in GGML_BUGS if re.match(bug, case)), case) for case in failed
+    )
     assert causes == GGML_BUGS
     assert "6091/6196 tests passed" in output
 

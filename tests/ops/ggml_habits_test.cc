@@ -1,6 +1,6 @@
 // What llama.cpp's back end does that PyTorch would not.
-#include "aclnnop/aclnn_trans_matmul_weight.h"
 #include "aclnnop/aclnn_mean.h"
+#include "aclnnop/aclnn_trans_matmul_weight.h"
 #include "base/bytes.h"
 #include "support/arrays.h"
 
@@ -18,9 +18,10 @@ TEST(GgmlHabits, AWeightMayHaveTheLabelFractalNz) {
   ASSERT_OK(Call(kTransMatmulWeight, {weight.get()}));
   const Dims dims = {2, 3};
   const Dims strides = {1, 2};
-  const TensorHandle labelled(aclCreateTensor(dims.data(), 2, ACL_FLOAT16, strides.data(), 0, ACL_FORMAT_FRACTAL_NZ,
-                                              dims.data(), 1, const_cast<uint8_t*>(weight.bytes().data())),
-                              aclDestroyTensor);
+  const TensorHandle labelled(
+      aclCreateTensor(dims.data(), 2, ACL_FLOAT16, strides.data(), 0, ACL_FORMAT_FRACTAL_NZ,
+                      dims.data(), 1, const_cast<uint8_t*>(weight.bytes().data())),
+      aclDestroyTensor);
   const Array out(ACL_FLOAT, {1, 3});
   ASSERT_OK(Call(kMm, {x.get(), labelled.get(), out.get(), int64_t{2}}));
   EXPECT_EQ(out.Values(), (Values{21, 43, 65}));
@@ -32,11 +33,13 @@ TEST(GgmlHabits, OutputsAreLooserThanPyTorchs) {
   ASSERT_OK(Call(kGtScalar, {x.get(), MakeScalar(0.0F, ACL_FLOAT).get(), step.get()}));
   EXPECT_EQ(step.Values(), (Values{1, 0, 0, 1}));
   const Array sum(ACL_FLOAT, {1});
-  ASSERT_OK(Call(kReduceSum, {x.get(), MakeInts({0, 1, 2}).get(), false, int64_t{ACL_FLOAT}, sum.get()}));
+  ASSERT_OK(
+      Call(kReduceSum, {x.get(), MakeInts({0, 1, 2}).get(), false, int64_t{ACL_FLOAT}, sum.get()}));
   EXPECT_EQ(sum[0], 1);
   const Array y(ACL_FLOAT, {1, 2, 2});
   const Array rstd(ACL_FLOAT, {1, 2});
-  ASSERT_OK(Call(kRmsNorm, {x.get(), Array::Of(ACL_FLOAT, {2}, {1, 1}).get(), 2.0, y.get(), rstd.get()}));
+  ASSERT_OK(
+      Call(kRmsNorm, {x.get(), Array::Of(ACL_FLOAT, {2}, {1, 1}).get(), 2.0, y.get(), rstd.get()}));
   EXPECT_EQ(rstd[1], 0.5);
 }
 
@@ -61,17 +64,22 @@ TEST(GgmlHabits, AnOutputMayBeAnInput) {
   EXPECT_EQ(x.Values(), (Values{-3, 17, -7, 37}));
   ASSERT_OK(Call(kRoll, {x.get(), MakeInts({1}).get(), MakeInts({}).get(), x.get()}));
   EXPECT_EQ(x.Values(), (Values{37, -3, 17, -7}));
-  ASSERT_OK(Call(kIndexSelect, {x.get(), int64_t{0}, Array::Of(ACL_INT32, {2}, {1, 0}).get(), x.get()}));
+  ASSERT_OK(
+      Call(kIndexSelect, {x.get(), int64_t{0}, Array::Of(ACL_INT32, {2}, {1, 0}).get(), x.get()}));
   EXPECT_EQ(x.Values(), (Values{17, -7, 37, -3}));
 }
 
 TEST(GgmlHabits, OnlyItsCatOfQuantisedBlocksIsExcused) {
   Bytes memory(512, 7);
   const auto cat = [&](aclDataType dtype) {
-    const auto part = [&] { return MakeTensor(memory.data(), dtype, {1, 1, 2, 32}, {2, 2, 1, 1}).release(); };
+    const auto part = [&] {
+      return MakeTensor(memory.data(), dtype, {1, 1, 2, 32}, {2, 2, 1, 1}).release();
+    };
     const std::array<const aclTensor*, 2> parts = {part(), part()};
     const aclTensorList* list = aclCreateTensorList(parts.data(), 2);
-    const int status = Call(kCat, {list, int64_t{3}, MakeTensor(&memory[256], dtype, {1, 1, 2, 64}, {4, 4, 2, 1}).get()});
+    const int status = Call(
+        kCat,
+        {list, int64_t{3}, MakeTensor(&memory[256], dtype, {1, 1, 2, 64}, {4, 4, 2, 1}).get()});
     aclDestroyTensorList(list);
     return status;
   };
@@ -87,7 +95,8 @@ TEST(GgmlHabits, AnOperatorMayRunIntoTheSlackOfAHugePage) {
   uint8_t* memory = nullptr;
   ASSERT_OK(aclrtMalloc(reinterpret_cast<void**>(&memory), 100, ACL_MEM_MALLOC_HUGE_FIRST));
   const auto fill = [&](int64_t start, int64_t count) {
-    return Call(kInplaceFillScalar, {MakeTensor(memory + start, ACL_UINT8, {count}).get(), MakeScalar(9, ACL_INT32).get()});
+    return Call(kInplaceFillScalar, {MakeTensor(memory + start, ACL_UINT8, {count}).get(),
+                                     MakeScalar(9, ACL_INT32).get()});
   };
   EXPECT_OK(fill(0, kPage));
   const Array last(ACL_UINT8, {1});
@@ -95,7 +104,8 @@ TEST(GgmlHabits, AnOperatorMayRunIntoTheSlackOfAHugePage) {
   EXPECT_EQ(last[0], 9);
   EXPECT_FAILS(fill(0, kPage + 1), 161002, "of an allocation of 100 bytes");
   EXPECT_FAILS(fill(4096, kPage), 161002, "of an allocation of 100 bytes");
-  EXPECT_FAILS(aclrtMemset(memory, 101, 0, 101), ACL_ERROR_INVALID_PARAM, "of an allocation of 100 bytes");
+  EXPECT_FAILS(aclrtMemset(memory, 101, 0, 101), ACL_ERROR_INVALID_PARAM,
+               "of an allocation of 100 bytes");
   EXPECT_EQ(RegionAt(AddressOf(memory)).value_or(Region()).size, 100);
   EXPECT_FALSE(RegionAt(AddressOf(memory + 4096)));
   EXPECT_OK(aclrtFree(memory));

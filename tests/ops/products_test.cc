@@ -16,24 +16,28 @@ struct ProductSize {
 constexpr bool kIsThinned = FOOTHILL_TEST_THINNING > 1;
 
 TEST(Products, MatmulInEveryOrientationAndDtype) {
-  std::vector<ProductSize> sizes = {{1, 1, 1},  {1, 67, 1100}, {2, 16, 17},  {9, 130, 33}, {10, 5, 64},
-                                    {70, 3, 2}, {13, 590, 65}, {49, 33, 270}, {270, 17, 49}};
+  std::vector<ProductSize> sizes = {{1, 1, 1},     {1, 67, 1100}, {2, 16, 17},
+                                    {9, 130, 33},  {10, 5, 64},   {70, 3, 2},
+                                    {13, 590, 65}, {49, 33, 270}, {270, 17, 49}};
   if (!kIsThinned) sizes.insert(sizes.end(), {{2100, 40, 70}, {300, 1200, 290}});
   for (int number = 0; const ProductSize& size : sizes) {
     for (int turns = 0; turns < (size.depth > 1000 ? 3 : 8); ++turns, ++number) {
-      SCOPED_TRACE(fmt::format("{} x {} x {}, turns {}", size.rows, size.depth, size.columns, turns));
+      SCOPED_TRACE(
+          fmt::format("{} x {} x {}, turns {}", size.rows, size.depth, size.columns, turns));
       const aclDataType dtype = kFloatDtypes[number / 2 % 3];
       const Array left(kFloatDtypes[number / 5 % 3], {size.rows, size.depth}, 1, (turns & 2) != 0);
       const Array right(kFloatDtypes[number % 3], {size.depth, size.columns}, 2, (turns & 1) != 0);
       const Array out(dtype, {size.rows, size.columns}, 3, (turns & 4) != 0);
       const std::vector<double> a = left.Values();
       const std::vector<double> b = right.Values();
-      ExpectEverywhere(kMm, {left.get(), right.get(), out.get(), int64_t{0}}, out, dtype, 8, [&](int64_t at) {
-        Reference sum;
-        for (int64_t k = 0; k < size.depth; ++k)
-          sum.Add(a[at / size.columns * size.depth + k] * b[k * size.columns + at % size.columns]);
-        return sum;
-      });
+      ExpectEverywhere(kMm, {left.get(), right.get(), out.get(), int64_t{0}}, out, dtype, 8,
+                       [&](int64_t at) {
+                         Reference sum;
+                         for (int64_t k = 0; k < size.depth; ++k)
+                           sum.Add(a[at / size.columns * size.depth + k] *
+                                   b[k * size.columns + at % size.columns]);
+                         return sum;
+                       });
     }
   }
 }
@@ -48,7 +52,8 @@ struct QuantisedProduct {
         weight(MakeTensor(packed.data(), dtype, {size.depth, size.columns}, {1, size.depth})) {}
 
   std::vector<Operand> Operands() const {
-    return {x.get(), weight.get(), scales.get(), kNoTensor, kNoTensor, kNoTensor, kNoTensor, group, y.get()};
+    return {x.get(),   weight.get(), scales.get(), kNoTensor, kNoTensor,
+            kNoTensor, kNoTensor,    group,        y.get()};
   }
 
   double WeightAt(int64_t k, int64_t column) const {
@@ -71,15 +76,19 @@ struct QuantisedProduct {
 TEST(Products, QuantisedWeightsOfBothWidths) {
   for (const ProductSize& size : std::vector<ProductSize>{
            {1, 32, 1}, {1, 576, 200}, {3, 160, 19}, {7, 96, 16}, {10, 608, 23}, {260, 64, 20}}) {
-    for (const auto& [dtype, group] : {std::pair(ACL_INT4, 32), {ACL_INT8, 32}, {ACL_INT4, 96}, {ACL_INT8, 5}}) {
-      SCOPED_TRACE(fmt::format("{} x {} x {} of {} in {}s", size.rows, size.depth, size.columns, NameOf(dtype), group));
+    for (const auto& [dtype, group] :
+         {std::pair(ACL_INT4, 32), {ACL_INT8, 32}, {ACL_INT4, 96}, {ACL_INT8, 5}}) {
+      SCOPED_TRACE(fmt::format("{} x {} x {} of {} in {}s", size.rows, size.depth, size.columns,
+                               NameOf(dtype), group));
       const QuantisedProduct call(size, dtype, group);
-      ExpectEverywhere(kWeightQuantBatchMatmulV2, call.Operands(), call.y, ACL_FLOAT16, 256, [&](int64_t at) {
-        Reference sum;
-        for (int64_t k = 0; k < size.depth; ++k)
-          sum.Add(call.x[at / size.columns * size.depth + k] * call.WeightAt(k, at % size.columns));
-        return sum;
-      });
+      ExpectEverywhere(kWeightQuantBatchMatmulV2, call.Operands(), call.y, ACL_FLOAT16, 256,
+                       [&](int64_t at) {
+                         Reference sum;
+                         for (int64_t k = 0; k < size.depth; ++k)
+                           sum.Add(call.x[at / size.columns * size.depth + k] *
+                                   call.WeightAt(k, at % size.columns));
+                         return sum;
+                       });
     }
   }
 }
@@ -115,13 +124,15 @@ class CausalAttention {
   static constexpr int64_t kKeyHeads = 2;
   static constexpr double kScale = 0.125;
 
-  // The cache is longer than its contents, and the rest of it, like key 3, is hidden and holds NaNs.
+  // The cache is longer than its contents, and the rest of it, like key 3, is hidden and holds
+  // NaNs.
   CausalAttention(int64_t queries, int64_t keys, int64_t depth)
       : queries_(queries), room_(keys + 50), depth_(depth) {
     for (int64_t key = 0; key < room_; ++key) {
       const bool is_unused = key == 3 || key >= keys;
       for (int64_t i = 0; i < queries; ++i)
-        mask_.Set(i * room_ + key, is_unused || key > keys - queries + i ? -INFINITY : 0.25 * (key % 3));
+        mask_.Set(i * room_ + key,
+                  is_unused || key > keys - queries + i ? -INFINITY : 0.25 * (key % 3));
       for (int64_t i = 0; is_unused && i < kKeyHeads * depth; ++i) {
         keys_.Set(key * kKeyHeads * depth + i, NAN);
         values_.Set(key * kKeyHeads * depth + i, NAN);
@@ -131,26 +142,29 @@ class CausalAttention {
 
   void Check() const {
     const auto list_of = [&](const Array& array) {
-      const aclTensor* own = MakeTensor(array.bytes().data(), ACL_FLOAT16, {1, room_, kKeyHeads, depth_}).release();
+      const aclTensor* own =
+          MakeTensor(array.bytes().data(), ACL_FLOAT16, {1, room_, kKeyHeads, depth_}).release();
       return std::unique_ptr<aclTensorList, aclnnStatus (*)(const aclTensorList*)>(
           aclCreateTensorList(&own, 1), aclDestroyTensorList);
     };
     const auto keys = list_of(keys_);
     const auto values = list_of(values_);
-    const TensorHandle shift =
-        MakeTensor(mask_.bytes().data(), ACL_FLOAT16, {1, kHeads, queries_, room_}, {0, 0, room_, 1});
+    const TensorHandle shift = MakeTensor(mask_.bytes().data(), ACL_FLOAT16,
+                                          {1, kHeads, queries_, room_}, {0, 0, room_, 1});
     std::vector<Operand> operands = {query_.get(), keys.get(), values.get(), shift.get()};
     operands.resize(24, kNoTensor);
     const int64_t zero = 0;
-    operands.insert(operands.end(), {kHeads, kScale, int64_t{65535}, int64_t{65535}, "BSND", kKeyHeads, zero,
-                                     zero, zero, zero, false, zero, zero, out_.get(), kNoTensor});
+    operands.insert(operands.end(),
+                    {kHeads, kScale, int64_t{65535}, int64_t{65535}, "BSND", kKeyHeads, zero, zero,
+                     zero, zero, false, zero, zero, out_.get(), kNoTensor});
     std::vector<double> weights;
     ExpectEverywhere(kFusedInferAttentionScoreV2, operands, out_, ACL_FLOAT16, 64, [&](int64_t at) {
       const int64_t shared = at / depth_ % kHeads / (kHeads / kKeyHeads) * depth_;
       if (at % depth_ == 0) weights = WeightsOf(at / depth_, shared);
       Reference sum;
       for (int64_t key = 0; key < room_; ++key) {
-        if (weights[key] != 0) sum.Add(weights[key] * values_[key * kKeyHeads * depth_ + shared + at % depth_]);
+        if (weights[key] != 0)
+          sum.Add(weights[key] * values_[key * kKeyHeads * depth_ + shared + at % depth_]);
       }
       return sum;
     });

@@ -139,7 +139,9 @@ def attention(measures=False, **call):
         [one for tensor in call[name] for one in heads_first(tensor, layout, key_heads).double()]
         for name in ("key", "value")
     )
-    out = query.new_zeros(*query.shape[:3], heads_first(call["value"][0], layout, key_heads).shape[3])
+    out = query.new_zeros(
+        *query.shape[:3], heads_first(call["value"][0], layout, key_heads).shape[3]
+    )
     sums = query.new_full((*query.shape[:3], 1), 0 if measures else -math.inf)
     for batch, (q, k, v) in enumerate(zip(query, keys, values, strict=True)):
         s = (call["actualSeqLengths"] or [q.shape[1]] * len(query))[batch]
@@ -170,13 +172,17 @@ def convolution(x, weight, bias, stride, padding, dilation, transposed, extra, g
     if len(padding) == 2 * dimensions:
         pairs = [padding[at : at + 2] for at in range(0, len(padding), 2)]
         x, padding = F.pad(x, [each for pair in reversed(pairs) for each in pair]), [0]
-    lists = [each * dimensions if len(each) == 1 else each for each in (stride, padding, dilation, extra)]
+    lists = [
+        each * dimensions if len(each) == 1 else each for each in (stride, padding, dilation, extra)
+    ]
     wide = [each if each is None else each.double() for each in (x, weight, bias)]
     return torch.convolution(*wide, *lists[:3], transposed, lists[3], groups).to(x.dtype)
 
 
 def average_pool(x, size, strides, padding, rounds_up, counts_padding, divisor):
-    return F.avg_pool2d(x, size, strides or size, padding, rounds_up, counts_padding, divisor or None)
+    return F.avg_pool2d(
+        x, size, strides or size, padding, rounds_up, counts_padding, divisor or None
+    )
 
 
 def max_pool(x, size, strides, pads, dilations, rounds_up):

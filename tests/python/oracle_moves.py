@@ -55,11 +55,14 @@ def permutations(row, dtype):
 
 def tilings(row, dtype):
     cases = [((), [3]), ((2, 3), [0, 2]), ((2, 3), [1, 1]), ((3, 1, 5), [2, 2, 4, 3])]
-    return with_self(dtype, "repeats", [*cases, ((2, 1, 2, 1, 2, 1, 2, 1), [2, 1, 1, 2, 2, 1, 3, 2])])
+    return with_self(
+        dtype, "repeats", [*cases, ((2, 1, 2, 1, 2, 1, 2, 1), [2, 1, 1, 2, 2, 1, 3, 2])]
+    )
 
 
 def interleavings(row, dtype):
     cases = [((5,), 3, 0, 15), ((2, 3), 0, 1, 0), ((2, 1, 32), 2, -1, 64), ((3, 4, 2), 2, 1, 8)]
+    cases += [((2, 3, 2, 2, 2, 2, 2, 2), 2, 1, 6)]
     return with_self(dtype, "repeats dim outputSize", cases)
 
 
@@ -93,7 +96,9 @@ def picks(row, dtype, cases=None):
 
 
 def selections(row, dtype):
-    return picks(row, dtype, [((5,), 0, ()), ((5, 33), 0, (9,)), ((3, 7), -1, (40,)), ((0, 2), 0, (0,))])
+    return picks(
+        row, dtype, [((5,), 0, ()), ((5, 33), 0, (9,)), ((3, 7), -1, (40,)), ((0, 2), 0, (0,))]
+    )
 
 
 def embeddings(row, dtype):
@@ -159,6 +164,7 @@ def norms(row, dtype):
         yield sample | {"p": 2.0}
         if sample["self"].numel():
             yield sample | {"p": next(orders)}
+    yield from with_self(dtype, "dims keepDims p", [((2,) * 8, [7], False, math.inf)])
 
 
 def along_a_dimension(dtype):

@@ -15,7 +15,10 @@ def logits(row, dtype):
     for sample in along_a_dimension(dtype):
         yield sample
         yield sample | {"self": (sample["self"] * 20).masked_fill(sample["self"] > 2, -math.inf)}
-    yield {"self": torch.tensor([[-math.inf] * 2, [1, math.nan], [0, math.inf]], dtype=dtype), "dim": 1}
+    yield {
+        "self": torch.tensor([[-math.inf] * 2, [1, math.nan], [0, math.inf]], dtype=dtype),
+        "dim": 1,
+    }
 
 
 def labelled(row, dtype):
@@ -78,16 +81,26 @@ def products(row, dtype):
     for number, (left, right) in enumerate(PRODUCTS):
         if ranks in (None, (len(left), len(right))):
             first = drawn(left, FP32 if number % 3 == 0 else dtype)
-            yield {"self": first, row.arguments[1].name: drawn(right, dtype), "cubeMathType": number % 3}
+            yield {
+                "self": first,
+                row.arguments[1].name: drawn(right, dtype),
+                "cubeMathType": number % 3,
+            }
 
 
 def quantised_weights(row, dtype):
     cases = [(1, 96, 40, 32), (3, 640, 17, 128), (30, 608, 70, 32), (2, 32, 5, 0), (1, 160, 9, 0)]
     cases += [(4, 50, 7, 32), (260, 64, 3, 64), (0, 32, 4, 32), (2, 0, 3, 0)]
-    for (number, (rows, depth, columns, group)), bits in itertools.product(enumerate(cases), (4, 8)):
-        weight = torch.randint(-(2 ** (bits - 1)), 2 ** (bits - 1), (depth, columns), dtype=torch.int8)
+    for (number, (rows, depth, columns, group)), bits in itertools.product(
+        enumerate(cases), (4, 8)
+    ):
+        weight = torch.randint(
+            -(2 ** (bits - 1)), 2 ** (bits - 1), (depth, columns), dtype=torch.int8
+        )
         weight.is_int4 = bits == 4
-        scales = (math.ceil(depth / group), columns) if group else (columns,) if number % 2 else (1,)
+        scales = (
+            (math.ceil(depth / group), columns) if group else (columns,) if number % 2 else (1,)
+        )
         yield {
             "x": drawn((rows, depth), dtype),
             "weight": weight,
@@ -149,7 +162,9 @@ def attentions(row, dtype):
     yield attention_call(dtype, "BSND", (1, 6, 2, 1, 230, 64, 64), pseShift=shifts(1, 6, 1, 256))
     yield attention_call(dtype, "BSH", (2, 4, 1, 1, 100, 20, 20), attenMask=holes(2, 100))
     yield attention_call(dtype, "BSND", (2, 3, 1, 45, 200, 24, 17), pseShift=shifts(1, 3, 45, 200))
-    yield attention_call(dtype, "BNSD_BSND", (2, 2, 2, 9, 3, 8, 8), attenMask=holes(2, 1, 9, 5).byte())
+    yield attention_call(
+        dtype, "BNSD_BSND", (2, 2, 2, 9, 3, 8, 8), attenMask=holes(2, 1, 9, 5).byte()
+    )
     lengths = {"actualSeqLengths": [20, 7], "actualSeqLengthsKv": [5, 110]}
     for mode, more in itertools.product(range(5), ({}, lengths)):
         band = {"sparseMode": mode, "preTokens": 9, "nextTokens": 2, "attenMask": holes(128, 128)}
@@ -169,7 +184,9 @@ def convolutions(row, dtype):
         ((1, 20, 6, 6), (30, 20, 1, 1), [1], [0], [1], 1),
         ((1, 2, 5, 6, 7), (2, 2, 2, 3, 2), [1, 2, 3], [1], [1], 1),
     ]
-    for (shape, kernel, stride, padding, dilation, count), transposed in itertools.product(cases, (False, True)):
+    for (shape, kernel, stride, padding, dilation, count), transposed in itertools.product(
+        cases, (False, True)
+    ):
         channels = kernel[1] * count if transposed else kernel[0]
         shape = (shape[0], kernel[0], *shape[2:]) if transposed else shape
         sample = {
@@ -190,11 +207,18 @@ def convolutions(row, dtype):
 
 
 def unfoldings(row, dtype):
-    cases = [((2, 3, 7, 9), [2, 3], [1, 2], [1, 0], [2, 1]), ((2, 4, 40), [1, 1], [1, 1], [0, 0], [1, 1])]
+    cases = [
+        ((2, 3, 7, 9), [2, 3], [1, 2], [1, 0], [2, 1]),
+        ((2, 4, 40), [1, 1], [1, 1], [0, 0], [1, 1]),
+    ]
     return with_self(dtype, "kernelSize dilation padding stride", cases)
 
 
-POOLS = [((2, 3, 9, 40), [3, 2], [2, 3], [1, 1]), ((2, 7, 6), [2], [], [0]), ((0, 1, 4, 4), [3], [1], [1])]
+POOLS = [
+    ((2, 3, 9, 40), [3, 2], [2, 3], [1, 1]),
+    ((2, 7, 6), [2], [], [0]),
+    ((0, 1, 4, 4), [3], [1], [1]),
+]
 
 
 def averages(row, dtype):

@@ -41,7 +41,10 @@ def fits(row, inputs):
     arguments = [each for each in row.arguments if not each.is_output]
     return all(
         each.has_tensors == isinstance(value, torch.Tensor)
-        and (not each.has_tensors or value.dtype in [DTYPES[name] for name in each.dtypes or row.dtypes])
+        and (
+            not each.has_tensors
+            or value.dtype in [DTYPES[name] for name in each.dtypes or row.dtypes]
+        )
         for each, value in zip(arguments, inputs, strict=True)
     )
 

@@ -1,4 +1,6 @@
 #include <pthread.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <thread>
 
@@ -77,6 +79,19 @@ TEST(Callback, AHostFunctionNeedsNoThread) {
   gate.Open();
   EXPECT_OK(aclrtSynchronizeStream(stream.get()));
   EXPECT_EQ(look.seen, 2);
+}
+
+TEST(Callback, AForkDoesNotWaitForEverForOne) {
+  const OwnStream stream;
+  int status = -1;
+  const auto forks = [](void* status) {
+    const pid_t child = fork();
+    if (child == 0) _exit(7);
+    waitpid(child, static_cast<int*>(status), 0);
+  };
+  EXPECT_OK(aclrtLaunchHostFunc(stream.get(), forks, &status));
+  EXPECT_OK(aclrtSynchronizeStream(stream.get()));
+  EXPECT_EQ(WEXITSTATUS(status), 7);
 }
 
 TEST(Callback, AStreamHasOneThread) {

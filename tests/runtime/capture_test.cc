@@ -72,6 +72,24 @@ TEST(Capture, AStreamThatWaitsForItsEventJoinsIt) {
   EXPECT_OK(aclrtDestroyEvent(event));
 }
 
+TEST(Capture, EndsWithTheStreamThatBeganIt) {
+  aclrtStream origin = nullptr;
+  const OwnStream joined;
+  aclrtEvent event = nullptr;
+  aclmdlRI graph = nullptr;
+  ASSERT_OK(aclrtCreateStream(&origin));
+  ASSERT_OK(aclrtCreateEvent(&event));
+  ASSERT_OK(aclmdlRICaptureBegin(origin, kMode));
+  EXPECT_OK(aclmdlRICaptureGetInfo(origin, nullptr, &graph));
+  EXPECT_OK(aclrtRecordEvent(event, origin));
+  EXPECT_FAILS(aclrtSynchronizeEvent(event), ACL_ERROR_RT_STREAM_CAPTURED, "does not run");
+  EXPECT_OK(aclrtStreamWaitEvent(joined.get(), event));
+  EXPECT_OK(aclrtDestroyStream(origin));
+  EXPECT_FALSE(IsCapturing(joined.get()));
+  EXPECT_OK(aclmdlRIDestroy(graph));
+  EXPECT_OK(aclrtDestroyEvent(event));
+}
+
 TEST(Capture, RefusesWhatNeedsTheWorkToRun) {
   const OwnStream stream;
   const DeviceBytes byte(1);

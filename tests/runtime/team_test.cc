@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <fstream>
 #include <filesystem>
+#include <fstream>
 #include <thread>
 
 #include "support/calls.h"
@@ -18,7 +18,8 @@ namespace {
 bool CoversEachItemOnce(int64_t count, int64_t grain) {
   std::vector<int> visits(count);
   ShareOut(count, grain, [&](int64_t begin, int64_t end) {
-    for (int64_t i = begin; i < end; ++i) visits[i] += end - begin >= std::min(grain, count) ? 1 : 2;
+    for (int64_t i = begin; i < end; ++i)
+      visits[i] += end - begin >= std::min(grain, count) ? 1 : 2;
   });
   return std::ranges::count(visits, 1) == count;
 }
@@ -43,7 +44,8 @@ int BusyTeamThreads() {
 
 TEST(Team, CoversEachItemOnce) {
   const WithSettings settings({.threads = 4});
-  for (int64_t round = 0; round < 3000; ++round) ASSERT_TRUE(CoversEachItemOnce(round % 97, 1 + round % 5));
+  for (int64_t round = 0; round < 3000; ++round)
+    ASSERT_TRUE(CoversEachItemOnce(round % 97, 1 + round % 5));
 }
 
 TEST(Team, TheEarliestFailureReachesTheCaller) {

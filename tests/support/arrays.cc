@@ -60,7 +60,8 @@ void Reference::Add(double term) {
 }
 
 void ExpectEverywhere(const Operator& op, const std::vector<Operand>& operands, const Array& out,
-                      aclDataType dtype, double ulps, const std::function<Reference(int64_t)>& exact) {
+                      aclDataType dtype, double ulps,
+                      const std::function<Reference(int64_t)>& exact) {
   const double rounding = dtype == ACL_BF16 ? 0x1p-8 : dtype == ACL_FLOAT16 ? 0x1p-11 : 0x1p-24;
   std::vector<Reference> references(out.size());
   for (int64_t i = 0; i < out.size(); ++i) references[i] = exact(i);

@@ -51,6 +51,7 @@ struct Reference {
 // Calls `op` on every SIMD target, on one thread and on three. Each element of `out` must be within
 // `ulps` of its scale, plus one rounding, and its bits must not depend on the threads.
 void ExpectEverywhere(const Operator& op, const std::vector<Operand>& operands, const Array& out,
-                      aclDataType dtype, double ulps, const std::function<Reference(int64_t)>& exact);
+                      aclDataType dtype, double ulps,
+                      const std::function<Reference(int64_t)>& exact);
 
 }  // namespace foothill::test

@@ -50,13 +50,17 @@ class QueryGroup {
         keys_(HeadOf(views[AttentionStep::kKey], batch, key_head)),
         values_(HeadOf(views[AttentionStep::kValue], batch, key_head)) {
     const int64_t key_count = views[AttentionStep::kKey].dims[2];
-    const int64_t sharers = views[AttentionStep::kQuery].dims[1] / views[AttentionStep::kKey].dims[1];
+    const int64_t sharers =
+        views[AttentionStep::kQuery].dims[1] / views[AttentionStep::kKey].dims[1];
     const TensorView& sums = views[AttentionStep::kLogSumExp];
     for (int64_t i = 0; i < count; ++i) {
       const int64_t head = key_head * sharers + (first + i) % sharers;
       const int64_t place = (first + i) / sharers;
-      const auto row = [&](size_t operand) { return HeadOf(views[operand], batch, head).From(place, 0); };
-      const int64_t sum_at = batch * sums.strides[0] + head * sums.strides[1] + place * sums.strides[2];
+      const auto row = [&](size_t operand) {
+        return HeadOf(views[operand], batch, head).From(place, 0);
+      };
+      const int64_t sum_at =
+          batch * sums.strides[0] + head * sums.strides[1] + place * sums.strides[2];
       queries_[i] = {row(AttentionStep::kQuery),
                      row(AttentionStep::kBias),
                      row(AttentionStep::kMask),
@@ -96,7 +100,8 @@ class QueryGroup {
           row[key] = *mask.At(0, first + key) != 0 ? -INFINITY : row[key];
       }
       std::fill(row, row + std::clamp<int64_t>(query.first_key - first, 0, count), -INFINITY);
-      std::fill(row + std::clamp<int64_t>(query.end_key - first, 0, count), row + kKeysInBlock, -INFINITY);
+      std::fill(row + std::clamp<int64_t>(query.end_key - first, 0, count), row + kKeysInBlock,
+                -INFINITY);
       for (int64_t at = 0; at < kKeysInBlock; at += kLanes) {
         const auto is_hidden = LoadFloats(row + at) == Splat(-INFINITY);
         StoreFloats(hn::IfThenElseZero(is_hidden, LoadFloats(seen + at)), seen + at);
@@ -122,7 +127,8 @@ class QueryGroup {
   }
 
   HWY_INLINE Floats Scores(Floats products, Floats biases) const {
-    return hn::IfThenElse(biases == Splat(-INFINITY), biases, hn::MulAdd(products, Splat(scale_), biases));
+    return hn::IfThenElse(biases == Splat(-INFINITY), biases,
+                          hn::MulAdd(products, Splat(scale_), biases));
   }
 
   void Finish(int64_t i, float greatest, float sum, float* out) const {
@@ -130,7 +136,8 @@ class QueryGroup {
     for (int64_t at = 0; at < width_; at += kLanes)
       StoreFloats(sum == 0 ? factor : LoadFloats(out + at) * factor, out + at);
     NarrowRows(out, 0, 1, width_, queries_[i].out);
-    if (queries_[i].log_sum_exp != nullptr) StoreAs(greatest + std::log(sum), queries_[i].log_sum_exp);
+    if (queries_[i].log_sum_exp != nullptr)
+      StoreAs(greatest + std::log(sum), queries_[i].log_sum_exp);
   }
 
   // With few queries, the keys lie along the lanes, and are read where they are.
@@ -147,18 +154,21 @@ class QueryGroup {
     std::array<float, kMostFewQueries> greatest{};
     std::array<float, kMostFewQueries> sums{};
     greatest.fill(-INFINITY);
-    for (int64_t i = 0; i < count_; ++i) WidenRows(queries_[i].query, 1, depth_, &room[i * query_step], 0);
+    for (int64_t i = 0; i < count_; ++i)
+      WidenRows(queries_[i].query, 1, depth_, &room[i * query_step], 0);
 
     const int64_t end_key = queries_[count_ - 1].end_key;
     for (int64_t first = queries_[0].first_key; first < end_key; first += kKeysInBlock) {
-      const KeyRange range = WriteBiases(first, std::min(kKeysInBlock, end_key - first), biases.data());
+      const KeyRange range =
+          WriteBiases(first, std::min(kKeysInBlock, end_key - first), biases.data());
       if (range.end == 0) continue;
       Dots({room.data(), query_step, scores + range.begin, kScoresStep, count_},
            keys_.From(first + range.begin, 0), range.end - range.begin, depth_);
       for (int64_t i = 0; i < count_; ++i) {
         float* row = scores + i * kScoresStep;
         for (int64_t at = 0; at < kKeysInBlock; at += kLanes)
-          StoreFloats(Scores(LoadFloats(row + at), LoadFloats(&biases[i * kKeysInBlock + at])), row + at);
+          StoreFloats(Scores(LoadFloats(row + at), LoadFloats(&biases[i * kKeysInBlock + at])),
+                      row + at);
         const float before = std::exchange(greatest[i], std::max(greatest[i], MaxOfRow(row)));
         const Floats top = Finite(Splat(greatest[i]));
         const Floats fade = Fade(top - Splat(before));
@@ -200,12 +210,14 @@ class QueryGroup {
     std::fill_n(greatest, kPanelWidth, -INFINITY);
     std::fill(&biases[count_ * kKeysInBlock], &biases[lanes * kKeysInBlock], -INFINITY);
     std::fill_n(lines.data(), (kKeysInBlock + kTileRows) * line_step, 0.0F);
-    for (int64_t i = 0; i < count_; ++i) WidenRows(queries_[i].query, 1, depth_, &lines[i * line_step], 0);
+    for (int64_t i = 0; i < count_; ++i)
+      WidenRows(queries_[i].query, 1, depth_, &lines[i * line_step], 0);
     TransposeSquares(lines.data(), line_step, lanes, depth_, queries, kPanelWidth);
 
     const int64_t end_key = queries_[count_ - 1].end_key;
     for (int64_t first = queries_[0].first_key; first < end_key; first += kKeysInBlock) {
-      const KeyRange range = WriteBiases(first, std::min(kKeysInBlock, end_key - first), biases.data());
+      const KeyRange range =
+          WriteBiases(first, std::min(kKeysInBlock, end_key - first), biases.data());
       const int64_t keys = range.end - range.begin;
       if (keys == 0) continue;
       TransposeSquares(biases.data(), kKeysInBlock, lanes, range.end, turned_biases, kPanelWidth);

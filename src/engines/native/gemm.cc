@@ -91,6 +91,22 @@ class Batch {
   bool is_swapped_ = false;
 };
 
+// A long row goes in stretches, so that no lane adds a long chain.
+void DotsInStretches(const FewRows& few, const Matrix& right, int64_t count, int64_t depth) {
+  constexpr int64_t kStretch = 576 * kLanes;
+  Dots(few, right, count, std::min(depth, kStretch));
+  if (depth <= kStretch) return;
+  const Scratch<float> more(few.count * few.sums_step);
+  for (int64_t k = kStretch; k < depth; k += kStretch) {
+    Dots({few.factors + k, few.factors_step, more.data(), few.sums_step, few.count},
+         right.From(0, k), count, std::min(depth - k, kStretch));
+    for (int64_t row = 0; row < few.count; ++row) {
+      for (int64_t at = row * few.sums_step; at < row * few.sums_step + count; ++at)
+        few.sums[at] += more[at];
+    }
+  }
+}
+
 void MultiplyFewRows(const Product& product, int64_t begin, int64_t end) {
   constexpr int64_t kMostWidth = 1024;
   const int64_t step = RoundUp(product.depth, kLanes);
@@ -102,7 +118,7 @@ void MultiplyFewRows(const Product& product, int64_t begin, int64_t end) {
   for (int64_t first = begin; first < end; first += kMostWidth) {
     const int64_t width = std::min(kMostWidth, end - first);
     if (takes_dots) {
-      Dots(few, product.right.From(first, 0), width, product.depth);
+      DotsInStretches(few, product.right.From(first, 0), width, product.depth);
     } else {
       for (int64_t row = 0; row < few.count; ++row)
         std::fill_n(few.sums + row * kMostWidth, RoundUp(width, kLanes), 0.0F);
@@ -116,20 +132,24 @@ void RunFewRows(const Batch& batch) {
   const Product& shape = batch.shape();
   const int64_t width = shape.right.HasDenseRows() ? kLanes : 256;
   const int64_t pieces = DivideUp(shape.columns, width);
-  const int64_t work = std::min(width, shape.columns) * shape.depth * (shape.rows + kProductsPerRead);
-  ShareOut(batch.Count() * pieces, DivideUp(kLeastSharedProducts, work), [&](int64_t begin, int64_t end) {
-    while (begin < end) {
-      const int64_t first = begin % pieces;
-      const int64_t last = std::min(pieces, first + end - begin);
-      MultiplyFewRows(batch[begin / pieces], first * width, std::min(last * width, shape.columns));
-      begin += last - first;
-    }
-  });
+  const int64_t work =
+      std::min(width, shape.columns) * shape.depth * (shape.rows + kProductsPerRead);
+  ShareOut(batch.Count() * pieces, DivideUp(kLeastSharedProducts, work),
+           [&](int64_t begin, int64_t end) {
+             while (begin < end) {
+               const int64_t first = begin % pieces;
+               const int64_t last = std::min(pieces, first + end - begin);
+               MultiplyFewRows(batch[begin / pieces], first * width,
+                               std::min(last * width, shape.columns));
+               begin += last - first;
+             }
+           });
 }
 
 void RunTiles(const Batch& batch) {
   const Product& shape = batch.shape();
-  const ProductBlocks blocks(shape.rows, shape.columns, shape.depth, batch.Count(), UsableThreads());
+  const ProductBlocks blocks(shape.rows, shape.columns, shape.depth, batch.Count(),
+                             UsableThreads());
   ShareOut(batch.Count() * blocks.Count(), blocks.Grain(), [&](int64_t begin, int64_t end) {
     for (int64_t block = begin; block < end; ++block) {
       const Product product = batch[block / blocks.Count()];
@@ -139,10 +159,12 @@ void RunTiles(const Batch& batch) {
   });
 }
 
-// The operand along the lanes must fill them, and is transposed unless it is dense across its lines.
+// The operand along the lanes must fill them, and is transposed unless it is dense across its
+// lines.
 bool PrefersLeftAlongLanes(const Product& product) {
   if (product.columns < kPanelWidth) return product.rows > product.columns;
-  return product.right.HasDenseRows() && product.rows < product.columns && product.rows < kBlockWidth;
+  return product.right.HasDenseRows() && product.rows < product.columns &&
+         product.rows < kBlockWidth;
 }
 
 void RunGemm(const GemmStep& /*step*/, std::span<const TensorView> views) {

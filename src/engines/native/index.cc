@@ -13,7 +13,8 @@ namespace {
 
 using IndexKind = IndexStep::Kind;
 
-// The order of the operands in the loops. The list comes first, so that its memory sets their order.
+// The order of the operands in the loops. The list comes first, so that its memory sets their
+// order.
 enum Picked : size_t { kListAt, kTableAt, kIndexAt };
 
 // Some passes of the innermost loop, which are the rows of the loop around it.
@@ -77,7 +78,8 @@ void MovePicksBy(const Picks& picks) {
 
 template <class T, IndexKind kKind>
 void MovePicks(const Picks& picks, bool is_index_wide) {
-  return is_index_wide ? MovePicksBy<T, kKind, int64_t>(picks) : MovePicksBy<T, kKind, int32_t>(picks);
+  return is_index_wide ? MovePicksBy<T, kKind, int64_t>(picks)
+                       : MovePicksBy<T, kKind, int32_t>(picks);
 }
 
 using PickMover = void (*)(const Picks& picks, bool is_index_wide);
@@ -107,7 +109,8 @@ PickMover MoverFor(IndexKind kind, const TensorView& list) {
 
 // Returns the table's slice at index 0, repeated to the list's shape.
 TensorView FirstSliceOf(const TensorView& table, const TensorView& list, const IndexStep& step) {
-  TensorView slice{table.storage, table.offset, table.dtype, table.element_bytes, list.rank, list.dims};
+  TensorView slice{table.storage,       table.offset, table.dtype,
+                   table.element_bytes, list.rank,    list.dims};
   if (table.Count() == 0) return slice;
   for (size_t i = 0; i < table.rank; ++i) {
     if (i != step.dim) slice.strides[i < step.dim ? i : i + step.index_rank - 1] = table.strides[i];
@@ -135,7 +138,8 @@ void Run(const IndexStep& step, const BoundStep& bound) {
   const int64_t down = DivideUp(whole.rows.length, rows);
   const int64_t tiles = across * down * loops.Count();
   // Two picks of a scatter may meet in the table, so one thread takes them all.
-  const int64_t grain = step.kind == IndexKind::kGather ? kElementsInTile / (rows * columns) : tiles;
+  const int64_t grain =
+      step.kind == IndexKind::kGather ? kElementsInTile / (rows * columns) : tiles;
   ShareOut(tiles, grain, [&](int64_t begin, int64_t end) {
     for (int64_t tile = begin; tile < end; ++tile) {
       const int64_t column = tile % across * columns;

@@ -48,9 +48,11 @@ HWY_INLINE float GreatestOf(const float* line, int64_t length) {
   int64_t at = 0;
   for (; at + 4 * kLanes <= length; at += 4 * kLanes) {
 #pragma GCC unroll 4
-    for (int64_t i = 0; i < 4; ++i) greatest[i] = hn::Max(greatest[i], LoadFloats(line + at + i * kLanes));
+    for (int64_t i = 0; i < 4; ++i)
+      greatest[i] = hn::Max(greatest[i], LoadFloats(line + at + i * kLanes));
   }
-  for (; at + kLanes <= length; at += kLanes) greatest[0] = hn::Max(greatest[0], LoadFloats(line + at));
+  for (; at + kLanes <= length; at += kLanes)
+    greatest[0] = hn::Max(greatest[0], LoadFloats(line + at));
   if (const VectorAt<false> rest{at, length - at}; at < length)
     greatest[1] = hn::Max(greatest[1], rest.Or(rest.Load(line), lowest));
   return MaxOf(hn::Max(hn::Max(greatest[0], greatest[1]), hn::Max(greatest[2], greatest[3])));
@@ -104,10 +106,13 @@ void Softmaxes(const Lines& lines, int64_t length, bool takes_log) {
     auto* out = lines.Of<float>(NormalizeStep::kOut, line);
     const float greatest = GreatestOf(in, length);
     if (takes_log) {
-      const auto sum = static_cast<float>(SumOfTerms(length, Exponentials<false>{in, out, greatest}));
-      ForEachVector(0, length, Rescale{.in = in, .out = out, .centre = greatest, .term = -std::log(sum)});
+      const auto sum =
+          static_cast<float>(SumOfTerms(length, Exponentials<false>{in, out, greatest}));
+      ForEachVector(0, length,
+                    Rescale{.in = in, .out = out, .centre = greatest, .term = -std::log(sum)});
     } else {
-      const auto sum = static_cast<float>(SumOfTerms(length, Exponentials<true>{in, out, greatest}));
+      const auto sum =
+          static_cast<float>(SumOfTerms(length, Exponentials<true>{in, out, greatest}));
       ForEachVector(0, length, Rescale{.in = out, .out = out, .factor = 1 / sum});
     }
   }
@@ -133,7 +138,8 @@ HWY_INLINE void SoftmaxesOfColumns(float* first, int64_t step, int64_t length, b
   CarefulPath path;
   const Floats factor = takes_log ? Splat(1) : Splat(1) / total;
   const Floats term = takes_log ? hn::Neg(Log()(total, path)) : Splat(-0.0F);
-  for (float* at = first; at != end; at += step) StoreFloats(hn::MulAdd(LoadFloats(at), factor, term), at);
+  for (float* at = first; at != end; at += step)
+    StoreFloats(hn::MulAdd(LoadFloats(at), factor, term), at);
 }
 
 // Where neighbouring lines lie side by side in memory, they can lie along the lanes as they are.
@@ -146,28 +152,31 @@ bool TrySoftmaxesAcross(const TensorView& in, const TensorView& out, bool takes_
   const int64_t length = in.dims[last];
   OuterLoops loops(std::array{&in, &out}, last);
   const OuterLoops::Loop across = loops.Remove(0);
-  if (length == 1 || length > kLongestLine || across.length < kLanes || across.step[0] != in.element_bytes)
+  if (length == 1 || length > kLongestLine || across.length < kLanes ||
+      across.step[0] != in.element_bytes)
     return false;
   const int64_t width =
       RoundUp(std::min({kElementsInBlock / length, kMostColumns, across.length}), 2 * kLanes);
   const int64_t step = width + kLanes;  // The rows then do not compete for places in the cache.
   const int64_t pieces = DivideUp(across.length, width);
-  ShareOut(loops.Count() * pieces, DivideUp(kElementsInBlock / 8, width * length), [&](int64_t begin, int64_t end) {
-    const Scratch<float> block(length * step);
-    for (int64_t piece = begin; piece < end; ++piece) {
-      const OuterLoops::Addresses at = loops.At(piece / pieces);
-      const int64_t first = piece % pieces * width;
-      const int64_t count = std::min(width, across.length - first);
-      const auto matrix = [&](const TensorView& view, size_t operand) {
-        return Matrix{at[operand], view.dtype, view.element_bytes, view.strides[last] * view.element_bytes,
-                      across.step[operand]}.From(0, first);
-      };
-      WidenRows(matrix(in, 0), length, count, block.data(), step);
-      for (int64_t column = 0; column < count; column += kLanes)
-        SoftmaxesOfColumns(&block[column], step, length, takes_log);
-      NarrowRows(block.data(), step, length, count, matrix(out, 1));
-    }
-  });
+  ShareOut(loops.Count() * pieces, DivideUp(kElementsInBlock / 8, width * length),
+           [&](int64_t begin, int64_t end) {
+             const Scratch<float> block(length * step);
+             for (int64_t piece = begin; piece < end; ++piece) {
+               const OuterLoops::Addresses at = loops.At(piece / pieces);
+               const int64_t first = piece % pieces * width;
+               const int64_t count = std::min(width, across.length - first);
+               const auto matrix = [&](const TensorView& view, size_t operand) {
+                 return Matrix{at[operand], view.dtype, view.element_bytes,
+                               view.strides[last] * view.element_bytes, across.step[operand]}
+                     .From(0, first);
+               };
+               WidenRows(matrix(in, 0), length, count, block.data(), step);
+               for (int64_t column = 0; column < count; column += kLanes)
+                 SoftmaxesOfColumns(&block[column], step, length, takes_log);
+               NarrowRows(block.data(), step, length, count, matrix(out, 1));
+             }
+           });
   return true;
 }
 
@@ -179,14 +188,24 @@ void Norms(const NormalizeStep& step, const Lines& lines, int64_t length, int64_
     auto* out = lines.Of<float>(NormalizeStep::kOut, line);
     const float* weights = lines.Of<float>(NormalizeStep::kWeight, line);
     const float* biases = lines.Of<float>(NormalizeStep::kBias, line);
-    const float mean = step.kind == NormalizeStep::Kind::kRms
-                           ? 0
-                           : static_cast<float>(SumOfTerms(length, Deviations<false>{in, 0}) * share);
-    const double variance = SumOfTerms(length, Deviations<true>{in, mean}) * share;
+    const bool centres = step.kind != NormalizeStep::Kind::kRms;
+    float mean =
+        centres ? static_cast<float>(SumOfTerms(length, Deviations<false>{in, 0}) * share) : 0;
+    double variance = SumOfTerms(length, Deviations<true>{in, mean}) * share;
+    // Where the line hardly varies, the mean's rounding errors would pass for its variation.
+    if (16 * variance < double{mean} * mean) {
+      mean += static_cast<float>(SumOfTerms(length, Deviations<false>{in, mean}) * share);
+      variance = SumOfTerms(length, Deviations<true>{in, mean}) * share;
+    }
     const auto factor = static_cast<float>(1 / std::sqrt(variance + step.epsilon));
     if (shared == 1) {
       ForEachVector(0, length,
-                    Rescale{.in = in, .out = out, .centre = mean, .factor = factor, .weights = weights, .biases = biases});
+                    Rescale{.in = in,
+                            .out = out,
+                            .centre = mean,
+                            .factor = factor,
+                            .weights = weights,
+                            .biases = biases});
     }
     for (int64_t part = 0; shared > 1 && part * shared < length; ++part) {
       ForEachVector(part * shared, (part + 1) * shared,

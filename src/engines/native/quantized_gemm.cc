@@ -58,7 +58,8 @@ class Weights final : public LineSource {
     }
     const int64_t in_group = group_ / kChunk;
     const int64_t skipped = k % group_ / kChunk;
-    WidenRows(scales_.From(line, k / group_), lines, DivideUp(skipped + chunks, in_group), to, chunks);
+    WidenRows(scales_.From(line, k / group_), lines, DivideUp(skipped + chunks, in_group), to,
+              chunks);
     for (; lines > 0; --lines, to += chunks) {
       for (int64_t group = (skipped + chunks - 1) / in_group, end = chunks; end > 0; --group) {
         const int64_t begin = std::max<int64_t>(group * in_group - skipped, 0);
@@ -118,7 +119,8 @@ class Weights final : public LineSource {
       const Floats scale = Splat(scales[at / kChunk]) * unit;
 #pragma GCC unroll 8
       for (int64_t i = at; i < at + kChunk; i += kLanes)
-        StoreFloats(hn::ConvertTo(df, hn::PromoteTo(di, LoadBytes(narrow, bytes + i))) * scale, to + i);
+        StoreFloats(hn::ConvertTo(df, hn::PromoteTo(di, LoadBytes(narrow, bytes + i))) * scale,
+                    to + i);
     }
   }
 
@@ -131,7 +133,9 @@ class Weights final : public LineSource {
       if (offsets_.data != nullptr) WidenRows(offsets_.From(line, group), 1, 1, offset, 0);
       for (const int64_t end = std::min(depth, (group + 1) * group_ - k); at < end; ++at) {
         const uint8_t byte = *At(line, k + at);
-        const int bits = !is_int4_ ? byte : (PlaceOf(line, k + at) & 1) != 0 ? byte & 0xF0 : byte << 4;
+        const int bits = !is_int4_                          ? byte
+                         : (PlaceOf(line, k + at) & 1) != 0 ? byte & 0xF0
+                                                            : byte << 4;
         const int weight = static_cast<int8_t>(bits) / (is_int4_ ? 16 : 1);
         to[at] = (static_cast<float>(weight) + offset[0]) * scale[0];
       }
@@ -185,7 +189,8 @@ class FixedPointRows {
     return true;
   }
 
-  void Multiply(const Weights& weights, int64_t begin, int64_t end, const Destination& result) const {
+  void Multiply(const Weights& weights, int64_t begin, int64_t end,
+                const Destination& result) const {
     constexpr int64_t kLinesAhead = 4 * kLanes;
     const Scratch<float> room(2 * (scales_step_ + kLanes));
     float* own_scales = room.data();
@@ -224,7 +229,8 @@ class FixedPointRows {
     const Floats factor = Splat(std::bit_cast<float>((254 + 14 - exponent) << 23));
     const hn::Rebind<int16_t, decltype(df)> half;
     for (int64_t i = 0; i < kChunk; i += kLanes)
-      hn::StoreU(hn::DemoteTo(half, hn::NearestInt(LoadFloats(chunk + i) * factor)), half, integers + i);
+      hn::StoreU(hn::DemoteTo(half, hn::NearestInt(LoadFloats(chunk + i) * factor)), half,
+                 integers + i);
     return true;
   }
 
@@ -247,8 +253,9 @@ class FixedPointRows {
     constexpr int kBits = 16 / kInLane;
     Ints other = hn::Zero(di);
     Ints sums = hn::Zero(di);
-    const Shorts at_top[] = {hn::ShiftLeft<16 - kBits>(packed), hn::ShiftLeft<(16 - 2 * kBits) % 16>(packed),
-                             hn::ShiftLeft<4>(packed), packed};
+    const Shorts at_top[] = {hn::ShiftLeft<16 - kBits>(packed),
+                             hn::ShiftLeft<(16 - 2 * kBits) % 16>(packed), hn::ShiftLeft<4>(packed),
+                             packed};
 #pragma GCC unroll 4
     for (int64_t j = 0; j < kInLane; ++j) {
       sums = hn::ReorderWidenMulAccumulate(di, hn::ShiftRight<16 - kBits>(at_top[j]),
@@ -262,7 +269,7 @@ class FixedPointRows {
     if constexpr (kInVector <= kChunk) {
       return Splat(*scales);
     } else {
-      const Ints chunks = hn::ShiftRight<kInLane == 4 ? 2 : 3>(hn::Iota(di, 0));
+      const Ints chunks = hn::ShiftRight < kInLane == 4 ? 2 : 3 > (hn::Iota(di, 0));
       return hn::TableLookupLanes(LoadFloats(scales), hn::IndicesFromVec(df, chunks));
     }
   }
@@ -284,12 +291,14 @@ class FixedPointRows {
 #pragma GCC unroll 2
       for (size_t k = 0; k < whole; k += kInVector, bytes += kVectorBytes) {
         PrefetchLines<kCacheLine>(bytes, kPrefetchBytes);
-        sum = hn::MulAdd(SumsOfVector(LoadBytes(ds, bytes), integers + k), Spread(scales + k / kChunk), sum);
+        sum = hn::MulAdd(SumsOfVector(LoadBytes(ds, bytes), integers + k),
+                         Spread(scales + k / kChunk), sum);
       }
       if (rest != 0) {
         PrefetchLines<kCacheLine>(bytes, kPrefetchBytes);
-        sum = hn::MulAdd(SumsOfVector(hn::BitCast(ds, LoadSome<Fp32>(bytes, rest)), integers + whole),
-                         hn::IfThenElseZero(in_rest, Spread(scales + whole / kChunk)), sum);
+        sum =
+            hn::MulAdd(SumsOfVector(hn::BitCast(ds, LoadSome<Fp32>(bytes, rest)), integers + whole),
+                       hn::IfThenElseZero(in_rest, Spread(scales + whole / kChunk)), sum);
       }
       dots[line] = sum;
     }
@@ -332,7 +341,8 @@ void RunQuantizedGemm(const QuantizedGemmStep& step, std::span<const TensorView>
   }
   const FloatLines floats(left);
   const bool turns = rows < columns && rows < kBlockWidth;
-  const ProductBlocks blocks(turns ? columns : rows, turns ? rows : columns, depth, 1, UsableThreads());
+  const ProductBlocks blocks(turns ? columns : rows, turns ? rows : columns, depth, 1,
+                             UsableThreads());
   ShareOut(blocks.Count(), blocks.Grain(), [&](int64_t begin, int64_t end) {
     for (int64_t block = begin; block < end; ++block) {
       if (turns) {

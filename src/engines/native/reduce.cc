@@ -89,7 +89,8 @@ HWY_INLINE T ReduceLine(const T* line, int64_t length) {
       }
       all = Op::Join(Op::Join(parts[0], parts[1]), Op::Join(parts[2], parts[3]));
     }
-    for (; at + kCount <= length; at += kCount) all = Op::Join(all, Op::Term(Vector::Load(line + at)));
+    for (; at + kCount <= length; at += kCount)
+      all = Op::Join(all, Op::Term(Vector::Load(line + at)));
     result = JoinLanes<Op, T, sizeof all>(all);
   }
   for (; at < length; ++at) result = Op::Join(result, Op::Term(line[at]));
@@ -136,12 +137,15 @@ template <class Op, class T>
 void ReduceColumns(const Columns& columns) {
   using Vector = VectorOf<T>;
   const Columns own = columns;
-  const auto row = [&](int64_t i) { return reinterpret_cast<const T*>(own.first + i * own.row_step); };
+  const auto row = [&](int64_t i) {
+    return reinterpret_cast<const T*>(own.first + i * own.row_step);
+  };
   T* results = reinterpret_cast<T*>(own.results);
   int64_t at = 0;
   for (; at + Vector::kCount <= own.count; at += Vector::kCount) {
     auto result = Op::Term(Vector::Load(row(0) + at));
-    for (int64_t i = 1; i < own.rows; ++i) result = Op::Join(result, Op::Term(Vector::Load(row(i) + at)));
+    for (int64_t i = 1; i < own.rows; ++i)
+      result = Op::Join(result, Op::Term(Vector::Load(row(i) + at)));
     if (own.continues) result = Op::Join(Vector::Load(results + at), result);
     std::memcpy(results + at, &result, sizeof result);
   }
@@ -189,33 +193,37 @@ void RunAcrossLines(const ReduceStep& step, const TensorView& in, const TensorVi
   const int64_t length = in.dims[in.rank - 1];
   const int64_t row_step = length == 1 ? 0 : in.strides[in.rank - 1] * in.element_bytes;
   const int64_t size = SizeOf(step.dtype);
-  const bool is_ready = in.dtype == step.dtype && across.step[0] == size && AddressOf(in.storage) % size == 0;
+  const bool is_ready =
+      in.dtype == step.dtype && across.step[0] == size && AddressOf(in.storage) % size == 0;
   const int64_t width = std::min(is_ready ? kMostColumns : kMostColumns / 4, across.length);
   const int64_t pieces = DivideUp(across.length, width);
-  ShareOut(loops.Count() * pieces, DivideUp(kLeastSharedElements, width * length), [&](int64_t begin, int64_t end) {
-    const Scratch<uint8_t> results(width * size);
-    const Scratch<uint8_t> staged(is_ready ? 0 : kRows * width * size);
-    for (int64_t piece = begin; piece < end; ++piece) {
-      const OuterLoops::Addresses at = loops.At(piece / pieces);
-      const int64_t first = piece % pieces * width;
-      const int64_t count = std::min(width, across.length - first);
-      for (int64_t row = 0; row < length; row += kRows) {
-        uint8_t* corner = at[0] + first * across.step[0] + row * row_step;
-        Columns columns{corner, row_step, std::min(kRows, length - row), count, results.data(), row != 0};
-        if (!is_ready) {
-          const TensorView from = GridAt(corner, in.dtype, columns.rows, row_step, count, across.step[0]);
-          columns.first = staged.data();
-          columns.row_step = count * size;
-          Map({}, {}, step.dtype, {&from, 1},
-              GridAt(staged.data(), step.dtype, columns.rows, count * size, count, size));
-        }
-        kernels.columns(columns);
-      }
-      const TensorView from = GridAt(results.data(), step.dtype, 1, 0, count, size);
-      Map({}, {}, out.dtype, {&from, 1},
-          GridAt(at[1] + first * across.step[1], out.dtype, 1, 0, count, across.step[1]));
-    }
-  });
+  ShareOut(loops.Count() * pieces, DivideUp(kLeastSharedElements, width * length),
+           [&](int64_t begin, int64_t end) {
+             const Scratch<uint8_t> results(width * size);
+             const Scratch<uint8_t> staged(is_ready ? 0 : kRows * width * size);
+             for (int64_t piece = begin; piece < end; ++piece) {
+               const OuterLoops::Addresses at = loops.At(piece / pieces);
+               const int64_t first = piece % pieces * width;
+               const int64_t count = std::min(width, across.length - first);
+               for (int64_t row = 0; row < length; row += kRows) {
+                 uint8_t* corner = at[0] + first * across.step[0] + row * row_step;
+                 Columns columns{corner, row_step,       std::min(kRows, length - row),
+                                 count,  results.data(), row != 0};
+                 if (!is_ready) {
+                   const TensorView from =
+                       GridAt(corner, in.dtype, columns.rows, row_step, count, across.step[0]);
+                   columns.first = staged.data();
+                   columns.row_step = count * size;
+                   Map({}, {}, step.dtype, {&from, 1},
+                       GridAt(staged.data(), step.dtype, columns.rows, count * size, count, size));
+                 }
+                 kernels.columns(columns);
+               }
+               const TensorView from = GridAt(results.data(), step.dtype, 1, 0, count, size);
+               Map({}, {}, out.dtype, {&from, 1},
+                   GridAt(at[1] + first * across.step[1], out.dtype, 1, 0, count, across.step[1]));
+             }
+           });
 }
 
 void RunReduce(const ReduceStep& step, std::span<const TensorView> views) {

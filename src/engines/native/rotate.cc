@@ -41,9 +41,10 @@ struct TurnNeighbours : Rotation {
 
 void RotateLines(const Lines& lines, int64_t length, RotateStep::Pairs pairs) {
   for (int64_t line = 0; line < lines.count; ++line) {
-    const Rotation rotation{lines.Of<float>(RotateStep::kInput, line), lines.Of<float>(RotateStep::kCos, line),
-                            lines.Of<float>(RotateStep::kSin, line), lines.Of<float>(RotateStep::kOut, line),
-                            length / 2};
+    const Rotation rotation{lines.Of<float>(RotateStep::kInput, line),
+                            lines.Of<float>(RotateStep::kCos, line),
+                            lines.Of<float>(RotateStep::kSin, line),
+                            lines.Of<float>(RotateStep::kOut, line), length / 2};
     if (pairs == RotateStep::Pairs::kHalves) {
       ForEachVector(0, length / 2, TurnHalves{rotation});
     } else {
@@ -58,7 +59,8 @@ void RunRotate(const RotateStep& step, std::span<const TensorView> views) {
                {views[RotateStep::kCos], ACL_FLOAT},
                {views[RotateStep::kSin], ACL_FLOAT},
                {views[RotateStep::kOut], ACL_FLOAT, true}},
-              x.rank - 1, 2, [&](const Lines& lines) { RotateLines(lines, x.dims[x.rank - 1], step.pairs); });
+              x.rank - 1, 2,
+              [&](const Lines& lines) { RotateLines(lines, x.dims[x.rank - 1], step.pairs); });
 }
 
 }  // namespace

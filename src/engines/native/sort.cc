@@ -44,7 +44,9 @@ void SortManyKeys(const Key* keys, int64_t length, int64_t* order) {
   Item* from = room.data();
   Item* to = from + length;
   std::array<std::array<Position, 256>, sizeof(Key)> counts{};
-  const auto byte_of = [](Key key, size_t place) { return static_cast<uint8_t>(key >> (8 * place)); };
+  const auto byte_of = [](Key key, size_t place) {
+    return static_cast<uint8_t>(key >> (8 * place));
+  };
   for (int64_t i = 0; i < length; ++i) {
     from[i] = {keys[i], static_cast<Position>(i)};
     for (size_t place = 0; place < sizeof(Key); ++place) ++counts[place][byte_of(keys[i], place)];

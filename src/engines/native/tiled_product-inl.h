@@ -1,5 +1,5 @@
-// A matrix product with many rows and columns. One operand is packed into panels that stay in the L2
-// cache, and lies along the vectors' lanes. The other is widened a few rows at a time.
+// A matrix product with many rows and columns. One operand is packed into panels that stay in the
+// L2 cache, and lies along the vectors' lanes. The other is widened a few rows at a time.
 #if defined(FOOTHILL_ENGINES_NATIVE_TILED_PRODUCT_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef FOOTHILL_ENGINES_NATIVE_TILED_PRODUCT_INL_H_
 #undef FOOTHILL_ENGINES_NATIVE_TILED_PRODUCT_INL_H_
@@ -72,7 +72,8 @@ class LineSource {
 
 HWY_INLINE void PrefetchBytes(const uint8_t* from, int64_t distance, int64_t count) {
   asm volatile("");  // GCC drops the calls of a function that does nothing but prefetch.
-  for (int64_t at = 0; at < count; at += int64_t{kCacheLine}) PrefetchLines<kCacheLine>(from, distance + at);
+  for (int64_t at = 0; at < count; at += int64_t{kCacheLine})
+    PrefetchLines<kCacheLine>(from, distance + at);
 }
 
 class FloatLines final : public LineSource {
@@ -109,7 +110,8 @@ class ProductBlocks {
     int64_t down = DivideUp(rows, kMostBlockRows);
     const auto is_uneven = [&] {
       const int64_t blocks = products * across_ * down;
-      return blocks < 8 * threads && (blocks % threads != 0 || columns % width_ != 0) && threads > 1;
+      return blocks < 8 * threads && (blocks % threads != 0 || columns % width_ != 0) &&
+             threads > 1;
     };
     while (is_uneven() && (down + 1) * kStripRows <= rows && down < threads) ++down;
     height_ = RoundUp(DivideUp(rows, down), kTileRows);
@@ -140,7 +142,8 @@ class ProductBlocks {
       for (int64_t strip = top; strip < bottom; strip += strip_rows) {
         const int64_t rows = std::min(strip_rows, bottom - strip);
         float* sums = all_sums.data() + (is_one_pass ? 0 : (strip - top) * sums_step);
-        MultiplyStrip(left, {strip, rows, k, depth}, lines.data(), panels.data(), width, sums, sums_step);
+        MultiplyStrip(left, {strip, rows, k, depth}, lines.data(), panels.data(), width, sums,
+                      sums_step);
         if (k + depth < depth_) continue;
         if (turns) {
           StoreTurned(sums, sums_step, rows, width, result.From(strip, first).Transposed());
@@ -165,7 +168,8 @@ class ProductBlocks {
       constexpr int64_t kRowsTogether = 8;
       for (int64_t row = 0; row < depth; row += kRowsTogether) {
         const int64_t rows = std::min(kRowsTogether, depth - row);
-        for (int64_t next = row + kRowsTogether; next < std::min(row + 2 * kRowsTogether, depth); ++next)
+        for (int64_t next = row + kRowsTogether; next < std::min(row + 2 * kRowsTogether, depth);
+             ++next)
           PrefetchBytes(across->At(k + next, first), 0, width * across->element_bytes);
         for (int64_t at = 0; at < width; at += kPanelWidth) {
           WidenRows(across->From(k + row, first + at), rows, std::min(kPanelWidth, width - at),
@@ -180,13 +184,14 @@ class ProductBlocks {
       source.Widen(first + at, count, k, depth, lines, step);
       std::fill(lines + count * step, lines + kLanes * step, 0.0F);
       TransposeSquares(lines, step, kLanes, depth,
-                       panels + (at - at % kPanelWidth) * depth_step_ + at % kPanelWidth, kPanelWidth);
+                       panels + (at - at % kPanelWidth) * depth_step_ + at % kPanelWidth,
+                       kPanelWidth);
     }
   }
 
   // Rows that only fill up a tile are zeros, since stale subnormal values would slow some CPUs.
-  void MultiplyStrip(const LineSource& source, const Strip& strip, float* lines, const float* panels,
-                     int64_t width, float* sums, int64_t sums_step) const {
+  void MultiplyStrip(const LineSource& source, const Strip& strip, float* lines,
+                     const float* panels, int64_t width, float* sums, int64_t sums_step) const {
     const Matrix* across = source.Across();
     if (across != nullptr) {
       if (strip.rows < kStripRows) std::fill_n(lines, strip.depth * kStripRows, 0.0F);

@@ -21,10 +21,12 @@ inline void Build(const SiluBackwardArguments& args, Plan& plan) {
 struct GluHalves {
   GluHalves(const Argument& whole, int64_t dim) : gate(whole), value(whole) {
     const auto rank = static_cast<int64_t>(whole.rank);
-    if (dim < -rank || dim >= rank) FailInvalid("dim is {}, but {} has {} dimensions", dim, whole.Name(), rank);
+    if (dim < -rank || dim >= rank)
+      FailInvalid("dim is {}, but {} has {} dimensions", dim, whole.Name(), rank);
     const auto along = static_cast<size_t>(dim < 0 ? dim + rank : dim);
     if (whole.dims[along] % 2 != 0)
-      FailInvalid("{} has shape {}; along dim {} it must be even", whole.Name(), ShapeText(whole.shape()), dim);
+      FailInvalid("{} has shape {}; along dim {} it must be even", whole.Name(),
+                  ShapeText(whole.shape()), dim);
     gate.dims[along] = value.dims[along] = whole.dims[along] / 2;
     if (whole.Count() != 0) value.offset += gate.dims[along] * whole.strides[along];
   }
@@ -59,14 +61,16 @@ inline void Infer(const GeGluV3Arguments& args, Outputs& outputs) {
   RequireWithin("approximate", args.approximate, 0, 1);
   const GluHalves x(args.self, args.dim);
   for (const Argument* out : {&args.out, &args.outGelu})
-    outputs.Expect(*out, {.like = x.gate, .dtype = args.self.dtype, .shape_reason = "half of self"});
+    outputs.Expect(*out,
+                   {.like = x.gate, .dtype = args.self.dtype, .shape_reason = "half of self"});
 }
 
 inline void Build(const GeGluV3Arguments& args, Plan& plan) {
   GluHalves x(args.self, args.dim);
   if (!args.activateLeft) std::swap(x.gate, x.value);
   const bool is_exact = args.self.dtype == ACL_FLOAT;
-  const Tensor gelu = is_exact ? Tensor(args.outGelu) : plan.PrivateTemporary(ACL_FLOAT, x.gate.shape());
+  const Tensor gelu =
+      is_exact ? Tensor(args.outGelu) : plan.PrivateTemporary(ACL_FLOAT, x.gate.shape());
   plan.Map({args.approximate == 0 ? &kGeluV2Function : &kGeluFunction}, {x.gate}, gelu);
   plan.Map({&kMulFunction}, {gelu, x.value}, args.out);
   if (!is_exact) plan.Copy(gelu, args.outGelu);

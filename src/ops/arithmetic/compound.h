@@ -23,18 +23,21 @@ inline void Infer(const GerArguments& args, Outputs& outputs) {
 }
 
 inline void Build(const GerArguments& args, Plan& plan) {
-  plan.Map({&kMulFunction, PromotedDtypeOf(args.all)}, {Inserted(args.self, 1), args.vec2}, args.out);
+  plan.Map({&kMulFunction, PromotedDtypeOf(args.all)}, {Inserted(args.self, 1), args.vec2},
+           args.out);
 }
 
 inline void Infer(const SumArguments& args, Outputs& outputs) { InferPromoted(args.all, outputs); }
 
 inline void Build(const SumArguments& args, Plan& plan) {
-  const aclDataType dtype = args.out.element_bytes == 2 ? SumDtypeFor(args.out.dtype) : args.out.dtype;
+  const aclDataType dtype =
+      args.out.element_bytes == 2 ? SumDtypeFor(args.out.dtype) : args.out.dtype;
   Tensor sum = args.tensors.front();
   if (args.tensors.size() == 1) return plan.Copy(sum, args.out);
   const Tensor partial = plan.PrivateTemporary(dtype, args.out.shape());
   for (const Argument& next : args.tensors.subspan(1)) {
-    plan.Map({&kAddFunction, dtype, {1}}, {sum, next}, &next == &args.tensors.back() ? args.out : partial);
+    plan.Map({&kAddFunction, dtype, {1}}, {sum, next},
+             &next == &args.tensors.back() ? args.out : partial);
     sum = partial;
   }
 }

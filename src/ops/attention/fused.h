@@ -16,23 +16,28 @@ class AttentionCall {
     RequireWithin("numKeyValueHeads", args.numKeyValueHeads, 0, args.numHeads);
     key_heads_ = args.numKeyValueHeads == 0 ? args.numHeads : args.numKeyValueHeads;
     if (args.numHeads % key_heads_ != 0)
-      FailInvalid("numHeads is {}; it must be a multiple of numKeyValueHeads, which is {}", args.numHeads, key_heads_);
+      FailInvalid("numHeads is {}; it must be a multiple of numKeyValueHeads, which is {}",
+                  args.numHeads, key_heads_);
     query_ = ByHeads(args.query, args.numHeads);
     if (args.key.size() != args.value.size() || args.key.empty() ||
         (args.key.size() != 1 && std::ssize(args.key) != batches())) {
-      FailInvalid("key has {} tensors and value has {}; both must have one, or one for each of {} batches",
-                  args.key.size(), args.value.size(), batches());
+      FailInvalid(
+          "key has {} tensors and value has {}; both must have one, or one for each of {} batches",
+          args.key.size(), args.value.size(), batches());
     }
   }
 
   void Infer(Outputs& outputs) const {
     RequireWithin("sparseMode", args_.sparseMode, 0, 4);
-    if (query_.dims[3] == 0) FailInvalid("query has shape {}; its heads must not be empty", ShapeText(args_.query.shape()));
+    if (query_.dims[3] == 0)
+      FailInvalid("query has shape {}; its heads must not be empty",
+                  ShapeText(args_.query.shape()));
     const int64_t width = ByHeads(args_.value[0], key_heads_).dims[3];
     for (size_t i = 0; i < args_.key.size(); ++i) {
       const int64_t keys = ByHeads(args_.key[i], key_heads_).dims[2];
       const int64_t own = args_.key.size() == 1 ? batches() : 1;
-      RequireShape(args_.key[i], InLayout({own, key_heads_, keys, query_.dims[3]}), "to suit query");
+      RequireShape(args_.key[i], InLayout({own, key_heads_, keys, query_.dims[3]}),
+                   "to suit query");
       RequireShape(args_.value[i], InLayout({own, key_heads_, keys, width}), "to suit key");
       if (args_.pseShift != nullptr) PerPair(*args_.pseShift, keys);
       if (ReadsMask()) PerPair(*args_.attenMask, keys);
@@ -42,16 +47,21 @@ class AttentionCall {
       KeysOf(batch);
     }
     if (args_.sparseMode != 0 && queries() > 1 && args_.attenMask == nullptr)
-      Fail(ACLNN_ERR_PARAM_NULLPTR, "attenMask is null, but sparseMode {} needs it", args_.sparseMode);
+      Fail(ACLNN_ERR_PARAM_NULLPTR, "attenMask is null, but sparseMode {} needs it",
+           args_.sparseMode);
     Shape out{batches(), args_.numHeads, queries(), width};
     out = args_.inputLayout == "BNSD_BSND" ? Shape{out[0], out[2], out[1], out[3]} : InLayout(out);
-    outputs.Expect(args_.attentionOut, {.like = out.AsView(), .dtype = args_.query.dtype, .shape_reason = "a row for each query"});
+    outputs.Expect(
+        args_.attentionOut,
+        {.like = out.AsView(), .dtype = args_.query.dtype, .shape_reason = "a row for each query"});
     if (args_.softmaxLse == nullptr) {
-      if (args_.softmaxLseFlag) Fail(ACLNN_ERR_PARAM_NULLPTR, "softmaxLse is null, but softmaxLseFlag is set");
+      if (args_.softmaxLseFlag)
+        Fail(ACLNN_ERR_PARAM_NULLPTR, "softmaxLse is null, but softmaxLseFlag is set");
     } else if (args_.softmaxLseFlag) {
-      outputs.Expect(*args_.softmaxLse, {.like = Shape{batches(), args_.numHeads, queries(), 1}.AsView(),
-                                         .dtype = ACL_FLOAT,
-                                         .shape_reason = "one for each query of each head"});
+      outputs.Expect(*args_.softmaxLse,
+                     {.like = Shape{batches(), args_.numHeads, queries(), 1}.AsView(),
+                      .dtype = ACL_FLOAT,
+                      .shape_reason = "one for each query of each head"});
     } else {
       outputs.Accept(*args_.softmaxLse);
     }
@@ -69,9 +79,12 @@ class AttentionCall {
   bool HasHeadsFirst() const { return args_.inputLayout.starts_with("BNSD"); }
 
   bool IsRagged() const {
-    return args_.key.size() > 1 || args_.actualSeqLengths != nullptr || args_.actualSeqLengthsKv != nullptr;
+    return args_.key.size() > 1 || args_.actualSeqLengths != nullptr ||
+           args_.actualSeqLengthsKv != nullptr;
   }
-  bool ReadsMask() const { return args_.attenMask != nullptr && (args_.sparseMode < 2 || queries() == 1); }
+  bool ReadsMask() const {
+    return args_.attenMask != nullptr && (args_.sparseMode < 2 || queries() == 1);
+  }
 
   Shape InLayout(Shape shape) const {
     if (HasHeadsFirst()) return shape;
@@ -97,11 +110,14 @@ class AttentionCall {
     const bool has_row_per_batch = queries() == 1 && given.dims[0] == batches();
     if (view.rank == 2) view = Inserted(view, has_row_per_batch ? 1 : 0);
     if (view.rank == 3) view = Inserted(view, 1);
-    const auto fits = [&](size_t dim, int64_t length) { return view.dims[dim] == 1 || view.dims[dim] == length; };
-    if (!fits(0, batches()) || !fits(1, args_.numHeads) || (view.dims[2] != 1 && view.dims[2] < queries()) ||
-        view.dims[3] < keys) {
-      FailInvalid("{} has shape {}, which does not cover {} batches of {} heads, {} queries and {} keys",
-                  given.Name(), ShapeText(given.shape()), batches(), args_.numHeads, queries(), keys);
+    const auto fits = [&](size_t dim, int64_t length) {
+      return view.dims[dim] == 1 || view.dims[dim] == length;
+    };
+    if (!fits(0, batches()) || !fits(1, args_.numHeads) ||
+        (view.dims[2] != 1 && view.dims[2] < queries()) || view.dims[3] < keys) {
+      FailInvalid(
+          "{} has shape {}, which does not cover {} batches of {} heads, {} queries and {} keys",
+          given.Name(), ShapeText(given.shape()), batches(), args_.numHeads, queries(), keys);
     }
     view.dims[2] = std::min(view.dims[2], queries());
     view.dims[3] = keys;
@@ -112,15 +128,19 @@ class AttentionCall {
                        int64_t whole) const {
     if (lengths == nullptr || lengths->empty()) return whole;
     if (lengths->size() != 1 && std::ssize(*lengths) < batches())
-      FailInvalid("{} has {} elements; it must have one, or one for each of {} batches", name, lengths->size(), batches());
+      FailInvalid("{} has {} elements; it must have one, or one for each of {} batches", name,
+                  lengths->size(), batches());
     const int64_t length = (*lengths)[lengths->size() == 1 ? 0 : batch];
-    if (length < 0 || length > whole) FailInvalid("{} has a length of {}; it must be from 0 to {}", name, length, whole);
+    if (length < 0 || length > whole)
+      FailInvalid("{} has a length of {}; it must be from 0 to {}", name, length, whole);
     return length;
   }
 
   // Ascend ignores the actual length of a single query.
   int64_t QueriesOf(int64_t batch) const {
-    return queries() == 1 ? 1 : ActualLength(args_.actualSeqLengths, "actualSeqLengths", batch, queries());
+    return queries() == 1
+               ? 1
+               : ActualLength(args_.actualSeqLengths, "actualSeqLengths", batch, queries());
   }
 
   int64_t KeysOf(int64_t batch) const {
@@ -132,7 +152,9 @@ class AttentionCall {
     AttentionStep step{.scale = static_cast<float>(args_.scaleValue)};
     const int64_t mode = args_.sparseMode;
     if (args_.attenMask == nullptr || queries() == 1 || mode == 1) return step;
-    const auto bounded = [](int64_t tokens) { return std::clamp(tokens, -kMaxViewSize, kMaxViewSize); };
+    const auto bounded = [](int64_t tokens) {
+      return std::clamp(tokens, -kMaxViewSize, kMaxViewSize);
+    };
     const int64_t shift = mode >= 3 ? key_count - query_count : 0;
     const bool is_band = mode == 0 || mode == 4;
     if (is_band) step.least_distance = shift - bounded(args_.preTokens);
@@ -153,15 +175,18 @@ class AttentionCall {
     };
     const auto written = [&](const Tensor& whole, Real unused) {
       const Tensor own = Narrowed(whole, 0, first, count);
-      if (query_count < queries()) plan.Fill(Narrowed(own, 2, query_count, queries() - query_count), unused);
+      if (query_count < queries())
+        plan.Fill(Narrowed(own, 2, query_count, queries() - query_count), unused);
       return of_queries(whole);
     };
     plan.Add(StepFor(query_count, key_count),
              {Read(of_queries(query_)), Read(of_keys(args_.key)), Read(of_keys(args_.value)),
-              Read(args_.pseShift != nullptr ? of_queries(PerPair(*args_.pseShift, key_count)) : kAbsent),
+              Read(args_.pseShift != nullptr ? of_queries(PerPair(*args_.pseShift, key_count))
+                                             : kAbsent),
               Read(ReadsMask() ? of_queries(PerPair(*args_.attenMask, key_count)) : kAbsent),
               Write(written(ByHeads(args_.attentionOut, args_.numHeads), 0)),
-              Write(args_.softmaxLseFlag ? written(Selected(*args_.softmaxLse, 3, 0), -INFINITY) : kAbsent)});
+              Write(args_.softmaxLseFlag ? written(Selected(*args_.softmaxLse, 3, 0), -INFINITY)
+                                         : kAbsent)});
   }
 
   const FusedInferAttentionScoreV2Arguments& args_;
@@ -170,11 +195,11 @@ class AttentionCall {
 };
 
 inline void Infer(const FusedInferAttentionScoreV2Arguments& args, Outputs& outputs) {
-  RefuseUnbuilt({args.deqScale1, args.quantScale1, args.deqScale2, args.quantScale2, args.quantOffset2,
-                 args.antiquantScale, args.antiquantOffset, args.blockTable, args.queryPaddingSize,
-                 args.kvPaddingSize, args.keyAntiquantScale, args.keyAntiquantOffset,
-                 args.valueAntiquantScale, args.valueAntiquantOffset, args.keySharedPrefix,
-                 args.valueSharedPrefix});
+  RefuseUnbuilt({args.deqScale1, args.quantScale1, args.deqScale2, args.quantScale2,
+                 args.quantOffset2, args.antiquantScale, args.antiquantOffset, args.blockTable,
+                 args.queryPaddingSize, args.kvPaddingSize, args.keyAntiquantScale,
+                 args.keyAntiquantOffset, args.valueAntiquantScale, args.valueAntiquantOffset,
+                 args.keySharedPrefix, args.valueSharedPrefix});
   AttentionCall(args).Infer(outputs);
 }
 

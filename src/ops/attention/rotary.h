@@ -26,7 +26,8 @@ inline void Build(const RotaryPositionEmbeddingArguments& args, Plan& plan) {
     return args.mode == 2 ? Split(whole, last, 2, half) : whole;
   };
   Tensor x = lines(args.x);
-  if (args.mode == 3) x = Reshaped(plan, Transposed(Split(x, last, half, 2), last, last + 1), x.shape());
+  if (args.mode == 3)
+    x = Reshaped(plan, Transposed(Split(x, last, half, 2), last, last + 1), x.shape());
   plan.Add(RotateStep{args.mode == 1 ? RotateStep::Pairs::kNeighbours : RotateStep::Pairs::kHalves},
            {Read(x), Read(lines(args.cos)), Read(lines(args.sin)), Write(lines(args.out))});
 }

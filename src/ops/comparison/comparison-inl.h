@@ -46,7 +46,9 @@ struct Threshold {
 };
 
 struct Where {
-  HWY_INLINE auto operator()(auto condition, auto a, auto b) const { return condition != 0 ? a : b; }
+  HWY_INLINE auto operator()(auto condition, auto a, auto b) const {
+    return condition != 0 ? a : b;
+  }
 };
 
 }  // namespace foothill::HWY_NAMESPACE

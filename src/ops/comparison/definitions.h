@@ -14,12 +14,14 @@ inline void Infer(const ClampArguments& args, Outputs& outputs) {
 
 inline void Build(const ClampArguments& args, Plan& plan) {
   const MapFunction& one_sided = args.min == nullptr ? kMinimumFunction : kMaximumFunction;
-  BuildPromoted(args.all, args.min == nullptr || args.max == nullptr ? one_sided : kClampFunction, plan);
+  BuildPromoted(args.all, args.min == nullptr || args.max == nullptr ? one_sided : kClampFunction,
+                plan);
 }
 
 MapKernel WhereKernel(aclDataType dtype);
 
-inline constexpr MapFunction kWhereFunction = {.formula = AtPoint<WhereFormula>, .kernel = WhereKernel};
+inline constexpr MapFunction kWhereFunction = {.formula = AtPoint<WhereFormula>,
+                                               .kernel = WhereKernel};
 
 inline void Infer(const InplaceMaskedFillScalarArguments& args, Outputs& /*outputs*/) {
   RequireBroadcastsTo(args.mask, args.selfRef.shape());

@@ -19,6 +19,8 @@ inline Exact ClampFormula(Real x, Real least, Real most) {
   return MinimumFormula(MaximumFormula(x, least).value, most);
 }
 
-inline Exact ThresholdFormula(Real x, Real threshold, Real value) { return x <= threshold ? value : x; }
+inline Exact ThresholdFormula(Real x, Real threshold, Real value) {
+  return x <= threshold ? value : x;
+}
 
 }  // namespace foothill

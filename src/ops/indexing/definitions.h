@@ -14,9 +14,10 @@ inline Shape PickedShape(const TensorView& table, size_t dim, std::span<const in
 inline void ExpectPicks(const Argument& table, int64_t dim, const TensorView& index,
                         const Argument& out, Outputs& outputs) {
   const Shape shape = PickedShape(WithDimensions(table), DimensionOf(table, dim), index.shape());
-  outputs.Expect(out, {.like = shape.AsView(),
-                       .dtype = table.dtype,
-                       .shape_reason = "with the index's shape in place of the dimension that it picks from"});
+  outputs.Expect(
+      out, {.like = shape.AsView(),
+            .dtype = table.dtype,
+            .shape_reason = "with the index's shape in place of the dimension that it picks from"});
 }
 
 inline void Infer(const GatherV2Arguments& args, Outputs& outputs) {
@@ -24,13 +25,15 @@ inline void Infer(const GatherV2Arguments& args, Outputs& outputs) {
 }
 
 inline void Build(const GatherV2Arguments& args, Plan& plan) {
-  AddGather(plan, WithDimensions(args.self), DimensionOf(args.self, args.dim), args.index, args.out);
+  AddGather(plan, WithDimensions(args.self), DimensionOf(args.self, args.dim), args.index,
+            args.out);
 }
 
 inline void Infer(const IndexSelectArguments& args, Outputs& outputs) {
   RequireRank(args.index, 0, 1);
   const bool is_single = args.self.rank == 0 && args.index.Count() == 1;
-  ExpectPicks(args.self, args.dim, is_single ? TensorView() : WithDimensions(args.index), args.out, outputs);
+  ExpectPicks(args.self, args.dim, is_single ? TensorView() : WithDimensions(args.index), args.out,
+              outputs);
 }
 
 inline void Build(const IndexSelectArguments& args, Plan& plan) {
@@ -48,11 +51,13 @@ inline void Build(const EmbeddingArguments& args, Plan& plan) {
 }
 
 // Along every dimension but `dim`, if there is one, the index must be no longer than the tensor.
-inline void RequireIndexWithin(const Argument& index, const Argument& tensor, std::optional<size_t> dim) {
+inline void RequireIndexWithin(const Argument& index, const Argument& tensor,
+                               std::optional<size_t> dim) {
   const Tensor inner = WithDimensions(index);
   const Tensor outer = WithDimensions(tensor);
   bool fits = inner.rank == outer.rank;
-  for (size_t i = 0; i < inner.rank; ++i) fits = fits && (i == dim || inner.dims[i] <= outer.dims[i]);
+  for (size_t i = 0; i < inner.rank; ++i)
+    fits = fits && (i == dim || inner.dims[i] <= outer.dims[i]);
   if (fits || index.Count() == 0) return;
   FailInvalid("index has shape {}, which does not fit within {}'s {}", ShapeText(index.shape()),
               tensor.Name(), ShapeText(tensor.shape()));
@@ -69,7 +74,8 @@ inline Tensor CoveredBy(const Tensor& index, const Tensor& tensor, std::optional
 
 inline void Infer(const GatherArguments& args, Outputs& outputs) {
   RequireIndexWithin(args.index, args.self, DimensionOf(args.self, args.dim));
-  outputs.Expect(args.out, {.like = args.index, .dtype = args.self.dtype, .shape_reason = "like index"});
+  outputs.Expect(args.out,
+                 {.like = args.index, .dtype = args.self.dtype, .shape_reason = "like index"});
 }
 
 inline void Build(const GatherArguments& args, Plan& plan) {
@@ -103,7 +109,8 @@ inline void Build(const IndexCopyArguments& args, Plan& plan) {
 
 inline void Infer(const IndexFillTensorArguments& args, Outputs& outputs) {
   const int64_t length = WithDimensions(args.self).dims[DimensionOf(args.self, args.dim)];
-  for (const int64_t index : args.index) RequireWithin("an element of index", index, -length, length - 1);
+  for (const int64_t index : args.index)
+    RequireWithin("an element of index", index, -length, length - 1);
   outputs.Like(args.out, args.self);
 }
 
@@ -114,7 +121,8 @@ inline void Build(const IndexFillTensorArguments& args, Plan& plan) {
   for (int64_t& place : places) place += place < 0 ? table.dims[dim] : 0;
   const Tensor index = plan.Constant(ACL_INT64, places);
   AddScatter(plan, table, dim, index,
-             Expanded(plan.Number(table.dtype, args.value.Exactly()), PickedShape(table, dim, index.shape())));
+             Expanded(plan.Number(table.dtype, args.value.Exactly()),
+                      PickedShape(table, dim, index.shape())));
 }
 
 inline void Infer(const ScatterArguments& args, Outputs& outputs) {
@@ -128,13 +136,16 @@ inline void Build(const ScatterArguments& args, Plan& plan) {
   using Kind = IndexStep::Kind;
   Tensor table = StartedFromSelf(args, plan);
   if (args.index.Count() == 0) return;
-  const IndexStep step{args.reduce == 0 ? Kind::kScatter : args.reduce == 1 ? Kind::kScatterAdd : Kind::kScatterMultiply,
+  const IndexStep step{args.reduce == 0   ? Kind::kScatter
+                       : args.reduce == 1 ? Kind::kScatterAdd
+                                          : Kind::kScatterMultiply,
                        DimensionOf(args.self, args.dim)};
   const Tensor index = WithDimensions(args.index);
   const Tensor list = CoveredBy(index, args.src, std::nullopt);
   table = CoveredBy(index, table, step.dim);
   const aclDataType dtype = SumDtypeFor(table.dtype);
-  if (args.reduce == 0 || dtype == table.dtype) return plan.Add(step, {Modify(table), Read(index), Read(list)});
+  if (args.reduce == 0 || dtype == table.dtype)
+    return plan.Add(step, {Modify(table), Read(index), Read(list)});
   const Tensor wide = Copied(plan, table, dtype);
   plan.Add(step, {Modify(wide), Read(index), Read(Copied(plan, list, dtype))});
   plan.Copy(wide, table);

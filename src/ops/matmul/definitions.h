@@ -25,8 +25,10 @@ inline Shape LeadingShape(const Argument& a, const Argument& b) {
 
 inline void RequireSameDepth(const Argument& left, const Argument& right) {
   if (left.dims[left.rank - 1] == right.dims[std::max<size_t>(right.rank, 2) - 2]) return;
-  FailInvalid("{} has shape {} and {} has shape {}; the first must have a column for each row of the second",
-              left.Name(), ShapeText(left.shape()), right.Name(), ShapeText(right.shape()));
+  FailInvalid(
+      "{} has shape {} and {} has shape {}; the first must have a column for each row of the "
+      "second",
+      left.Name(), ShapeText(left.shape()), right.Name(), ShapeText(right.shape()));
 }
 
 template <ProductRow Args>
@@ -56,7 +58,8 @@ void Infer(const Args& args, Outputs& outputs) {
 template <ProductRow Args>
 void Build(const Args& args, Plan& plan) {
   const Tensor& right = args.all.Tensor(1);
-  if (args.self.rank > 1 && right.rank > 1) return AddGemm(plan, args.self, right, kAbsent, args.out);
+  if (args.self.rank > 1 && right.rank > 1)
+    return AddGemm(plan, args.self, right, kAbsent, args.out);
   Tensor out = args.out;
   if (right.rank == 1) out = Inserted(out, out.rank);
   if (args.self.rank == 1) out = Inserted(out, out.rank - 1);
@@ -96,7 +99,8 @@ inline void Infer(const WeightQuantBatchMatmulV2Arguments& args, Outputs& output
 }
 
 inline void Build(const WeightQuantBatchMatmulV2Arguments& args, Plan& plan) {
-  if (args.x.Count() == 0 || args.y.Count() == 0) return AddGemm(plan, args.x, kAbsent, OrAbsent(args.bias), args.y);
+  if (args.x.Count() == 0 || args.y.Count() == 0)
+    return AddGemm(plan, args.x, kAbsent, OrAbsent(args.bias), args.y);
   QuantizedGemmStep step{.group = GroupOf(args), .is_int4 = args.weight.dtype == ACL_INT4};
   Tensor weight = args.weight;
   if (step.is_int4) {
@@ -106,9 +110,11 @@ inline void Build(const WeightQuantBatchMatmulV2Arguments& args, Plan& plan) {
     step.column_stride = args.weight.dims[1] == 1 ? 0 : args.weight.strides[1];
   }
   const Shape scales = ScalesShape(args);
-  plan.Add(step, {Read(args.x), Read(weight), Read(Expanded(args.antiquantScale, scales)),
-                  Read(args.antiquantOffset != nullptr ? Expanded(*args.antiquantOffset, scales) : kAbsent),
-                  Read(args.bias != nullptr ? Expanded(*args.bias, args.y.shape()) : kAbsent), Write(args.y)});
+  plan.Add(
+      step,
+      {Read(args.x), Read(weight), Read(Expanded(args.antiquantScale, scales)),
+       Read(args.antiquantOffset != nullptr ? Expanded(*args.antiquantOffset, scales) : kAbsent),
+       Read(args.bias != nullptr ? Expanded(*args.bias, args.y.shape()) : kAbsent), Write(args.y)});
 }
 
 inline void Infer(const TriangularSolveArguments& args, Outputs& outputs) {
@@ -118,9 +124,10 @@ inline void Infer(const TriangularSolveArguments& args, Outputs& outputs) {
     FailInvalid("a has shape {}; its matrices must be square", ShapeText(args.a.shape()));
   RequireSameDepth(args.a, args.self);
   for (const auto& [out, in] : {std::pair(&args.x, &args.self), std::pair(&args.aCopy, &args.a)}) {
-    outputs.Expect(*out, {.like = LeadingShape(args.self, args.a).Append(in->shape().last(2)).AsView(),
-                          .dtype = in->dtype,
-                          .shape_reason = "with the leading dimensions broadcast"});
+    outputs.Expect(*out,
+                   {.like = LeadingShape(args.self, args.a).Append(in->shape().last(2)).AsView(),
+                    .dtype = in->dtype,
+                    .shape_reason = "with the leading dimensions broadcast"});
   }
 }
 

@@ -13,13 +13,18 @@ namespace foothill {
 template <OneOf<SoftmaxArguments, LogSoftmaxArguments> Args>
 void Infer(const Args& args, Outputs& outputs) {
   DimensionOf(args.self, args.dim);
-  outputs.Expect(args.out, {.like = args.self, .dtype = args.self.dtype, .shape_reason = "like self", .may_be_converted = true});
+  outputs.Expect(args.out, {.like = args.self,
+                            .dtype = args.self.dtype,
+                            .shape_reason = "like self",
+                            .may_be_converted = true});
 }
 
-inline void AddSoftmax(Plan& plan, NormalizeStep::Kind kind, const Tensor& in, size_t dim, const Tensor& out) {
+inline void AddSoftmax(Plan& plan, NormalizeStep::Kind kind, const Tensor& in, size_t dim,
+                       const Tensor& out) {
   const Tensor lines = MovedLast(in, dim);
   plan.Add(NormalizeStep{kind, lines.rank - 1},
-           {Read(lines), Read(kAbsent), Read(kAbsent), Write(MovedLast(out, dim)), Write(kAbsent), Write(kAbsent)});
+           {Read(lines), Read(kAbsent), Read(kAbsent), Write(MovedLast(out, dim)), Write(kAbsent),
+            Write(kAbsent)});
 }
 
 template <OneOf<SoftmaxArguments, LogSoftmaxArguments> Args>
@@ -50,7 +55,8 @@ inline void Build(const SoftmaxCrossEntropyWithLogitsArguments& args, Plan& plan
 }
 
 // A statistic has an element for each line, which is the last `inner_rank` dimensions of x.
-inline void ExpectStatistic(const Argument* out, const TensorView& x, size_t inner_rank, Outputs& outputs) {
+inline void ExpectStatistic(const Argument* out, const TensorView& x, size_t inner_rank,
+                            Outputs& outputs) {
   if (out == nullptr) return;
   Shape shape(x.shape().first(x.rank - inner_rank));
   while (shape.size() < x.rank) shape.Append(1);
@@ -61,11 +67,13 @@ inline void ExpectStatistic(const Argument* out, const TensorView& x, size_t inn
                         .ignores_ones = true});
 }
 
-inline void RequireEndsIn(const Argument& x, std::span<const int64_t> inner, std::string_view name) {
-  if (!inner.empty() && inner.size() <= x.rank && std::ranges::equal(x.shape().last(inner.size()), inner))
+inline void RequireEndsIn(const Argument& x, std::span<const int64_t> inner,
+                          std::string_view name) {
+  if (!inner.empty() && inner.size() <= x.rank &&
+      std::ranges::equal(x.shape().last(inner.size()), inner))
     return;
-  FailInvalid("{} is {}; it must be the last one or more dimensions of {}, which has shape {}", name,
-              ShapeText(inner), x.Name(), ShapeText(x.shape()));
+  FailInvalid("{} is {}; it must be the last one or more dimensions of {}, which has shape {}",
+              name, ShapeText(inner), x.Name(), ShapeText(x.shape()));
 }
 
 struct NormOperands {
@@ -89,8 +97,9 @@ inline void AddNorm(Plan& plan, const NormalizeStep& step, const NormOperands& o
     if (operands.in.Count() == 0) plan.Fill(*given, given == operands.mean ? 0 : NAN);
     return Reshaped(plan, *given, outer);
   };
-  plan.Add(step, {Read(operands.in), Read(each_line(operands.weight)), Read(each_line(operands.bias)),
-                  Write(operands.out), Write(statistic(operands.mean)), Write(statistic(operands.rstd))});
+  plan.Add(step,
+           {Read(operands.in), Read(each_line(operands.weight)), Read(each_line(operands.bias)),
+            Write(operands.out), Write(statistic(operands.mean)), Write(statistic(operands.rstd))});
 }
 
 inline void Infer(const RmsNormArguments& args, Outputs& outputs) {
@@ -132,7 +141,8 @@ inline void Infer(const LayerNormArguments& args, Outputs& outputs) {
 }
 
 inline void Build(const LayerNormArguments& args, Plan& plan) {
-  AddNorm(plan, {NormalizeStep::Kind::kLayer, args.input.rank - args.normalizedShape.size(), args.eps},
+  AddNorm(plan,
+          {NormalizeStep::Kind::kLayer, args.input.rank - args.normalizedShape.size(), args.eps},
           {args.input, args.weight, args.bias, args.out, args.mean, args.rstd});
 }
 
@@ -166,8 +176,8 @@ inline void Build(const GroupNormArguments& args, Plan& plan) {
   const Tensor in = Reshaped(plan, args.self, grouped);
   WriteReshaped(plan, args.out, grouped, [&](const Tensor& out) {
     AddNorm(plan, {NormalizeStep::Kind::kLayer, 2, args.eps},
-            {in, args.gamma != nullptr ? &gamma : nullptr, args.beta != nullptr ? &beta : nullptr, out,
-             args.mean, args.rstd});
+            {in, args.gamma != nullptr ? &gamma : nullptr, args.beta != nullptr ? &beta : nullptr,
+             out, args.mean, args.rstd});
   });
 }
 

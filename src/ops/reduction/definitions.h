@@ -45,9 +45,10 @@ struct Reduction {
   Real count = 1;  // of the elements that make one result
 };
 
-// PyTorch converts each element to the dtype before it sums. Only bool needs a step for that.
+// PyTorch converts each element to the dtype before it sums. A sum in that very dtype does so
+// itself.
 inline Tensor AsTerms(Plan& plan, const Tensor& in, aclDataType dtype) {
-  return dtype == ACL_BOOL && in.dtype != ACL_BOOL ? Copied(plan, in, dtype) : in;
+  return dtype == in.dtype || dtype == SumDtypeFor(dtype) ? in : Copied(plan, in, dtype);
 }
 
 template <OneOf<ReduceSumArguments, MeanArguments> Args>
@@ -61,15 +62,19 @@ void Infer(const Args& args, Outputs& outputs) {
 inline void Build(const ReduceSumArguments& args, Plan& plan) {
   const Reduction reduction(args.self, args.dims, args.keepDims);
   const aclDataType dtype = NumberDtype(args.dtype);
-  AddReduction(plan, {ReduceStep::Kind::kSum, SumDtypeFor(dtype)}, AsTerms(plan, reduction.in, dtype),
-               Reshaped(plan, args.out, reduction.kept));
+  const Tensor out = Reshaped(plan, args.out, reduction.kept);
+  const Tensor sums = out.dtype == dtype ? out : plan.PrivateTemporary(dtype, reduction.kept);
+  AddReduction(plan, {ReduceStep::Kind::kSum, SumDtypeFor(dtype)},
+               AsTerms(plan, reduction.in, dtype), sums);
+  if (out.dtype != dtype) plan.Copy(sums, out);
 }
 
 inline void Build(const MeanArguments& args, Plan& plan) {
   const Reduction reduction(args.self, args.dims, args.keepDims);
   const Tensor sums = plan.PrivateTemporary(SumDtypeFor(NumberDtype(args.dtype)), reduction.kept);
   AddReduction(plan, {ReduceStep::Kind::kSum, sums.dtype}, reduction.in, sums);
-  plan.Map({&kDivsFunction, sums.dtype, {reduction.count}}, {sums}, Reshaped(plan, args.out, reduction.kept));
+  plan.Map({&kDivsFunction, sums.dtype, {reduction.count}}, {sums},
+           Reshaped(plan, args.out, reduction.kept));
 }
 
 inline void Infer(const NormArguments& args, Outputs& outputs) {
@@ -86,7 +91,8 @@ inline void Build(const NormArguments& args, Plan& plan) {
   const Tensor out = Reshaped(plan, args.out, reduction.kept);
   const aclDataType dtype = SumDtypeFor(args.self.dtype);
   const Real p = args.p.Exactly();
-  if (p == 0) return AddReduction(plan, {Kind::kSum, ACL_INT64}, Copied(plan, reduction.in, ACL_BOOL), out);
+  if (p == 0)
+    return AddReduction(plan, {Kind::kSum, ACL_INT64}, Copied(plan, reduction.in, ACL_BOOL), out);
   if (p == 1) return AddReduction(plan, {Kind::kSumOfMagnitudes, dtype}, reduction.in, out);
   const Tensor sums = plan.PrivateTemporary(dtype, reduction.kept);
   if (p == 2) {
@@ -94,8 +100,11 @@ inline void Build(const NormArguments& args, Plan& plan) {
     if (dtype == ACL_FLOAT) return plan.Map({&kSqrtFunction}, {sums}, out);
   } else {
     const Tensor terms = plan.PrivateTemporary(dtype, reduction.in.shape());
-    AddReduction(plan, {Kind::kSumOfMagnitudes, dtype}, reduction.in, terms);
-    if (std::isinf(p)) return AddReduction(plan, {p > 0 ? Kind::kMax : Kind::kMin, dtype}, terms, out);
+    const Shape flat{terms.Count()};
+    AddReduction(plan, {Kind::kSumOfMagnitudes, dtype}, Reshaped(plan, reduction.in, flat),
+                 Reshaped(plan, terms, flat));
+    if (std::isinf(p))
+      return AddReduction(plan, {p > 0 ? Kind::kMax : Kind::kMin, dtype}, terms, out);
     plan.Map({&kPowTensorTensorFunction, dtype}, {terms, plan.Number(dtype, p)}, terms);
     AddReduction(plan, {Kind::kSum, dtype}, terms, sums);
   }
@@ -127,7 +136,8 @@ inline void Infer(const CumsumArguments& args, Outputs& outputs) {
 inline void Build(const CumsumArguments& args, Plan& plan) {
   const size_t dim = DimensionOf(args.self, args.dim);
   plan.Add(ScanStep{SumDtypeFor(args.out.dtype)},
-           {Read(MovedLast(AsTerms(plan, args.self, args.out.dtype), dim)), Write(MovedLast(args.out, dim))});
+           {Read(MovedLast(AsTerms(plan, args.self, args.out.dtype), dim)),
+            Write(MovedLast(args.out, dim))});
 }
 
 inline void Infer(const ArgsortArguments& args, Outputs& outputs) {
@@ -137,7 +147,8 @@ inline void Infer(const ArgsortArguments& args, Outputs& outputs) {
 
 inline void Build(const ArgsortArguments& args, Plan& plan) {
   const size_t dim = DimensionOf(args.self, args.dim);
-  plan.Add(SortStep{args.descending}, {Read(MovedLast(args.self, dim)), Write(MovedLast(args.out, dim))});
+  plan.Add(SortStep{args.descending},
+           {Read(MovedLast(args.self, dim)), Write(MovedLast(args.out, dim))});
 }
 
 }  // namespace foothill

@@ -38,7 +38,8 @@ inline void Infer(const ArangeArguments& args, Outputs& outputs) {
 template <class T>
 void AddRange(Plan& plan, aclDataType dtype, T start, T step, const Tensor& row) {
   const int64_t count = row.dims[0];
-  const auto width = std::max(std::min<int64_t>(count, 1024), static_cast<int64_t>(std::sqrt(count)));
+  const auto width =
+      std::max(std::min<int64_t>(count, 1024), static_cast<int64_t>(std::sqrt(count)));
   const int64_t whole = count / width;
   std::vector<T> small(width);
   std::vector<T> large(whole + 1);
@@ -81,10 +82,12 @@ void Build(const Args& args, Plan& plan) {
   const int64_t columns = bits.dims[bits.rank - 1];
   std::vector<uint8_t> factors((rows + columns - 1) * bits.element_bytes);
   for (int64_t diagonal = 1 - rows; diagonal < columns; ++diagonal) {
-    const bool is_kept = std::is_same_v<Args, TrilArguments> ? diagonal <= args.diagonal : diagonal >= args.diagonal;
+    const bool is_kept =
+        std::is_same_v<Args, TrilArguments> ? diagonal <= args.diagonal : diagonal >= args.diagonal;
     factors[(diagonal + rows - 1) * bits.element_bytes] = is_kept ? 1 : 0;
   }
-  const Tensor mask = Flipped(Windows(plan.Constant(bits.dtype, factors), 0, rows, 1, columns, 1), 0);
+  const Tensor mask =
+      Flipped(Windows(plan.Constant(bits.dtype, factors), 0, rows, 1, columns, 1), 0);
   plan.Map({&kMulFunction, bits.dtype}, {bits, mask}, AsIntegers(args.out));
 }
 

@@ -14,7 +14,9 @@ inline void ExpectShape(const Argument& out, const Argument& self, const Shape& 
   outputs.Expect(out, {.like = shape.AsView(), .dtype = self.dtype, .shape_reason = reason});
 }
 
-inline bool IsSkippedByCat(const Argument& tensor) { return tensor.rank == 1 && tensor.dims[0] == 0; }
+inline bool IsSkippedByCat(const Argument& tensor) {
+  return tensor.rank == 1 && tensor.dims[0] == 0;
+}
 
 inline void Infer(const CatArguments& args, Outputs& outputs) {
   const auto first = std::ranges::find_if_not(args.tensors, IsSkippedByCat);
@@ -54,9 +56,12 @@ inline Tensor SourceOf(const SliceArguments& args) {
   RequireWithin("step", args.step, 1, INT64_MAX);
   const size_t dim = DimensionOf(args.self, args.dim);
   const int64_t length = args.self.dims[dim];
-  const auto bound = [&](int64_t at) { return std::clamp<int64_t>(at < 0 ? at + length : at, 0, length); };
+  const auto bound = [&](int64_t at) {
+    return std::clamp<int64_t>(at < 0 ? at + length : at, 0, length);
+  };
   const int64_t span = bound(args.end) - bound(args.start);
-  return Narrowed(args.self, dim, bound(args.start), span > 0 ? (span - 1) / args.step + 1 : 0, args.step);
+  return Narrowed(args.self, dim, bound(args.start), span > 0 ? (span - 1) / args.step + 1 : 0,
+                  args.step);
 }
 
 inline Tensor SourceOf(const PermuteArguments& args) {
@@ -69,13 +74,15 @@ inline Tensor SourceOf(const PermuteArguments& args) {
     seen.set(dim);
   }
   if (args.dims.size() != source.rank || seen.count() != source.rank)
-    FailInvalid("dims is {}; it must name each of self's {} dimensions once", ShapeText(args.dims), source.rank);
+    FailInvalid("dims is {}; it must name each of self's {} dimensions once", ShapeText(args.dims),
+                source.rank);
   return source;
 }
 
 template <OneOf<SliceArguments, PermuteArguments> Args>
 void Infer(const Args& args, Outputs& outputs) {
-  ExpectShape(args.out, args.self, Shape(SourceOf(args).shape()), "as the other arguments give", outputs);
+  ExpectShape(args.out, args.self, Shape(SourceOf(args).shape()), "as the other arguments give",
+              outputs);
 }
 
 template <OneOf<SliceArguments, PermuteArguments> Args>
@@ -84,22 +91,34 @@ void Build(const Args& args, Plan& plan) {
 }
 
 inline void Infer(const RepeatArguments& args, Outputs& outputs) {
-  RequireWithin("the length of repeats", std::ssize(args.repeats), static_cast<int64_t>(args.self.rank), kMaxRank);
+  RequireWithin("the length of repeats", std::ssize(args.repeats),
+                static_cast<int64_t>(args.self.rank), kMaxRank);
   Shape shape(args.repeats);
-  for (const int64_t times : args.repeats) RequireWithin("an element of repeats", times, 0, kMaxViewSize);
+  for (const int64_t times : args.repeats)
+    RequireWithin("an element of repeats", times, 0, kMaxViewSize);
   for (size_t own = 0, dim = shape.size() - args.self.rank; dim < shape.size(); ++own, ++dim)
     shape[dim] = CheckedProduct(shape[dim], args.self.dims[own]);
   ExpectShape(args.out, args.self, shape, "self's shape times repeats", outputs);
 }
 
 // Repeats `from` along a dimension, where `to` is longer by a whole factor: as a whole, or slice by
-// slice. Dimensions of length 1 are dropped, since this needs room for one more.
+// slice. This needs room for one more dimension, so those of length 1 are dropped, or else
+// the shortest is walked.
 inline void AddRepetition(Plan& plan, Tensor from, Tensor to, size_t dim, bool is_by_slice) {
   for (size_t i = to.rank; i-- > 0;) {
     if (to.dims[i] != 1 || i == dim) continue;
     from = Selected(from, i, 0);
     to = Selected(to, i, 0);
     dim -= i < dim ? 1 : 0;
+  }
+  if (to.rank == kMaxRank) {
+    size_t shortest = dim == 0 ? 1 : 0;
+    for (size_t i = 0; i < to.rank; ++i)
+      shortest = i != dim && to.dims[i] < to.dims[shortest] ? i : shortest;
+    for (int64_t at = 0; at < to.dims[shortest]; ++at)
+      AddRepetition(plan, Narrowed(from, shortest, at, 1), Narrowed(to, shortest, at, 1), dim,
+                    is_by_slice);
+    return;
   }
   const int64_t length = from.dims[dim];
   const int64_t times = to.dims[dim] / length;
@@ -131,19 +150,23 @@ inline void Infer(const RepeatInterleaveIntWithDimArguments& args, Outputs& outp
   Shape shape(WithDimensions(args.self).shape());
   shape[dim] = CheckedProduct(shape[dim], args.repeats);
   if (args.outputSize != shape[dim])
-    FailInvalid("outputSize is {}; it must be {}, the new length of dim", args.outputSize, shape[dim]);
+    FailInvalid("outputSize is {}; it must be {}, the new length of dim", args.outputSize,
+                shape[dim]);
   ExpectShape(args.out, args.self, shape, "self's shape with dim repeated", outputs);
 }
 
 inline void Build(const RepeatInterleaveIntWithDimArguments& args, Plan& plan) {
   if (args.out.Count() != 0)
-    AddRepetition(plan, WithDimensions(args.self), args.out, DimensionOf(args.self, args.dim), true);
+    AddRepetition(plan, WithDimensions(args.self), args.out, DimensionOf(args.self, args.dim),
+                  true);
 }
 
 inline void Infer(const RollArguments& args, Outputs& outputs) {
   if (args.shifts.size() != std::max<size_t>(args.dims.size(), 1)) {
-    FailInvalid("shifts has {} elements, and dims has {}; there must be a shift for each dim, or one for none",
-                args.shifts.size(), args.dims.size());
+    FailInvalid(
+        "shifts has {} elements, and dims has {}; there must be a shift for each dim, or one for "
+        "none",
+        args.shifts.size(), args.dims.size());
   }
   for (const int64_t dim : args.dims) DimensionOf(args.self, dim, "an element of dims");
   outputs.Like(args.out, args.self);
@@ -173,7 +196,8 @@ inline void Build(const RollArguments& args, Plan& plan) {
     shifts[dim] = (shifts[dim] + args.shifts[i] % length + length) % length;
   }
   const Tensor from = Reshaped(plan, args.self, shape);
-  WriteReshaped(plan, args.out, shape, [&](const Tensor& to) { AddRolled(plan, from, to, shifts); });
+  WriteReshaped(plan, args.out, shape,
+                [&](const Tensor& to) { AddRolled(plan, from, to, shifts); });
 }
 
 inline void Infer(const ConstantPadNdArguments& args, Outputs& outputs) {
@@ -203,7 +227,8 @@ inline void Infer(const ReflectionPad1dArguments& args, Outputs& outputs) {
   RequireWithin("the length of padding", std::ssize(args.padding), 2, 2);
   Shape shape(args.self.shape());
   const int64_t length = std::min(args.self.dims[args.self.rank - 1], kMaxViewSize);
-  for (const int64_t amount : args.padding) RequireWithin("an element of padding", amount, 0, length - 1);
+  for (const int64_t amount : args.padding)
+    RequireWithin("an element of padding", amount, 0, length - 1);
   shape[args.self.rank - 1] = length + args.padding[0] + args.padding[1];
   ExpectShape(args.out, args.self, shape, "self's shape with the padding", outputs);
 }
@@ -215,7 +240,8 @@ inline void Build(const ReflectionPad1dArguments& args, Plan& plan) {
   const int64_t after = args.padding[1];
   plan.Copy(Narrowed(args.self, dim, before, before, -1), Narrowed(args.out, dim, 0, before));
   plan.Copy(args.self, Narrowed(args.out, dim, before, length));
-  plan.Copy(Narrowed(args.self, dim, length - 2, after, -1), Narrowed(args.out, dim, before + length, after));
+  plan.Copy(Narrowed(args.self, dim, length - 2, after, -1),
+            Narrowed(args.out, dim, before + length, after));
 }
 
 }  // namespace foothill

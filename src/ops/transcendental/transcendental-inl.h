@@ -9,7 +9,9 @@ namespace foothill::HWY_NAMESPACE {
 // The cosine is the sine a quarter of a turn on.
 template <int kQuarters>
 struct ExactSine {
-  HWY_INLINE double operator()(double x) const { return kQuarters == 0 ? std::sin(x) : std::cos(x); }
+  HWY_INLINE double operator()(double x) const {
+    return kQuarters == 0 ? std::sin(x) : std::cos(x);
+  }
 };
 
 template <int kQuarters>
@@ -29,7 +31,8 @@ class Sine {
     const Floats square = r * r;
     const Floats sine = hn::MulAdd(
         r * square, Horner(square, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880), r);
-    const Floats cosine = Horner(square, 1, -0.5F, 1.0F / 24, -1.0F / 720, 1.0F / 40320, -1.0F / 3628800);
+    const Floats cosine =
+        Horner(square, 1, -0.5F, 1.0F / 24, -1.0F / 720, 1.0F / 40320, -1.0F / 3628800);
     const Uints quarters = BitsOf(shifted) + hn::Set(du, kQuarters);
     const auto is_odd = hn::RebindMask(df, hn::TestBit(quarters, hn::Set(du, 1)));
     const Floats result = FromBits(BitsOf(hn::IfThenElse(is_odd, cosine, sine)) ^

@@ -46,7 +46,8 @@ class ConvolutionCall {
     if (args.padding.size() == 2 * dimensions) {
       std::array<Shape, 2> sides;
       for (size_t i = 0; i < args.padding.size(); ++i) sides[i % 2].Append(args.padding[i]);
-      sliding_.Set(&Slide::before, sides[0], "padding", 0).Set(&Slide::after, sides[1], "padding", 0);
+      sliding_.Set(&Slide::before, sides[0], "padding", 0)
+          .Set(&Slide::after, sides[1], "padding", 0);
     } else {
       sliding_.Pad(args.padding, "padding");
     }
@@ -71,12 +72,16 @@ class ConvolutionCall {
     // The columns are many times as large as the input, so only a few samples are taken at once.
     constexpr int64_t kMostColumnElements = 1 << 22;
     if (args_.out.Count() == 0) return;
-    const int64_t channels = std::max((args_.transposed ? args_.out : args_.input).dims[1], int64_t{1});
-    const int64_t at_once = std::max<int64_t>(
-        kMostColumnElements / channels / sliding_.ProductOf(&Slide::size) / sliding_.ProductOf(&Slide::count), 1);
-    const Tensor weight = Reshaped(plan, args_.weight,
-        Shape{args_.groups, args_.weight.dims[0] / args_.groups,
-              CheckedProduct(args_.weight.dims[1], sliding_.ProductOf(&Slide::size))});
+    const int64_t channels =
+        std::max((args_.transposed ? args_.out : args_.input).dims[1], int64_t{1});
+    const int64_t at_once =
+        std::max<int64_t>(kMostColumnElements / channels / sliding_.ProductOf(&Slide::size) /
+                              sliding_.ProductOf(&Slide::count),
+                          1);
+    const Tensor weight =
+        Reshaped(plan, args_.weight,
+                 Shape{args_.groups, args_.weight.dims[0] / args_.groups,
+                       CheckedProduct(args_.weight.dims[1], sliding_.ProductOf(&Slide::size))});
     for (int64_t first = 0; first < args_.out.dims[0]; first += at_once) {
       const int64_t samples = std::min(at_once, args_.out.dims[0] - first);
       const Tensor input = Narrowed(args_.input, 0, first, samples);
@@ -100,11 +105,12 @@ class ConvolutionCall {
   void AppendTransposedLengths() {
     Sliding extra = sliding_;
     extra.Set(&Slide::count, args_.outputPadding, "outputPadding", 0);
-    for (size_t i = 0; Slide& slide : sliding_.slides()) {
+    for (size_t i = 0; Slide & slide : sliding_.slides()) {
       slide.count = sliding_.LengthOf(i);
       const int64_t added = extra.slides()[i++].count;
       RequireWithin("outputPadding", added, 0, std::max(slide.stride, slide.dilation) - 1);
-      const int64_t length = slide.count == 0 ? 0 : slide.Span(slide.count) + added - slide.before - slide.after;
+      const int64_t length =
+          slide.count == 0 ? 0 : slide.Span(slide.count) + added - slide.before - slide.after;
       RequireWithin("a length of the output", length, 1, kMaxViewSize);
       shape_.Append(length);
     }
@@ -125,12 +131,14 @@ class ConvolutionCall {
   }
 
   // Windows overlap, so each place within a window is added by a step of its own.
-  void AddTransposed(Plan& plan, const Tensor& input, const Tensor& weight, const Tensor& out) const {
+  void AddTransposed(Plan& plan, const Tensor& input, const Tensor& weight,
+                     const Tensor& out) const {
     const Tensor products = plan.PrivateTemporary(ACL_FLOAT, MatricesOf(input, weight.dims[2]));
-    AddGemm(plan, Transposed(weight, 1, 2), Reshaped(plan, input, MatricesOf(input, weight.dims[1])),
-            kAbsent, products);
+    AddGemm(plan, Transposed(weight, 1, 2),
+            Reshaped(plan, input, MatricesOf(input, weight.dims[1])), kAbsent, products);
     Shape uncut(out.shape());
-    for (size_t dim = 2; const Slide& slide : sliding_.slides()) uncut[dim++] += slide.before + slide.after;
+    for (size_t dim = 2; const Slide& slide : sliding_.slides())
+      uncut[dim++] += slide.before + slide.after;
     Tensor sums = plan.PrivateTemporary(ACL_FLOAT, uncut);
     Tensor start = args_.bias != nullptr ? Tensor(*args_.bias) : plan.Number(ACL_FLOAT, 0);
     while (start.rank + 1 < out.rank) start = Inserted(start, start.rank);
@@ -160,10 +168,16 @@ class ConvolutionCall {
 inline void Infer(const ConvolutionArguments& args, Outputs& outputs) {
   RequireCubeMathType(args.cubeMathType);
   const TensorView out = ConvolutionCall(args).shape().AsView();
-  if (args.bias != nullptr) RequireShape(*args.bias, Shape{out.dims[1]}, "one for each channel of out");
-  outputs.Expect(args.out, {.like = out, .dtype = args.input.dtype, .shape_reason = "as the windows give", .may_be_converted = true});
+  if (args.bias != nullptr)
+    RequireShape(*args.bias, Shape{out.dims[1]}, "one for each channel of out");
+  outputs.Expect(args.out, {.like = out,
+                            .dtype = args.input.dtype,
+                            .shape_reason = "as the windows give",
+                            .may_be_converted = true});
 }
 
-inline void Build(const ConvolutionArguments& args, Plan& plan) { ConvolutionCall(args).Build(plan); }
+inline void Build(const ConvolutionArguments& args, Plan& plan) {
+  ConvolutionCall(args).Build(plan);
+}
 
 }  // namespace foothill

@@ -21,8 +21,10 @@ struct Slide {
 
 inline void RequireChannelsFirst(const Argument& tensor) {
   if (tensor.has_channels_last) {
-    FailInvalid("{} has a format with its channels last, which is not built in Foothill; describe it "
-                "as NCHW, with strides", tensor.Name());
+    FailInvalid(
+        "{} has a format with its channels last, which is not built in Foothill; describe it "
+        "as NCHW, with strides",
+        tensor.Name());
   }
 }
 
@@ -36,7 +38,8 @@ class Sliding {
   }
 
   // A list has a value for each dimension, or one for all. An empty one changes nothing.
-  Sliding& Set(int64_t Slide::*member, std::span<const int64_t> values, std::string_view name, int64_t least) {
+  Sliding& Set(int64_t Slide::*member, std::span<const int64_t> values, std::string_view name,
+               int64_t least) {
     if (values.size() > 1 && values.size() != dimensions_)
       FailInvalid("{} has {} elements; it must have 1 or {}", name, values.size(), dimensions_);
     for (size_t i = 0; i < dimensions_ && !values.empty(); ++i) {
@@ -50,17 +53,21 @@ class Sliding {
     return Set(&Slide::before, padding, name, 0).Set(&Slide::after, padding, name, 0);
   }
 
-  // With `rounds_up`, a last window may hang over the padding's end, if it starts before the padding.
+  // With `rounds_up`, a last window may hang over the padding's end, if it starts before the
+  // padding.
   Sliding& CountWindows(bool rounds_up = false) {
     for (size_t i = 0; i < dimensions_; ++i) {
       Slide& slide = slides_[i];
-      const int64_t room = LengthOf(i) + slide.before + slide.after - slide.Extent() + (rounds_up ? slide.stride - 1 : 0);
+      const int64_t room = LengthOf(i) + slide.before + slide.after - slide.Extent() +
+                           (rounds_up ? slide.stride - 1 : 0);
       if (room < 0 || LengthOf(i) == 0) {
-        FailInvalid("{} has shape {}, which with its padding has no room for a window that spans {}",
-                    input_.Name(), ShapeText(input_.shape()), slide.Extent());
+        FailInvalid(
+            "{} has shape {}, which with its padding has no room for a window that spans {}",
+            input_.Name(), ShapeText(input_.shape()), slide.Extent());
       }
       slide.count = room / slide.stride + 1;
-      if (rounds_up && (slide.count - 1) * slide.stride >= LengthOf(i) + slide.before) --slide.count;
+      if (rounds_up && (slide.count - 1) * slide.stride >= LengthOf(i) + slide.before)
+        --slide.count;
     }
     return *this;
   }

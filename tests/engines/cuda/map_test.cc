@@ -174,7 +174,8 @@ TEST(GpuMap, AnOperatorWithNoCudaKernelRunsOnTheHost) {
 TEST(GpuMap, AnOperatorOfSeveralStepsStaysOnTheGpu) {
   const DeviceBytes x(ElementsOf(ACL_FLOAT, {1, 2, 3, 4}));
   const TensorHandle matrix = MakeTensor(x.data(), ACL_FLOAT, {2, 2});
-  ASSERT_OK(Launch(kAddcdiv, {matrix.get(), matrix.get(), matrix.get(), MakeScalar(2, ACL_INT32).get(), matrix.get()}));
+  ASSERT_OK(Launch(kAddcdiv, {matrix.get(), matrix.get(), matrix.get(),
+                              MakeScalar(2, ACL_INT32).get(), matrix.get()}));
   ASSERT_OK(Call(kTril, {matrix.get(), int64_t{0}, matrix.get()}));
   EXPECT_TRUE(SameBytes(x.Download(), ElementsOf(ACL_FLOAT, {3, 0, 5, 6})));
 }

@@ -157,7 +157,8 @@ class GpuRunner final : public StepRunner {
   std::vector<std::vector<uint8_t>> packed_;
 };
 
-void RunOnQueue(const Arguments& arguments, const Plan& plan, uint8_t* workspace, gpu::Queue& queue) {
+void RunOnQueue(const Arguments& arguments, const Plan& plan, uint8_t* workspace,
+                gpu::Queue& queue) {
   if (arguments.op->runs_on_gpu) return GpuRunner(arguments, queue).RunWhole(plan, workspace);
   const DefaultFloatEnvironment environment;
   ThroughHostRunner runner(arguments, queue);
