@@ -1,5 +1,6 @@
 """llama.cpp's Ascend back end on Foothill, beside its CPU back end, through its own llama-bench."""
 
+import itertools
 import json
 import os
 import statistics
@@ -40,25 +41,15 @@ def llama(libraries: Libraries) -> Iterator[Row]:
     folder = Path(
         subprocess.run(prepare, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
     )
-    for threads in (1, 2):
-        for model in MODELS:
-            rounds = [
-                {name: run_once(folder, model, device, threads) for name, device in DEVICES.items()}
-                for _ in range(ROUNDS)
-            ]
-            yield {"model": model, "threads": threads} | {
-                name: {
-                    key: statistics.median(each[name][key] for each in rounds)
-                    for key in rounds[0][name]
-                }
-                for name in DEVICES
-            }
-    # A mapped file counts as resident, beside the device's copy of it.
-    for model in MODELS:
-        yield {
-            "model": model,
-            "mib_without_mmap": {
-                name: run_once(folder, model, device, 2, "-lm", "none")["mib"]
-                for name, device in DEVICES.items()
-            },
-        }
+    for threads, model in itertools.product((1, 2), MODELS):
+        rounds = [
+            {name: run_once(folder, model, device, threads) for name, device in DEVICES.items()}
+            for _ in range(ROUNDS)
+        ]
+        row: Row = {"model": model, "threads": threads}
+        for name, device in DEVICES.items():
+            runs = [each[name] for each in rounds]
+            row[name] = {key: statistics.median(run[key] for run in runs) for key in runs[0]}
+            # A mapped file counts as resident, beside the device's copy of it.
+            row[name]["unmapped"] = run_once(folder, model, device, threads, "-lm", "none")["mib"]
+        yield row

@@ -203,12 +203,12 @@ def llama(rows: list[Row]) -> str:
         return f"{ours:.0f} and {theirs:.0f}: {ours / theirs:.2f}x"
 
     return table(
-        "File | Threads | Generation, tokens/s | Prompt, tokens/s | Peak memory, MiB",
+        "File | Threads | Generation, tokens/s | Prompt, tokens/s | Peak MiB | Without mmap",
         (
             [
                 row["model"],
                 row["threads"],
-                *(beside(row, key) for key in ("generation", "prompt", "mib")),
+                *(beside(row, key) for key in ("generation", "prompt", "mib", "unmapped")),
             ]
             for row in rows
         ),

@@ -29,7 +29,7 @@ expect 1 'case 1575 .*self has dtype int8' "$foothill" accuracy "$work/refused.j
 expect 2 'not JSON' "$foothill" accuracy "$page"
 expect 2 'replace the case file' "$foothill" accuracy "$work/strict.json" --json "$work/strict.json"
 expect 1 'absent' "$foothill" accuracy "$work/absent"
-expect 0 ' 0 failed$' "$foothill" accuracy
+expect 0 ' 0 failed, [0-9]+ not checked$' "$foothill" accuracy
 
 # A report never replaces the program or what it reads, and `-` is standard output.
 cd "$work" || exit

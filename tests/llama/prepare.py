@@ -40,7 +40,7 @@ def build_llama_cpp() -> None:
         run("tar", "-C", FOLDER, "-xf", f"{SOURCE}.tar.gz")
     in_toolkit = (FOLDER / "kit/bin/foothill", "run", "--")
     build = FOLDER / "build"
-    # The tools share the package's build folder, so the package must be told to leave them out again.
+    # The tools share the package's build folder, so it must be told to leave them out again.
     package = "-DLLAMA_BUILD_TESTS=OFF -DLLAMA_BUILD_TOOLS=OFF -DLLAVA_BUILD=ON"
     tools = "-DLLAMA_BUILD_TESTS=ON -DLLAMA_BUILD_TOOLS=ON -DLLAVA_BUILD=OFF"
     install = (

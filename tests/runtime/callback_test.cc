@@ -84,10 +84,10 @@ TEST(Callback, AHostFunctionNeedsNoThread) {
 TEST(Callback, AForkDoesNotWaitForEverForOne) {
   const OwnStream stream;
   int status = -1;
-  const auto forks = [](void* status) {
+  const auto forks = [](void* result) {
     const pid_t child = fork();
     if (child == 0) _exit(7);
-    waitpid(child, static_cast<int*>(status), 0);
+    waitpid(child, static_cast<int*>(result), 0);
   };
   EXPECT_OK(aclrtLaunchHostFunc(stream.get(), forks, &status));
   EXPECT_OK(aclrtSynchronizeStream(stream.get()));

@@ -7,7 +7,8 @@ _PREFACE = """# Operator reference
 
 The header `relu` is `aclnnop/aclnn_relu.h`. The dtypes are those of the tensors that have no list
 of their own in angle brackets. The ulps bound the error in fp32, and then in fp16 and bf16.
-"8 of S" bounds it by 8 * 2^-23 * S, plus the rounding to the output's dtype. With 0, a result is exact.
+"8 of S" bounds it by 8 * 2^-23 * S, plus the rounding to the output's dtype.
+With 0, a result is exact.
 """
 _COLUMNS = """
 | Operator | Header | Arguments | Result | Dtypes | In place | Ulps | Products | Python |
