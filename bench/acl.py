@@ -8,6 +8,7 @@ import weakref
 from collections.abc import Callable
 from ctypes import byref, c_bool, c_double, c_float, c_int64, c_size_t, c_uint64, c_void_p
 from pathlib import Path
+from typing import TypeAlias
 
 import torch
 
@@ -21,7 +22,9 @@ ACL_DTYPES = {
 ACL_FORMAT_ND = 2
 
 # A tuple is an aclScalar with that one value, and a list an aclIntArray.
-Operand = torch.Tensor | torch.dtype | bool | int | float | tuple[float] | list[int] | None
+Operand: TypeAlias = (
+    torch.Tensor | torch.dtype | bool | int | float | tuple[float] | list[int] | None
+)
 
 
 class Foothill:
@@ -106,7 +109,8 @@ class Foothill:
             return ACL_DTYPES[value]
         if value is None:
             return c_void_p()
-        return {bool: c_bool, int: c_int64, float: c_double}[type(value)](value)
+        c_types: dict[type, type] = {bool: c_bool, int: c_int64, float: c_double}
+        return c_types[type(value)](value)
 
     def _describe(self, tensor: torch.Tensor) -> c_void_p:
         dims, strides = (

@@ -19,7 +19,7 @@ DEVICES = {"foothill": "CANN0", "cpu": "none"}
 def run_once(folder: Path, model: str, device: str, threads: int, *flags: str) -> dict[str, float]:
     """The process may use only as many cores as it has threads, so a stream's worker is no help."""
     cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:threads]))
-    command = [
+    command: list[str | Path] = [
         *("time", "-f", "%M", "taskset", "-c", cores, folder / "kit/bin/foothill", "run", "--"),
         *(folder / "build/bin/llama-bench", "-m", folder / f"{model}.gguf", "-dev", device),
         # On a device, llama.cpp's own threads have only the embedding to look up.
@@ -33,7 +33,7 @@ def run_once(folder: Path, model: str, device: str, threads: int, *flags: str) -
 
 
 def llama(libraries: Libraries) -> Iterator[Row]:
-    prepare = [
+    prepare: list[str | Path] = [
         sys.executable,
         Path(__file__).parents[1] / "tests/llama/prepare.py",
         libraries.build,
