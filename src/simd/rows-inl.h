@@ -21,8 +21,10 @@ inline constexpr int64_t kBytesOf = sizeof(typename Format::Lane);
 
 // Returns the instance of a function template that suits the dtype.
 #undef FOOTHILL_FOR_DTYPE
+// NOLINTBEGIN(bugprone-macro-parentheses): a template's name cannot stand in parentheses
 #define FOOTHILL_FOR_DTYPE(DTYPE, FUNCTION) \
   ((DTYPE) == ACL_FLOAT ? FUNCTION<Fp32> : (DTYPE) == ACL_FLOAT16 ? FUNCTION<Fp16> : FUNCTION<Bf16>)
+// NOLINTEND(bugprone-macro-parentheses)
 
 HWY_INLINE const uint8_t* BytesAt(const float* floats) {
   return reinterpret_cast<const uint8_t*>(floats);

@@ -183,7 +183,7 @@ class QueryGroup {
           StoreFloats(LoadFloats(out) * fade, out);
       }
       // A value that no query sees may be anything, so it must not be multiplied even by 0.
-      for (int64_t begin = range.begin, end = begin; begin < range.end; begin = end + 1) {
+      for (int64_t begin = range.begin, end = 0; begin < range.end; begin = end + 1) {
         for (end = begin; end < range.end && seen[end] == 0;) ++end;
         AddScaledRows({scores + begin, kScoresStep, outs, out_step, count_},
                       values_.From(first + begin, 0), end - begin, width_);
