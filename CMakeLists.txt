@@ -34,6 +34,7 @@ foothill_generate(${generated} ${families})
 
 add_subdirectory(src)
 add_subdirectory(src/engines/cuda/device)
+add_subdirectory(src/hccl)
 add_subdirectory(tools)
 include(cmake/Install.cmake)
 

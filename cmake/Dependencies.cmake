@@ -74,6 +74,11 @@ else()
   foothill_fetch(xxHash Cyan4973/xxHash bbb27a5efb85b92a0486cf361a8635715a53f6ba NONE)  # 0.8.2
   target_include_directories(foothill_packers SYSTEM INTERFACE ${xxhash_SOURCE_DIR})
 endif()
+string(COMPARE NOTEQUAL "${CMAKE_CROSSCOMPILING}" TRUE is_native_build)
+option(FOOTHILL_GLOO "Build HCCL's connections on Gloo; without it, HCCL makes no communicator" ${is_native_build})
+if(FOOTHILL_GLOO)
+  foothill_require(Gloo 0.5 pytorch/gloo 70dc360272dfc57e3617184c78ff9b06f8cd4757)  # April 2026
+endif()
 if(FOOTHILL_TESTS)
   foothill_require(GTest 1.11 google/googletest 52eb8108c5bdec04579160ae17225d66034bd723)  # 1.17.0
 endif()

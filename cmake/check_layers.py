@@ -19,6 +19,7 @@ LAYERS = [
             "plan",
             "engines",
             "ops",
+            "hccl",
         ]
     ),
     *(
@@ -38,6 +39,8 @@ def layer_included(root: Path, source: Path, header: str) -> str | None:
     """A generated header is in no folder here, so the start of its path decides."""
     if (source.parent / header).exists():
         return layer_of(root, (source.parent / header).resolve())
+    if (root / "include" / header).exists():
+        return "include"
     first = header.partition("/")[0]
     return next((layer for layer in LAYERS if layer.endswith(f"/{first}")), None)
 

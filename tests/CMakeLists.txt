@@ -149,3 +149,4 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
 endif()
 
 add_subdirectory(engines/cuda)
+add_subdirectory(hccl)
