@@ -1,9 +1,9 @@
 # Run at a wheel's install step. It copies the shared libraries that ${library} needs, but for the C and C++
-# runtimes, to its side, so that the wheel also works where they are not installed.
+# runtimes, to lib64/${subfolder}, so that the wheel also works where they are not installed.
 file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${library} RESOLVED_DEPENDENCIES_VAR needed
      PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
 foreach(path IN LISTS needed)
   get_filename_component(name ${path} NAME)
   get_filename_component(real ${path} REALPATH)
-  file(INSTALL ${real} DESTINATION ${CMAKE_INSTALL_PREFIX}/lib64 RENAME ${name} TYPE PROGRAM)
+  file(INSTALL ${real} DESTINATION ${CMAKE_INSTALL_PREFIX}/lib64/${subfolder} RENAME ${name} TYPE PROGRAM)
 endforeach()

@@ -34,8 +34,12 @@ endif()
 add_dependencies(hccl foothill_gloo)
 install(TARGETS foothill_gloo LIBRARY DESTINATION lib64)
 if(SKBUILD)
-  # Unlike a RUNPATH, an RPATH also finds the bundled libraries that Gloo itself needs.
+  # Gloo's libraries get a folder of their own, so that a program under `foothill run` keeps the
+  # system's libibverbs. Unlike a RUNPATH, an RPATH also finds those that only Gloo links to.
+  set_target_properties(foothill_gloo PROPERTIES INSTALL_RPATH $ORIGIN/gloo)
   target_link_options(foothill_gloo PRIVATE LINKER:--disable-new-dtags)
   install(CODE "set(library \"$<TARGET_FILE:foothill_gloo>\")\nset(CMAKE_OBJDUMP \"${CMAKE_OBJDUMP}\")")
+  install(CODE "set(subfolder gloo)")
   install(SCRIPT ${PROJECT_SOURCE_DIR}/cmake/BundleLibraries.cmake)
+  install(CODE "unset(subfolder)")
 endif()

@@ -32,7 +32,7 @@ strict=(-Wall -Wextra -Wpedantic -Werror -fsyntax-only -I"$root/x86_64-linux/inc
 while IFS= read -r header; do
   echo "#include <$header>" | gcc -x c -std=c99 -Wstrict-prototypes "${strict[@]}" -
   echo "#include <$header>" | g++ -x c++ -std=c++11 "${strict[@]}" -
-done < <(cd "$root/include" && find acl* -name '*.h' -not -path 'aclnn_kernels/*')
+done < <(cd "$root/include" && find acl* hccl -name '*.h' -not -path 'aclnn_kernels/*')
 for header in "$root"/include/{opdev,aclnn_kernels,aclnn_kernels/common}/*.h; do
   echo "#include \"$header\""
 done | g++ -x c++ -std=c++17 "${strict[@]}" -
