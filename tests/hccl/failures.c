@@ -110,6 +110,18 @@ void TestShortBuffer(Rank* self) {
   EXPECT(AwaitFailure(self) == (self->rank == 1 ? HCCL_E_PARA : HCCL_E_REMOTE));
 }
 
+/* The stream reports the failure once, and the healthy communicator stays usable on it. */
+void TestFailureOfAnotherCommunicator(Rank* self) {
+  HcclComm failing = NULL;
+  OK(HcclCommInitAll(1, (int32_t[]){0}, &failing));
+  void* x = OnDevice(NULL, 4);
+  OK(HcclAllGather(x, x, 1024, kInt, failing, self->stream));
+  OK(HcclBarrier(self->comm, self->stream));
+  EXPECT(aclrtSynchronizeStream(self->stream) != ACL_SUCCESS);
+  Meet(self);
+  OK(HcclCommDestroy(failing));
+}
+
 void TestMissingRank(Rank* self) {
   OK(setenv("HCCL_CONNECT_TIMEOUT", "1", 1));
   EXPECT(HcclCommInitRootInfo(2, &self->root, 0, &self->comm) == HCCL_E_TIMEOUT);

@@ -20,6 +20,7 @@ expect 0 'HcclSend: the connection to rank 0 is lost' "$program" leaves
 expect 0 'rank 1 did not take part within HCCL_EXEC_TIMEOUT' "$program" silent
 expect 0 'rank 0 sends 8 bytes for HcclBroadcast with root 0, but this rank expects 4' "$program" different-counts
 expect 0 'sendBuf does not have the 4096 bytes' "$program" short-buffer
+expect 0 'HcclAllGather: sendBuf does not have' "$program" beside-a-failure
 expect 0 'not all 2 ranks joined within HCCL_CONNECT_TIMEOUT' "$program" missing
 expect 0 'two callers are both rank 1' "$program" same-rank
 exit "$failed"

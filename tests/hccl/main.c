@@ -21,6 +21,7 @@ static const Scenario kScenarios[] = {
     {.name = "silent", .run = TestSilentRank, .ranks = 2, .joins_by_itself = true},
     {.name = "different-counts", .run = TestDifferentCounts, .ranks = 2},
     {.name = "short-buffer", .run = TestShortBuffer, .ranks = 2},
+    {.name = "beside-a-failure", .run = TestFailureOfAnotherCommunicator, .ranks = 1},
     {.name = "missing", .run = TestMissingRank, .ranks = 1, .joins_by_itself = true},
     {.name = "same-rank", .run = TestSameRankTwice, .ranks = 2, .joins_by_itself = true},
 };

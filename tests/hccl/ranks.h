@@ -53,6 +53,7 @@ void TestRankThatLeaves(Rank* self);
 void TestSilentRank(Rank* self);
 void TestDifferentCounts(Rank* self);
 void TestShortBuffer(Rank* self);
+void TestFailureOfAnotherCommunicator(Rank* self);
 void TestMissingRank(Rank* self);
 void TestSameRankTwice(Rank* self);
 
