@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <future>
 #include <mutex>
 #include <set>
 #include <thread>
@@ -37,15 +38,26 @@ constexpr milliseconds kShortestWait(1);
                           peer));
 }
 
+// Gloo's thread spins while a sender holds a connection's lock. If it preempts that sender, both
+// lose a time slice. So it inherits SCHED_BATCH, with which a thread that wakes preempts no other.
+std::shared_ptr<gloo::transport::Device> StartDevice(const std::string& ip) {
+  const auto start = [&] {
+    const sched_param priority{};
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &priority);
+    gloo::transport::tcp::attr address;
+    address.hostname = ip;
+    return gloo::transport::tcp::CreateDevice(address);
+  };
+  return std::async(std::launch::async, start).get();
+}
+
 class GlooMesh : public Mesh {
  public:
   explicit GlooMesh(const MeshOptions& options) : sentinels_(options.ranks) {
     const IgnoredSigpipe ignored;
     const BlockedSignals blocked;
-    gloo::transport::tcp::attr address;
-    address.hostname = options.ip;
-    context_ = gloo::transport::tcp::CreateDevice(address)->createContext(
-        static_cast<int>(options.rank), static_cast<int>(options.ranks));
+    context_ = StartDevice(options.ip)
+                   ->createContext(static_cast<int>(options.rank), static_cast<int>(options.ranks));
     // Gloo waits five times this long for a connection.
     context_->setTimeout(milliseconds(options.connect_timeout) / 5);
     for (int peer = 0; peer < context_->size; ++peer) {
