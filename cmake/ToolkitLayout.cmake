@@ -26,7 +26,7 @@ endfunction()
 
 # Libraries
 foreach(name ascendcl nnopbase opapi cust_opapi acl_op_compiler runtime ascend_hal tiling_api register platform
-    ascendalog c_sec graph graph_base exe_graph rt2_registry mmpa profapi error_manager ascend_dump
+    ascendalog c_sec graph graph_base exe_graph rt2_registry mmpa profapi error_manager ascend_dump acl_tdt_channel
     runtime_camodel npu_drv_camodel pem_davinci)
   foothill_link(lib64/libfoothill.so lib64/lib${name}.so opp/built-in/op_api/lib/lib${name}.so)
   if(NOT name STREQUAL cust_opapi)
@@ -72,9 +72,8 @@ foreach(path tools/tikicpulib/lib/cmake/tikicpulib-config.cmake share/cmake/tiki
   foothill_link(share/foothill/cmake/${file} ${path})
 endforeach()
 
-# Scripts read the toolkit's version, and a product's family. The version is that of the interface
-# which Foothill follows.
-file(WRITE ${staging}/share/foothill/version.info "Version=8.3.RC1\nfoothill_version=${PROJECT_VERSION}\n")
+# Scripts read the toolkit's version, and a product's family.
+file(WRITE ${staging}/share/foothill/version.info "Version=${foothill_cann_version}\nfoothill_version=${PROJECT_VERSION}\n")
 foothill_link(share/foothill/version.info version.info compiler/version.info runtime/version.info
   toolkit/version.info opp/version.info)
 foreach(product 910B1:910B 910B2:910B 910B3:910B 910B4:910B 910_93:910_93 950PR:950 950DT:950 310P3:310P 910A:910

@@ -19,6 +19,7 @@ LAYERS = [
             "plan",
             "engines",
             "ops",
+            "torch_npu",
             "hccl",
         ]
     ),

@@ -41,6 +41,7 @@ target_link_libraries(foothill_objects PUBLIC foothill_internals ${CMAKE_DL_LIBS
 target_sources(foothill_objects INTERFACE $<TARGET_OBJECTS:foothill_base>)
 target_include_directories(foothill_objects PUBLIC ${PROJECT_SOURCE_DIR}/include/ascendc)
 target_compile_definitions(foothill_objects PRIVATE
+  FOOTHILL_CANN_VERSION="${foothill_cann_version}"
   FOOTHILL_VERSION_MAJOR=${PROJECT_VERSION_MAJOR}
   FOOTHILL_VERSION_MINOR=${PROJECT_VERSION_MINOR}
   FOOTHILL_VERSION_PATCH=${PROJECT_VERSION_PATCH})
@@ -70,3 +71,9 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")  # Clang leaves a sanitizer's own symbol
 endif()
 set_target_properties(foothill PROPERTIES
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map INSTALL_RPATH $ORIGIN)
+
+# torch_npu links to this name, and other clients do not, so its set-up for torch_npu lives there.
+add_library(ge_runner SHARED torch_npu/start_up.cc)
+target_link_libraries(ge_runner PRIVATE foothill ${CMAKE_DL_LIBS})
+set_target_properties(ge_runner PROPERTIES INSTALL_RPATH $ORIGIN)
+install(TARGETS ge_runner LIBRARY DESTINATION lib64)

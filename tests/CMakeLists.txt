@@ -2,7 +2,7 @@ set(golden_dir ${CMAKE_CURRENT_SOURCE_DIR}/golden)
 set(model_seeds ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/model_seeds)
 set(small_model ${model_seeds}/small.safetensors)
 # A developer's own settings must not reach the tests.
-set(clean_settings FOOTHILL_CHECKS= FOOTHILL_CUDA_MODULE= FOOTHILL_CXX= FOOTHILL_ENGINE= FOOTHILL_SOC= FOOTHILL_THREADS= FOOTHILL_DEVICES= ASCEND_DEVICE_ID=)
+set(clean_settings FOOTHILL_CHECKS= FOOTHILL_CUDA_MODULE= FOOTHILL_CXX= FOOTHILL_ENGINE= FOOTHILL_SOC= FOOTHILL_THREADS= FOOTHILL_DEVICES= ASCEND_RT_VISIBLE_DEVICES= ASCEND_DEVICE_ID=)
 
 add_custom_target(tests)
 add_custom_target(fuzzers)

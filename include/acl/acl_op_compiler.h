@@ -28,6 +28,15 @@ aclopCompileAndExecuteV2(const char* opType, int numInputs, aclTensorDesc* input
                          aclDataBuffer* outputs[], aclopAttr* attr, aclopEngineType engineType,
                          aclopCompileType compileFlag, const char* opPath, aclrtStream stream);
 
+typedef enum aclCompileOpt {
+  ACL_PRECISION_MODE = 0,
+  ACL_OP_JIT_COMPILE = 11,
+  ACL_COMPILE_OPT_LIMIT = 255,
+} aclCompileOpt;
+
+/* Nothing is compiled at run time, so no option has an effect. */
+ACL_FUNC_VISIBILITY aclError aclSetCompileopt(aclCompileOpt opt, const char* value);
+
 #ifdef __cplusplus
 }
 #endif

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bitset>
 #include <charconv>
 #include <cstdlib>
 #include <memory>
@@ -33,6 +34,24 @@ int CountFrom(const char* name, int if_unset, int most) {
          Quoted(text), most);
   }
   return count;
+}
+
+// The list ends before its first id that is no device's. Foothill's own programs need a device, so
+// a list that would leave none counts for nothing.
+int DeviceCountFromSettings() {
+  const int present = CountFrom("FOOTHILL_DEVICES", 0, kMaxDevices);
+  const unsigned limit = present == 0 ? kMaxDevices : present;
+  const std::string_view list = Variable("ASCEND_RT_VISIBLE_DEVICES");
+  std::bitset<kMaxDevices> visible;
+  for (size_t at = list.find_first_not_of(", "); at < list.size();
+       at = list.find_first_not_of(", ", at)) {
+    unsigned id = 0;
+    const auto [end, error] = std::from_chars(list.begin() + at, list.end(), id);
+    if (error != std::errc() || id >= limit) break;
+    visible.set(id);
+    at = end - list.begin();
+  }
+  return visible.any() ? static_cast<int>(visible.count()) : std::max(present, 1);
 }
 
 int AllowedCpus() {
@@ -100,7 +119,7 @@ Settings ReadSettings() {
   }
   settings.threads =
       std::min(AllowedCpus(), CountFrom("FOOTHILL_THREADS", kMaxThreads, kMaxThreads));
-  settings.devices = CountFrom("FOOTHILL_DEVICES", 1, kMaxDevices);
+  settings.devices = DeviceCountFromSettings();
   return settings;
 }
 

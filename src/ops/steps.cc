@@ -20,7 +20,7 @@ void AddReductionOfLast(Plan& plan, ReduceStep step, const Tensor& in, const Ten
   const int64_t length = in.dims[last];
   const bool is_dense = in.strides[last] == 1;
   const int64_t stretch = is_dense ? 4096 : 512;
-  if (length < 2 * stretch || in.rank == kMaxRank || step.kind == ReduceStep::Kind::kPlaceOfMax)
+  if (length < 2 * stretch || in.rank == kMaxRank || step.FindsPlaces())
     return plan.Add(step, {Read(in), Write(out)});
   const int64_t whole = length / stretch;
   const int64_t rest = length % stretch;
@@ -36,16 +36,16 @@ void AddReductionOfLast(Plan& plan, ReduceStep step, const Tensor& in, const Ten
   AddReductionOfLast(plan, OfPartialResults(step), partial, out);
 }
 
-// Gives an index the list's shape, with its own dimensions from `dim` on.
-Tensor SpreadIndex(Tensor index, size_t dim, const Tensor& list) {
-  while (dim + index.rank < list.rank) index = Inserted(index, index.rank);
-  return Expanded(index, list.shape());
-}
-
 }  // namespace
 
 aclDataType SumDtypeFor(aclDataType dtype) {
   return dtype == ACL_DOUBLE ? ACL_DOUBLE : IsFloating(dtype) ? ACL_FLOAT : ACL_INT64;
+}
+
+void ExpectIfWanted(Outputs& outputs, const Argument* out, const std::vector<bool>& mask,
+                    size_t place, std::span<const int64_t> shape, aclDataType usual_dtype) {
+  if (out != nullptr && Wanted(out, mask, place) == nullptr) return outputs.Accept(*out);
+  outputs.Shaped(out, shape, usual_dtype);
 }
 
 void AddGemm(Plan& plan, const Tensor& left, const Tensor& right, const Tensor& bias,
@@ -63,7 +63,7 @@ void AddGemm(Plan& plan, const Tensor& left, const Tensor& right, const Tensor& 
 
 void AddReduction(Plan& plan, ReduceStep step, Tensor in, const Tensor& out) {
   if (out.Count() == 0) return;
-  if (in.Count() == 0) return plan.Fill(out, 0);
+  if (in.Count() == 0) return plan.Fill(out, step.kind == ReduceStep::Kind::kProduct ? 1 : 0);
   if (in.rank == out.rank) in = Inserted(in, in.rank);
   // The densest dimension goes last, and takes in those that continue it.
   const auto sparseness = [&](size_t dim) {
@@ -95,10 +95,22 @@ void AddGather(Plan& plan, const Tensor& table, size_t dim, const Tensor& index,
            {Read(table), Read(SpreadIndex(index, dim, list)), Write(list)});
 }
 
+Tensor SpreadIndex(Tensor index, size_t dim, const Tensor& list) {
+  while (dim + index.rank < list.rank) index = Inserted(index, index.rank);
+  return Expanded(index, list.shape());
+}
+
 void AddScatter(Plan& plan, const Tensor& table, size_t dim, const Tensor& index,
-                const Tensor& list) {
-  plan.Add(IndexStep{IndexStep::Kind::kScatter, dim},
-           {Modify(table), Read(SpreadIndex(index, dim, list)), Read(list)});
+                const Tensor& list, IndexStep::Kind kind) {
+  const aclDataType dtype =
+      kind == IndexStep::Kind::kScatter ? table.dtype : SumDtypeFor(table.dtype);
+  const auto converted = [&](const Tensor& tensor) {
+    return tensor.dtype == dtype ? tensor : Copied(plan, tensor, dtype);
+  };
+  const Tensor wide = converted(table);
+  plan.Add(IndexStep{kind, dim, list.rank + 1 - table.rank},
+           {Modify(wide), Read(index), Read(converted(list))});
+  if (dtype != table.dtype) plan.Copy(wide, table);
 }
 
 void AddPadded(Plan& plan, Tensor in, std::span<const int64_t> corner, Real value, Tensor out) {

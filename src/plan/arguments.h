@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "aclnn/acl_meta.h"
 #include "base/small_vector.h"
 #include "base/tensor_view.h"
 #include "plan/operator.h"
@@ -38,8 +39,9 @@ struct Argument : Tensor {
 
   const Parameter* parameter;
   int member = kNoIndex;
-  bool is_unshaped = false;        // an output that the caller will allocate once it is inferred
-  bool has_channels_last = false;  // as its format says, such as ACL_FORMAT_NHWC
+  bool is_unshaped = false;           // an output that the caller will allocate once it is inferred
+  const aclTensor* handle = nullptr;  // if it came from C, and is no member of a list
+  bool has_channels_last = false;     // as its format says, such as ACL_FORMAT_NHWC
 };
 
 class Arguments {

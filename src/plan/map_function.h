@@ -28,7 +28,7 @@ struct Point {
 };
 
 struct MapFunction {
-  Exact (*formula)(const Point& point) = nullptr;
+  Exact (*formula)(const Point& point) = nullptr;  // Without one, only its oracle checks it.
   MapKernel (*kernel)(aclDataType dtype) = nullptr;
   double fp32_ulps = 0;  // which holds for fp64 too
   double half_ulps = 0;  // for fp16 and bf16

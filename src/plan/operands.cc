@@ -9,16 +9,12 @@
 namespace foothill {
 namespace {
 
-// These only label the dimensions of an ordinary strided tensor. The others store it in blocks.
-constexpr std::array kPlainFormats = {ACL_FORMAT_ND,    ACL_FORMAT_NC,   ACL_FORMAT_NCL,
-                                      ACL_FORMAT_NCHW,  ACL_FORMAT_NHWC, ACL_FORMAT_HWCN,
-                                      ACL_FORMAT_NCDHW, ACL_FORMAT_NDHWC};
-
 // Adds one operand to the arguments, by its C type.
 struct OperandReader {
   void operator()(const aclTensor* tensor) const {
     const TensorDescriptor& described = descriptors.Get(tensor, name);
     arguments.Add(DescribedView(described, name, may_be_nz));
+    arguments.tensors.back().handle = tensor;
     arguments.tensors.back().has_channels_last = described.format == ACL_FORMAT_NHWC ||
                                                  described.format == ACL_FORMAT_NDHWC ||
                                                  described.format == ACL_FORMAT_HWCN;
@@ -97,8 +93,7 @@ TensorView DescribedView(const TensorDescriptor& tensor, std::string_view name, 
     FailInvalid("{} has {} dimensions; at most {} are allowed", name, tensor.dims.size(), kMaxRank);
   }
   // aclnnTransMatmulWeight leaves a matrix as it is, so there this format too is only a label.
-  if (std::ranges::find(kPlainFormats, tensor.format) == kPlainFormats.end() &&
-      !(may_be_nz && tensor.format == ACL_FORMAT_FRACTAL_NZ)) {
+  if (!IsPlainFormat(tensor.format) && !(may_be_nz && tensor.format == ACL_FORMAT_FRACTAL_NZ)) {
     FailInvalid("{} has format {}; it must be ACL_FORMAT_ND or another unblocked format", name,
                 static_cast<int>(tensor.format));
   }

@@ -4,7 +4,9 @@
 #include <array>
 #include <memory>
 #include <variant>
+#include <vector>
 
+#include "aclnn/acl_meta.h"
 #include "plan/map_function.h"
 
 namespace foothill {
@@ -68,7 +70,18 @@ struct NormalizeStep {
 
 // Turns each line of the first operand, which is not empty, into an element of the second.
 struct ReduceStep {
-  enum class Kind : uint8_t { kSum, kSumOfSquares, kSumOfMagnitudes, kMax, kMin, kPlaceOfMax };
+  enum class Kind : uint8_t {
+    kSum,
+    kSumOfSquares,
+    kSumOfMagnitudes,
+    kProduct,
+    kMax,
+    kMin,
+    kPlaceOfMax,
+    kPlaceOfMin
+  };
+
+  bool FindsPlaces() const { return kind >= Kind::kPlaceOfMax; }
 
   Kind kind = Kind::kSum;
   aclDataType dtype = ACL_FLOAT;  // that it works in: fp32, fp64 or int64
@@ -112,6 +125,29 @@ struct IndexStep {
   size_t index_rank = 1;
 };
 
+// Packs what a row of bools selects at the front of the output: elements of a second row, or, if
+// that is absent, their coordinates in a tensor of this shape.
+struct SelectStep {
+  enum Position : size_t { kMask, kValues, kOut };
+
+  std::vector<int64_t> shape{};
+  const aclTensor* resized = nullptr;  // Its first length becomes the number that were selected.
+  // Out is then a single row, which gets all the first coordinates, then all the second, and so on.
+  bool is_by_dimension = false;
+};
+
+// Fills a row with numbers that depend only on the seed, the offset and their places.
+struct RandomStep {
+  enum class Kind : uint8_t { kUniform, kNormal, kInteger, kBits };
+
+  Kind kind = Kind::kUniform;
+  uint64_t seed = 0;
+  uint64_t offset = 0;
+  // These are the bounds; or the mean and the deviation; or the chance that a bit is 0.
+  long double first = 0;
+  long double second = 1;
+};
+
 struct HansEncodeStep {
   enum Position : size_t { kInput, kPdf, kMantissa, kFixed, kVar };
 
@@ -133,7 +169,7 @@ struct KernelStep {
 
 using Primitive = std::variant<MapStep, GemmStep, QuantizedGemmStep, AttentionStep, NormalizeStep,
                                ReduceStep, ScanStep, SortStep, RotateStep, SolveStep, IndexStep,
-                               HansEncodeStep, HansDecodeStep, KernelStep>;
+                               SelectStep, RandomStep, HansEncodeStep, HansDecodeStep, KernelStep>;
 
 template <class... Steps>
 bool IsAnyOf(const Primitive& primitive) {

@@ -84,7 +84,13 @@ void BuildPromoted(const Arguments& arguments, const MapFunction& function, Plan
       operands.emplace_back(Read(number));
     } else if (const auto* scalar = arguments.Optional<Scalar>(i)) {
       step.scalars.at(scalars++) = ScalarIn(step.dtype, *scalar);
-    } else if (arguments.op->parameters[i].IsRead()) {
+    } else if (const auto* real = arguments.Optional<double>(i)) {
+      step.scalars.at(scalars++) = *real;
+    } else if (const auto* whole = arguments.Optional<int64_t>(i)) {
+      step.scalars.at(scalars++) = static_cast<Real>(*whole);
+    } else if (const auto* flag = arguments.Optional<bool>(i)) {
+      step.scalars.at(scalars++) = *flag ? 1 : 0;
+    } else if (arguments.op->parameters[i].IsRead() && !arguments.List(i).empty()) {
       operands.emplace_back(Read(arguments.Tensor(i)));
     }
   }

@@ -115,9 +115,25 @@ std::shared_ptr<Executor> ExecutorFor(const char* type, const DescribedSide& inp
   return executor;
 }
 
+// torch_npu changes a tensor's format with this graph operator.
+void CopyAsIdentity(const DescribedSide& inputs, const DescribedSide& outputs, aclrtStream stream) {
+  inputs.RequireAtMost(1);
+  outputs.RequireAtMost(1);
+  const DescribedTensor from = inputs.At(0, "x");
+  const DescribedTensor to = outputs.At(0, "y");
+  if (from.dtype != to.dtype || from.dims != to.dims || SizeOf(from.dtype) == 0)
+    Fail(ACL_ERROR_INVALID_PARAM, "Identity needs an x and a y of one shape and dtype");
+  const size_t bytes = aclGetTensorDescSize(inputs.descs[0]);
+  const aclError status =
+      aclrtMemcpyAsync(to.data, bytes, from.data, bytes, ACL_MEMCPY_DEVICE_TO_DEVICE, stream);
+  if (status != ACL_SUCCESS) Fail(status, "{}", std::string(RecentErrorMessage()));
+}
+
 // The caller knows of no workspace, so a call that needs one waits for its stream, and frees it.
 aclError ExecuteByName(const char* function, const char* type, const DescribedSide& inputs,
                        const DescribedSide& outputs, const aclopAttr* attr, aclrtStream stream) {
+  if (type != nullptr && type == std::string_view("Identity"))
+    return Guard(function, [&] { CopyAsIdentity(inputs, outputs, stream); });
   aclOpExecutor* executor = nullptr;
   uint64_t bytes = 0;
   void* workspace = nullptr;
@@ -173,6 +189,20 @@ aclError aclopSetAttrFloat(aclopAttr* attr, const char* attrName, float attrValu
 aclError aclopSetAttrString(aclopAttr* attr, const char* attrName, const char* attrValue) {
   return SetNamedValue(__func__, attr, attrName, Type::kString,
                        [&] { return std::string(NotNull(attrValue, "attrValue")); });
+}
+
+aclError aclopSetAttrDataType(aclopAttr* attr, const char* attrName, aclDataType attrValue) {
+  return SetNamedValue(__func__, attr, attrName, Type::kDtype, [&] { return int64_t{attrValue}; });
+}
+
+aclError aclopSetAttrListListInt(aclopAttr* attr, const char* attrName, int /*numLists*/,
+                                 const int* /*numValues*/, const int64_t* const /*values*/[]) {
+  return SetNamedValue(__func__, attr, attrName, Type::kTensorList,
+                       [] { return Arguments::Value(); });
+}
+
+aclError aclSetCompileopt(aclCompileOpt /*opt*/, const char* value) {
+  return Guard(__func__, [&] { NotNull(value, "value"); });
 }
 
 aclError aclopSetAttrListBool(aclopAttr* attr, const char* attrName, int numValues,

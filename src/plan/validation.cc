@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/error.h"
 #include "base/overlap.h"
@@ -104,6 +105,14 @@ void Outputs::Expect(const Argument& out, const Expected& expected) {
   }
 }
 
+void Outputs::Shaped(const Argument* out, std::span<const int64_t> shape, aclDataType usual_dtype) {
+  if (out == nullptr) return;
+  TensorView like{.rank = shape.size()};
+  std::ranges::copy(shape, like.dims.begin());
+  if (!TryToShape(*out, like, usual_dtype) && !DifferOnlyInOnes(out->shape(), shape))
+    RequireShape(*out, shape, "as the inputs give");
+}
+
 void Outputs::Like(const Argument& out, const Argument& input) {
   if (TryToShape(out, input, input.dtype)) return;
   RequireDtypeOf(out, input);
@@ -185,6 +194,13 @@ void RequireBroadcastsTo(const Argument& tensor, std::span<const int64_t> shape)
 void RequireWithin(std::string_view name, int64_t value, int64_t least, int64_t most) {
   if (value >= least && value <= most) return;
   FailInvalid("{} is {}; it must be from {} to {}", name, value, least, most);
+}
+
+void RequireWhole(const Scalar& factor, std::string_view name) {
+  const long double value = factor.Exactly();
+  if (value == std::trunc(value) && std::abs(value) < 0x1p64L) return;
+  FailDtype("{} is {}, but must be an integer when the tensors are integers", name,
+            factor.ToFloat());
 }
 
 void RefuseUnbuilt(std::initializer_list<const Argument*> tensors) {

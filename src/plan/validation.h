@@ -27,6 +27,10 @@ class Outputs {
 
   void Expect(const Argument& out, const Expected& expected);
 
+  // The output has this shape, but for dimensions of length 1, and any dtype that its row allows.
+  // A null one is skipped.
+  void Shaped(const Argument* out, std::span<const int64_t> shape, aclDataType usual_dtype);
+
   // The output has the input's shape and dtype.
   void Like(const Argument& out, const Argument& input);
 
@@ -62,6 +66,9 @@ void RequireShapeOf(const Argument& tensor, const Argument& like);
 void RequireRank(const Argument& tensor, size_t least, size_t most = kMaxRank);
 void RequireBroadcastsTo(const Argument& tensor, std::span<const int64_t> shape);
 void RequireWithin(std::string_view name, int64_t value, int64_t least, int64_t most);
+
+// For the factor of a sum of integers.
+void RequireWhole(const Scalar& factor, std::string_view name);
 
 // On an NPU this argument allows the inputs of a product to be rounded.
 inline void RequireCubeMathType(int64_t type) { RequireWithin("cubeMathType", type, 0, 4); }

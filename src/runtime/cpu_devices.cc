@@ -10,7 +10,9 @@ namespace {
 class Cpu final : public DeviceKind {
  public:
   int Count() const override { return CurrentSettings().devices; }
-  std::string_view SourceOfCount() const override { return "FOOTHILL_DEVICES"; }
+  std::string_view SourceOfCount() const override {
+    return "FOOTHILL_DEVICES or ASCEND_RT_VISIBLE_DEVICES";
+  }
   std::vector<std::string> Names() const override { return {}; }
 
   // All devices share one memory, so any two are peers already.

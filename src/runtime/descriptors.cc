@@ -138,6 +138,11 @@ aclnnStatus GetArray(const char* function, const aclTensor* tensor,
 
 }  // namespace
 
+void SetLength(const aclTensor* tensor, size_t dim, int64_t length) {
+  const std::lock_guard lock(locks::handles);
+  if (tensors.Find(tensor) != nullptr) tensors.Get(tensor, "out").dims[dim] = length;
+}
+
 TensorDescriptor& Descriptors::Get(const aclTensor* tensor, std::string_view name) const {
   return tensors.Get(tensor, name);
 }

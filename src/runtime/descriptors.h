@@ -18,6 +18,13 @@ namespace isa::op_api {
 struct TensorFacts;
 }
 
+// These only label the dimensions of an ordinary strided tensor. The others store it in blocks.
+inline bool IsPlainFormat(aclFormat format) {
+  return format == ACL_FORMAT_ND || format == ACL_FORMAT_NC || format == ACL_FORMAT_NCL ||
+         format == ACL_FORMAT_NCHW || format == ACL_FORMAT_NHWC || format == ACL_FORMAT_HWCN ||
+         format == ACL_FORMAT_NCDHW || format == ACL_FORMAT_NDHWC;
+}
+
 // It holds what the caller gave. An operator's first phase decides whether that makes sense.
 struct TensorDescriptor {
   using Numbers = SmallVector<int64_t, kMaxRank>;
@@ -49,6 +56,9 @@ class Descriptors {
  private:
   std::lock_guard<locks::BriefLock> lock_{locks::handles};
 };
+
+// Gives a tensor another length of one dimension, unless it has been destroyed.
+void SetLength(const aclTensor* tensor, size_t dim, int64_t length);
 
 // Unlike aclDestroyTensorList, this leaves the members alive.
 aclnnStatus DestroyListAlone(const aclTensorList* list);

@@ -167,6 +167,15 @@ aclError aclrtSetCurrentContext(aclrtContext context) {
   return Guard(__func__, [&] { current = {context, contexts.Get(context, "context")->device}; });
 }
 
+aclError aclrtGetPrimaryCtxState(int32_t deviceId, uint32_t* flags, int32_t* active) {
+  return Guard(__func__, [&] {
+    const auto device = static_cast<size_t>(CheckedDevice(deviceId));
+    if (flags != nullptr) *flags = 0;
+    const std::lock_guard lock(locks::devices);
+    *NotNull(active, "active") = default_contexts[device] != nullptr ? 1 : 0;
+  });
+}
+
 aclError aclrtGetCurrentContext(aclrtContext* context) {
   return Guard(__func__, [&] { *NotNull(context, "context") = CurrentContext(); });
 }

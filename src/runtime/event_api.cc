@@ -45,6 +45,10 @@ aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t /*flag*/) {
   return Guard(__func__, [&] { CreateEvent(event); });
 }
 
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t /*flag*/) {
+  return Guard(__func__, [&] { CreateEvent(event); });
+}
+
 aclError aclrtDestroyEvent(aclrtEvent event) {
   return Guard(__func__, [&] { events.Remove(event, "event"); });
 }

@@ -2,6 +2,7 @@
 
 #include "base/dtype.h"
 #include "base/tensor_view.h"
+#include "runtime/descriptors.h"
 #include "runtime/guard.h"
 #include "runtime/handle_table.h"
 
@@ -14,6 +15,7 @@ struct ShapeRecord {
   aclDataType dtype;
   aclFormat format;
   std::vector<int64_t> dims;
+  aclFormat stored_format = ACL_FORMAT_ND;
 
   size_t Times(size_t unit) const {
     for (const int64_t dim : dims) {
@@ -52,6 +54,10 @@ DescribedTensor Describe(const aclTensorDesc* desc, const aclDataBuffer* buffer,
                          std::string_view name) {
   const auto shape = shape_records.Get(desc, name);
   if (shape->dtype == ACL_DT_UNDEFINED) return {ACL_DT_UNDEFINED, {}, nullptr};
+  if (!IsPlainFormat(shape->stored_format)) {
+    Fail(ACL_ERROR_FEATURE_UNSUPPORTED, "{} is stored in format {}; blocked formats are not built",
+         name, static_cast<int>(shape->stored_format));
+  }
   const auto memory = buffer_records.Get(buffer, name);
   const size_t bytes = shape->Times(static_cast<size_t>(SizeOf(shape->dtype)));
   if (memory->size < bytes) {
@@ -155,3 +161,19 @@ size_t aclGetDataBufferSizeV2(const aclDataBuffer* dataBuffer) {
 uint32_t aclGetDataBufferSize(const aclDataBuffer* dataBuffer) {
   return static_cast<uint32_t>(aclGetDataBufferSizeV2(dataBuffer));
 }
+
+aclError aclSetTensorFormat(aclTensorDesc* desc, aclFormat format) {
+  return Guard(__func__, [&] {
+    shape_records.Update(desc, "desc", [&](ShapeRecord& record) { record.stored_format = format; });
+  });
+}
+
+aclError aclSetTensorShape(aclTensorDesc* desc, int /*numDims*/, const int64_t* /*dims*/) {
+  return Guard(__func__, [&] { shape_records.Get(desc, "desc"); });
+}
+
+aclError aclSetTensorPlaceMent(aclTensorDesc* desc, aclMemType /*memType*/) {
+  return Guard(__func__, [&] { shape_records.Get(desc, "desc"); });
+}
+
+void aclSetTensorDescName(aclTensorDesc* /*desc*/, const char* /*name*/) {}

@@ -47,15 +47,23 @@ inline constexpr MapKernel kElementsKernel = {.function = MapElements<Functor, T
 
 // The 16-bit floats are worked on as floats.
 template <class Functor>
-MapKernel NumberKernel(aclDataType dtype) {
-  return dtype == ACL_DOUBLE  ? kElementsKernel<Functor, double>
-         : IsFloating(dtype)  ? kElementsKernel<Functor, float>
-         : dtype == ACL_BOOL  ? kElementsKernel<Functor, bool>
+MapKernel RealKernel(aclDataType dtype) {
+  return dtype == ACL_DOUBLE ? kElementsKernel<Functor, double> : kElementsKernel<Functor, float>;
+}
+
+template <class Functor>
+MapKernel IntegerKernel(aclDataType dtype) {
+  return dtype == ACL_BOOL    ? kElementsKernel<Functor, bool>
          : dtype == ACL_UINT8 ? kElementsKernel<Functor, uint8_t>
          : dtype == ACL_INT8  ? kElementsKernel<Functor, int8_t>
          : dtype == ACL_INT16 ? kElementsKernel<Functor, int16_t>
          : dtype == ACL_INT32 ? kElementsKernel<Functor, int32_t>
                               : kElementsKernel<Functor, int64_t>;
+}
+
+template <class Functor>
+MapKernel NumberKernel(aclDataType dtype) {
+  return IsFloating(dtype) ? RealKernel<Functor>(dtype) : IntegerKernel<Functor>(dtype);
 }
 
 }  // namespace foothill::HWY_NAMESPACE

@@ -101,7 +101,7 @@ HWY_INLINE Functor MakeFunctor(const Constants& constants) {
   if constexpr (std::is_empty_v<Functor>) {
     return {};
   } else {
-    return Functor(constants);
+    return Functor{constants};
   }
 }
 

@@ -104,6 +104,10 @@ TEST(Settings, GoodValuesInAnyCase) {
   EXPECT_EQ(settings.threads, 1);
   EXPECT_EQ(SettingsComplaint("FOOTHILL_DEVICES", "8", &settings), "");
   EXPECT_EQ(settings.devices, 8);
+  for (const auto& [list, count] : {std::pair("5", 1), {"0, 3,7", 3}, {"1,2,-1,4", 2}, {"", 1}}) {
+    EXPECT_EQ(SettingsComplaint("ASCEND_RT_VISIBLE_DEVICES", list, &settings), "");
+    EXPECT_EQ(settings.devices, count);
+  }
   EXPECT_EQ(SettingsComplaint("FOOTHILL_ENGINE", "Native"), "");
 }
 

@@ -39,11 +39,12 @@ done | g++ -x c++ -std=c++17 "${strict[@]}" -
 printf 'extern "C" {\n#include <aclnn_hard_shrink.h>\n}\n#include <aclnnop/level2/aclnn_swish.h>\n' |
   g++ -x c++ "${strict[@]}" -
 
-echo "the library exports what the headers declare, and nothing else"
+echo "the library exports what the headers declare, its refusals, and nothing else"
 diff <(nm -D --defined-only "$root/lib64/libfoothill.so" | awk '{print $3}' | c++filt | grep -Ev '^foothill::(isa|archive|direct)::' | sed 's/(.*//' | sort) \
   <({
     find "$root"/include/acl* -type f -exec cat {} + | tr '\n' ' ' |
       grep -oP 'ACL_FUNC_VISIBILITY [^(#]*\b\K[aA]cl\w+(?=\()'
+    grep -oP '^FOOTHILL_UNBUILT\(\K\w+' "$source_dir/src/runtime/unbuilt_api.cc"
     printf '%s\n' foothill::GetInfo foothill::Tile rtGetSocVersion foothill_unified_buffer
   } | sort)
 

@@ -119,6 +119,8 @@ class RandomCall {
         for (int64_t& value : values) value = Integer();
         return arguments_.Add(values);
       }
+      case Type::kBoolArray:
+        return arguments_.Add(std::vector<bool>{Below(2) == 0, Below(2) == 0, Below(2) == 0});
       case Type::kScalar:
         return arguments_.Add(
             Below(2) == 0 ? Scalar::Of(Integer())

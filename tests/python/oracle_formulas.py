@@ -34,6 +34,19 @@ def scatter(x, dim, index, source, reduce):
     return x.scatter_reduce(dim, index.long(), source, "sum" if reduce == 1 else "prod")
 
 
+def as_subscript(indices):
+    return tuple(slice(None) if each.shape == (0,) else each.long() for each in indices)
+
+
+def index_put(x, indices, values, accumulates):
+    whole = [None if each.shape == (0,) else each.long() for each in indices]
+    return torch.ops.aten.index_put(x, whole, values, accumulates)
+
+
+def in_front(values, room):
+    return torch.cat([values, room[len(values) :]])
+
+
 def widest(*tensors):
     return torch.float64 if tensors[0].dtype == torch.float64 else torch.float32
 

@@ -130,7 +130,7 @@ def scatterings(row, dtype):
             whole[dim] = sample["self"].shape[dim]
             sample = sample | {"index": torch.rand(whole).argsort(dim).narrow(dim, 0, 3)}
         source = drawn([length + 1 for length in sample["index"].shape], dtype)
-        yield sample | {"src": source, "reduce": reduce}
+        yield sample | {"src": source, "reduce": reduce, "value": dtype == torch.bool or 2}
 
 
 REDUCTIONS = [
@@ -160,11 +160,11 @@ def means(row, dtype):
 
 def norms(row, dtype):
     orders = itertools.cycle([1, math.inf, 0, 3.5, -math.inf, -1, 1.5])
-    for sample in with_self(dtype, "dims keepDims", REDUCTIONS):
+    for sample in with_self(dtype, "dims keepDims dtype", [(*each, dtype) for each in REDUCTIONS]):
         yield sample | {"p": 2.0}
         if sample["self"].numel():
             yield sample | {"p": next(orders)}
-    yield from with_self(dtype, "dims keepDims p", [((2,) * 8, [7], False, math.inf)])
+    yield from with_self(dtype, "dims keepDims p dtype", [((2,) * 8, [7], False, math.inf, dtype)])
 
 
 def along_a_dimension(dtype):
@@ -194,4 +194,4 @@ def running_sums(row, dtype):
 
 def orders(row, dtype):
     for sample, descending in itertools.product(with_ties(dtype), (False, True)):
-        yield sample | {"descending": descending}
+        yield sample | {"descending": descending, "stable": descending}

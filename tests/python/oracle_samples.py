@@ -1,5 +1,5 @@
 """The inputs that the oracle tries. A row's key `samples` names a function of this module,
-of oracle_moves.py or of oracle_networks.py.
+or of another whose name test_oracle.py lists.
 
 A sample is a dict with a value for each input, by its name in the row. It also has those outputs
 whose shapes the caller chooses, and it may have other names for the row's oracle to use.
@@ -105,6 +105,8 @@ def bounded(row, dtype):
 def masked(row, dtype):
     for shape, mask in [((), ()), ((0, 3), (3,)), ((7, 33), (7, 33)), ((2, 4, 5), (4, 1))]:
         tensors = {"selfRef": drawn(shape, dtype), "mask": torch.rand(mask) < 0.5}
+        if "value" in input_names(row):
+            tensors["value"] = drawn((), dtype)
         yield from with_other_arguments(row, tensors)
 
 

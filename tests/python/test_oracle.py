@@ -8,10 +8,14 @@ import torch
 import torch.nn.functional as F
 
 import c_calls
+import oracle_draws
 import oracle_formulas
+import oracle_gradients
 import oracle_moves
 import oracle_networks
 import oracle_samples
+import oracle_scalars
+import oracle_training
 from foothill import _core
 from oracle_formulas import bytes_of
 from oracle_samples import DTYPES
@@ -21,8 +25,16 @@ LAYOUTS = ("dense", "transposed", "gapped", "reversed")
 TURNS = (["transposed"], ["dense", "transposed", "transposed", "dense"])
 UNTOUCHED = 0x5A
 
-NAMES = {"torch": torch, "F": F, "aten": torch.ops.aten, **vars(oracle_formulas)}
-SAMPLERS = vars(oracle_samples) | vars(oracle_moves) | vars(oracle_networks)
+NAMES = {
+    "torch": torch,
+    "F": F,
+    "aten": torch.ops.aten,
+    **vars(oracle_formulas),
+    **vars(oracle_gradients),
+    **vars(oracle_draws),
+}
+SAMPLERS = vars(oracle_samples) | vars(oracle_moves) | vars(oracle_networks) | vars(oracle_training)
+SAMPLERS |= vars(oracle_scalars) | vars(oracle_draws)
 
 
 class Placed:
@@ -123,7 +135,7 @@ def ulps_of(row, dtype):
     """Returns None for a row whose results are exact to the bit."""
     if row.error is not None:
         return 0
-    if "ulps" not in row.text and row.function in ("", "Copy"):
+    if row.function not in ROWS or not ROWS[row.function].ulps:
         return None
     return ROWS[row.function].ulps[dtype.itemsize < 4]
 

@@ -102,7 +102,7 @@ Bytes Activation::Map(aclDataType dtype, const Bytes& input) const {
 std::vector<const Operator*> ElementwiseOperators() {
   std::vector<const Operator*> found;
   std::ranges::copy_if(Operators(), std::back_inserter(found), [](const Operator* op) {
-    return op->function != nullptr &&
+    return op->function != nullptr && op->function->formula != nullptr &&
            std::ranges::none_of(op->parameters, &Parameter::is_operand) &&
            (CurrentSettings().engine != EngineKind::kAicore || op->aicore != nullptr);
   });

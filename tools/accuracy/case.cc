@@ -25,7 +25,8 @@ Method MethodFor(const Operator& op) {
            parameter.type == Type::kInteger || parameter.type == Type::kFloat ||
            parameter.type == Type::kDtype || !parameter.choices.empty();
   };
-  return op.function != nullptr && std::ranges::all_of(op.parameters, can_be_drawn)
+  return op.function != nullptr && op.function->formula != nullptr &&
+                 std::ranges::all_of(op.parameters, can_be_drawn)
              ? Method::kByFormula
              : Method::kNone;
 }

@@ -26,7 +26,7 @@ def _declarations(row: Row) -> str:
     text = f"extern const Operator k{row.name};\n"
     if row.base:
         return text
-    if row.ulps:
+    if row.has_functor:
         text += f"extern const MapFunction k{row.name}Function;\n"
         text += f"MapKernel {row.name}Kernel(aclDataType dtype);\n"
     members = ""
@@ -99,6 +99,10 @@ def _definitions(row: Row) -> str:
         text += f"""constinit const MapFunction k{name}Function = {{
     .formula = AtPoint<{name}Formula>, .kernel = {name}Kernel,
     .fp32_ulps = {row.ulps[0]}, .half_ulps = {row.ulps[1]}}};
+"""
+    elif row.has_functor and not row.base:
+        text += f"""constinit const MapFunction k{name}Function = {{
+    .kernel = {name}Kernel, .half_ulps = {int(row.error is not None)}}};
 """
     if aicore and not row.base:
         text += f'extern "C" const isa::BuiltOperator foothill_operator_{aicore};\n'

@@ -114,6 +114,10 @@ class Row:
     base: str = ""  # for an in-place form, the row that it comes from
 
     @property
+    def has_functor(self) -> bool:
+        return self.function == (self.base or self.name)
+
+    @property
     def promotion(self) -> str:
         return self.text.get("promotion", "none")
 
@@ -206,7 +210,7 @@ def _row(name: str, family: str, text: dict[str, str]) -> Row:
         leader=[each.name for each in arguments].index(leader),
         products=products,
         ulps=ulps,
-        function=name if ulps else text.get("function", ""),
+        function=name if ulps or text.get("function") == "own" else text.get("function", ""),
         error=float(text["error"]) if "error" in text else None,
         text=text,
     )
@@ -259,6 +263,10 @@ def read_rows(folders: list[Path]) -> list[Row]:
             if rows.setdefault(row.name, row) is not row:
                 raise SchemaError(f"{path}: [{row.name}]: there is another row of that name")
     for row in rows.values():
-        if row.function not in ("", "Copy", *(each.name for each in rows.values() if each.ulps)):
-            raise SchemaError(f"[{row.name}]: function must be Copy, or a row that has ulps")
+        if row.function not in (
+            "",
+            "Copy",
+            *(each.name for each in rows.values() if each.has_functor),
+        ):
+            raise SchemaError(f"[{row.name}]: function must be Copy, or a row that has a functor")
     return list(rows.values())

@@ -38,7 +38,7 @@ struct VectorOf {
 // `Term` is what an element brings, and `Join` puts two results together.
 template <Kind kKind>
 struct Operation {
-  static constexpr bool kIsSum = kKind != Kind::kMax && kKind != Kind::kMin;
+  static constexpr bool kIsSum = kKind < Kind::kProduct;
 
   template <class V>
   static HWY_INLINE V Term(V x) {
@@ -51,8 +51,9 @@ struct Operation {
   template <class V>
   static HWY_INLINE V Join(V a, V b) {
     if constexpr (kIsSum) return a + b;
-    const V extreme = kKind == Kind::kMax ? (b > a ? b : a) : (b < a ? b : a);
-    return b != b ? b : extreme;
+    if constexpr (kKind == Kind::kProduct) return a * b;
+    const V chosen = kKind == Kind::kMax ? (b > a ? b : a) : (b < a ? b : a);
+    return b != b ? b : chosen;
   }
   // NOLINTEND(misc-redundant-expression)
 };
@@ -103,22 +104,22 @@ void ReduceLines(const Lines& lines, int64_t length) {
     *lines.Of<T>(1, line) = ReduceLine<Op>(lines.Of<T>(0, line), length);
 }
 
-// Finds the first stretch that has the greatest, and looks only there for its place.
-template <class T>
-void FindPlacesOfMax(const Lines& lines, int64_t length) {
+// Finds the first stretch that has the extreme, and looks only there for its place.
+template <Kind kKind, class T>
+void FindPlaces(const Lines& lines, int64_t length) {
   constexpr int64_t kStretch = 256;
   const auto is_nan = [](T value) { return std::isnan(value); };
   for (int64_t line = 0; line < lines.count; ++line) {
     const T* values = lines.Of<T>(0, line);
-    T greatest = values[0];
+    T extreme = values[0];
     int64_t place = 0;
-    for (int64_t at = 0; at < length && !is_nan(greatest); at += kStretch) {
-      const T own = ReduceLine<Operation<Kind::kMax>>(values + at, std::min(kStretch, length - at));
-      if (own <= greatest) continue;
-      greatest = own;
+    for (int64_t at = 0; at < length && !is_nan(extreme); at += kStretch) {
+      const T own = ReduceLine<Operation<kKind>>(values + at, std::min(kStretch, length - at));
+      if (kKind == Kind::kMax ? own <= extreme : own >= extreme) continue;
+      extreme = own;
       place = at;
     }
-    while (place + 1 < length && values[place] != greatest && !is_nan(values[place])) ++place;
+    while (place + 1 < length && values[place] != extreme && !is_nan(values[place])) ++place;
     *lines.Of<int64_t>(1, line) = place;
   }
 }
@@ -166,12 +167,16 @@ constexpr Kernels kKernels = {ReduceLines<Operation<kKind>, T>, ReduceColumns<Op
 
 template <class T>
 Kernels KernelsFor(Kind kind) {
-  if (kind == Kind::kPlaceOfMax) return {FindPlacesOfMax<T>, nullptr};
+  if (kind == Kind::kPlaceOfMax) return {FindPlaces<Kind::kMax, T>, nullptr};
+  if (kind == Kind::kPlaceOfMin) return {FindPlaces<Kind::kMin, T>, nullptr};
   if (kind == Kind::kMax) return kKernels<Kind::kMax, T>;
   if (kind == Kind::kMin) return kKernels<Kind::kMin, T>;
   if constexpr (std::is_integral_v<T>) {
-    return kKernels<Kind::kSum, uint64_t>;  // It wraps as the signed sum must.
+    // Unsigned numbers wrap as the signed ones must.
+    return kind == Kind::kProduct ? kKernels<Kind::kProduct, uint64_t>
+                                  : kKernels<Kind::kSum, uint64_t>;
   } else {
+    if (kind == Kind::kProduct) return kKernels<Kind::kProduct, T>;
     if (kind == Kind::kSumOfSquares) return kKernels<Kind::kSumOfSquares, T>;
     return kind == Kind::kSum ? kKernels<Kind::kSum, T> : kKernels<Kind::kSumOfMagnitudes, T>;
   }
@@ -242,7 +247,7 @@ void RunReduce(const ReduceStep& step, std::span<const TensorView> views) {
   if (kernels.columns != nullptr && across.length >= kShortestLine / 2 &&
       (length < kShortestLine || is_denser_across))
     return RunAcrossLines(step, in, out, loops, kernels);
-  const aclDataType result = step.kind == Kind::kPlaceOfMax ? ACL_INT64 : step.dtype;
+  const aclDataType result = step.FindsPlaces() ? ACL_INT64 : step.dtype;
   ForEachLine({{in, step.dtype}, {out, result, true}}, out.rank, 1,
               [&](const Lines& lines) { kernels.lines(lines, length); });
 }

@@ -45,12 +45,6 @@ inline TensorView BroadcastOf(const TensorView& self, const TensorView& other) {
   return *both;
 }
 
-inline void RequireWhole(const Scalar& alpha) {
-  const Real value = alpha.Exactly();
-  if (value == std::trunc(value) && std::abs(value) < 0x1p64L) return;
-  FailDtype("alpha is {}, but must be an integer when the tensors are integers", alpha.ToFloat());
-}
-
 template <ArithmeticRow Args>
 void Infer(const Args& args, Outputs& outputs) {
   if (DifferenceRow<Args> && args.other.dtype == ACL_BOOL)
@@ -61,7 +55,7 @@ void Infer(const Args& args, Outputs& outputs) {
                             .shape_reason = "the inputs' shape",
                             .may_be_converted = true});
   if constexpr (SumRow<Args>) {
-    if (!IsFloating(dtype)) RequireWhole(args.alpha);
+    if (!IsFloating(dtype)) RequireWhole(args.alpha, "alpha");
   }
 }
 

@@ -4,14 +4,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ops/attention/rows.h"
+#include "ops/attention/masks.h"
 
 namespace foothill {
 
 // The call's tensors as (batch, heads, length, depth), whatever their layout.
+template <class Args>
 class AttentionCall {
  public:
-  explicit AttentionCall(const FusedInferAttentionScoreV2Arguments& args) : args_(args) {
+  explicit AttentionCall(const Args& args) : args_(args) {
     RequireWithin("numHeads", args.numHeads, 1, INT32_MAX);
     RequireWithin("numKeyValueHeads", args.numKeyValueHeads, 0, args.numHeads);
     key_heads_ = args.numKeyValueHeads == 0 ? args.numHeads : args.numKeyValueHeads;
@@ -103,25 +104,8 @@ class AttentionCall {
                 ShapeText(tensor.shape()), args_.inputLayout, heads);
   }
 
-  // Returns a mask or a bias as (batch, heads, queries, keys). It may have more of the last two.
   Tensor PerPair(const Argument& given, int64_t keys) const {
-    RequireRank(given, 2, 4);
-    Tensor view = given;
-    const bool has_row_per_batch = queries() == 1 && given.dims[0] == batches();
-    if (view.rank == 2) view = Inserted(view, has_row_per_batch ? 1 : 0);
-    if (view.rank == 3) view = Inserted(view, 1);
-    const auto fits = [&](size_t dim, int64_t length) {
-      return view.dims[dim] == 1 || view.dims[dim] == length;
-    };
-    if (!fits(0, batches()) || !fits(1, args_.numHeads) ||
-        (view.dims[2] != 1 && view.dims[2] < queries()) || view.dims[3] < keys) {
-      FailInvalid(
-          "{} has shape {}, which does not cover {} batches of {} heads, {} queries and {} keys",
-          given.Name(), ShapeText(given.shape()), batches(), args_.numHeads, queries(), keys);
-    }
-    view.dims[2] = std::min(view.dims[2], queries());
-    view.dims[3] = keys;
-    return Expanded(view, Shape{batches(), args_.numHeads, queries(), keys});
+    return PairsOf(given, {batches(), args_.numHeads, queries(), keys}, queries() == 1);
   }
 
   int64_t ActualLength(const std::vector<int64_t>* lengths, std::string_view name, int64_t batch,
@@ -149,17 +133,7 @@ class AttentionCall {
   }
 
   AttentionStep StepFor(int64_t query_count, int64_t key_count) const {
-    AttentionStep step{.scale = static_cast<float>(args_.scaleValue)};
-    const int64_t mode = args_.sparseMode;
-    if (args_.attenMask == nullptr || queries() == 1 || mode == 1) return step;
-    const auto bounded = [](int64_t tokens) {
-      return std::clamp(tokens, -kMaxViewSize, kMaxViewSize);
-    };
-    const int64_t shift = mode >= 3 ? key_count - query_count : 0;
-    const bool is_band = mode == 0 || mode == 4;
-    if (is_band) step.least_distance = shift - bounded(args_.preTokens);
-    step.most_distance = shift + (is_band ? bounded(args_.nextTokens) : 0);
-    return step;
+    return SparseStep(args_, args_.attenMask != nullptr && queries() != 1, key_count - query_count);
   }
 
   // These batches all have the same lengths.
@@ -189,12 +163,15 @@ class AttentionCall {
                                          : kAbsent)});
   }
 
-  const FusedInferAttentionScoreV2Arguments& args_;
+  const Args& args_;
   int64_t key_heads_ = 1;
   Tensor query_;
 };
 
-inline void Infer(const FusedInferAttentionScoreV2Arguments& args, Outputs& outputs) {
+template <OneOf<FusedInferAttentionScoreV2Arguments, FusedInferAttentionScoreV3Arguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
+  if constexpr (requires { args.queryRope; })
+    RefuseUnbuilt({args.queryRope, args.keyRope, args.keyRopeAntiquantScale});
   RefuseUnbuilt({args.deqScale1, args.quantScale1, args.deqScale2, args.quantScale2,
                  args.quantOffset2, args.antiquantScale, args.antiquantOffset, args.blockTable,
                  args.queryPaddingSize, args.kvPaddingSize, args.keyAntiquantScale,
@@ -203,7 +180,8 @@ inline void Infer(const FusedInferAttentionScoreV2Arguments& args, Outputs& outp
   AttentionCall(args).Infer(outputs);
 }
 
-inline void Build(const FusedInferAttentionScoreV2Arguments& args, Plan& plan) {
+template <OneOf<FusedInferAttentionScoreV2Arguments, FusedInferAttentionScoreV3Arguments> Args>
+void Build(const Args& args, Plan& plan) {
   AttentionCall(args).Build(plan);
 }
 

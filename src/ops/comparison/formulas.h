@@ -13,7 +13,6 @@ inline Exact LogicalNotFormula(Real x) { return x == 0 ? 1 : 0; }
 inline Exact SignFormula(Real x) { return x > 0 ? 1 : x < 0 ? -1 : 0; }
 inline Exact MaximumFormula(Real a, Real b) { return std::isnan(a) || a >= b ? a : b; }
 inline Exact MinimumFormula(Real a, Real b) { return std::isnan(a) || a <= b ? a : b; }
-inline Exact WhereFormula(Real condition, Real a, Real b) { return condition != 0 ? a : b; }
 
 inline Exact ClampFormula(Real x, Real least, Real most) {
   return MinimumFormula(MaximumFormula(x, least).value, most);

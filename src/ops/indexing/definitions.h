@@ -1,8 +1,10 @@
 // Infer and Build for the indexing family.
 #pragma once
 
+#include "ops/arithmetic/rows.h"
+#include "ops/comparison/rows.h"
 #include "ops/indexing/rows.h"
-#include "ops/steps.h"
+#include "ops/term.h"
 
 namespace foothill {
 
@@ -93,7 +95,8 @@ Tensor StartedFromSelf(const Args& args, Plan& plan) {
   return WithDimensions(args.out);
 }
 
-inline void Infer(const IndexCopyArguments& args, Outputs& outputs) {
+template <class Args>
+void InferReplacement(const Args& args, Outputs& outputs) {
   RequireRank(args.index, 0, 1);
   const Shape shape = PickedShape(WithDimensions(args.self), DimensionOf(args.self, args.dim),
                                   WithDimensions(args.index).shape());
@@ -102,9 +105,15 @@ inline void Infer(const IndexCopyArguments& args, Outputs& outputs) {
   outputs.Like(args.out, args.self);
 }
 
+inline void Infer(const IndexCopyArguments& args, Outputs& outputs) {
+  InferReplacement(args, outputs);
+}
+
 inline void Build(const IndexCopyArguments& args, Plan& plan) {
-  AddScatter(plan, StartedFromSelf(args, plan), DimensionOf(args.self, args.dim),
-             WithDimensions(args.index), WithDimensions(args.source));
+  const size_t dim = DimensionOf(args.self, args.dim);
+  const Tensor list = WithDimensions(args.source);
+  AddScatter(plan, StartedFromSelf(args, plan), dim,
+             SpreadIndex(WithDimensions(args.index), dim, list), list);
 }
 
 inline void Infer(const IndexFillTensorArguments& args, Outputs& outputs) {
@@ -120,35 +129,149 @@ inline void Build(const IndexFillTensorArguments& args, Plan& plan) {
   std::vector<int64_t> places = args.index;
   for (int64_t& place : places) place += place < 0 ? table.dims[dim] : 0;
   const Tensor index = plan.Constant(ACL_INT64, places);
-  AddScatter(plan, table, dim, index,
-             Expanded(plan.Number(table.dtype, args.value.Exactly()),
-                      PickedShape(table, dim, index.shape())));
+  const Tensor list = Expanded(plan.Number(table.dtype, args.value.Exactly()),
+                               PickedShape(table, dim, index.shape()));
+  AddScatter(plan, table, dim, SpreadIndex(index, dim, list), list);
 }
 
-inline void Infer(const ScatterArguments& args, Outputs& outputs) {
-  RequireWithin("reduce", args.reduce, 0, 2);
+// Returns the number that says whether a scatter replaces, adds or multiplies.
+template <class Args>
+int64_t ReduceOf(const Args& args) {
+  if constexpr (requires { args.reduce; }) return args.reduce;
+  return 1;
+}
+
+template <OneOf<ScatterArguments, ScatterValueArguments, ScatterAddArguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
+  RequireWithin("reduce", ReduceOf(args), 0, 2);
   RequireIndexWithin(args.index, args.self, DimensionOf(args.self, args.dim));
-  RequireIndexWithin(args.index, args.src, std::nullopt);
+  if constexpr (requires { args.src; }) RequireIndexWithin(args.index, args.src, std::nullopt);
   outputs.Like(args.out, args.self);
 }
 
-inline void Build(const ScatterArguments& args, Plan& plan) {
+template <OneOf<ScatterArguments, ScatterValueArguments, ScatterAddArguments> Args>
+void Build(const Args& args, Plan& plan) {
   using Kind = IndexStep::Kind;
-  Tensor table = StartedFromSelf(args, plan);
+  const Tensor table = StartedFromSelf(args, plan);
   if (args.index.Count() == 0) return;
-  const IndexStep step{args.reduce == 0   ? Kind::kScatter
-                       : args.reduce == 1 ? Kind::kScatterAdd
-                                          : Kind::kScatterMultiply,
-                       DimensionOf(args.self, args.dim)};
+  const size_t dim = DimensionOf(args.self, args.dim);
   const Tensor index = WithDimensions(args.index);
-  const Tensor list = CoveredBy(index, args.src, std::nullopt);
-  table = CoveredBy(index, table, step.dim);
-  const aclDataType dtype = SumDtypeFor(table.dtype);
-  if (args.reduce == 0 || dtype == table.dtype)
-    return plan.Add(step, {Modify(table), Read(index), Read(list)});
-  const Tensor wide = Copied(plan, table, dtype);
-  plan.Add(step, {Modify(wide), Read(index), Read(Copied(plan, list, dtype))});
-  plan.Copy(wide, table);
+  Tensor list;
+  if constexpr (requires { args.src; }) {
+    list = CoveredBy(index, args.src, std::nullopt);
+  } else {
+    list = Expanded(plan.Number(table.dtype, args.value.Exactly()), index.shape());
+  }
+  const Kind kind =
+      std::array{Kind::kScatter, Kind::kScatterAdd, Kind::kScatterMultiply}[ReduceOf(args)];
+  AddScatter(plan, CoveredBy(index, table, dim), dim, index, list, kind);
+}
+
+inline void Infer(const IndexAddArguments& args, Outputs& outputs) {
+  InferReplacement(args, outputs);
+  if (!IsFloating(args.self.dtype)) RequireWhole(args.alpha, "alpha");
+}
+
+inline void Build(const IndexAddArguments& args, Plan& plan) {
+  const Tensor terms =
+      plan.PrivateTemporary(SumDtypeFor(args.self.dtype), WithDimensions(args.source).shape());
+  plan.Map({&kMulsFunction, terms.dtype, {args.alpha.Exactly()}}, {args.source}, terms);
+  const size_t dim = DimensionOf(args.self, args.dim);
+  AddScatter(plan, StartedFromSelf(args, plan), dim,
+             SpreadIndex(WithDimensions(args.index), dim, terms), terms,
+             IndexStep::Kind::kScatterAdd);
+}
+
+inline void Infer(const EmbeddingDenseBackwardArguments& args, Outputs& outputs) {
+  RequireRank(args.grad, 1);
+  const int64_t width = args.grad.dims[args.grad.rank - 1];
+  RequireShape(args.grad, Shape(args.indices.shape()).Append(width), "a row for each index");
+  RequireWithin("numWeights", args.numWeights, 0, kMaxViewSize);
+  outputs.Expect(args.out, {.like = Shape{args.numWeights, width}.AsView(),
+                            .dtype = args.grad.dtype,
+                            .shape_reason = "a row for each weight"});
+}
+
+inline void Build(const EmbeddingDenseBackwardArguments& args, Plan& plan) {
+  const Tensor index = Reshaped(plan, args.indices, Shape{args.indices.Count()});
+  Tensor terms = Reshaped(plan, args.grad, Shape{index.dims[0], args.out.dims[1]});
+  if (args.scaleGradByFreq) {
+    const Tensor counts = plan.PrivateTemporary(ACL_INT64, Shape{args.numWeights});
+    const Tensor own = plan.PrivateTemporary(ACL_INT64, index.shape());
+    plan.Fill(counts, 0);
+    AddScatter(plan, counts, 0, index, Expanded(plan.Number(ACL_INT64, 1), index.shape()),
+               IndexStep::Kind::kScatterAdd);
+    AddGather(plan, counts, 0, index, own);
+    terms = (Term(plan, terms) / Term(plan, Inserted(own, 1))).Value();
+  }
+  plan.Fill(args.out, 0);
+  AddScatter(plan, args.out, 0, SpreadIndex(index, 0, terms), terms, IndexStep::Kind::kScatterAdd);
+  if (args.paddingIdx >= 0 && args.paddingIdx < args.numWeights)
+    plan.Fill(Selected(args.out, 0, args.paddingIdx), 0);
+}
+
+inline void RequireRoom(const Argument& out, const Shape& most) {
+  RequireShape(out, most, "with room for every element");
+}
+
+inline void Infer(const MaskedSelectArguments& args, Outputs& /*outputs*/) {
+  const std::optional<TensorView> both = Broadcast(args.self, args.mask);
+  if (!both || !FitsSizeLimit(*both)) RequireBroadcastsTo(args.mask, args.self.shape());
+  RequireRoom(args.out, {both.value().Count()});
+}
+
+inline void Build(const MaskedSelectArguments& args, Plan& plan) {
+  const TensorView both = Broadcast(args.self, args.mask).value();
+  const auto row = [&](const Tensor& tensor) {
+    return Reshaped(plan, Expanded(tensor, both.shape()), args.out.shape());
+  };
+  plan.Add(SelectStep{.resized = args.out.handle},
+           {Read(row(args.mask)), Read(row(args.self)),
+            Modify(Reshaped(plan, args.out, args.out.shape()))});
+}
+
+inline void Infer(const NonzeroArguments& args, Outputs& /*outputs*/) {
+  // For a zero with no dimensions, torch_npu knows that no row is needed.
+  if (args.self.rank == 0 && args.out.rank == 2 && args.out.dims[1] == 0) return;
+  RequireRoom(args.out, {args.self.Count(), static_cast<int64_t>(args.self.rank)});
+}
+
+inline void Build(const NonzeroArguments& args, Plan& plan) {
+  const std::span<const int64_t> shape = args.self.shape();
+  plan.Add(SelectStep{{shape.begin(), shape.end()}, args.out.handle},
+           {Read(Reshaped(plan, Copied(plan, args.self, ACL_BOOL), Shape{args.self.Count()})),
+            Read(kAbsent), Modify(args.out)});
+}
+
+inline void Infer(const NonzeroV2Arguments& args, Outputs& /*outputs*/) {
+  RequireRoom(args.out, {static_cast<int64_t>(args.self.rank), args.self.Count()});
+}
+
+inline void Build(const NonzeroV2Arguments& args, Plan& plan) {
+  const std::span<const int64_t> shape = args.self.shape();
+  const Tensor row = Reshaped(plan, args.out, Shape{args.out.Count()});
+  plan.Add(SelectStep{{shape.begin(), shape.end()}, args.out.handle, true},
+           {Read(Reshaped(plan, Copied(plan, args.self, ACL_BOOL), Shape{args.self.Count()})),
+            Read(kAbsent), Modify(row)});
+  if (row.buffer != args.out.buffer) plan.Copy(Reshaped(plan, row, args.out.shape()), args.out);
+}
+
+inline void Infer(const InplaceMaskedScatterArguments& args, Outputs& /*outputs*/) {
+  RequireBroadcastsTo(args.mask, args.selfRef.shape());
+}
+
+// Each selected place counts those up to itself, and picks from the source by that number.
+inline void Build(const InplaceMaskedScatterArguments& args, Plan& plan) {
+  const Shape flat{args.selfRef.Count()};
+  const Tensor mask = Reshaped(plan, Expanded(args.mask, args.selfRef.shape()), flat);
+  const Tensor counts = plan.PrivateTemporary(ACL_INT64, flat);
+  plan.Add(ScanStep{ACL_INT64}, {Read(mask), Write(counts)});
+  const Tensor table = plan.PrivateTemporary(args.source.dtype, Shape{args.source.Count() + 1});
+  AddPadded(plan, Reshaped(plan, args.source, Shape{args.source.Count()}), Shape{1}, 0, table);
+  const Tensor picked = plan.PrivateTemporary(args.source.dtype, flat);
+  AddGather(plan, table, 0, counts, picked);
+  plan.Map({&kSWhereFunction, picked.dtype},
+           {args.mask, Reshaped(plan, picked, args.selfRef.shape()), args.selfRef}, args.selfRef);
 }
 
 }  // namespace foothill

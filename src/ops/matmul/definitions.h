@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "ops/matmul/rows.h"
-#include "ops/steps.h"
+#include "ops/term.h"
 
 namespace foothill {
 
@@ -145,6 +145,70 @@ inline void Build(const TriangularSolveArguments& args, Plan& plan) {
     x = Flipped(x, rows);
   }
   plan.Add(SolveStep{args.unitriangular}, {Read(b), Read(a), Write(x)});
+}
+
+template <OneOf<AddmmArguments, BaddbmmArguments, AddmvArguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
+  const Argument& left = args.all.Tensor(1);
+  const Argument& right = args.all.Tensor(2);
+  const size_t rank = std::is_same_v<Args, BaddbmmArguments> ? 3 : 2;
+  const size_t right_rank = std::is_same_v<Args, AddmvArguments> ? 1 : rank;
+  RequireRank(left, rank, rank);
+  RequireRank(right, right_rank, right_rank);
+  RequireCubeMathType(args.cubeMathType);
+  RequireSameDepth(left, right);
+  Shape shape = LeadingShape(left, right).Append(left.dims[rank - 2]);
+  if (right_rank > 1) shape.Append(right.dims[rank - 1]);
+  RequireBroadcastsTo(args.self, shape);
+  outputs.Expect(args.out, {.like = shape.AsView(),
+                            .dtype = left.dtype,
+                            .shape_reason = "the product's shape",
+                            .may_be_converted = true});
+}
+
+template <OneOf<AddmmArguments, BaddbmmArguments, AddmvArguments> Args>
+void Build(const Args& args, Plan& plan) {
+  const auto matrix = [](const Tensor& tensor) {
+    return std::is_same_v<Args, AddmvArguments> ? Inserted(tensor, tensor.rank) : tensor;
+  };
+  const Real alpha = args.alpha.Exactly();
+  const Real beta = args.beta.Exactly();
+  const Tensor out = matrix(args.out);
+  const Term self(plan, matrix(args.self));
+  const Tensor bias = beta == 0 ? kAbsent : (beta == 1 ? self : self * beta).Value();
+  if (alpha == 1) return AddGemm(plan, args.all.Tensor(1), matrix(args.all.Tensor(2)), bias, out);
+  const Tensor product = plan.PrivateTemporary(ACL_FLOAT, out.shape());
+  AddGemm(plan, args.all.Tensor(1), matrix(args.all.Tensor(2)), kAbsent, product);
+  const Term scaled = self.Of(product) * alpha;
+  (beta == 0 ? scaled : scaled + self.Of(bias)).Store(&out);
+}
+
+inline void Infer(const DotArguments& args, Outputs& outputs) {
+  RequireRank(args.self, 1, 1);
+  RequireShapeOf(args.tensor, args.self);
+  outputs.Shaped(&args.out, {}, args.self.dtype);
+}
+
+inline void Build(const DotArguments& args, Plan& plan) {
+  AddGemm(plan, Inserted(args.self, 0), Inserted(args.tensor, 1), kAbsent,
+          Reshaped(plan, args.out, Shape{1, 1}));
+}
+
+inline void Infer(const AddrArguments& args, Outputs& outputs) {
+  RequireRank(args.vec1, 1, 1);
+  RequireRank(args.vec2, 1, 1);
+  const Shape shape{args.vec1.dims[0], args.vec2.dims[0]};
+  RequireBroadcastsTo(args.self, shape);
+  outputs.Expect(
+      args.out,
+      {.like = shape.AsView(), .dtype = args.self.dtype, .shape_reason = "the product's shape"});
+}
+
+inline void Build(const AddrArguments& args, Plan& plan) {
+  const Term self(plan, args.self);
+  (args.beta.Exactly() == 0 ? self.Of(0) : self * args.beta.Exactly())
+      .PlusProduct(self.Of(Inserted(args.vec1, 1)), self.Of(args.vec2), args.alpha.Exactly())
+      .Store(&args.out);
 }
 
 }  // namespace foothill

@@ -130,7 +130,8 @@ inline void Build(const AddRmsNormArguments& args, Plan& plan) {
           {sum, &args.gamma, nullptr, args.y, nullptr, args.rstd});
 }
 
-inline void Infer(const LayerNormArguments& args, Outputs& outputs) {
+template <OneOf<LayerNormArguments, FastLayerNormArguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
   RequireEndsIn(args.input, args.normalizedShape, "normalizedShape");
   for (const Argument* affine : {args.weight, args.bias}) {
     if (affine != nullptr) RequireShape(*affine, args.normalizedShape, "as normalizedShape says");
@@ -140,23 +141,29 @@ inline void Infer(const LayerNormArguments& args, Outputs& outputs) {
     ExpectStatistic(statistic, args.input, args.normalizedShape.size(), outputs);
 }
 
-inline void Build(const LayerNormArguments& args, Plan& plan) {
+template <OneOf<LayerNormArguments, FastLayerNormArguments> Args>
+void Build(const Args& args, Plan& plan) {
   AddNorm(plan,
           {NormalizeStep::Kind::kLayer, args.input.rank - args.normalizedShape.size(), args.eps},
           {args.input, args.weight, args.bias, args.out, args.mean, args.rstd});
 }
 
-inline void Infer(const GroupNormArguments& args, Outputs& outputs) {
-  RequireRank(args.self, 2);
+template <class Args>
+void RequireGroups(const Args& args, const Argument& self) {
+  RequireRank(self, 2);
   RequireWithin("group", args.group, 1, kMaxViewSize);
   RequireWithin("hxw", args.hxw, 0, kMaxViewSize);
-  if (args.n != args.self.dims[0] || args.c != args.self.dims[1] ||
-      CheckedProduct(CheckedProduct(args.n, args.c), args.hxw) != args.self.Count()) {
-    FailInvalid("n, c and hxw are {}, {} and {}, but self has shape {}", args.n, args.c, args.hxw,
-                ShapeText(args.self.shape()));
+  if (args.n != self.dims[0] || args.c != self.dims[1] ||
+      CheckedProduct(CheckedProduct(args.n, args.c), args.hxw) != self.Count()) {
+    FailInvalid("n, c and hxw are {}, {} and {}, but {} has shape {}", args.n, args.c, args.hxw,
+                self.Name(), ShapeText(self.shape()));
   }
   if (args.c % args.group != 0)
     FailInvalid("c is {}; it must be a multiple of group, which is {}", args.c, args.group);
+}
+
+inline void Infer(const GroupNormArguments& args, Outputs& outputs) {
+  RequireGroups(args, args.self);
   for (const Argument* affine : {args.gamma, args.beta}) {
     if (affine != nullptr) RequireShape(*affine, Shape{args.c}, "one for each channel");
   }

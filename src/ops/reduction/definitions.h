@@ -1,55 +1,15 @@
 // Infer and Build for the reduction family.
 #pragma once
 
-#include <bitset>
 #include <cmath>
 
 #include "ops/arithmetic/rows.h"
 #include "ops/math/rows.h"
+#include "ops/reduction/reduction.h"
 #include "ops/reduction/rows.h"
-#include "ops/steps.h"
 #include "ops/transcendental/rows.h"
 
 namespace foothill {
-
-// A tensor with the dimensions that are reduced moved to its end.
-struct Reduction {
-  Reduction(const Argument& self, std::span<const int64_t> dims, bool keeps_dims) : in(self) {
-    std::bitset<kMaxRank> is_reduced;
-    if (dims.empty()) is_reduced.set();
-    for (const int64_t dim : dims) is_reduced.set(DimensionOf(self, dim, "a dimension to reduce"));
-    if (!dims.empty() && is_reduced.count() != dims.size())
-      FailInvalid("dims is {}; it must not name a dimension twice", ShapeText(dims));
-    for (size_t dim = 0; dim < self.rank; ++dim) {
-      if (is_reduced[dim]) {
-        in = MovedLast(in, kept.size());
-        count *= static_cast<Real>(self.dims[dim]);
-      } else {
-        kept.Append(self.dims[dim]);
-      }
-      if (!is_reduced[dim] || keeps_dims) result.Append(is_reduced[dim] ? 1 : self.dims[dim]);
-    }
-  }
-
-  void Expect(const Argument& out, aclDataType dtype, Outputs& outputs) const {
-    outputs.Expect(out, {.like = result.AsView(),
-                         .dtype = dtype,
-                         .shape_reason = "self's shape, reduced",
-                         .may_be_converted = true,
-                         .ignores_ones = true});
-  }
-
-  Tensor in;
-  Shape kept;
-  Shape result;
-  Real count = 1;  // of the elements that make one result
-};
-
-// PyTorch converts each element to the dtype before it sums. A sum in that very dtype does so
-// itself.
-inline Tensor AsTerms(Plan& plan, const Tensor& in, aclDataType dtype) {
-  return dtype == in.dtype || dtype == SumDtypeFor(dtype) ? in : Copied(plan, in, dtype);
-}
 
 template <OneOf<ReduceSumArguments, MeanArguments> Args>
 void Infer(const Args& args, Outputs& outputs) {
@@ -77,7 +37,8 @@ inline void Build(const MeanArguments& args, Plan& plan) {
            Reshaped(plan, args.out, reduction.kept));
 }
 
-inline void Infer(const NormArguments& args, Outputs& outputs) {
+template <OneOf<NormArguments, LinalgVectorNormArguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
   const Reduction reduction(args.self, args.dims, args.keepDims);
   const Real p = args.p.Exactly();
   if (reduction.count == 0 && (p < 0 || std::isinf(p)))
@@ -85,11 +46,12 @@ inline void Infer(const NormArguments& args, Outputs& outputs) {
   reduction.Expect(args.out, args.self.dtype, outputs);
 }
 
-inline void Build(const NormArguments& args, Plan& plan) {
+template <OneOf<NormArguments, LinalgVectorNormArguments> Args>
+void Build(const Args& args, Plan& plan) {
   using Kind = ReduceStep::Kind;
   const Reduction reduction(args.self, args.dims, args.keepDims);
   const Tensor out = Reshaped(plan, args.out, reduction.kept);
-  const aclDataType dtype = SumDtypeFor(args.self.dtype);
+  const aclDataType dtype = SumDtypeFor(out.dtype == ACL_DOUBLE ? out.dtype : args.self.dtype);
   const Real p = args.p.Exactly();
   if (p == 0)
     return AddReduction(plan, {Kind::kSum, ACL_INT64}, Copied(plan, reduction.in, ACL_BOOL), out);
@@ -111,20 +73,6 @@ inline void Build(const NormArguments& args, Plan& plan) {
   plan.Map({&kPowTensorTensorFunction, ACL_DOUBLE}, {sums, plan.Number(ACL_DOUBLE, 1 / p)}, out);
 }
 
-inline void Infer(const ArgMaxArguments& args, Outputs& outputs) {
-  const Reduction reduction(args.self, {&args.dim, 1}, args.keepDim);
-  if (reduction.count == 0) FailInvalid("self has no elements along dim {}", args.dim);
-  if (args.out.dtype == ACL_INT32 && reduction.count > 0x1p31L)
-    FailDtype("out has dtype int32, which cannot hold every place along dim {}", args.dim);
-  reduction.Expect(args.out, ACL_INT64, outputs);
-}
-
-inline void Build(const ArgMaxArguments& args, Plan& plan) {
-  const Reduction reduction(args.self, {&args.dim, 1}, args.keepDim);
-  AddReduction(plan, {ReduceStep::Kind::kPlaceOfMax, SumDtypeFor(args.self.dtype)}, reduction.in,
-               Reshaped(plan, args.out, reduction.kept));
-}
-
 inline void Infer(const CumsumArguments& args, Outputs& outputs) {
   DimensionOf(args.self, args.dim);
   outputs.Expect(args.out, {.like = args.self,
@@ -140,15 +88,18 @@ inline void Build(const CumsumArguments& args, Plan& plan) {
             Write(MovedLast(args.out, dim))});
 }
 
-inline void Infer(const ArgsortArguments& args, Outputs& outputs) {
-  DimensionOf(args.self, args.dim);
-  outputs.Expect(args.out, {.like = args.self, .dtype = ACL_INT64, .shape_reason = "like self"});
+inline void Infer(const TraceArguments& args, Outputs& outputs) {
+  RequireRank(args.self, 2, 2);
+  outputs.Shaped(&args.out, {}, IsFloating(args.self.dtype) ? args.self.dtype : ACL_INT64);
 }
 
-inline void Build(const ArgsortArguments& args, Plan& plan) {
-  const size_t dim = DimensionOf(args.self, args.dim);
-  plan.Add(SortStep{args.descending},
-           {Read(MovedLast(args.self, dim)), Write(MovedLast(args.out, dim))});
+inline void Build(const TraceArguments& args, Plan& plan) {
+  Tensor diagonal = args.self;
+  diagonal.rank = 1;
+  diagonal.dims[0] = std::min(args.self.dims[0], args.self.dims[1]);
+  diagonal.strides[0] = diagonal.dims[0] > 1 ? args.self.strides[0] + args.self.strides[1] : 1;
+  AddReduction(plan, {ReduceStep::Kind::kSum, SumDtypeFor(diagonal.dtype)}, diagonal,
+               Reshaped(plan, args.out, {}));
 }
 
 }  // namespace foothill

@@ -8,7 +8,7 @@
 
 namespace foothill {
 
-template <OneOf<InplaceZeroArguments, InplaceFillScalarArguments> Args>
+template <OneOf<InplaceZeroArguments, InplaceOneArguments, InplaceFillScalarArguments> Args>
 void Infer(const Args& /*args*/, Outputs& /*outputs*/) {}
 
 inline void Build(const InplaceZeroArguments& args, Plan& plan) { plan.Fill(args.selfRef, 0); }
@@ -89,6 +89,51 @@ void Build(const Args& args, Plan& plan) {
   const Tensor mask =
       Flipped(Windows(plan.Constant(bits.dtype, factors), 0, rows, 1, columns, 1), 0);
   plan.Map({&kMulFunction, bits.dtype}, {bits, mask}, AsIntegers(args.out));
+}
+
+inline void Build(const InplaceOneArguments& args, Plan& plan) { plan.Fill(args.selfRef, 1); }
+
+inline void Infer(const InplaceFillTensorArguments& args, Outputs& /*outputs*/) {
+  RequireBroadcastsTo(args.value, Shape{1});
+}
+
+inline void Build(const InplaceFillTensorArguments& args, Plan& plan) {
+  plan.Copy(Reshaped(plan, args.value, {}), args.selfRef);
+}
+
+inline void Infer(const EyeArguments& args, Outputs& outputs) {
+  outputs.Accept(args.out);
+  RequireShape(args.out, Shape{args.n, args.m}, "as n and m say");
+}
+
+inline void Build(const EyeArguments& args, Plan& plan) {
+  if (args.out.Count() == 0) return;
+  Tensor diagonal = Narrowed(Selected(args.out, 1, 0), 0, 0, std::min(args.n, args.m));
+  if (diagonal.dims[0] > 1) diagonal.strides[0] += args.out.strides[1];
+  plan.Fill(args.out, 0);
+  plan.Fill(diagonal, 1);
+}
+
+template <OneOf<LinspaceArguments, LogSpaceArguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
+  outputs.Accept(args.out);
+  RequireShape(args.out, Shape{args.steps}, "as steps says");
+}
+
+template <OneOf<LinspaceArguments, LogSpaceArguments> Args>
+void Build(const Args& args, Plan& plan) {
+  std::vector<double> values(args.steps);
+  const auto spans = static_cast<Real>(std::max<int64_t>(args.steps - 1, 1));
+  for (size_t i = 0; i < values.size(); ++i) {
+    const Real value =
+        std::lerp(args.start.Exactly(), args.end.Exactly(), static_cast<Real>(i) / spans);
+    if constexpr (requires { args.base; }) {
+      values[i] = static_cast<double>(std::pow(args.base, value));
+    } else {
+      values[i] = static_cast<double>(value);
+    }
+  }
+  plan.Copy(plan.Constant(ACL_DOUBLE, values), args.out);
 }
 
 }  // namespace foothill

@@ -244,4 +244,30 @@ inline void Build(const ReflectionPad1dArguments& args, Plan& plan) {
             Narrowed(args.out, dim, before + length, after));
 }
 
+inline void Infer(const StackArguments& args, Outputs& outputs) {
+  for (const Argument& part : args.tensors) RequireShapeOf(part, args.tensors[0]);
+  const Tensor first = Inserted(args.tensors[0], 0, std::ssize(args.tensors));
+  outputs.Expect(args.out,
+                 {.like = Shape(Moved(first, 0, DimensionOf(first, args.dim)).shape()).AsView(),
+                  .dtype = PromotedDtypeOf(args.all),
+                  .shape_reason = "the tensors stacked",
+                  .may_be_converted = true});
+}
+
+inline void Build(const StackArguments& args, Plan& plan) {
+  for (int64_t i = 0; const Argument& part : args.tensors)
+    plan.Copy(part, Selected(args.out, DimensionOf(args.out, args.dim), i++));
+}
+
+inline void Infer(const FlipArguments& args, Outputs& outputs) {
+  for (const int64_t dim : args.dims) DimensionOf(args.self, dim, "an element of dims");
+  outputs.Like(args.out, args.self);
+}
+
+inline void Build(const FlipArguments& args, Plan& plan) {
+  Tensor source = WithDimensions(args.self);
+  for (const int64_t dim : args.dims) source = Flipped(source, DimensionOf(args.self, dim));
+  plan.Copy(source, WithDimensions(args.out));
+}
+
 }  // namespace foothill

@@ -34,9 +34,10 @@ inline void Build(const Im2colArguments& args, Plan& plan) {
   plan.Copy(columns, Reshaped(plan, args.out, columns.shape()));
 }
 
+template <class Args>
 class ConvolutionCall {
  public:
-  explicit ConvolutionCall(const ConvolutionArguments& args)
+  explicit ConvolutionCall(const Args& args)
       : args_(args), sliding_(args.input, DimensionsOf(args.weight)) {
     const size_t dimensions = args.weight.rank - 2;
     RequireRank(args.input, dimensions + 2, dimensions + 2);
@@ -68,30 +69,41 @@ class ConvolutionCall {
 
   const Shape& shape() const { return shape_; }
 
-  void Build(Plan& plan) const {
-    // The columns are many times as large as the input, so only a few samples are taken at once.
-    constexpr int64_t kMostColumnElements = 1 << 22;
-    if (args_.out.Count() == 0) return;
-    const int64_t channels =
-        std::max((args_.transposed ? args_.out : args_.input).dims[1], int64_t{1});
-    const int64_t at_once =
-        std::max<int64_t>(kMostColumnElements / channels / sliding_.ProductOf(&Slide::size) /
-                              sliding_.ProductOf(&Slide::count),
-                          1);
-    const Tensor weight =
-        Reshaped(plan, args_.weight,
-                 Shape{args_.groups, args_.weight.dims[0] / args_.groups,
-                       CheckedProduct(args_.weight.dims[1], sliding_.ProductOf(&Slide::size))});
-    for (int64_t first = 0; first < args_.out.dims[0]; first += at_once) {
-      const int64_t samples = std::min(at_once, args_.out.dims[0] - first);
-      const Tensor input = Narrowed(args_.input, 0, first, samples);
-      const Tensor out = Narrowed(args_.out, 0, first, samples);
-      if (args_.transposed) {
-        AddTransposed(plan, input, weight, out);
-      } else {
-        AddForward(plan, input, weight, out);
-      }
-    }
+  // The windows lie in the wide tensor, and the narrow one has an element for each of them. A
+  // convolution goes from wide to narrow, and its transpose the other way.
+  void AddProduct(Plan& plan, bool widens, const Tensor& from, const Tensor* bias,
+                  const Tensor& to) const {
+    if (to.Count() == 0) return;
+    const Tensor weight = Reshaped(plan, args_.weight, WeightShape());
+    InSamples(widens ? to : from, [&](int64_t first, int64_t samples) {
+      const Tensor some_from = Narrowed(from, 0, first, samples);
+      const Tensor some_to = Narrowed(to, 0, first, samples);
+      return widens ? AddWidening(plan, some_from, weight, bias, some_to)
+                    : AddNarrowing(plan, some_from, weight, bias, some_to);
+    });
+  }
+
+  void AddWeightGradient(Plan& plan, const Tensor& wide, const Tensor& narrow,
+                         const Tensor& out) const {
+    if (out.Count() == 0) return;
+    const Shape shape = WeightShape();
+    Tensor sum = kAbsent;
+    InSamples(wide, [&](int64_t first, int64_t samples) {
+      // The samples join the windows, along which the product sums.
+      const auto matrices = [&](const Tensor& tensor, size_t windows_at, int64_t rows) {
+        return Reshaped(
+            plan, Moved(tensor, 0, windows_at - 1),
+            Shape{args_.groups, rows, CheckedProduct(samples, sliding_.ProductOf(&Slide::count))});
+      };
+      const Tensor columns =
+          sliding_.ColumnsOf(sliding_.Padded(plan, Narrowed(wide, 0, first, samples), 0));
+      const Tensor next = plan.PrivateTemporary(ACL_FLOAT, shape);
+      AddGemm(plan, matrices(Narrowed(narrow, 0, first, samples), 2, shape.begin()[1]),
+              Transposed(matrices(columns, wide.rank, shape.begin()[2]), 1, 2), sum, next);
+      sum = next;
+    });
+    if (sum.Count() == 0) return plan.Fill(out, 0);
+    Term(plan, sum).Store(&out);
   }
 
  private:
@@ -120,47 +132,46 @@ class ConvolutionCall {
     return {tensor.dims[0], args_.groups, rows, sliding_.ProductOf(&Slide::count)};
   }
 
-  void AddForward(Plan& plan, const Tensor& input, const Tensor& weight, const Tensor& out) const {
-    const Tensor columns = Reshaped(plan, sliding_.ColumnsOf(sliding_.Padded(plan, input, 0)),
-                                    MatricesOf(input, weight.dims[2]));
-    const Tensor bias = args_.bias == nullptr
-                            ? kAbsent
-                            : Reshaped(plan, *args_.bias, Shape{args_.groups, weight.dims[1], 1});
-    WriteReshaped(plan, out, MatricesOf(out, weight.dims[1]),
-                  [&](const Tensor& result) { AddGemm(plan, weight, columns, bias, result); });
+  Shape WeightShape() const {
+    return {args_.groups, args_.weight.dims[0] / args_.groups,
+            CheckedProduct(args_.weight.dims[1], sliding_.ProductOf(&Slide::size))};
   }
 
-  // Windows overlap, so each place within a window is added by a step of its own.
-  void AddTransposed(Plan& plan, const Tensor& input, const Tensor& weight,
-                     const Tensor& out) const {
+  // The columns are many times as large as the wide tensor, so only a few samples are taken at
+  // once.
+  void InSamples(const Tensor& wide, FunctionRef<void(int64_t, int64_t)> add) const {
+    constexpr int64_t kMostColumnElements = 1 << 22;
+    const int64_t at_once =
+        std::max<int64_t>(kMostColumnElements / std::max<int64_t>(wide.dims[1], 1) /
+                              sliding_.ProductOf(&Slide::size) / sliding_.ProductOf(&Slide::count),
+                          1);
+    for (int64_t first = 0; first < wide.dims[0]; first += at_once)
+      add(first, std::min(at_once, wide.dims[0] - first));
+  }
+
+  void AddNarrowing(Plan& plan, const Tensor& input, const Tensor& weight, const Tensor* bias,
+                    const Tensor& out) const {
+    const Tensor columns = Reshaped(plan, sliding_.ColumnsOf(sliding_.Padded(plan, input, 0)),
+                                    MatricesOf(input, weight.dims[2]));
+    const Tensor terms =
+        bias == nullptr ? kAbsent : Reshaped(plan, *bias, Shape{args_.groups, weight.dims[1], 1});
+    WriteReshaped(plan, out, MatricesOf(out, weight.dims[1]),
+                  [&](const Tensor& result) { AddGemm(plan, weight, columns, terms, result); });
+  }
+
+  void AddWidening(Plan& plan, const Tensor& input, const Tensor& weight, const Tensor* bias,
+                   const Tensor& out) const {
     const Tensor products = plan.PrivateTemporary(ACL_FLOAT, MatricesOf(input, weight.dims[2]));
     AddGemm(plan, Transposed(weight, 1, 2),
             Reshaped(plan, input, MatricesOf(input, weight.dims[1])), kAbsent, products);
-    Shape uncut(out.shape());
-    for (size_t dim = 2; const Slide& slide : sliding_.slides())
-      uncut[dim++] += slide.before + slide.after;
-    Tensor sums = plan.PrivateTemporary(ACL_FLOAT, uncut);
-    Tensor start = args_.bias != nullptr ? Tensor(*args_.bias) : plan.Number(ACL_FLOAT, 0);
+    Tensor start = bias != nullptr ? *bias : plan.Number(ACL_FLOAT, 0);
     while (start.rank + 1 < out.rank) start = Inserted(start, start.rank);
-    plan.Copy(start, sums);
-    const Tensor targets = sliding_.ColumnsOf(sums);
-    const Tensor terms = Reshaped(plan, products, targets.shape());
-    for (int64_t place = 0; place < sliding_.ProductOf(&Slide::size); ++place) {
-      Tensor target = targets;
-      Tensor term = terms;
-      for (int64_t rest = place; const Slide& slide : sliding_.slides()) {
-        target = Selected(target, 2, rest % slide.size);
-        term = Selected(term, 2, rest % slide.size);
-        rest /= slide.size;
-      }
-      plan.Map({&kAddFunction, ACL_FLOAT, {1}}, {target, term}, target);
-    }
-    for (size_t i = 0; i < sliding_.slides().size(); ++i)
-      sums = Narrowed(sums, 2 + i, sliding_.slides()[i].before, out.dims[2 + i]);
-    plan.Copy(sums, out);
+    const Shape terms =
+        sliding_.After(sliding_.After(Shape(out.shape().first(2)), &Slide::size), &Slide::count);
+    sliding_.AddOverlapping(plan, Reshaped(plan, products, terms), start, out);
   }
 
-  const ConvolutionArguments& args_;
+  const Args& args_;
   Sliding sliding_;
   Shape shape_;  // of the output
 };
@@ -177,7 +188,29 @@ inline void Infer(const ConvolutionArguments& args, Outputs& outputs) {
 }
 
 inline void Build(const ConvolutionArguments& args, Plan& plan) {
-  ConvolutionCall(args).Build(plan);
+  ConvolutionCall(args).AddProduct(plan, args.transposed, args.input, args.bias, args.out);
+}
+
+inline void Infer(const ConvolutionBackwardArguments& args, Outputs& outputs) {
+  RequireCubeMathType(args.cubeMathType);
+  RequireShape(args.gradOutput, ConvolutionCall(args).shape(), "as the windows give");
+  ExpectIfWanted(outputs, args.gradInput, args.outputMask, 0, args.input.shape(), args.input.dtype);
+  ExpectIfWanted(outputs, args.gradWeight, args.outputMask, 1, args.weight.shape(),
+                 args.weight.dtype);
+  ExpectIfWanted(outputs, args.gradBias, args.outputMask, 2, Shape{args.gradOutput.dims[1]},
+                 args.weight.dtype);
+}
+
+inline void Build(const ConvolutionBackwardArguments& args, Plan& plan) {
+  const ConvolutionCall call(args);
+  if (const Argument* out = Wanted(args.gradInput, args.outputMask, 0))
+    call.AddProduct(plan, !args.transposed, args.gradOutput, nullptr,
+                    Reshaped(plan, *out, args.input.shape()));
+  if (const Argument* out = Wanted(args.gradWeight, args.outputMask, 1))
+    call.AddWeightGradient(plan, args.transposed ? args.gradOutput : args.input,
+                           args.transposed ? args.input : args.gradOutput, *out);
+  if (const Argument* out = Wanted(args.gradBias, args.outputMask, 2))
+    Term(plan, args.gradOutput).Reduce(~DimensionsFrom(1, 2)).Store(out);
 }
 
 }  // namespace foothill

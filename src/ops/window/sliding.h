@@ -1,7 +1,8 @@
 // The windows that convolution and pooling slide over the last dimensions of a tensor.
 #pragma once
 
-#include "ops/steps.h"
+#include "ops/arithmetic/rows.h"
+#include "ops/term.h"
 #include "ops/window/rows.h"
 
 namespace foothill {
@@ -117,6 +118,34 @@ class Sliding {
     Tensor view = WindowsOf(padded);
     for (size_t i = 0; i < dimensions_; ++i) view = MovedLast(view, padded.rank - dimensions_);
     return view;
+  }
+
+  // Adds terms of the shape (..., sizes..., counts...) to their places in the windows of an image,
+  // and writes the sums plus `start` to `out`. Windows overlap, so each place in them takes a step.
+  void AddOverlapping(Plan& plan, const Tensor& terms, const Tensor& start,
+                      const Tensor& out) const {
+    const size_t first = out.rank - dimensions_;
+    Shape uncut(out.shape());
+    for (size_t dim = first; const Slide& slide : slides()) {
+      uncut[dim] = std::max(uncut[dim] + slide.before, slide.Span(slide.count));
+      ++dim;
+    }
+    Tensor sums = plan.PrivateTemporary(SumDtypeFor(out.dtype), uncut);
+    plan.Copy(start, sums);
+    const Tensor targets = ColumnsOf(sums);
+    for (int64_t place = 0; place < ProductOf(&Slide::size); ++place) {
+      Tensor target = targets;
+      Tensor term = terms;
+      for (int64_t rest = place; const Slide& slide : slides()) {
+        target = Selected(target, first, rest % slide.size);
+        term = Selected(term, first, rest % slide.size);
+        rest /= slide.size;
+      }
+      plan.Map({&kAddFunction, sums.dtype, {1}}, {target, term}, target);
+    }
+    for (size_t i = 0; i < dimensions_; ++i)
+      sums = Narrowed(sums, first + i, slides_[i].before, out.dims[first + i]);
+    plan.Copy(sums, out);
   }
 
  private:
