@@ -1,0 +1,63 @@
+import os
+import subprocess
+import sys
+
+import pytest
+import torch
+import torch_npu
+
+
+def test_a_tensor_prints_as_it_does_on_the_cpu():
+    x = torch.randn(3, 4)
+    assert str(x.npu()).replace(", device='npu:0'", "") == str(x)
+
+
+def test_a_missing_operator_is_named_and_the_process_goes_on():
+    one = torch.ones(2, device="npu")
+    with pytest.raises(RuntimeError, match="Mish"):
+        torch_npu.npu_mish(one)
+    assert (one + one).tolist() == [2, 2]
+
+
+def test_a_bad_index_is_an_error_and_the_process_goes_on():
+    x = torch.arange(4.0, device="npu")
+    with pytest.raises(RuntimeError):
+        x[torch.tensor([4], device="npu")].cpu()
+    assert (x + 1).tolist() == [1, 2, 3, 4]
+
+
+def test_a_mask_picks_and_puts():
+    x = torch.randn(4, 5, 3)
+    there = x.npu()
+    assert torch.equal(there[there[..., 0] > 0].cpu(), x[x[..., 0] > 0])
+    for each in (x, there):
+        each[each < 0] = each[each < 0] * 2
+    assert torch.equal(there.cpu(), x)
+
+
+def test_gelu_keeps_its_mode():
+    x = torch.linspace(-3, 3, 50)
+    for mode in ("none", "tanh"):
+        gelu = torch.nn.GELU(mode)
+        torch.testing.assert_close(gelu(x.npu()).cpu(), gelu(x))
+
+
+def test_a_cast_to_a_private_format_keeps_the_values():
+    x = torch.randn(2, 3, 4, 5)
+    assert torch.equal(torch_npu.npu_format_cast(x.npu(), 3).cpu(), x)
+
+
+def test_hans_gives_every_bit_back():
+    x = torch.randn(65536).bfloat16().npu()
+    pdf = torch.zeros(256, dtype=torch.int32, device="npu")
+    mantissa, fixed, var = (x.new_zeros(size) for size in (32768, 65536, 65536))
+    parts = torch_npu.npu_hans_encode(x, True, False, out=(pdf, mantissa, fixed, var))
+    back = torch_npu.npu_hans_decode(*parts[1:], parts[0], False, out=torch.zeros_like(x))
+    assert torch.equal(back.cpu(), x.cpu())
+
+
+def test_a_runner_hands_out_devices():
+    program = "import torch; print(torch.npu.device_count(), torch.ones(1, device='npu:1').item())"
+    settings = os.environ | {"ASCEND_RT_VISIBLE_DEVICES": "2,5"}
+    said = subprocess.check_output([sys.executable, "-c", program], env=settings, text=True)
+    assert said.split() == ["2", "1.0"]
