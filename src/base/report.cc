@@ -46,12 +46,16 @@ std::string Context(const Finding& finding) {
 struct Reported {
   std::mutex mutex;
   std::set<std::tuple<Kind, Severity, Location>> sites;
+  const Reported* before_fork = nullptr;  // This keeps a leak checker from reporting it.
 };
 
 // A forked child starts afresh, as a thread that it lacks may have held the lock.
 Reported* reported = new Reported;
-[[maybe_unused]] const int fresh_in_child =
-    pthread_atfork(nullptr, nullptr, [] { reported = new Reported; });
+[[maybe_unused]] const int fresh_in_child = pthread_atfork(nullptr, nullptr, [] {
+  const Reported* old = reported;
+  reported = new Reported;
+  reported->before_fork = old;
+});
 
 bool IsFirstOfItsSite(const Finding& finding) {
   const std::lock_guard lock(reported->mutex);
