@@ -1,7 +1,7 @@
 """The rows that name an OpInfo, on PyTorch's own sample and reference inputs.
 
 Any difference from PyTorch must be one that docs/compatibility.md lists. `pytest -s` shows the
-count of inputs that the page gives.
+count of inputs.
 """
 
 import math
