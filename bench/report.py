@@ -215,6 +215,19 @@ def llama(rows: list[Row]) -> str:
     )
 
 
+def npu(rows: list[Row]) -> str:
+    def speed(seconds: dict[str, float]) -> str:
+        return f"{seconds['npu']:.2f} and {seconds['cpu']:.2f}: {seconds['cpu'] / seconds['npu']:.2f}x"
+
+    def memory(mib: dict[str, float]) -> str:
+        return f"{mib['npu']:.0f} and {mib['cpu']:.0f}: {mib['npu'] / mib['cpu']:.2f}x"
+
+    return table(
+        "Work | Seconds and speed, 1 thread | 2 threads | Peak MiB",
+        ([row["work"], *map(speed, row["seconds"]), memory(row["mib"])] for row in rows),
+    )
+
+
 TABLES = {
     "codec": codec,
     "small_tensors": small_tensors,
@@ -230,5 +243,6 @@ TABLES = {
     "gemm": gemm,
     "layers": layers,
     "llama": llama,
+    "npu": npu,
     "from_python": single_figures,
 }

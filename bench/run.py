@@ -23,6 +23,7 @@ from from_python import from_python
 from growth import measure
 from llama import llama
 from networks import gemm, layers
+from npu import npu
 from suites import Libraries, Row, activations, codec, models, scaling, short_calls, small_tensors
 from virtual_core import virtual_core
 
@@ -45,6 +46,7 @@ SUITES = {
         gemm,
         layers,
         llama,
+        npu,
         scaling,
         growth,
         from_python,

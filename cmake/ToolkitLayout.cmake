@@ -54,6 +54,7 @@ file(GLOB operator_headers RELATIVE ${generated}/include/aclnnop ${generated}/in
 foreach(header ${operator_headers})
   foothill_link(include/aclnnop/${header} include/aclnnop/level2/${header})
 endforeach()
+include(${CMAKE_CURRENT_LIST_DIR}/TorchNpuHeaders.cmake)
 
 # Programs
 foothill_link(bin/foothill bin/atc bin/bisheng bin/ccec bin/msopgen bin/npu-smi bin/opc toolkit/tools/opbuild/op_build

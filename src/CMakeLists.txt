@@ -74,6 +74,7 @@ set_target_properties(foothill PROPERTIES
 
 # torch_npu links to this name, and other clients do not, so its set-up for torch_npu lives there.
 add_library(ge_runner SHARED torch_npu/start_up.cc)
-target_link_libraries(ge_runner PRIVATE foothill ${CMAKE_DL_LIBS})
+target_include_directories(ge_runner PRIVATE .)
+target_link_libraries(ge_runner PRIVATE foothill fmt::fmt ${CMAKE_DL_LIBS})
 set_target_properties(ge_runner PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS ge_runner LIBRARY DESTINATION lib64)

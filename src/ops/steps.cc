@@ -126,4 +126,13 @@ void AddPadded(Plan& plan, Tensor in, std::span<const int64_t> corner, Real valu
   plan.Copy(in, out);
 }
 
+void AddSoftmax(Plan& plan, NormalizeStep::Kind kind, const Tensor& in, size_t dim,
+                       const Tensor& out) {
+  const Tensor lines = MovedLast(in, dim);
+  plan.Add(NormalizeStep{kind, lines.rank - 1},
+           {Read(lines), Read(kAbsent), Read(kAbsent), Write(MovedLast(out, dim)), Write(kAbsent),
+            Write(kAbsent)});
+}
+
+
 }  // namespace foothill

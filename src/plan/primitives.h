@@ -2,11 +2,14 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
+#include <span>
 #include <variant>
 #include <vector>
 
 #include "aclnn/acl_meta.h"
+#include "base/tensor_view.h"
 #include "plan/map_function.h"
 
 namespace foothill {
@@ -148,6 +151,12 @@ struct RandomStep {
   long double second = 1;
 };
 
+// Runs a family's own plain loop on dense operands, once for each part. ops/routine.h makes these.
+struct RoutineStep {
+  int64_t parts = 1;
+  std::function<void(std::span<const TensorView> operands, int64_t part)> run;
+};
+
 struct HansEncodeStep {
   enum Position : size_t { kInput, kPdf, kMantissa, kFixed, kVar };
 
@@ -169,7 +178,7 @@ struct KernelStep {
 
 using Primitive = std::variant<MapStep, GemmStep, QuantizedGemmStep, AttentionStep, NormalizeStep,
                                ReduceStep, ScanStep, SortStep, RotateStep, SolveStep, IndexStep,
-                               SelectStep, RandomStep, HansEncodeStep, HansDecodeStep, KernelStep>;
+                               SelectStep, RandomStep, RoutineStep, HansEncodeStep, HansDecodeStep, KernelStep>;
 
 template <class... Steps>
 bool IsAnyOf(const Primitive& primitive) {
@@ -178,7 +187,7 @@ bool IsAnyOf(const Primitive& primitive) {
 
 // Whether the primitive's kernels take any strides. Those of the others need contiguous operands.
 inline bool TakesStrides(const Primitive& primitive) {
-  return !IsAnyOf<HansEncodeStep, HansDecodeStep, KernelStep>(primitive);
+  return !IsAnyOf<RoutineStep, HansEncodeStep, HansDecodeStep, KernelStep>(primitive);
 }
 
 // Whether an output may be an input, element for element. Otherwise such an input is copied first.

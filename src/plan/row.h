@@ -15,6 +15,16 @@ namespace foothill {
 template <class Args, class... Rows>
 concept OneOf = (std::same_as<Args, Rows> || ...);
 
+// So does this, for rows whose names say what they have in common.
+template <class Args>
+constexpr bool NameHas(std::string_view part) {
+  return Args::kName.find(part) != std::string_view::npos;
+}
+
+// Returns the 2 of a name such as "AvgPool2d".
+template <class Args>
+inline constexpr size_t kDimensionsOf = Args::kName[Args::kName.find_first_of("123")] - '0';
+
 // Each of these two calls the family's overload for that struct of arguments, if there is one.
 template <class Args>
 void InferRow(const Arguments& arguments, Outputs& outputs) {

@@ -196,6 +196,18 @@ void RequireWithin(std::string_view name, int64_t value, int64_t least, int64_t 
   FailInvalid("{} is {}; it must be from {} to {}", name, value, least, most);
 }
 
+void RequireChannelsFirst(const Argument& tensor) {
+  if (!tensor.has_channels_last) return;
+  FailInvalid(
+      "{} has a format with its channels last, which is not built in Foothill; describe it "
+      "as NCHW, with strides",
+      tensor.Name());
+}
+
+void RequireCount(const Argument* tensor, int64_t count, std::string_view reason) {
+  if (tensor != nullptr && tensor->Count() != count) RequireShape(*tensor, std::array{count}, reason);
+}
+
 void RequireWhole(const Scalar& factor, std::string_view name) {
   const long double value = factor.Exactly();
   if (value == std::trunc(value) && std::abs(value) < 0x1p64L) return;

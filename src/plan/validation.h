@@ -67,6 +67,11 @@ void RequireRank(const Argument& tensor, size_t least, size_t most = kMaxRank);
 void RequireBroadcastsTo(const Argument& tensor, std::span<const int64_t> shape);
 void RequireWithin(std::string_view name, int64_t value, int64_t least, int64_t most);
 
+void RequireChannelsFirst(const Argument& tensor);
+
+// An optional tensor may have any shape with that many elements.
+void RequireCount(const Argument* tensor, int64_t count, std::string_view reason);
+
 // For the factor of a sum of integers.
 void RequireWhole(const Scalar& factor, std::string_view name);
 

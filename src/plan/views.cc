@@ -92,6 +92,13 @@ Tensor Expanded(const Tensor& tensor, std::span<const int64_t> shape) {
   return {tensor.BroadcastTo(shape), tensor.buffer};
 }
 
+Tensor Diagonal(Tensor tensor) {
+  tensor.dims[0] = std::ranges::min(tensor.shape());
+  for (size_t dim = 1; dim < tensor.rank && tensor.dims[0] > 1; ++dim) tensor.strides[0] += tensor.strides[dim];
+  tensor.rank = 1;
+  return tensor;
+}
+
 Tensor AsIntegers(Tensor tensor) {
   const int64_t bytes = tensor.element_bytes;
   tensor.dtype = bytes == 1   ? ACL_UINT8

@@ -52,6 +52,9 @@ Tensor Windows(Tensor tensor, size_t dim, int64_t count, int64_t stride, int64_t
 
 Tensor Expanded(const Tensor& tensor, std::span<const int64_t> shape);
 
+// The elements whose coordinates are all equal.
+Tensor Diagonal(Tensor tensor);
+
 // The same bits as unsigned or signed integers.
 Tensor AsIntegers(Tensor tensor);
 

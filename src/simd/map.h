@@ -16,9 +16,10 @@ struct MapKernel {
   bool worth_a_table = false;  // whether looking 16-bit results up beats computing them
   const char* name = nullptr;  // as FOOTHILL_KERNEL has it, which is its name on the GPU too
   bool takes_rows = true;
+  bool is_on_gpu = true;
 
   MapKernel Named(const char* text) const {
-    return {function, takes_floats, worth_a_table, text, takes_rows};
+    return {function, takes_floats, worth_a_table, text, takes_rows, is_on_gpu};
   }
 };
 

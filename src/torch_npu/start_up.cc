@@ -8,6 +8,8 @@
 #include <string>
 #include <unordered_set>
 
+#include "base/journal.h"
+
 namespace {
 
 // Returns a line such as "__version__ = '2.14.0+cu130'" from the package that has this function.
@@ -47,6 +49,8 @@ void ForgetCudaAllocatorOptions() {
   setenv("TORCH_NPU_USE_COMPATIBLE_IMPL", "1", 0);
   // Distributed programs give each rank a device of its own, and an Ascend server has this many.
   if (getenv("ASCEND_RT_VISIBLE_DEVICES") == nullptr) setenv("FOOTHILL_DEVICES", "8", 0);
+  // A tensor that is cut from a cached block has no bounds of its own, which a check could see.
+  if (getenv(foothill::kCheckJournalVariable) != nullptr) setenv("PYTORCH_NO_NPU_MEMORY_CACHING", "1", 0);
   ForgetCudaAllocatorOptions();
 }
 

@@ -1,4 +1,7 @@
-"""Runs PyTorch's OpInfo samples in fp32 on `npu` and on the CPU, and prints a verdict for each."""
+"""Runs PyTorch's OpInfo samples in fp32 on `npu` and on the CPU, and gives a verdict for each entry.
+
+As a program, it prints the verdicts of all entries, or of those that its arguments name.
+"""
 
 import collections
 import itertools
@@ -17,8 +20,18 @@ def on(device, value):
     return tree_map_only(torch.Tensor, lambda tensor: tensor.detach().to(device, copy=True), value)
 
 
+def run_on_npu(op, call):
+    """Returns the result, and whether torch_npu fetched a tensor to work on it on the CPU."""
+    arguments, keywords = on("npu", call)
+    with torch.autograd.profiler.profile() as profile:
+        result = op(*arguments, **keywords | {"device": "npu"} if "device" in keywords else keywords)
+    fetched = any(event.name == "aten::_to_cpu" for event in profile.function_events)
+    return on("cpu", result), fetched
+
+
 def verdict(op):
     torch.manual_seed(0)
+    word = "matches"
     for sample in itertools.islice(op.sample_inputs("cpu", torch.float32), SAMPLES):
         call = (sample.input, *sample.args), sample.kwargs
         arguments, keywords = on("cpu", call)
@@ -27,37 +40,34 @@ def verdict(op):
         except RuntimeError:
             continue  # The sample reads the storage around its tensor, which a copy lacks.
         try:
-            arguments, keywords = on("npu", call)
-            got = on(
-                "cpu",
-                op(
-                    *arguments, **keywords | {"device": "npu"} if "device" in keywords else keywords
-                ),
-            )
+            got, fetched = run_on_npu(op, call)
         except Exception as error:
             return "raises", " ".join(re.sub(r"(?s)\[ERROR\].*?\n", "", str(error)).split())[:300]
+        word = "matches-on-cpu" if fetched else word
         try:
             torch.testing.assert_close(
                 got, wanted, rtol=1e-4, atol=1e-4, equal_nan=True, check_dtype=False
             )
         except (AssertionError, TypeError) as error:
             return "differs", " ".join(str(error).split())[:150]
-    return "matches", ""
+    return word, ""
 
 
-def main():
-    warnings.simplefilter("ignore")
-    counts = collections.Counter()
+def verdicts(names=()):
     for op in op_db:
         if (
             op.supports_dtype(torch.float32, "cpu")
             and not op.name.startswith("jiterator")
-            and (len(sys.argv) == 1 or op.full_name in sys.argv)
+            and (not names or op.full_name in names)
         ):
-            word, detail = verdict(op)
-            counts[word] += 1
-            print(word, op.full_name, detail, flush=True)
+            with warnings.catch_warnings(action="ignore"):
+                word, detail = verdict(op)
+            yield word, op.full_name, detail
+
+
+if __name__ == "__main__":
+    counts = collections.Counter()
+    for found in verdicts(sys.argv[1:]):
+        counts[found[0]] += 1
+        print(*found, flush=True)
     print(dict(counts))
-
-
-main()

@@ -40,10 +40,17 @@ def integers(like, least, most, seed, offset):
 
 
 def multinomial(weights, count, replaces, seed, offset):
-    if replaces:
-        weights = weights.unsqueeze(-2).expand(*weights.shape[:-1], count, -1)
-    times = -torch.log1p(-fractions(weights, seed, offset)) / weights
-    return times.argmin(-1) if replaces else times.argsort(-1)[..., :count]
+    if replaces or count == 1:
+        sums = weights.double().cumsum(-1)
+        drawn_sums = fractions(torch.empty(*weights.shape[:-1], count), seed, offset) * sums[..., -1:]
+        return torch.searchsorted(sums, drawn_sums, right=True)
+    return (-torch.log1p(-fractions(weights, seed, offset)) / weights).argsort(-1)[..., :count]
+
+
+def rrelu(x, noise, lower, upper, training, seed, offset):
+    slopes = uniform(x, lower, upper, seed, offset) if training else (lower + upper) / 2
+    slopes = torch.where(x > 0, 1, torch.as_tensor(slopes).double())
+    return slopes if training else noise, (x * slopes).to(x.dtype)
 
 
 def kept_bits(mask, prob, seed, offset):
@@ -72,6 +79,18 @@ def draws(row, dtype):
             "seed": number - 2,
             "offset": 12 * number,
         } | bounds
+
+
+def spread_draws(row, dtype):
+    mean = 1.5 if "FloatTensor" in row.name else drawn((3, 40), dtype)
+    std = 0.25 if "TensorFloat" in row.name else drawn((3, 40), dtype).abs()
+    yield {"mean": mean, "std": std, "seed": 3, "offset": 8, "out": drawn((3, 40), dtype)}
+
+
+def noisy_slopes(row, dtype):
+    for training in (False, True):
+        sample = {"self": drawn((3, 40), dtype), "noise": drawn((3, 40), dtype), "training": training}
+        yield sample | {"lower": 0.125, "upper": 0.5, "seed": 3, "offset": 8}
 
 
 def shuffles(row, dtype):

@@ -5,6 +5,7 @@ import math
 import torch
 import torch.nn.functional as F
 
+from oracle_draws import dropped
 from oracle_formulas import convolution, hidden_pairs, widest
 
 REDUCTIONS = ("none", "mean", "sum")
@@ -102,7 +103,10 @@ def flash_scores(query, key, value, call):
     as_inference = call | {"query": q, "inputLayout": "BNSD"}
     hidden = hidden_pairs(as_inference, 0, q.shape[2], k.shape[2])
     scores = (q @ k.mT * call["scaleValue"]).masked_fill(hidden, -math.inf)
-    out = (scores.softmax(-1) @ v).permute(*torch.tensor(ORDERS[layout]).argsort().tolist())
+    weights = scores.softmax(-1)
+    if call["keepProb"] < 1:
+        weights = dropped(weights, call["dropMask"], 1 - call["keepProb"])
+    out = (weights @ v).permute(*torch.tensor(ORDERS[layout]).argsort().tolist())
     return out.flatten(2) if len(layout) == 3 else out, scores.logsumexp(-1, keepdim=True)
 
 

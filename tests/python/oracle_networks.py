@@ -32,7 +32,7 @@ LINES = [((1,), 1), ((0, 4), 1), ((7, 133), 1), ((2, 3, 5, 4), 2), ((2, 2500), 1
 def scaled(row, dtype):
     for number, (shape, inner) in enumerate(LINES):
         sample = {name: drawn(shape, dtype) for name in ("x1", "x2")}
-        sample = sample if row.name == "AddRmsNorm" else {"x": sample["x1"]}
+        sample = sample if row.name.startswith("AddRmsNorm") else {"x": sample["x1"]}
         sample |= {"gamma": drawn(shape[-inner:], FP32 if number % 2 else dtype), "epsilon": 1e-3}
         yield sample | ({"rstd": None} if number == 2 else {})
 

@@ -1,5 +1,5 @@
 """The inputs that the oracle tries. A row's key `samples` names a function of this module,
-or of another whose name test_oracle.py lists.
+or of another oracle_*.py.
 
 A sample is a dict with a value for each input, by its name in the row. It also has those outputs
 whose shapes the caller chooses, and it may have other names for the row's oracle to use.

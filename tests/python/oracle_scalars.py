@@ -166,22 +166,3 @@ def matrices(row, dtype):
 def spacings(row, dtype):
     for steps in (0, 1, 50):
         yield {"start": -1.5, "end": 3, "steps": steps, "base": 2.5, "out": drawn((steps,), dtype)}
-
-
-def scalings(row, dtype):
-    count = 1 if "1d" in row.name else 2
-    for (old, scale), aligns in itertools.product(
-        [(5, 2.0), (9, 1.75), (14, 0.375)], (False, True)
-    ):
-        sample = {"self": drawn((2, 3, *[old] * count), dtype), "alignCorners": aligns}
-        scales = dict.fromkeys(("scale", "scaleH", "scaleW"), scale)
-        yield sample | scales | {"outputSize": [int(old * scale)] * count}
-
-
-def borders(row, dtype):
-    count = int(row.name[-2])
-    cases = [
-        ((2, 3, 4, 5, 6)[-count - 1 :], [5, 1, 0, 2, 3, 3]),
-        ((2, 3, 4, 5, 6)[-count - 2 :], [-1, 2] * 3),
-    ]
-    return with_self(dtype, "padding", [(shape, padding[: 2 * count]) for shape, padding in cases])

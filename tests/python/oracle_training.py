@@ -24,10 +24,10 @@ def embedding_gradients(row, dtype):
 
 def added_products(row, dtype):
     left, right = (each.name for each in row.arguments[1:3])
-    batch = (2,) if row.name == "Baddbmm" else ()
+    batch = (2,) if row.name.endswith("bmm") else ()
     for (m, k, n), beta, alpha in itertools.product([(1, 9, 33), (20, 7, 3)], (0, 1, 2.5), (1, -2)):
         columns = () if row.name == "Addmv" else (n,)
-        whole = (*batch, m, *columns)
+        whole = (*(() if row.name == "Addbmm" else batch), m, *columns)
         yield {
             "self": drawn(whole if row.base or m == 1 else whole[-1:], dtype),
             "selfRef": drawn(whole, dtype),
@@ -173,13 +173,6 @@ def average_gradients(row, dtype):
         yield sample | {"gradOutput": drawn(average_pool(*list(sample.values())[:-1]).shape, dtype)}
 
 
-def adaptations(row, dtype):
-    cases = [((2, 3, 7, 7), [1, 1]), ((2, 8, 12), [4, 3]), ((1, 2, 5, 9), [3, 11])]
-    for sample in with_self(dtype, "outputSize", cases):
-        shape = (*sample["self"].shape[:-2], *sample["outputSize"])
-        yield sample | {"gradOutput": drawn(shape, dtype)}
-
-
 def flash_calls(row, dtype):
     def laid_out(layout, heads, length):
         sizes = {"B": 2, "N": heads, "S": length, "D": 8, "H": 8 * heads}
@@ -197,6 +190,8 @@ def flash_calls(row, dtype):
             **{"preTokens": 2**31 - 1, "nextTokens": 2**31 - 1, "sparseMode": mode},
             **{"inputLayout": layout, "innerPrecise": 0},
         }
+        if mode % 2 and (dtype == FP32 or row.name == "FlashAttentionScore"):
+            call |= {"keepProb": 0.75, "dropMask": torch.randint(256, (2310,), dtype=torch.uint8)}
         if row.name == "FlashAttentionScore":
             yield call
         elif dtype == FP32:  # A rounded attentionIn would not be the one that autograd sees.
@@ -254,6 +249,6 @@ def gates(row, dtype):
 
 def outer_products(row, dtype):
     for beta in (0, 1.5):
-        x = drawn((33,), dtype) * (1 if beta else math.nan)
+        x = drawn((4, 33) if row.base else (33,), dtype) * (1 if beta else math.nan)
         vectors = {"vec1": drawn((4,), dtype), "vec2": drawn((33,), dtype)}
         yield vectors | {"self": x, "beta": beta, "alpha": -2}

@@ -1,21 +1,15 @@
 """Every row of every schema, through its exported C functions, against its oracle."""
 
+import importlib
 import itertools
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import torch
 import torch.nn.functional as F
 
 import c_calls
-import oracle_draws
-import oracle_formulas
-import oracle_gradients
-import oracle_moves
-import oracle_networks
-import oracle_samples
-import oracle_scalars
-import oracle_training
 from foothill import _core
 from oracle_formulas import bytes_of
 from oracle_samples import DTYPES
@@ -25,16 +19,11 @@ LAYOUTS = ("dense", "transposed", "gapped", "reversed")
 TURNS = (["transposed"], ["dense", "transposed", "transposed", "dense"])
 UNTOUCHED = 0x5A
 
-NAMES = {
-    "torch": torch,
-    "F": F,
-    "aten": torch.ops.aten,
-    **vars(oracle_formulas),
-    **vars(oracle_gradients),
-    **vars(oracle_draws),
-}
-SAMPLERS = vars(oracle_samples) | vars(oracle_moves) | vars(oracle_networks) | vars(oracle_training)
-SAMPLERS |= vars(oracle_scalars) | vars(oracle_draws)
+NAMES = {"torch": torch, "F": F, "aten": torch.ops.aten}
+for path in sorted(Path(__file__).parent.glob("oracle_*.py")):
+    for name, value in vars(importlib.import_module(path.stem)).items():
+        if callable(value):
+            assert NAMES.setdefault(name, value) is value, f"two oracle files define {name}"
 
 
 class Placed:
@@ -151,8 +140,8 @@ def check_sample(row, sample, layouts, arrange=list):
         for each in row.in_c
     }
     passed = arrange(each_tensor(lambda tensor: tensor.passed, value) for value in placed.values())
-    if row.base and isinstance(first := sample[written[0].name], torch.Tensor):
-        result = shaped[written[0].name]
+    if row.base and isinstance(first := sample[row.arguments[0].name], torch.Tensor):
+        result = shaped[row.arguments[0].name]
         if result.shape != first.shape or not torch.can_cast(result.dtype, first.dtype):
             with pytest.raises(c_calls.Refused, match="161002"):
                 c_calls.call(row, passed)
@@ -178,7 +167,7 @@ def check_sample(row, sample, layouts, arrange=list):
 
 
 def check_row(row, arrange=list):
-    sampler = SAMPLERS[row.text.get("samples", "alike")]
+    sampler = NAMES[row.text.get("samples", "alike")]
     for dtype in row.dtypes:
         samples = list(sampler(row, DTYPES[dtype]))
         assert samples

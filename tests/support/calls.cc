@@ -112,7 +112,7 @@ std::vector<const Operator*> ElementwiseOperators() {
 std::vector<const Operator*> ActivationOperators() {
   std::vector<const Operator*> found = ElementwiseOperators();
   std::erase_if(found, [](const Operator* op) {
-    return op->is_in_place || !std::ranges::equal(op->dtypes, kFloatDtypes) ||
+    return op->is_in_place || std::ranges::count(op->dtypes, ACL_DOUBLE) != 0 ||
            op->name.starts_with("aclnnSwiGlu");
   });
   return found;

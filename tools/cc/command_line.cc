@@ -153,11 +153,15 @@ CommandLine ParseCommandLine(std::span<const std::string> words) {
       language_is_set = value() != "none";
     } else if (!IsOnlyForAscend(all)) {
       if (is("-o")) line.output = value();
+      line.is_for_torch_npu |= all.back().find("torch_npu/include") != std::string::npos;
       line.only_preprocesses |= IsAmong(word, {"-E", "-M", "-MM"});
       line.links &= !IsAmong(word, {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"});
       line.arguments.push_back({RoleOf(word, language_is_set), all});
     }
   }
+  // Extensions still ask for C++17, but PyTorch's headers need C++20.
+  if (line.is_for_torch_npu && (line.Has("-std=c++17") || line.Has("-std=gnu++17")))
+    line.arguments.push_back({Role::kFlag, {"-std=gnu++20"}});
   if (line.launch_headers == "-")
     throw std::invalid_argument(
         "--launch-headers writes several files, so it cannot go to standard output");

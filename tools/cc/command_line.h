@@ -30,6 +30,7 @@ struct CommandLine {
   Words response_files{};
   bool links = true;
   bool only_preprocesses = false;
+  bool is_for_torch_npu = false;  // if it names that wheel's headers
 
   bool Has(std::string_view flag) const;
 };

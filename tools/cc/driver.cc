@@ -210,6 +210,7 @@ class Driver {
   // The user's own flags come later, and so count over these. Kernels have `#pragma unroll`.
   Words Start() const {
     return Words{attempt_.compiler, "-std=gnu++17", "-g", "-Wno-unknown-pragmas"} +
+           (line_.is_for_torch_npu ? Words{"-I", root_ / "include/before_torch_npu"} : Words{}) +
            (is_clang_ ? StartOfClang() : Words{});
   }
 

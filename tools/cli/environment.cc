@@ -13,7 +13,7 @@ namespace {
 
 void PrintEnvironment() {
   for (const auto& [name, value] : toolkit::EnvironmentOf(ToolkitRoot()))
-    fmt::print("export {}='{}'\n", name, Replaced(value, "'", R"('\'')"));
+    fmt::print("export {}={}\n", name, toolkit::ShellWord(value));
 }
 
 int RunInEnvironment(const std::vector<std::string>& command) {

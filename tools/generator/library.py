@@ -35,6 +35,7 @@ def _declarations(row: Row) -> str:
         members += f"  {c_type} {argument.name} = {read};\n"
     return f"""{text}
 struct {row.name}Arguments {{
+  static constexpr std::string_view kName = "{row.name}";
   static constexpr bool kIsElementwise = {json.dumps(bool(row.function))};
   static constexpr bool kIsPromoted = {json.dumps(row.promotion != "none")};
 

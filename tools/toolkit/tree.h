@@ -24,4 +24,7 @@ struct Variable {
 // The values build on those of this process.
 std::vector<Variable> EnvironmentOf(const std::filesystem::path& install);
 
+// Quotes the text, so that a shell reads it as one word.
+std::string ShellWord(const std::string& text);
+
 }  // namespace foothill::toolkit

@@ -1,2 +1,2 @@
 // Host code includes this by name.
-#include "ascendc/graph/types.h"
+#include "types.h"

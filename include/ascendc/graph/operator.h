@@ -1,9 +1,10 @@
 // A node of a graph. Foothill has no graphs, so this only lets a framework's plugin compile.
 #pragma once
 
+#include <memory>
 #include <string>
 
-#include "ascendc/graph/tensor.h"
+#include "tensor.h"
 
 namespace ge {
 
@@ -30,5 +31,7 @@ class Operator {
     return *this;
   }
 };
+
+using OperatorPtr = std::shared_ptr<Operator>;
 
 }  // namespace ge

@@ -5,7 +5,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include "ascendc/graph/types.h"
+#include "types.h"
 
 namespace gert {
 

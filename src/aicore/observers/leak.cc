@@ -13,6 +13,12 @@
 namespace foothill::checks {
 namespace {
 
+// torch_npu keeps its pools, and Python its tensors, until the process ends.
+bool IsOfTorchNpu(const Callers& callers) {
+  const std::vector<CodeAddress> frames = callers.Addresses();
+  return !frames.empty() && frames.front().module.ends_with("/libtorch_npu.so");
+}
+
 class Leak {
  public:
   void On(const MemoryMade& memory) {
@@ -30,6 +36,7 @@ class Leak {
     lock.unlock();
     if (!CurrentSettings().Checks(Kind::kLeak)) return;
     for (const auto& [id, thing] : leaked) {
+      if (IsOfTorchNpu(thing.made)) continue;
       RecordOnHost({.kind = Kind::kLeak,
                     .severity = Severity::kWarning,
                     .message = thing.what + " is still alive at aclFinalize"},

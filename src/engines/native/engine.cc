@@ -1,6 +1,7 @@
 #include "engines/native/engine.h"
 
 #include "aicore/launch/run.h"
+#include "base/bytes.h"
 #include "base/overlap.h"
 #include "engines/native/primitives.h"
 #include "runtime/process.h"
@@ -40,6 +41,10 @@ void HostRunner::Run(const BoundStep& bound) {
 bool HostRunner::CanUse(const BoundStep& bound, size_t operand) {
   if (const auto* step = std::get_if<KernelStep>(&bound.primitive))
     return KernelCanUse(*step, bound, operand);
+  const TensorView& view = bound.views[operand];
+  if (IsAnyOf<RoutineStep>(bound.primitive) && view.Count() != 0 &&
+      AddressOf(view.data()) % static_cast<uintptr_t>(view.element_bytes) != 0)
+    return false;
   // Map sees to overlap itself, and HANS refuses it.
   return IsAnyOf<MapStep, HansEncodeStep, HansDecodeStep>(bound.primitive) ||
          !IsSpoiledByOutput(bound, operand);

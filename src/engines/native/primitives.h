@@ -18,6 +18,7 @@ void Run(const SolveStep& step, const BoundStep& bound);
 void Run(const IndexStep& step, const BoundStep& bound);
 void Run(const SelectStep& step, const BoundStep& bound);
 void Run(const RandomStep& step, const BoundStep& bound);
+void Run(const RoutineStep& step, const BoundStep& bound);
 void Run(const HansEncodeStep& step, const BoundStep& bound);
 void Run(const HansDecodeStep& step, const BoundStep& bound);
 

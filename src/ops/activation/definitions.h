@@ -4,6 +4,7 @@
 #include "ops/activation/formulas.h"
 #include "ops/activation/rows.h"
 #include "ops/arithmetic/rows.h"
+#include "ops/comparison/rows.h"
 
 namespace foothill {
 
@@ -120,6 +121,11 @@ inline void Infer(const SoftshrinkArguments& args, Outputs& outputs) {
   if (const float lambda = args.lambd.ToFloat(); !(lambda >= 0))
     FailInvalid("lambd is {}; it must be 0 or more", lambda);
   InferElementwise(args.all, outputs);
+}
+
+inline void Build(const ReluArguments& args, Plan& plan) {
+  if (IsFloating(args.self.dtype)) return BuildElementwise(args.all, kReluFunction, plan);
+  plan.Map({&kMaximumFunction, args.self.dtype}, {args.self, plan.Number(args.self.dtype, 0)}, args.out);
 }
 
 }  // namespace foothill

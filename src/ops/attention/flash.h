@@ -5,6 +5,8 @@
 
 #include "ops/attention/masks.h"
 #include "ops/attention/rows.h"
+#include "ops/dropout.h"
+#include "ops/routine.h"
 #include "ops/term.h"
 
 namespace foothill {
@@ -14,9 +16,8 @@ template <class Args>
 class FlashCall {
  public:
   explicit FlashCall(const Args& args) : args_(args) {
-    RefuseUnbuilt({args.realShift, args.dropMask, args.paddingMask});
-    if (args.keepProb != 1)
-      FailInvalid("keepProb is {}; dropout is not built in Foothill's attention", args.keepProb);
+    RefuseUnbuilt({args.realShift, args.paddingMask});
+    if (!(args.keepProb >= 0 && args.keepProb <= 1)) FailInvalid("keepProb is {}; it must be from 0 to 1", args.keepProb);
     RequireWithin("sparseMode", args.sparseMode, 0, 4);
     RequireWithin("headNum", args.headNum, 1, INT32_MAX);
     query = ByHeads(args.query, args.headNum);
@@ -37,6 +38,9 @@ class FlashCall {
     step = SparseStep(args, args.attenMask != nullptr, key.dims[2] - query.dims[2]);
     if (args.attenMask != nullptr && args.sparseMode < 2)
       mask = PairsOf(*args.attenMask, ForEachQuery(key.dims[2]), false);
+    if (args.keepProb == 1) return;
+    if (args.dropMask == nullptr) Fail(ACLNN_ERR_PARAM_NULLPTR, "dropMask is null, but keepProb is below 1");
+    RequireBitFor(*args.dropMask, CheckedProduct(CountBefore(query, 3), key.dims[2]));
   }
 
   Tensor ByHeads(const Argument& tensor, int64_t heads) const {
@@ -72,6 +76,65 @@ class FlashCall {
 
 inline constexpr int64_t kCopiesOfStatistic = 8;
 
+// Returns 1 where a query does not see a key because it is outside the band.
+inline Tensor OutsideBand(Plan& plan, const AttentionStep& step, int64_t queries, int64_t keys) {
+  std::vector<float> by_distance(queries + keys);
+  for (int64_t distance = 1 - queries; distance < keys; ++distance)
+    by_distance[distance + queries - 1] =
+        distance < step.least_distance || distance > step.most_distance ? 1 : 0;
+  return Flipped(Windows(plan.Constant(ACL_FLOAT, by_distance), 0, queries, 1, keys, 1), 0);
+}
+
+// Goes through the heads that share a key head, for work that needs all their scores in memory.
+template <class Args>
+class HeadGroup {
+ public:
+  HeadGroup(const Args& args, const FlashCall<Args>& call, Plan& plan)
+      : call_(call), plan_(plan), keep_(args.keepProb),
+        outside_(plan, OutsideBand(plan, call.step, call.query.dims[2], call.key.dims[2])),
+        kept_(keep_ == 1 ? kAbsent : UnpackedBits(plan, *args.dropMask, call.ForEachQuery(call.key.dims[2]))) {}
+
+  bool Next() { return ++item_ < call_.key.dims[0] * call_.key.dims[1]; }
+
+  Tensor OfKeys(const Tensor& whole) const {
+    return Selected(Selected(whole, 0, item_ / whole.dims[1]), 0, item_ % whole.dims[1]);
+  }
+
+  Tensor OfQueries(const Tensor& whole) const {
+    return OfKeys(Split(whole, 1, call_.key.dims[1], whole.dims[1] / call_.key.dims[1]));
+  }
+
+  // Multiplies each row of `left` by each of the group's rows of `keys`.
+  Term ByKey(const Tensor& left, const Tensor& keys) const {
+    const Tensor product = plan_.PrivateTemporary(ACL_FLOAT, Shape{left.dims[0], left.dims[1], keys.dims[2]});
+    AddGemm(plan_, left, Transposed(OfKeys(keys), 0, 1), kAbsent, product);
+    return {plan_, product};
+  }
+
+  Term Weights(const Tensor& maxima, const Tensor& sums) const {
+    const auto statistic = [&](const Tensor& whole) {
+      return outside_.Of(Narrowed(OfQueries(Reshaped(plan_, whole, call_.ForEachQuery(kCopiesOfStatistic))), 2, 0, 1));
+    };
+    const Term hidden = call_.mask.Count() != 0 ? outside_ + outside_.Of(OfQueries(call_.mask)) : outside_;
+    const Term scores = ByKey(OfQueries(call_.query), call_.key) * call_.step.scale;
+    return hidden.Choose(hidden.Of(0), (scores - statistic(maxima)).Exp() / statistic(sums));
+  }
+
+  // The term's value is worked out once, however often this is called.
+  Term Dropped(const Term& pairs) const {
+    if (keep_ == 1) return pairs.Of(pairs.Value());
+    return pairs.Of(OfQueries(kept_)).Choose(pairs / keep_, pairs.Of(0));
+  }
+
+ private:
+  const FlashCall<Args>& call_;
+  Plan& plan_;
+  double keep_;
+  Term outside_;
+  Tensor kept_;
+  int64_t item_ = -1;
+};
+
 inline void Infer(const FlashAttentionScoreArguments& args, Outputs& outputs) {
   const FlashCall call(args);
   for (const Argument* out : {&args.softmaxMax, &args.softmaxSum})
@@ -91,6 +154,10 @@ inline void Build(const FlashAttentionScoreArguments& args, Plan& plan) {
   plan.Copy(Inserted(logs, 3),
             Reshaped(plan, args.softmaxMax, call.ForEachQuery(kCopiesOfStatistic)));
   plan.Fill(args.softmaxSum, 1);
+  if (args.keepProb == 1 || call.query.Count() == 0 || call.value.Count() == 0) return;
+  for (HeadGroup group(args, call, plan); group.Next();)
+    AddGemm(plan, group.Dropped(group.Weights(args.softmaxMax, args.softmaxSum)).Value(), group.OfKeys(call.value),
+            kAbsent, group.OfQueries(call.ByHeads(args.attentionOut, args.headNum)));
 }
 
 inline void Infer(const FlashAttentionScoreGradArguments& args, Outputs& outputs) {
@@ -105,60 +172,28 @@ inline void Infer(const FlashAttentionScoreGradArguments& args, Outputs& outputs
   if (args.dpse != nullptr) outputs.Accept(*args.dpse);
 }
 
-// Returns 1 where a query does not see a key because it is outside the band.
-inline Tensor OutsideBand(Plan& plan, const AttentionStep& step, int64_t queries, int64_t keys) {
-  std::vector<float> by_distance(queries + keys);
-  for (int64_t distance = 1 - queries; distance < keys; ++distance)
-    by_distance[distance + queries - 1] =
-        distance < step.least_distance || distance > step.most_distance ? 1 : 0;
-  return Flipped(Windows(plan.Constant(ACL_FLOAT, by_distance), 0, queries, 1, keys, 1), 0);
-}
-
 inline void Build(const FlashAttentionScoreGradArguments& args, Plan& plan) {
   const FlashCall call(args);
-  const int64_t key_heads = call.key.dims[1];
-  const int64_t sharers = args.headNum / key_heads;
-  const int64_t queries = call.query.dims[2];
-  const int64_t keys = call.key.dims[2];
   if (call.query.Count() == 0 || call.value.Count() == 0) {
     for (const Argument* out : {&args.dq, &args.dk, &args.dv}) plan.Fill(*out, 0);
     return;
   }
-  const Term outside(plan, OutsideBand(plan, call.step, queries, keys));
-  for (int64_t item = 0; item < call.query.dims[0] * key_heads; ++item) {
-    const auto of_queries = [&](const Tensor& whole) {
-      return Narrowed(Selected(whole, 0, item / key_heads), 0, item % key_heads * sharers, sharers);
-    };
-    const auto of_keys = [&](const Tensor& whole) {
-      return Selected(Selected(whole, 0, item / key_heads), 0, item % key_heads);
-    };
-    const auto rows = [&](const Tensor& heads) {
-      return Reshaped(plan, heads, Shape{sharers * queries, heads.dims[2]});
-    };
-    const auto by_key = [&](const Tensor& left, const Tensor& right) {
-      const Tensor product = plan.PrivateTemporary(ACL_FLOAT, Shape{sharers, queries, keys});
-      AddGemm(plan, left, Transposed(of_keys(right), 0, 1), kAbsent, product);
-      return Term(plan, product);
-    };
-    const auto statistic = [&](const Tensor& whole) {
-      return Term(plan, Narrowed(of_queries(whole), 2, 0, 1));
-    };
-    const Tensor q = of_queries(call.query);
-    const Term g(plan, of_queries(call.ByHeads(args.dy, args.headNum)));
-    const Term hidden = call.mask.Count() != 0 ? outside + g.Of(of_queries(call.mask)) : outside;
-    const Term weights = hidden.Choose(
-        g.Of(0), (by_key(q, call.key) * args.scaleValue - statistic(args.softmaxMax)).Exp() /
-                     statistic(args.softmaxSum));
-    const Term along_out = (g * g.Of(of_queries(call.ByHeads(args.attentionIn, args.headNum))))
+  const int64_t key_heads = call.key.dims[1];
+  for (HeadGroup group(args, call, plan); group.Next();) {
+    const Term g(plan, group.OfQueries(call.ByHeads(args.dy, args.headNum)));
+    const Term weights = group.Weights(args.softmaxMax, args.softmaxSum);
+    const Term along_out = (g * g.Of(group.OfQueries(call.ByHeads(args.attentionIn, args.headNum))))
                                .Reduce(DimensionsFrom(2, 3));
     const Tensor slopes =
-        (weights * (by_key(g.Value(), call.value) - along_out) * args.scaleValue).Value();
-    AddGemm(plan, slopes, of_keys(call.key), kAbsent,
-            of_queries(call.ByHeads(args.dq, args.headNum)));
-    AddGemm(plan, Transposed(rows(slopes), 0, 1), rows(q), kAbsent,
-            of_keys(call.ByHeads(args.dk, key_heads)));
-    AddGemm(plan, Transposed(rows(weights.Value()), 0, 1), rows(g.Value()), kAbsent,
-            of_keys(call.ByHeads(args.dv, key_heads)));
+        (weights * (group.Dropped(group.ByKey(g.Value(), call.value)) - along_out) * args.scaleValue).Value();
+    const auto rows = [&](const Tensor& heads) {
+      return Reshaped(plan, heads, Shape{heads.dims[0] * heads.dims[1], heads.dims[2]});
+    };
+    AddGemm(plan, slopes, group.OfKeys(call.key), kAbsent, group.OfQueries(call.ByHeads(args.dq, args.headNum)));
+    AddGemm(plan, Transposed(rows(slopes), 0, 1), rows(group.OfQueries(call.query)), kAbsent,
+            group.OfKeys(call.ByHeads(args.dk, key_heads)));
+    AddGemm(plan, Transposed(rows(group.Dropped(weights).Value()), 0, 1), rows(g.Value()), kAbsent,
+            group.OfKeys(call.ByHeads(args.dv, key_heads)));
   }
 }
 

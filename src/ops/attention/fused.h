@@ -8,11 +8,32 @@
 
 namespace foothill {
 
+// NOLINTBEGIN(readability-identifier-naming): these are the names of the rows' arguments.
+struct AttentionForm {
+  const Argument& query;
+  std::span<const Argument> key;
+  std::span<const Argument> value;
+  const Argument* pseShift;
+  const Argument* attenMask;
+  const Argument& attentionOut;
+  const std::vector<int64_t>* actualSeqLengthsKv;
+  int64_t numHeads;
+  int64_t numKeyValueHeads;
+  double scaleValue;
+  const std::string& inputLayout;
+  const std::vector<int64_t>* actualSeqLengths = nullptr;
+  int64_t sparseMode = 0;
+  int64_t preTokens = kMaxViewSize;
+  int64_t nextTokens = kMaxViewSize;
+  const Argument* softmaxLse = nullptr;
+  bool softmaxLseFlag = false;
+};
+// NOLINTEND(readability-identifier-naming)
+
 // The call's tensors as (batch, heads, length, depth), whatever their layout.
-template <class Args>
 class AttentionCall {
  public:
-  explicit AttentionCall(const Args& args) : args_(args) {
+  explicit AttentionCall(const AttentionForm& args) : args_(args) {
     RequireWithin("numHeads", args.numHeads, 1, INT32_MAX);
     RequireWithin("numKeyValueHeads", args.numKeyValueHeads, 0, args.numHeads);
     key_heads_ = args.numKeyValueHeads == 0 ? args.numHeads : args.numKeyValueHeads;
@@ -163,26 +184,43 @@ class AttentionCall {
                                          : kAbsent)});
   }
 
-  const Args& args_;
+  AttentionForm args_;
   int64_t key_heads_ = 1;
   Tensor query_;
 };
 
-template <OneOf<FusedInferAttentionScoreV2Arguments, FusedInferAttentionScoreV3Arguments> Args>
-void Infer(const Args& args, Outputs& outputs) {
-  if constexpr (requires { args.queryRope; })
-    RefuseUnbuilt({args.queryRope, args.keyRope, args.keyRopeAntiquantScale});
-  RefuseUnbuilt({args.deqScale1, args.quantScale1, args.deqScale2, args.quantScale2,
-                 args.quantOffset2, args.antiquantScale, args.antiquantOffset, args.blockTable,
-                 args.queryPaddingSize, args.kvPaddingSize, args.keyAntiquantScale,
-                 args.keyAntiquantOffset, args.valueAntiquantScale, args.valueAntiquantOffset,
-                 args.keySharedPrefix, args.valueSharedPrefix});
-  AttentionCall(args).Infer(outputs);
+template <class Args>
+concept InferenceRow = NameHas<Args>("FusedInferAttention") || NameHas<Args>("PromptFlash") || NameHas<Args>("IncreFlash");
+
+template <InferenceRow Args>
+AttentionForm FormOf(const Args& args) {
+  AttentionForm form{args.query, args.all.List(1), args.all.List(2), args.pseShift, args.attenMask, args.attentionOut,
+                     args.actualSeqLengthsKv, args.numHeads, args.numKeyValueHeads, args.scaleValue, args.inputLayout};
+  if constexpr (requires { args.sparseMode; }) {
+    form.actualSeqLengths = args.actualSeqLengths;
+    form.sparseMode = args.sparseMode;
+    form.preTokens = args.preTokens;
+    form.nextTokens = args.nextTokens;
+  }
+  if constexpr (requires { args.softmaxLse; }) {
+    form.softmaxLse = args.softmaxLse;
+    form.softmaxLseFlag = args.softmaxLseFlag;
+  }
+  return form;
 }
 
-template <OneOf<FusedInferAttentionScoreV2Arguments, FusedInferAttentionScoreV3Arguments> Args>
+template <InferenceRow Args>
+void Infer(const Args& args, Outputs& outputs) {
+  // The optional inputs after the mask are for quantising, paging and the like.
+  for (size_t i = 5; i < args.all.values.size(); ++i) {
+    if (args.all.op->parameters[i].IsRead()) RefuseUnbuilt({args.all.OptionalTensor(i)});
+  }
+  AttentionCall(FormOf(args)).Infer(outputs);
+}
+
+template <InferenceRow Args>
 void Build(const Args& args, Plan& plan) {
-  AttentionCall(args).Build(plan);
+  AttentionCall(FormOf(args)).Build(plan);
 }
 
 }  // namespace foothill

@@ -27,8 +27,8 @@ void Infer(const Args& args, Outputs& outputs) {
   outputs.Like(args.out, args.x);
 }
 
-template <OneOf<RotaryPositionEmbeddingArguments, RotaryPositionEmbeddingV2Arguments> Args>
-void Build(const Args& args, Plan& plan) {
+template <class Args>
+void AddRotation(const Args& args, Plan& plan) {
   const size_t last = args.x.rank - 1;
   const int64_t half = args.x.dims[last] / 2;
   const auto lines = [&](const Tensor& tensor) {
@@ -40,6 +40,31 @@ void Build(const Args& args, Plan& plan) {
     x = Reshaped(plan, Transposed(Split(x, last, half, 2), last, last + 1), x.shape());
   plan.Add(RotateStep{args.mode == 1 ? RotateStep::Pairs::kNeighbours : RotateStep::Pairs::kHalves},
            {Read(x), Read(lines(args.cos)), Read(lines(args.sin)), Write(lines(args.out))});
+}
+
+template <OneOf<RotaryPositionEmbeddingArguments, RotaryPositionEmbeddingV2Arguments> Args>
+void Build(const Args& args, Plan& plan) {
+  AddRotation(args, plan);
+}
+
+struct RotationInPlace {
+  RotationInPlace(const ApplyRotaryPosEmbV2Arguments& args, const Argument& rotated)
+      : x(rotated), out(rotated), cos(args.cos), sin(args.sin),
+        mode(args.rotaryMode == "half" ? 0 : args.rotaryMode == "interleave" ? 1 : 2) {}
+
+  const Argument& x;
+  const Argument& out;
+  const Argument& cos;
+  const Argument& sin;
+  int64_t mode;
+};
+
+inline void Infer(const ApplyRotaryPosEmbV2Arguments& args, Outputs& /*outputs*/) {
+  for (const Argument* x : {&args.queryRef, &args.keyRef}) RequireRotatable(RotationInPlace(args, *x), *x);
+}
+
+inline void Build(const ApplyRotaryPosEmbV2Arguments& args, Plan& plan) {
+  for (const Argument* x : {&args.queryRef, &args.keyRef}) AddRotation(RotationInPlace(args, *x), plan);
 }
 
 inline void Infer(const RotaryPositionEmbeddingGradArguments& args, Outputs& outputs) {

@@ -122,4 +122,46 @@ inline void Build(const TakeArguments& args, Plan& plan) {
   AddGather(plan, Reshaped(plan, args.self, Shape{args.self.Count()}), 0, places, args.out);
 }
 
+inline void Infer(const InplacePutArguments& args, Outputs& /*outputs*/) {
+  RequireCount(&args.source, args.index.Count(), "one for each index");
+}
+
+// Scatters to a tensor that is seen as rows, each of which one place picks.
+inline void AddPutRows(Plan& plan, const Tensor& table, const Shape& rows, const Tensor& places,
+                       const Tensor& values, IndexStep::Kind kind) {
+  const Tensor flat = Reshaped(plan, table, rows);
+  const Tensor list = Reshaped(plan, values, Shape(places.shape()).Append(flat.dims[1]));
+  AddScatter(plan, flat, 0, SpreadIndex(places, 0, list), list, kind);
+  if (flat.buffer != table.buffer) plan.Copy(Reshaped(plan, flat, table.shape()), table);
+}
+
+inline void Build(const InplacePutArguments& args, Plan& plan) {
+  const Tensor places = plan.PrivateTemporary(ACL_INT64, Shape{args.index.Count()});
+  plan.Map({&kNextPlaceFunction, ACL_INT64, {static_cast<Real>(args.selfRef.Count())}},
+           {plan.Number(ACL_INT64, 0), Reshaped(plan, args.index, places.shape())}, places);
+  AddPutRows(plan, args.selfRef, {args.selfRef.Count(), 1}, places, args.source,
+             args.accumulate ? IndexStep::Kind::kScatterAdd : IndexStep::Kind::kScatter);
+}
+
+inline void Infer(const ScatterNdUpdateArguments& args, Outputs& /*outputs*/) {
+  RequireRank(args.indices, 1);
+  const int64_t depth = args.indices.dims[args.indices.rank - 1];
+  RequireWithin("the last length of indices", depth, 1, static_cast<int64_t>(args.varRef.rank));
+  RequireShape(args.updates, Shape(args.indices.shape().first(args.indices.rank - 1)).Append(args.varRef.shape().subspan(depth)),
+               "a slice for each row of indices");
+}
+
+inline void Build(const ScatterNdUpdateArguments& args, Plan& plan) {
+  if (args.updates.Count() == 0) return;
+  const int64_t depth = args.indices.dims[args.indices.rank - 1];
+  const Tensor indices = Reshaped(plan, args.indices, Shape{args.indices.Count() / depth, depth});
+  const Tensor places = plan.PrivateTemporary(ACL_INT64, Shape{indices.dims[0]});
+  plan.Fill(places, 0);
+  for (int64_t dim = 0; dim < depth; ++dim)
+    plan.Map({&kNextPlaceFunction, ACL_INT64, {static_cast<Real>(args.varRef.dims[dim])}},
+             {places, Selected(indices, 1, dim)}, places);
+  const int64_t width = args.updates.Count() / indices.dims[0];
+  AddPutRows(plan, args.varRef, {args.varRef.Count() / width, width}, places, args.updates, IndexStep::Kind::kScatter);
+}
+
 }  // namespace foothill

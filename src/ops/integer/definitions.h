@@ -3,6 +3,7 @@
 
 #include "ops/arithmetic/rows.h"
 #include "ops/integer/rows.h"
+#include "ops/term.h"
 #include "ops/steps.h"
 
 namespace foothill {
@@ -46,6 +47,12 @@ void Build(const Args& args, Plan& plan) {
   } else {
     plan.Map({&kDivsFunction, dtype, {args.other.Exactly()}}, {args.self}, args.out);
   }
+}
+
+inline void Build(const RoundDecimalsArguments& args, Plan& plan) {
+  const Term x(plan, args.self);
+  const Term unit = x.Of(std::pow(10.0L, std::abs(static_cast<Real>(args.decimals))));
+  (args.decimals < 0 ? (x / unit).Apply(kRoundFunction) * unit : (x * unit).Apply(kRoundFunction) / unit).Store(&args.out);
 }
 
 }  // namespace foothill

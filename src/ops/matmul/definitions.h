@@ -166,21 +166,43 @@ void Infer(const Args& args, Outputs& outputs) {
                             .may_be_converted = true});
 }
 
-template <OneOf<AddmmArguments, BaddbmmArguments, AddmvArguments> Args>
-void Build(const Args& args, Plan& plan) {
-  const auto matrix = [](const Tensor& tensor) {
-    return std::is_same_v<Args, AddmvArguments> ? Inserted(tensor, tensor.rank) : tensor;
-  };
+template <class Args>
+void AddScaledGemm(const Args& args, Plan& plan, const Tensor& self, const Tensor& left,
+                   const Tensor& right, const Tensor& out) {
   const Real alpha = args.alpha.Exactly();
   const Real beta = args.beta.Exactly();
-  const Tensor out = matrix(args.out);
-  const Term self(plan, matrix(args.self));
-  const Tensor bias = beta == 0 ? kAbsent : (beta == 1 ? self : self * beta).Value();
-  if (alpha == 1) return AddGemm(plan, args.all.Tensor(1), matrix(args.all.Tensor(2)), bias, out);
+  const Term added(plan, self);
+  const Tensor bias = beta == 0 ? kAbsent : (beta == 1 ? added : added * beta).Value();
+  if (alpha == 1) return AddGemm(plan, left, right, bias, out);
   const Tensor product = plan.PrivateTemporary(ACL_FLOAT, out.shape());
-  AddGemm(plan, args.all.Tensor(1), matrix(args.all.Tensor(2)), kAbsent, product);
-  const Term scaled = self.Of(product) * alpha;
-  (beta == 0 ? scaled : scaled + self.Of(bias)).Store(&out);
+  AddGemm(plan, left, right, kAbsent, product);
+  const Term scaled = added.Of(product) * alpha;
+  (beta == 0 ? scaled : scaled + added.Of(bias)).Store(&out);
+}
+
+template <OneOf<AddmmArguments, BaddbmmArguments> Args>
+void Build(const Args& args, Plan& plan) {
+  AddScaledGemm(args, plan, args.self, args.all.Tensor(1), args.all.Tensor(2), args.out);
+}
+
+inline void Build(const AddmvArguments& args, Plan& plan) {
+  AddScaledGemm(args, plan, Inserted(args.self, args.self.rank), args.mat, Inserted(args.vec, 1), Inserted(args.out, 1));
+}
+
+inline void Infer(const AddbmmArguments& args, Outputs& outputs) {
+  RequireRank(args.batch1, 3, 3);
+  RequireRank(args.batch2, 3, 3);
+  RequireCubeMathType(args.cubeMathType);
+  RequireShape(args.batch2, Shape{args.batch1.dims[0], args.batch1.dims[2], args.batch2.dims[2]}, "to suit batch1");
+  const Shape shape{args.batch1.dims[1], args.batch2.dims[2]};
+  RequireBroadcastsTo(args.self, shape);
+  outputs.Expect(args.out, {.like = shape.AsView(), .dtype = args.batch1.dtype, .shape_reason = "the product's shape", .may_be_converted = true});
+}
+
+inline void Build(const AddbmmArguments& args, Plan& plan) {
+  const int64_t depth = CheckedProduct(args.batch1.dims[0], args.batch1.dims[2]);
+  AddScaledGemm(args, plan, args.self, Reshaped(plan, Transposed(args.batch1, 0, 1), Shape{args.out.dims[0], depth}),
+                Reshaped(plan, args.batch2, Shape{depth, args.out.dims[1]}), args.out);
 }
 
 inline void Infer(const DotArguments& args, Outputs& outputs) {

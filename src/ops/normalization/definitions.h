@@ -3,10 +3,11 @@
 
 #include <cmath>
 
+#include "ops/activation/rows.h"
 #include "ops/arithmetic/rows.h"
 #include "ops/math/rows.h"
 #include "ops/normalization/rows.h"
-#include "ops/steps.h"
+#include "ops/term.h"
 
 namespace foothill {
 
@@ -17,14 +18,6 @@ void Infer(const Args& args, Outputs& outputs) {
                             .dtype = args.self.dtype,
                             .shape_reason = "like self",
                             .may_be_converted = true});
-}
-
-inline void AddSoftmax(Plan& plan, NormalizeStep::Kind kind, const Tensor& in, size_t dim,
-                       const Tensor& out) {
-  const Tensor lines = MovedLast(in, dim);
-  plan.Add(NormalizeStep{kind, lines.rank - 1},
-           {Read(lines), Read(kAbsent), Read(kAbsent), Write(MovedLast(out, dim)), Write(kAbsent),
-            Write(kAbsent)});
 }
 
 template <OneOf<SoftmaxArguments, LogSoftmaxArguments> Args>
@@ -102,7 +95,8 @@ inline void AddNorm(Plan& plan, const NormalizeStep& step, const NormOperands& o
             Write(operands.out), Write(statistic(operands.mean)), Write(statistic(operands.rstd))});
 }
 
-inline void Infer(const RmsNormArguments& args, Outputs& outputs) {
+template <OneOf<RmsNormArguments, GemmaRmsNormArguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
   RequireEndsIn(args.x, args.gamma.shape(), "gamma's shape");
   outputs.Like(args.y, args.x);
   ExpectStatistic(args.rstd, args.x, args.gamma.rank, outputs);
@@ -113,7 +107,16 @@ inline void Build(const RmsNormArguments& args, Plan& plan) {
           {args.x, &args.gamma, nullptr, args.y, nullptr, args.rstd});
 }
 
-inline void Infer(const AddRmsNormArguments& args, Outputs& outputs) {
+inline void Build(const GemmaRmsNormArguments& args, Plan& plan) {
+  const Tensor gamma = (Term(plan, args.gamma) + 1).Value();
+  AddNorm(plan, {NormalizeStep::Kind::kRms, args.x.rank - gamma.rank, args.epsilon},
+          {args.x, &gamma, nullptr, args.y, nullptr, args.rstd});
+}
+
+template <OneOf<AddRmsNormArguments, AddRmsNormCastArguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
+  if constexpr (requires { args.wide; })
+    outputs.Expect(args.wide, {.like = args.x1, .dtype = ACL_FLOAT, .shape_reason = "like x1"});
   RequireShapeOf(args.x2, args.x1);
   RequireEndsIn(args.x1, args.gamma.shape(), "gamma's shape");
   outputs.Like(args.y, args.x1);
@@ -128,6 +131,32 @@ inline void Build(const AddRmsNormArguments& args, Plan& plan) {
   if (!is_exact) plan.Copy(sum, args.x);
   AddNorm(plan, {NormalizeStep::Kind::kRms, sum.rank - args.gamma.rank, args.epsilon},
           {sum, &args.gamma, nullptr, args.y, nullptr, args.rstd});
+}
+
+inline void Build(const AddRmsNormCastArguments& args, Plan& plan) {
+  const Tensor sum = (Term(plan, args.x1) + Term(plan, args.x2)).Value();
+  plan.Copy(sum, args.x);
+  AddNorm(plan, {NormalizeStep::Kind::kRms, sum.rank - args.gamma.rank, args.epsilon},
+          {sum, &args.gamma, nullptr, args.wide, nullptr, args.rstd});
+  plan.Copy(args.wide, args.y);
+}
+
+inline void Infer(const AddLayerNormArguments& args, Outputs& outputs) {
+  RequireShapeOf(args.x2, args.x1);
+  RequireEndsIn(args.x1, args.gamma.shape(), "gamma's shape");
+  RequireShapeOf(args.beta, args.gamma);
+  if (args.bias != nullptr) RequireBroadcastsTo(*args.bias, args.x1.shape());
+  for (const Argument* out : {&args.y, &args.x})
+    outputs.Expect(*out, {.like = args.x1, .dtype = args.x1.dtype, .shape_reason = "like x1", .may_be_converted = true});
+  for (const Argument* out : {&args.mean, &args.rstd}) ExpectStatistic(out, args.x1, args.gamma.rank, outputs);
+}
+
+inline void Build(const AddLayerNormArguments& args, Plan& plan) {
+  const Term both = Term(plan, args.x1) + Term(plan, args.x2);
+  const Tensor sum = (args.bias != nullptr ? both + both.Of(*args.bias) : both).Value();
+  plan.Copy(sum, args.x);
+  AddNorm(plan, {NormalizeStep::Kind::kLayer, sum.rank - args.gamma.rank, args.epsilon},
+          {sum, &args.gamma, &args.beta, args.y, &args.mean, &args.rstd});
 }
 
 template <OneOf<LayerNormArguments, FastLayerNormArguments> Args>
@@ -152,40 +181,52 @@ template <class Args>
 void RequireGroups(const Args& args, const Argument& self) {
   RequireRank(self, 2);
   RequireWithin("group", args.group, 1, kMaxViewSize);
+  if constexpr (requires { args.hxw; }) {
   RequireWithin("hxw", args.hxw, 0, kMaxViewSize);
   if (args.n != self.dims[0] || args.c != self.dims[1] ||
       CheckedProduct(CheckedProduct(args.n, args.c), args.hxw) != self.Count()) {
     FailInvalid("n, c and hxw are {}, {} and {}, but {} has shape {}", args.n, args.c, args.hxw,
                 self.Name(), ShapeText(self.shape()));
   }
-  if (args.c % args.group != 0)
-    FailInvalid("c is {}; it must be a multiple of group, which is {}", args.c, args.group);
+  }
+  if (self.dims[1] % args.group != 0)
+    FailInvalid("c is {}; it must be a multiple of group, which is {}", self.dims[1], args.group);
 }
 
-inline void Infer(const GroupNormArguments& args, Outputs& outputs) {
+template <OneOf<GroupNormArguments, GroupNormSiluArguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
   RequireGroups(args, args.self);
   for (const Argument* affine : {args.gamma, args.beta}) {
-    if (affine != nullptr) RequireShape(*affine, Shape{args.c}, "one for each channel");
+    if (affine != nullptr) RequireShape(*affine, Shape{args.self.dims[1]}, "one for each channel");
   }
   outputs.Like(args.out, args.self);
   for (const Argument* statistic : {args.mean, args.rstd})
-    ExpectStatistic(statistic, Shape{args.n, args.group}.AsView(), 0, outputs);
+    ExpectStatistic(statistic, Shape{args.self.dims[0], args.group}.AsView(), 0, outputs);
 }
 
-inline void Build(const GroupNormArguments& args, Plan& plan) {
-  const int64_t channels = args.c / args.group;
-  const Shape grouped{args.n, args.group, channels, args.hxw};
+template <class Args>
+void AddGroupNorm(const Args& args, Plan& plan, const Tensor& result) {
+  const int64_t channels = args.self.dims[1] / args.group;
+  const Shape grouped{args.self.dims[0], args.group, channels, Shape(args.self.shape().subspan(2)).AsView().Count()};
   const auto by_group = [&](const Tensor* affine) {
     return affine == nullptr ? kAbsent : Reshaped(plan, *affine, Shape{args.group, channels, 1});
   };
   const Tensor gamma = by_group(args.gamma);
   const Tensor beta = by_group(args.beta);
   const Tensor in = Reshaped(plan, args.self, grouped);
-  WriteReshaped(plan, args.out, grouped, [&](const Tensor& out) {
+  WriteReshaped(plan, result, grouped, [&](const Tensor& out) {
     AddNorm(plan, {NormalizeStep::Kind::kLayer, 2, args.eps},
             {in, args.gamma != nullptr ? &gamma : nullptr, args.beta != nullptr ? &beta : nullptr,
              out, args.mean, args.rstd});
   });
+}
+
+inline void Build(const GroupNormArguments& args, Plan& plan) { AddGroupNorm(args, plan, args.out); }
+
+inline void Build(const GroupNormSiluArguments& args, Plan& plan) {
+  const Tensor normalised = plan.PrivateTemporary(ACL_FLOAT, args.self.shape());
+  AddGroupNorm(args, plan, normalised);
+  plan.Map({&kSwishFunction, ACL_FLOAT, {1}}, {normalised}, args.out);
 }
 
 }  // namespace foothill

@@ -1,4 +1,4 @@
-// Infer and Build for BatchNorm, and for the gradients of softmax and the norms.
+// Infer and Build for the gradients of softmax and the norms.
 #pragma once
 
 #include "ops/normalization/definitions.h"
@@ -51,10 +51,6 @@ struct NormGradient {
   DimensionSet over;    // These have one statistic. There are none if it is a constant.
   DimensionSet shared;  // These have one weight.
 };
-
-inline void RequireCount(const Argument* tensor, int64_t count, std::string_view reason) {
-  if (tensor != nullptr && tensor->Count() != count) RequireShape(*tensor, Shape{count}, reason);
-}
 
 // Returns the shape of x with a length of 1 along those dimensions.
 inline Shape Collapsed(const TensorView& x, DimensionSet dims) {
@@ -141,89 +137,25 @@ inline void Build(const GroupNormBackwardArguments& args, Plan& plan) {
              Wanted(args.gradBeta, args.outputMask, 2));
 }
 
-inline constexpr DimensionSet kAllButChannels = ~uint64_t{0b10};
-
-inline Term ByChannel(Plan& plan, const Tensor& tensor, const Tensor& input) {
-  return {plan, Reshaped(plan, tensor, Collapsed(input, kAllButChannels))};
+inline void Infer(const AddLayerNormGradArguments& args, Outputs& outputs) {
+  RequireEndsIn(args.x1, args.gamma.shape(), "gamma's shape");
+  for (const Argument* each : {&args.dy, &args.x2, args.dsum}) {
+    if (each != nullptr) RequireShapeOf(*each, args.x1);
+  }
+  for (const Argument* statistic : {&args.mean, &args.rstd})
+    RequireCount(statistic, Shape(args.x1.shape().first(args.x1.rank - args.gamma.rank)).AsView().Count(), "one for each line");
+  outputs.Like(args.dx, args.x1);
+  for (const Argument* out : {&args.dgamma, &args.dbeta}) outputs.Shaped(out, args.gamma.shape(), ACL_FLOAT);
 }
 
-inline void RequireChannels(const Argument& input, std::initializer_list<const Argument*> tensors) {
-  RequireRank(input, 2);
-  for (const Argument* tensor : tensors)
-    RequireCount(tensor, input.dims[1], "one for each channel");
-}
-
-inline void RequireStatistics(const Argument* mean, const Argument* other, std::string_view names) {
-  if (mean == nullptr || other == nullptr)
-    Fail(ACLNN_ERR_PARAM_NULLPTR, "{} must both be given", names);
-}
-
-inline void Infer(const BatchNormArguments& args, Outputs& outputs) {
-  RequireChannels(args.input, {args.weight, args.bias, args.runningMean, args.runningVar});
-  if (!args.training)
-    RequireStatistics(args.runningMean, args.runningVar, "runningMean and runningVar");
-  outputs.Like(args.out, args.input);
-  for (const Argument* saved : {args.saveMean, args.saveInvstd})
-    ExpectIfWanted(outputs, saved, {args.training}, 0, args.input.shape().subspan(1, 1), ACL_FLOAT);
-}
-
-inline void Build(const BatchNormArguments& args, Plan& plan) {
-  const auto by_channel = [&](const Tensor* tensor) {
-    return ByChannel(plan, *tensor, args.input);
-  };
-  const Term x(plan, args.input);
-  const Term mean = args.training ? x.Mean(kAllButChannels) : by_channel(args.runningMean);
-  const Term centred = x - mean;
-  const Term variance = args.training
-                            ? centred.Mean(kAllButChannels, ReduceStep::Kind::kSumOfSquares)
-                            : by_channel(args.runningVar);
-  const Term rstd = (variance + args.eps).Power(-0.5);
-  const Term factor = args.weight != nullptr ? rstd * by_channel(args.weight) : rstd;
-  (args.bias != nullptr ? by_channel(args.bias).PlusProduct(centred, factor) : centred * factor)
-      .Store(&args.out);
-  if (!args.training) return;
-  mean.Store(args.saveMean);
-  rstd.Store(args.saveInvstd);
-  const Real count = CountAlong(args.input, kAllButChannels);
-  const auto move = [&](const Tensor* running, const Term& towards) {
-    if (running != nullptr && count > 0)
-      (by_channel(running) * (1 - args.momentum) + towards * args.momentum).Store(running);
-  };
-  move(args.runningMean, mean);
-  move(args.runningVar, variance * (count / (count - 1)));
-}
-
-inline void Infer(const BatchNormBackwardArguments& args, Outputs& outputs) {
-  const Argument* mean = args.training ? args.saveMean : args.runningMean;
-  const Argument* spread = args.training ? args.saveInvstd : args.runningVar;
-  RequireStatistics(mean, spread,
-                    args.training ? "saveMean and saveInvstd" : "runningMean and runningVar");
-  RequireChannels(args.input, {args.weight, mean, spread});
-  RequireShapeOf(args.gradOut, args.input);
-  ExpectIfWanted(outputs, args.gradInput, args.outputMask, 0, args.input.shape(), args.input.dtype);
-  ExpectIfWanted(outputs, args.gradWeight, args.outputMask, 1, Shape{args.input.dims[1]},
-                 ACL_FLOAT);
-  ExpectIfWanted(outputs, args.gradBias, args.outputMask, 2, Shape{args.input.dims[1]}, ACL_FLOAT);
-}
-
-inline void Build(const BatchNormBackwardArguments& args, Plan& plan) {
-  const auto by_channel = [&](const Tensor* tensor) {
-    return ByChannel(plan, *tensor, args.input);
-  };
-  const Term mean = by_channel(args.training ? args.saveMean : args.runningMean);
-  const Term rstd = args.training ? by_channel(args.saveInvstd)
-                                  : (by_channel(args.runningVar) + args.eps).Power(-0.5);
-  const Tensor weight = args.weight != nullptr ? by_channel(args.weight).Value() : kAbsent;
-  NormGradient{Term(plan, args.gradOut),
-               Term(plan, args.input),
-               &mean,
-               rstd,
-               args.weight != nullptr ? &weight : nullptr,
-               args.training ? kAllButChannels : DimensionSet(),
-               kAllButChannels}
-      .Store(Wanted(args.gradInput, args.outputMask, 0),
-             Wanted(args.gradWeight, args.outputMask, 1),
-             Wanted(args.gradBias, args.outputMask, 2));
+inline void Build(const AddLayerNormGradArguments& args, Plan& plan) {
+  const DimensionSet over = DimensionsFrom(args.x1.rank - args.gamma.rank, args.x1.rank);
+  const Term mean(plan, Reshaped(plan, args.mean, Collapsed(args.x1, over)));
+  const Term rstd(plan, Reshaped(plan, args.rstd, Collapsed(args.x1, over)));
+  const Term dx(plan, plan.PrivateTemporary(ACL_FLOAT, args.x1.shape()));
+  NormGradient{dx.Of(args.dy), dx.Of(args.x1) + dx.Of(args.x2), &mean, rstd, &args.gamma, over, ~over}
+      .Store(&dx.Value(), &args.dgamma, &args.dbeta);
+  (args.dsum != nullptr ? dx + dx.Of(*args.dsum) : dx).Store(&args.dx);
 }
 
 }  // namespace foothill

@@ -1,9 +1,14 @@
 // Infer and Build for the random family.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
 #include "ops/comparison/rows.h"
-#include "ops/integer/rows.h"
+#include "ops/dropout.h"
 #include "ops/random/rows.h"
+#include "ops/routine.h"
 #include "ops/term.h"
 #include "ops/transcendental/rows.h"
 
@@ -60,6 +65,35 @@ void Build(const Args& args, Plan& plan) {
   AddDraws(plan, args, RandomStep::Kind::kNormal, args.mean, args.std, args.all.tensors[0]);
 }
 
+template <OneOf<NormalTensorFloatArguments, NormalFloatTensorArguments, NormalTensorTensorArguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
+  outputs.Expect(args.out, {.like = BroadcastInputsOf(args.all), .dtype = args.all.tensors[0].dtype,
+                            .shape_reason = "the inputs' shape", .may_be_converted = true});
+}
+
+template <OneOf<NormalTensorFloatArguments, NormalFloatTensorArguments, NormalTensorTensorArguments> Args>
+void Build(const Args& args, Plan& plan) {
+  const Term draws(plan, plan.PrivateTemporary(SumDtypeFor(args.out.dtype), args.out.shape()));
+  AddDraws(plan, args, RandomStep::Kind::kNormal, 0, 1, draws.Value());
+  draws.Of(args.mean).PlusProduct(draws, draws.Of(args.std)).Store(&args.out);
+}
+
+inline void Infer(const RReluWithNoiseArguments& args, Outputs& outputs) {
+  if (args.training) RequireCount(&args.noise, args.self.Count(), "one for each element of self");
+  outputs.Like(args.out, args.self);
+}
+
+inline void Build(const RReluWithNoiseArguments& args, Plan& plan) {
+  const Real lower = args.lower.Exactly();
+  const Real upper = args.upper.Exactly();
+  const Term x(plan, args.self);
+  const Term zero = x.Of(0);
+  const Term fractions = args.training ? x.Of(Fractions(plan, args, args.self.shape())) : x.Of(0.5);
+  const Term slopes = x.Of(x.Apply(kLeTensorFunction, {&zero}).Choose(fractions * (upper - lower) + lower, x.Of(1)).Value());
+  (x * slopes).Store(&args.out);
+  if (args.training) slopes.Store(&args.noise);
+}
+
 inline void Infer(const RandpermArguments& args, Outputs& outputs) {
   outputs.Accept(args.out);
   RequireShape(args.out, Shape{args.n}, "as n says");
@@ -100,29 +134,33 @@ inline void Infer(const MultinomialArguments& args, Outputs& outputs) {
       {.like = shape.AsView(), .dtype = ACL_INT64, .shape_reason = "numsamples for each row"});
 }
 
+// Each draw picks the class whose stretch of the running sum it falls into.
+inline void AddDrawsWithReplacement(const MultinomialArguments& args, Plan& plan) {
+  AddRoutine(plan, CountBefore(args.self, args.self.rank - 1),
+             {Read(args.self), Read(Fractions(plan, args, args.out.shape())), Write(args.out)},
+             [](Given<double> chances, Given<double> fractions, Each<int64_t> out) {
+               std::vector<double> sums(chances.size());
+               std::partial_sum(chances.begin(), chances.end(), sums.begin());
+               if (std::ranges::min(chances) < 0 || !std::isfinite(sums.back()) || sums.back() == 0)
+                 FailInvalid("self has a row with a negative element, or whose sum is 0 or not finite");
+               for (size_t i = 0; i < out.size(); ++i)
+                 out[i] = std::upper_bound(sums.begin(), sums.end() - 1, fractions[i] * sums.back()) - sums.begin();
+             });
+}
+
 // Each class waits an exponential time, with its chance as the rate, and the first ones are drawn.
 inline void Build(const MultinomialArguments& args, Plan& plan) {
+  if (args.replacement || args.numsamples == 1) return AddDrawsWithReplacement(args, plan);
   const size_t last = args.self.rank - 1;
-  const bool races_for_each = args.replacement || args.numsamples == 1;
-  const Tensor chances =
-      races_for_each ? Inserted(args.self, last, args.numsamples) : Tensor(args.self);
-  const Term fractions(plan, Fractions(plan, args, chances.shape()));
-  const Tensor times =
-      ((fractions * -1).Apply(kLog1pFunction) * -1 / fractions.Of(chances)).Value();
-  if (races_for_each)
-    return AddReduction(plan, {ReduceStep::Kind::kPlaceOfMin, ACL_DOUBLE}, times, args.out);
+  const Term fractions(plan, Fractions(plan, args, args.self.shape()));
+  const Tensor times = ((fractions * -1).Apply(kLog1pFunction) * -1 / fractions.Of(args.self)).Value();
   const Tensor order = plan.PrivateTemporary(ACL_INT64, times.shape());
   plan.Add(SortStep(), {Read(times), Write(order)});
   plan.Copy(Narrowed(order, last, 0, args.numsamples), args.out);
 }
 
-inline void RequireBitFor(const Argument& mask, int64_t count) {
-  if (mask.rank != 1 || mask.dims[0] < (count + 7) / 8)
-    FailInvalid("{} has shape {}; it must be one row with a bit for each of {} elements",
-                mask.Name(), ShapeText(mask.shape()), count);
-}
-
-inline void Infer(const DropoutGenMaskV2Arguments& args, Outputs& outputs) {
+template <OneOf<DropoutGenMaskArguments, DropoutGenMaskV2Arguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
   RequireProbability(args.prob);
   outputs.Accept(args.out);
   int64_t count = 1;
@@ -133,7 +171,8 @@ inline void Infer(const DropoutGenMaskV2Arguments& args, Outputs& outputs) {
   RequireBitFor(args.out, count);
 }
 
-inline void Build(const DropoutGenMaskV2Arguments& args, Plan& plan) {
+template <OneOf<DropoutGenMaskArguments, DropoutGenMaskV2Arguments> Args>
+void Build(const Args& args, Plan& plan) {
   AddDraws(plan, args, RandomStep::Kind::kBits, args.prob, 0, args.out);
 }
 
@@ -144,15 +183,8 @@ inline void Infer(const DropoutDoMaskArguments& args, Outputs& outputs) {
 }
 
 inline void Build(const DropoutDoMaskArguments& args, Plan& plan) {
-  const int64_t bytes = (args.self.Count() + 7) / 8;
-  const Tensor bits = plan.PrivateTemporary(ACL_UINT8, Shape{bytes, 8});
-  plan.Map({&kBitwiseAndTensorFunction, ACL_UINT8},
-           {Inserted(Narrowed(args.mask, 0, 0, bytes), 1),
-            plan.Constant(ACL_UINT8, std::vector<uint8_t>{1, 2, 4, 8, 16, 32, 64, 128})},
-           bits);
-  const Tensor row = Narrowed(Reshaped(plan, bits, Shape{8 * bytes}), 0, 0, args.self.Count());
   const Term x(plan, args.self);
-  x.Of(Reshaped(plan, row, args.self.shape()))
+  x.Of(UnpackedBits(plan, args.mask, args.self.shape()))
       .Choose(x / (1 - args.prob), x.Of(0))
       .Store(&args.out);
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "ops/arithmetic/rows.h"
+#include "ops/comparison/rows.h"
 #include "ops/math/rows.h"
 #include "ops/reduction/reduction.h"
 #include "ops/reduction/rows.h"
@@ -11,7 +12,7 @@
 
 namespace foothill {
 
-template <OneOf<ReduceSumArguments, MeanArguments> Args>
+template <OneOf<ReduceSumArguments, ReduceNansumArguments, MeanArguments> Args>
 void Infer(const Args& args, Outputs& outputs) {
   const aclDataType dtype = NumberDtype(args.dtype);
   if (std::is_same_v<Args, MeanArguments> && !IsFloating(dtype))
@@ -19,8 +20,13 @@ void Infer(const Args& args, Outputs& outputs) {
   Reduction(args.self, args.dims, args.keepDims).Expect(args.out, dtype, outputs);
 }
 
-inline void Build(const ReduceSumArguments& args, Plan& plan) {
-  const Reduction reduction(args.self, args.dims, args.keepDims);
+template <OneOf<ReduceSumArguments, ReduceNansumArguments> Args>
+void Build(const Args& args, Plan& plan) {
+  Reduction reduction(args.self, args.dims, args.keepDims);
+  if (std::is_same_v<Args, ReduceNansumArguments> && IsFloating(args.self.dtype)) {
+    const Term x(plan, reduction.in);
+    reduction.in = x.Apply(kEqTensorFunction, {&x}).Choose(x, x.Of(0)).Value();
+  }
   const aclDataType dtype = NumberDtype(args.dtype);
   const Tensor out = Reshaped(plan, args.out, reduction.kept);
   const Tensor sums = out.dtype == dtype ? out : plan.PrivateTemporary(dtype, reduction.kept);
@@ -94,10 +100,7 @@ inline void Infer(const TraceArguments& args, Outputs& outputs) {
 }
 
 inline void Build(const TraceArguments& args, Plan& plan) {
-  Tensor diagonal = args.self;
-  diagonal.rank = 1;
-  diagonal.dims[0] = std::min(args.self.dims[0], args.self.dims[1]);
-  diagonal.strides[0] = diagonal.dims[0] > 1 ? args.self.strides[0] + args.self.strides[1] : 1;
+  const Tensor diagonal = Diagonal(args.self);
   AddReduction(plan, {ReduceStep::Kind::kSum, SumDtypeFor(diagonal.dtype)}, diagonal,
                Reshaped(plan, args.out, {}));
 }

@@ -56,7 +56,16 @@ void AddRange(Plan& plan, aclDataType dtype, T start, T step, const Tensor& row)
   }
 }
 
-inline void Build(const ArangeArguments& args, Plan& plan) {
+inline void Infer(const RangeArguments& args, Outputs& outputs) {
+  outputs.Accept(args.out);
+  const Real steps = (args.end.Exactly() - args.start.Exactly()) / args.step.Exactly();
+  // The caller may have counted the steps in floats.
+  if (!(steps >= 0 && std::abs(steps + 0.5L - static_cast<Real>(args.out.Count())) < 0.51L))
+    FailInvalid("out has {} elements, but there are {} steps from start to end", args.out.Count(), static_cast<double>(steps));
+}
+
+template <OneOf<ArangeArguments, RangeArguments> Args>
+void Build(const Args& args, Plan& plan) {
   if (args.out.Count() == 0) return;
   const Real start = args.start.Exactly();
   const Real step = args.step.Exactly();
@@ -107,11 +116,19 @@ inline void Infer(const EyeArguments& args, Outputs& outputs) {
 }
 
 inline void Build(const EyeArguments& args, Plan& plan) {
-  if (args.out.Count() == 0) return;
-  Tensor diagonal = Narrowed(Selected(args.out, 1, 0), 0, 0, std::min(args.n, args.m));
-  if (diagonal.dims[0] > 1) diagonal.strides[0] += args.out.strides[1];
   plan.Fill(args.out, 0);
-  plan.Fill(diagonal, 1);
+  plan.Fill(Diagonal(args.out), 1);
+}
+
+inline void Infer(const InplaceFillDiagonalArguments& args, Outputs& /*outputs*/) {
+  RequireRank(args.selfRef, 2);
+}
+
+inline void Build(const InplaceFillDiagonalArguments& args, Plan& plan) {
+  if (args.selfRef.Count() == 0) return;
+  const int64_t rows = args.selfRef.dims[0];
+  for (int64_t first = 0; first < (args.wrap ? rows : 1); first += args.selfRef.dims[1] + 1)
+    plan.Fill(Diagonal(Narrowed(args.selfRef, 0, first, rows - first)), args.fillValue.Exactly());
 }
 
 template <OneOf<LinspaceArguments, LogSpaceArguments> Args>

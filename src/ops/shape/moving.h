@@ -222,28 +222,6 @@ inline void Build(const ConstantPadNdArguments& args, Plan& plan) {
   AddPadded(plan, args.self, corner, args.value.Exactly(), args.out);
 }
 
-inline void Infer(const ReflectionPad1dArguments& args, Outputs& outputs) {
-  RequireRank(args.self, 2, 3);
-  RequireWithin("the length of padding", std::ssize(args.padding), 2, 2);
-  Shape shape(args.self.shape());
-  const int64_t length = std::min(args.self.dims[args.self.rank - 1], kMaxViewSize);
-  for (const int64_t amount : args.padding)
-    RequireWithin("an element of padding", amount, 0, length - 1);
-  shape[args.self.rank - 1] = length + args.padding[0] + args.padding[1];
-  ExpectShape(args.out, args.self, shape, "self's shape with the padding", outputs);
-}
-
-inline void Build(const ReflectionPad1dArguments& args, Plan& plan) {
-  const size_t dim = args.self.rank - 1;
-  const int64_t length = args.self.dims[dim];
-  const int64_t before = args.padding[0];
-  const int64_t after = args.padding[1];
-  plan.Copy(Narrowed(args.self, dim, before, before, -1), Narrowed(args.out, dim, 0, before));
-  plan.Copy(args.self, Narrowed(args.out, dim, before, length));
-  plan.Copy(Narrowed(args.self, dim, length - 2, after, -1),
-            Narrowed(args.out, dim, before + length, after));
-}
-
 inline void Infer(const StackArguments& args, Outputs& outputs) {
   for (const Argument& part : args.tensors) RequireShapeOf(part, args.tensors[0]);
   const Tensor first = Inserted(args.tensors[0], 0, std::ssize(args.tensors));
@@ -268,6 +246,18 @@ inline void Build(const FlipArguments& args, Plan& plan) {
   Tensor source = WithDimensions(args.self);
   for (const int64_t dim : args.dims) source = Flipped(source, DimensionOf(args.self, dim));
   plan.Copy(source, WithDimensions(args.out));
+}
+
+inline void Infer(const ChannelShuffleArguments& args, Outputs& outputs) {
+  RequireRank(args.self, 3, kMaxRank - 1);
+  if (args.groups < 1 || args.self.dims[1] % args.groups != 0)
+    FailInvalid("groups is {}; it must divide the {} channels", args.groups, args.self.dims[1]);
+  outputs.Like(args.out, args.self);
+}
+
+inline void Build(const ChannelShuffleArguments& args, Plan& plan) {
+  const int64_t each = args.self.dims[1] / args.groups;
+  plan.Copy(Transposed(Split(args.self, 1, args.groups, each), 1, 2), Split(args.out, 1, each, args.groups));
 }
 
 }  // namespace foothill

@@ -1,16 +1,16 @@
 // Infer and Build for the losses that compare element with element, and their gradients.
 #pragma once
 
-#include "ops/training/definitions.h"
+#include "ops/training/classes.h"
 #include "ops/training/gates.h"
 
 namespace foothill {
 
-template <
-    OneOf<SmoothL1LossArguments, SmoothL1LossBackwardArguments, L1LossBackwardArguments,
-          BinaryCrossEntropyArguments, BinaryCrossEntropyBackwardArguments,
-          BinaryCrossEntropyWithLogitsArguments, BinaryCrossEntropyWithLogitsBackwardArguments>
-        Args>
+template <class Args>
+concept PairLossRow = NameHas<Args>("MseLoss") || NameHas<Args>("L1Loss") || NameHas<Args>("BinaryCrossEntropy") ||
+    NameHas<Args>("KlDiv") || NameHas<Args>("SoftMarginLoss");
+
+template <PairLossRow Args>
 void Infer(const Args& args, Outputs& outputs) {
   RequireWithin("reduction", args.reduction, kEachLoss, kSummedLoss);
   const TensorView each = BroadcastInputsOf(args.all);
@@ -33,6 +33,19 @@ void StoreLoss(const Args& args, Term each) {
     (args.reduction == kMeanLoss ? each.Mean(~DimensionSet()) : each.Reduce(~DimensionSet()))
         .Store(&args.out);
   }
+}
+
+inline void Build(const MseLossArguments& args, Plan& plan) {
+  const Term difference = Term(plan, args.self) - Term(plan, args.target);
+  StoreLoss(args, difference * difference);
+}
+
+inline void Build(const MseLossBackwardArguments& args, Plan& plan) {
+  StoreLoss(args, (Term(plan, args.self) - Term(plan, args.target)) * 2);
+}
+
+inline void Build(const L1LossArguments& args, Plan& plan) {
+  StoreLoss(args, (Term(plan, args.self) - Term(plan, args.target)).Apply(kAbsFunction));
 }
 
 inline void Build(const SmoothL1LossArguments& args, Plan& plan) {
@@ -83,6 +96,59 @@ inline void Build(const BinaryCrossEntropyWithLogitsBackwardArguments& args, Pla
   const Term y(plan, args.target);
   StoreLoss(args,
             (y * -1 + 1) - ShareOfLog(args, y) * (y.Of(args.self) * -1).Apply(kSigmoidFunction));
+}
+
+inline void Build(const KlDivArguments& args, Plan& plan) {
+  const Term x(plan, args.self);
+  const Term y(plan, args.target);
+  StoreLoss(args, args.logTarget ? y.Exp() * (y - x) : y.Apply(kXLogYTensorFunction, {&y}) - y * x);
+}
+
+inline void Build(const KlDivBackwardArguments& args, Plan& plan) {
+  const Term y(plan, args.target);
+  StoreLoss(args, (args.logTarget ? y.Exp() : y) * -1);
+}
+
+inline void Build(const KlDivTargetBackwardArguments& args, Plan& plan) {
+  const Term x(plan, args.self);
+  const Term y(plan, args.target);
+  StoreLoss(args, args.logTarget ? y.Exp() * (y - x + 1) : y.Choose(y.Apply(kLogFunction) - x + 1, y));
+}
+
+inline void Build(const SoftMarginLossArguments& args, Plan& plan) {
+  StoreLoss(args, LogSigmoid(Term(plan, args.self) * Term(plan, args.target)) * -1);
+}
+
+inline void Build(const SoftMarginLossBackwardArguments& args, Plan& plan) {
+  const Term against = Term(plan, args.target) * -1;
+  StoreLoss(args, against * (against * against.Of(args.self)).Apply(kSigmoidFunction));
+}
+
+inline void Infer(const MultilabelMarginLossArguments& args, Outputs& outputs) {
+  RequireWithin("reduction", args.reduction, kEachLoss, kSummedLoss);
+  RequireRank(args.self, 0, 2);
+  RequireShapeOf(args.target, args.self);
+  outputs.Shaped(&args.out, args.self.shape().first(args.reduction == kEachLoss && args.self.rank == 2 ? 1 : 0), args.self.dtype);
+  if (args.self.Count() == 0) return outputs.Accept(args.isTarget);
+  outputs.Like(args.isTarget, args.self);
+}
+
+inline void Build(const MultilabelMarginLossArguments& args, Plan& plan) {
+  const Tensor losses = plan.PrivateTemporary(ACL_FLOAT, Shape{args.self.rank == 2 ? args.self.dims[0] : 1});
+  AddRoutine(plan, losses.Count(),
+      {Read(args.self), Read(args.target), Write(losses), Write(args.self.Count() == 0 ? kAbsent : args.isTarget)},
+      [](Given<double> x, Given<int64_t> labels, Each<double> loss, Each<double> is_target) {
+        labels = {labels.begin(), std::ranges::find(labels, -1)};
+        for (const int64_t label : labels) {
+          RequireIndex(label, std::ssize(x));
+          is_target[label] = 1;
+        }
+        for (const int64_t label : labels) {
+          for (size_t i = 0; i < x.size(); ++i)
+            loss[0] += is_target[i] != 0 ? 0 : std::max(1 - x[label] + x[i], 0.0) / static_cast<double>(x.size());
+        }
+      });
+  StoreLoss(args, Term(plan, losses));
 }
 
 }  // namespace foothill

@@ -9,9 +9,10 @@
 
 namespace foothill {
 
-inline Sliding SlidingOf(const Im2colArguments& args) {
+template <class Args>
+Sliding UnfoldingOf(const Args& args, const Argument& image) {
   RequireWithin("the length of kernelSize", std::ssize(args.kernelSize), 1, 2);
-  return Sliding(args.self, 2)
+  return Sliding(image, 2)
       .Set(&Slide::size, args.kernelSize, "kernelSize", 1)
       .Set(&Slide::dilation, args.dilation, "dilation", 1)
       .Set(&Slide::stride, args.stride, "stride", 1)
@@ -19,26 +20,79 @@ inline Sliding SlidingOf(const Im2colArguments& args) {
       .CountWindows();
 }
 
+inline Shape ColumnsShape(const Sliding& sliding, const Argument& image) {
+  return Shape(image.shape().first(image.rank - 3))
+      .Append(CheckedProduct(image.dims[image.rank - 3], sliding.ProductOf(&Slide::size)))
+      .Append(sliding.ProductOf(&Slide::count));
+}
+
 inline void Infer(const Im2colArguments& args, Outputs& outputs) {
-  const Sliding sliding = SlidingOf(args);
-  Shape shape(args.self.shape().first(args.self.rank - 3));
-  shape.Append(CheckedProduct(args.self.dims[args.self.rank - 3], sliding.ProductOf(&Slide::size)));
-  outputs.Expect(args.out, {.like = shape.Append(sliding.ProductOf(&Slide::count)).AsView(),
+  outputs.Expect(args.out, {.like = ColumnsShape(UnfoldingOf(args, args.self), args.self).AsView(),
                             .dtype = args.self.dtype,
                             .shape_reason = "a column for each window"});
 }
 
+inline void Infer(const Im2colBackwardArguments& args, Outputs& outputs) {
+  outputs.Accept(args.out);
+  RequireShape(args.gradOutput, ColumnsShape(UnfoldingOf(args, args.out), args.out), "a column for each window of out");
+  RequireShape(args.out, Shape(args.out.shape().first(args.out.rank - 2)).Append(args.inputSize), "as inputSize says");
+}
+
+inline void Build(const Im2colBackwardArguments& args, Plan& plan) {
+  if (args.out.Count() == 0) return;
+  const Sliding sliding = UnfoldingOf(args, args.out);
+  const Shape channels(args.out.shape().first(args.out.rank - 2));
+  const Shape terms = sliding.After(sliding.After(channels, &Slide::size), &Slide::count);
+  sliding.AddOverlapping(plan, Reshaped(plan, args.gradOutput, terms), plan.Number(ACL_FLOAT, 0), args.out);
+}
+
 inline void Build(const Im2colArguments& args, Plan& plan) {
-  const Sliding sliding = SlidingOf(args);
+  const Sliding sliding = UnfoldingOf(args, args.self);
   const Tensor columns = sliding.ColumnsOf(sliding.Padded(plan, args.self, 0));
   plan.Copy(columns, Reshaped(plan, args.out, columns.shape()));
 }
 
-template <class Args>
+struct ConvolutionForm {
+  Argument input;
+  Argument weight;
+  std::vector<int64_t> stride{};
+  std::vector<int64_t> padding{};
+  std::vector<int64_t> dilation{};
+  bool transposed = false;
+  std::vector<int64_t> output_padding{};
+  int64_t groups = 1;
+};
+
+template <OneOf<ConvolutionArguments, ConvolutionBackwardArguments> Args>
+ConvolutionForm FormOf(const Args& args) {
+  return {args.input, args.weight, args.stride, args.padding, args.dilation, args.transposed, args.outputPadding, args.groups};
+}
+
+inline ConvolutionForm FormOf(const ConvDepthwise2dArguments& args) {
+  RequireRank(args.input, 4, 4);
+  return {.input = args.input, .weight = args.weight, .stride = args.stride, .padding = args.padding,
+          .dilation = args.dilation, .groups = args.input.dims[1]};
+}
+
+// Returns the signal of a ConvTbc with its time last.
+inline Argument TimeLast(Argument signal) {
+  RequireRank(signal, 3, 3);
+  static_cast<Tensor&>(signal) = MovedLast(signal, 0);
+  return signal;
+}
+
+template <OneOf<ConvTbcArguments, ConvTbcBackwardArguments> Args>
+ConvolutionForm FormOf(const Args& args) {
+  Argument weight = TimeLast(args.weight);
+  static_cast<Tensor&>(weight) = Transposed(weight, 0, 1);
+  return {.input = TimeLast(args.input), .weight = weight, .padding = {args.pad}};
+}
+
 class ConvolutionCall {
  public:
-  explicit ConvolutionCall(const Args& args)
-      : args_(args), sliding_(args.input, DimensionsOf(args.weight)) {
+  explicit ConvolutionCall(ConvolutionForm form)
+      : args_(std::move(form)), sliding_(args_.input, DimensionsOf(args_.weight)) {
+    const ConvolutionForm& args = args_;
     const size_t dimensions = args.weight.rank - 2;
     RequireRank(args.input, dimensions + 2, dimensions + 2);
     sliding_.Set(&Slide::size, args.weight.shape().last(dimensions), "the weight's window", 1)
@@ -116,7 +170,7 @@ class ConvolutionCall {
   // Here the windows slide over the output, and there is one for each element of the input.
   void AppendTransposedLengths() {
     Sliding extra = sliding_;
-    extra.Set(&Slide::count, args_.outputPadding, "outputPadding", 0);
+    extra.Set(&Slide::count, args_.output_padding, "outputPadding", 0);
     for (size_t i = 0; Slide & slide : sliding_.slides()) {
       slide.count = sliding_.LengthOf(i);
       const int64_t added = extra.slides()[i++].count;
@@ -171,14 +225,15 @@ class ConvolutionCall {
     sliding_.AddOverlapping(plan, Reshaped(plan, products, terms), start, out);
   }
 
-  const Args& args_;
+  ConvolutionForm args_;
   Sliding sliding_;
   Shape shape_;  // of the output
 };
 
-inline void Infer(const ConvolutionArguments& args, Outputs& outputs) {
+template <OneOf<ConvolutionArguments, ConvDepthwise2dArguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
   RequireCubeMathType(args.cubeMathType);
-  const TensorView out = ConvolutionCall(args).shape().AsView();
+  const TensorView out = ConvolutionCall(FormOf(args)).shape().AsView();
   if (args.bias != nullptr)
     RequireShape(*args.bias, Shape{out.dims[1]}, "one for each channel of out");
   outputs.Expect(args.out, {.like = out,
@@ -188,12 +243,12 @@ inline void Infer(const ConvolutionArguments& args, Outputs& outputs) {
 }
 
 inline void Build(const ConvolutionArguments& args, Plan& plan) {
-  ConvolutionCall(args).AddProduct(plan, args.transposed, args.input, args.bias, args.out);
+  ConvolutionCall(FormOf(args)).AddProduct(plan, args.transposed, args.input, args.bias, args.out);
 }
 
 inline void Infer(const ConvolutionBackwardArguments& args, Outputs& outputs) {
   RequireCubeMathType(args.cubeMathType);
-  RequireShape(args.gradOutput, ConvolutionCall(args).shape(), "as the windows give");
+  RequireShape(args.gradOutput, ConvolutionCall(FormOf(args)).shape(), "as the windows give");
   ExpectIfWanted(outputs, args.gradInput, args.outputMask, 0, args.input.shape(), args.input.dtype);
   ExpectIfWanted(outputs, args.gradWeight, args.outputMask, 1, args.weight.shape(),
                  args.weight.dtype);
@@ -202,7 +257,7 @@ inline void Infer(const ConvolutionBackwardArguments& args, Outputs& outputs) {
 }
 
 inline void Build(const ConvolutionBackwardArguments& args, Plan& plan) {
-  const ConvolutionCall call(args);
+  const ConvolutionCall call(FormOf(args));
   if (const Argument* out = Wanted(args.gradInput, args.outputMask, 0))
     call.AddProduct(plan, !args.transposed, args.gradOutput, nullptr,
                     Reshaped(plan, *out, args.input.shape()));
@@ -211,6 +266,38 @@ inline void Build(const ConvolutionBackwardArguments& args, Plan& plan) {
                            args.transposed ? args.input : args.gradOutput, *out);
   if (const Argument* out = Wanted(args.gradBias, args.outputMask, 2))
     Term(plan, args.gradOutput).Reduce(~DimensionsFrom(1, 2)).Store(out);
+}
+
+inline void Build(const ConvDepthwise2dArguments& args, Plan& plan) {
+  ConvolutionCall(FormOf(args)).AddProduct(plan, false, args.input, args.bias, args.out);
+}
+
+template <OneOf<ConvTbcArguments, ConvTbcBackwardArguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
+  RequireCubeMathType(args.cubeMathType);
+  Shape shape = ConvolutionCall(FormOf(args)).shape();
+  RequireShape(args.bias, Shape{shape[1]}, "one for each channel of the result");
+  shape = {shape[2], shape[0], shape[1]};
+  if constexpr (requires { args.gradOutput; }) {
+    RequireShape(args.gradOutput, shape, "as the windows give");
+    outputs.Like(args.gradInput, args.input);
+    outputs.Like(args.gradWeight, args.weight);
+    outputs.Like(args.gradBias, args.bias);
+  } else {
+    outputs.Expect(args.out, {.like = shape.AsView(), .dtype = args.input.dtype, .shape_reason = "as the windows give"});
+  }
+}
+
+inline void Build(const ConvTbcArguments& args, Plan& plan) {
+  ConvolutionCall(FormOf(args)).AddProduct(plan, false, TimeLast(args.input), &args.bias, TimeLast(args.out));
+}
+
+inline void Build(const ConvTbcBackwardArguments& args, Plan& plan) {
+  const ConvolutionCall call(FormOf(args));
+  const Tensor g = TimeLast(args.gradOutput);
+  call.AddProduct(plan, true, g, nullptr, TimeLast(args.gradInput));
+  call.AddWeightGradient(plan, TimeLast(args.input), g, Transposed(args.gradWeight, 0, 2));
+  Term(plan, args.gradOutput).Reduce(DimensionsFrom(0, 2)).Store(&args.gradBias);
 }
 
 }  // namespace foothill

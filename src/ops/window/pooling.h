@@ -1,29 +1,22 @@
-// Infer and Build for pooling and resizing.
+// Infer and Build for pooling, with windows that slide or that adapt to the image.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 
-#include "ops/arithmetic/rows.h"
+#include "ops/routine.h"
+#include "ops/taps.h"
 #include "ops/window/rows.h"
 #include "ops/window/sliding.h"
 
 namespace foothill {
 
-inline Sliding PoolingOf(const Argument& self, const std::vector<int64_t>& size,
+inline Sliding PoolingOf(const Argument& self, size_t dimensions, const std::vector<int64_t>& size,
                          const std::vector<int64_t>& strides) {
-  RequireWithin("the number of the window's lengths", std::ssize(size), 1, 2);
-  return Sliding(self, 2)
+  RequireWithin("the number of the window's lengths", std::ssize(size), 1, static_cast<int64_t>(dimensions));
+  return Sliding(self, dimensions)
       .Set(&Slide::size, size, "the window's length", 1)
       .Set(&Slide::stride, strides.empty() ? size : strides, "strides", 1);
-}
-
-template <OneOf<AvgPool2dArguments, AvgPool2dBackwardArguments> Args>
-Sliding SlidingOf(const Args& args) {
-  RequireCubeMathType(args.cubeMathType);
-  return PoolingOf(args.self, args.kernelSize, args.strides)
-      .Pad(args.paddings, "paddings")
-      .CountWindows(args.ceilMode);
 }
 
 inline Sliding SlidingOf(const MaxPoolArguments& args) {
@@ -31,7 +24,7 @@ inline Sliding SlidingOf(const MaxPoolArguments& args) {
   const std::span<const int64_t> pads = args.pads;
   const bool has_each_side = pads.size() == 4;
   const size_t dilations = args.dilations.size();
-  return PoolingOf(args.self, args.kernelShape, args.strides)
+  return PoolingOf(args.self, 2, args.kernelShape, args.strides)
       .Set(&Slide::before, has_each_side ? pads.first(2) : pads, "pads", 0)
       .Set(&Slide::after, has_each_side ? pads.last(2) : pads, "pads", 0)
       .Set(&Slide::dilation, std::span(args.dilations).last(dilations == 4 ? 2 : dilations),
@@ -39,209 +32,226 @@ inline Sliding SlidingOf(const MaxPoolArguments& args) {
       .CountWindows(args.ceilMode != 0);
 }
 
-template <OneOf<MaxPool2dWithIndicesArguments, MaxPool2dWithIndicesBackwardArguments> Args>
+template <class Args>
+concept PoolRow = NameHas<Args>("AvgPool") || NameHas<Args>("MaxPool");
+
+template <PoolRow Args>
 Sliding SlidingOf(const Args& args) {
-  return PoolingOf(args.self, args.kernelSize, args.strides)
-      .Pad(args.padding, "padding")
-      .Set(&Slide::dilation, args.dilation, "dilation", 1)
-      .CountWindows(args.ceilMode);
+  if constexpr (requires { args.cubeMathType; }) RequireCubeMathType(args.cubeMathType);
+  Sliding sliding = PoolingOf(args.self, kDimensionsOf<Args>, args.kernelSize, args.strides);
+  if constexpr (requires { args.dilation; }) {
+    sliding.Pad(args.padding, "padding").Set(&Slide::dilation, args.dilation, "dilation", 1);
+  } else {
+    sliding.Pad(args.paddings, "paddings");
+  }
+  return sliding.CountWindows(args.ceilMode);
+}
+
+inline Shape SlidShape(const Argument& self, const Sliding& sliding) {
+  for (const Slide& slide : sliding.slides())
+    RequireWithin("the padding", std::max(slide.before, slide.after), 0, slide.Extent() / 2);
+  return sliding.After(Shape(self.shape().first(self.rank - sliding.slides().size())), &Slide::count);
+}
+
+inline Shape AdaptedShape(const Argument& self, size_t dimensions, std::span<const int64_t> parts) {
+  RequireRank(self, dimensions + 1, dimensions + 2);
+  RequireChannelsFirst(self);
+  if (parts.size() != dimensions)
+    FailInvalid("the output's size is {}; it must have {} lengths", ShapeText(parts), dimensions);
+  for (const int64_t count : parts) RequireWithin("a length of the output", count, 0, INT32_MAX);
+  for (const int64_t length : self.shape().last(dimensions))
+    RequireWithin("a length of the image", length, 1, INT32_MAX);
+  return Shape(self.shape().first(self.rank - dimensions)).Append(parts);
+}
+
+template <PoolRow Args>
+Shape PooledShape(const Args& args) {
+  if constexpr (!NameHas<Args>("Adaptive")) {
+    return SlidShape(args.self, SlidingOf(args));
+  } else if constexpr (requires { args.outputSize; }) {
+    return AdaptedShape(args.self, kDimensionsOf<Args>, args.outputSize);
+  } else {
+    RequireRank(args.gradOutput, kDimensionsOf<Args>);
+    return AdaptedShape(args.self, kDimensionsOf<Args>, args.gradOutput.shape().last(kDimensionsOf<Args>));
+  }
+}
+
+template <PoolRow Args>
+void Infer(const Args& args, Outputs& outputs) {
+  const TensorView pooled = PooledShape(args).AsView();
+  constexpr std::string_view kReason = "one for each window";
+  if constexpr (requires { args.gradOutput; }) {
+    RequireShape(args.gradOutput, pooled.shape(), kReason);
+    if constexpr (requires { args.indices; }) RequireShapeOf(args.indices, args.gradOutput);
+    outputs.Like(args.out, args.self);
+  } else {
+    outputs.Expect(args.out, {.like = pooled, .dtype = args.self.dtype, .shape_reason = kReason});
+    if constexpr (requires { args.indices; })
+      outputs.Expect(args.indices, {.like = pooled, .dtype = ACL_INT64, .shape_reason = kReason, .may_be_converted = true});
+  }
+}
+
+// The part of a window that lies in the image, along one dimension.
+struct Stretch {
+  int64_t begin = 0;
+  int64_t end = 1;
+  int64_t step = 1;
+  int64_t padded_length = 1;
+};
+
+// There is a list for each dimension that is pooled.
+using Stretches = std::vector<std::vector<Stretch>>;
+
+inline Stretches SlidStretches(const Sliding& sliding) {
+  Stretches all;
+  for (const Slide& slide : sliding.slides()) {
+    const int64_t length = sliding.LengthOf(all.size());
+    std::vector<Stretch>& own = all.emplace_back();
+    for (int64_t i = 0; i < slide.count; ++i) {
+      const int64_t start = i * slide.stride - slide.before;
+      const int64_t end = start + slide.Extent();
+      own.push_back({start < 0 ? (start % slide.dilation + slide.dilation) % slide.dilation : start,
+                     std::min(end, length), slide.dilation, std::min(end, length + slide.after) - start});
+    }
+  }
+  return all;
+}
+
+// Neighbouring parts may share an element.
+inline Stretches AdaptedStretches(const Tensor& self, const Tensor& pooled, size_t dimensions) {
+  Stretches all;
+  for (size_t dim = self.rank - dimensions; dim < self.rank; ++dim) {
+    const int64_t parts = pooled.dims[dim];
+    std::vector<Stretch>& own = all.emplace_back();
+    for (int64_t i = 0; i < parts; ++i)
+      own.push_back({i * self.dims[dim] / parts, ((i + 1) * self.dims[dim] + parts - 1) / parts});
+  }
+  return all;
 }
 
 template <class Args>
-Shape PooledShape(const Args& args) {
-  const Sliding sliding = SlidingOf(args);
-  for (const Slide& slide : sliding.slides())
-    RequireWithin("the padding", std::max(slide.before, slide.after), 0, slide.Extent() / 2);
-  return sliding.After(Shape(args.self.shape().first(args.self.rank - 2)), &Slide::count);
+Stretches StretchesOf(const Args& args, const Tensor& pooled) {
+  if constexpr (NameHas<Args>("Adaptive")) {
+    return AdaptedStretches(args.self, pooled, kDimensionsOf<Args>);
+  } else {
+    return SlidStretches(SlidingOf(args));
+  }
 }
 
-template <OneOf<AvgPool2dArguments, MaxPoolArguments, MaxPool2dWithIndicesArguments> Args>
-void Infer(const Args& args, Outputs& outputs) {
-  const TensorView pooled = PooledShape(args).AsView();
-  outputs.Expect(args.out,
-                 {.like = pooled, .dtype = args.self.dtype, .shape_reason = "one for each window"});
-  if constexpr (requires { args.indices; })
-    outputs.Expect(
-        args.indices,
-        {.like = pooled, .dtype = ACL_INT64, .shape_reason = "like out", .may_be_converted = true});
+// A divisor of 0 stands for the number of each window's elements.
+inline std::vector<Taps> AveragingTaps(const Stretches& stretches, bool counts_padding, int64_t divisor) {
+  std::vector<Taps> taps;
+  for (const std::vector<Stretch>& along : stretches) {
+    Taps& own = taps.emplace_back();
+    for (int64_t i = 0; const Stretch& each : along) {
+      int64_t count = counts_padding ? each.padded_length : each.end - each.begin;
+      if (divisor != 0) count = taps.size() == 1 ? divisor : 1;
+      AddEvenTaps(own, i++, each.begin, each.end, 1 / static_cast<double>(count));
+    }
+  }
+  return taps;
 }
 
-template <OneOf<AvgPool2dBackwardArguments, MaxPool2dWithIndicesBackwardArguments> Args>
-void Infer(const Args& args, Outputs& outputs) {
-  RequireShape(args.gradOutput, PooledShape(args), "one for each window");
-  if constexpr (requires { args.indices; }) RequireShapeOf(args.indices, args.gradOutput);
-  outputs.Like(args.out, args.self);
-}
-
-// Reduces down the windows' columns first, since whole rows then lie along the vectors.
-inline void AddPooling(Plan& plan, ReduceStep step, const Sliding& sliding, const Tensor& padded,
-                       const Tensor& out) {
-  const auto windows = [&](const Tensor& tensor, size_t i) {
-    const Slide& slide = sliding.slides()[i];
-    return Windows(tensor, out.rank - 2 + i, slide.count, slide.stride, slide.size, slide.dilation);
-  };
-  const Tensor columns = windows(padded, 0);
-  const Tensor rows = plan.PrivateTemporary(step.dtype, columns.shape().first(out.rank));
-  AddReduction(plan, step, columns, rows);
-  AddReduction(plan, step, windows(rows, 1), out);
-}
-
-inline void Build(const MaxPoolArguments& args, Plan& plan) {
-  const Sliding sliding = SlidingOf(args);
-  AddPooling(plan, {ReduceStep::Kind::kMax, SumDtypeFor(args.self.dtype)}, sliding,
-             sliding.Padded(plan, args.self, -INFINITY), args.out);
-}
-
-// Returns the shape with its last two dimensions as one.
-inline Shape WithFlatImages(const TensorView& view) {
-  return Shape(view.shape().first(view.rank - 2))
-      .Append(CheckedProduct(view.dims[view.rank - 2], view.dims[view.rank - 1]));
-}
-
-inline void Build(const MaxPool2dWithIndicesArguments& args, Plan& plan) {
-  if (args.out.Count() == 0) return;
-  const Sliding sliding = SlidingOf(args);
-  const Tensor windows = sliding.WindowsOf(sliding.Padded(plan, args.self, -INFINITY));
-  const Tensor lines = Reshaped(plan, windows, WithFlatImages(windows));
-  const Tensor places = plan.PrivateTemporary(ACL_INT64, args.out.shape());
-  AddReduction(plan, {ReduceStep::Kind::kPlaceOfMax, SumDtypeFor(lines.dtype)}, lines, places);
-  // A place in the padding wins only against -infinity, and then stands for the first real one.
-  const auto coordinates = [&](size_t i, int64_t factor) {
-    const Slide& slide = sliding.slides()[i];
-    std::vector<int64_t> all;
-    for (int64_t window = 0; window < slide.count; ++window) {
-      for (int64_t k = 0; k < slide.size; ++k) {
-        int64_t at = window * slide.stride + k * slide.dilation - slide.before;
-        while (at < 0) at += slide.dilation;
-        all.push_back(std::min(at, sliding.LengthOf(i) - 1) * factor);
+template <class T>
+void FindMaxima(const Stretches& stretches, int64_t height, int64_t width, Given<T> image,
+                Each<T> maxima, Each<int64_t> places) {
+  size_t done = 0;
+  for (const Stretch& deep : stretches[0]) {
+    for (const Stretch& down : stretches[1]) {
+      for (const Stretch& across : stretches[2]) {
+        T most = -INFINITY;
+        // Dilation can leave a window with no element at all.
+        int64_t place = std::min((deep.begin * height + down.begin) * width + across.begin, std::ssize(image) - 1);
+        for (int64_t z = deep.begin; z < deep.end; z += deep.step) {
+          for (int64_t y = down.begin; y < down.end; y += down.step) {
+            const int64_t row = (z * height + y) * width;
+            for (int64_t at = row + across.begin; at < row + across.end; at += across.step) {
+              const T value = image[at];
+              // A mask makes no branch, which random pixels would mispredict.
+              place += (at - place) & -static_cast<int64_t>(value > most);
+              most = std::max(most, value);
+              if (std::isnan(value)) [[unlikely]] {
+                most = value;
+                place = at;
+              }
+            }
+          }
+        }
+        maxima[done] = most;
+        places[done++] = place;
       }
     }
-    const Tensor table = Split(plan.Constant(ACL_INT64, all), 0, slide.count, slide.size);
-    return i == 0 ? Inserted(Inserted(table, 1), 3) : Inserted(table, 1);
-  };
-  const Tensor numbers = plan.PrivateTemporary(ACL_INT64, windows.shape().last(4));
-  plan.Map({&kAddFunction, ACL_INT64, {1}},
-           {coordinates(0, sliding.LengthOf(1)), coordinates(1, 1)}, numbers);
-  const IndexStep pick{IndexStep::Kind::kGather, lines.rank - 1, 0};
-  plan.Add(pick, {Read(lines), Read(places), Write(args.out)});
-  const Tensor indices = plan.PrivateTemporary(ACL_INT64, args.out.shape());
-  plan.Add(pick, {Read(Expanded(Reshaped(plan, numbers, WithFlatImages(numbers)), lines.shape())),
-                  Read(places), Write(indices)});
-  plan.Copy(indices, args.indices);
+  }
 }
 
-inline void Build(const MaxPool2dWithIndicesBackwardArguments& args, Plan& plan) {
-  const auto flat = [&](const Tensor& tensor) {
-    return Reshaped(plan, tensor, WithFlatImages(tensor));
-  };
-  WriteReshaped(plan, args.out, WithFlatImages(args.out), [&](const Tensor& images) {
-    plan.Fill(images, 0);
-    AddScatter(plan, images, images.rank - 1, flat(args.indices), flat(args.gradOutput),
-               IndexStep::Kind::kScatterAdd);
+inline void AddMaxima(Plan& plan, Stretches stretches, const Tensor& self, const Tensor& out, const Tensor& indices) {
+  const int64_t images = CountBefore(self, self.rank - stretches.size());
+  if (stretches.size() == 2) stretches.insert(stretches.begin(), {Stretch()});
+  const int64_t height = self.dims[self.rank - 2];
+  const int64_t width = self.dims[self.rank - 1];
+  WithReal(self.dtype, [&]<class T>(T /*number*/) {
+    AddRoutine(plan, images, {Read(self), Write(out), Write(indices)},
+               [=](Given<T> image, Each<T> maxima, Each<int64_t> places) {
+                 FindMaxima(stretches, height, width, image, maxima, places);
+               });
   });
 }
 
-template <class Args>
-Term DividedByCounts(const Args& args, const Sliding& sliding, const Term& sums, Plan& plan) {
-  if (args.divisorOverride != 0) return sums / static_cast<Real>(args.divisorOverride);
-  const auto counted = [&](size_t i) {
-    const Slide& slide = sliding.slides()[i];
-    const int64_t margin = args.countIncludePad ? slide.before : 0;
-    std::vector<int64_t> counts(slide.count);
-    for (int64_t start = -slide.before; int64_t & count : counts) {
-      count = std::min(start + slide.size, sliding.LengthOf(i) + margin) - std::max(start, -margin);
-      start += slide.stride;
-    }
-    return plan.Constant(ACL_INT64, counts);
-  };
-  return sums / (sums.Of(Inserted(counted(0), 1)) * sums.Of(counted(1)));
+// Zeroes `out`, and puts or adds each value at the place in its image that its index gives.
+inline void AddUnpooled(Plan& plan, size_t dimensions, const Tensor& values, const Tensor& indices,
+                        IndexStep::Kind kind, const Tensor& out) {
+  const int64_t images = CountBefore(out, out.rank - dimensions);
+  const auto flat = [&](const Tensor& tensor) { return Shape{images, tensor.Count() / images}; };
+  if (images == 0) return;
+  WriteReshaped(plan, out, flat(out), [&](const Tensor& rows) {
+    plan.Fill(rows, 0);
+    AddScatter(plan, rows, 1, Reshaped(plan, indices, flat(indices)), Reshaped(plan, values, flat(values)), kind);
+  });
 }
 
-inline void Build(const AvgPool2dArguments& args, Plan& plan) {
+template <PoolRow Args>
+void Build(const Args& args, Plan& plan) {
   if (args.out.Count() == 0) return;
-  const Sliding sliding = SlidingOf(args);
-  const Tensor sums = plan.PrivateTemporary(SumDtypeFor(args.self.dtype), args.out.shape());
-  AddPooling(plan, {ReduceStep::Kind::kSum, sums.dtype}, sliding,
-             sliding.Padded(plan, args.self, 0), sums);
-  DividedByCounts(args, sliding, Term(plan, sums), plan).Store(&args.out);
-}
-
-inline void Build(const AvgPool2dBackwardArguments& args, Plan& plan) {
-  if (args.out.Count() == 0) return;
-  const Sliding sliding = SlidingOf(args);
-  Tensor shares = DividedByCounts(args, sliding, Term(plan, args.gradOutput), plan).Value();
-  for (const Slide& slide : sliding.slides())
-    shares = Inserted(shares, shares.rank - 2, slide.size);
-  sliding.AddOverlapping(plan, shares, plan.Number(ACL_FLOAT, 0), args.out);
-}
-
-inline void RequireAdaptable(const Argument& self, std::span<const int64_t> parts) {
-  RequireRank(self, 3, 4);
-  RequireChannelsFirst(self);
-  RequireWithin("the length of outputSize", std::ssize(parts), 2, 2);
-  for (const int64_t count : parts) RequireWithin("a length of the output", count, 0, 1 << 16);
-  for (const int64_t length : self.shape().last(2))
-    RequireWithin("a length of the image", length, 1, INT32_MAX);
-}
-
-// Returns part i of so many along a dimension. Neighbouring parts may share an element.
-inline Tensor AdaptivePart(const Tensor& tensor, size_t dim, int64_t i, int64_t parts) {
-  const int64_t start = i * tensor.dims[dim] / parts;
-  return Narrowed(tensor, dim, start, ((i + 1) * tensor.dims[dim] + parts - 1) / parts - start);
-}
-
-inline void Infer(const AdaptiveAvgPool2dArguments& args, Outputs& outputs) {
-  RequireAdaptable(args.self, args.outputSize);
-  outputs.Expect(
-      args.out,
-      {.like = Shape(args.self.shape().first(args.self.rank - 2)).Append(args.outputSize).AsView(),
-       .dtype = args.self.dtype,
-       .shape_reason = "as outputSize says"});
-}
-
-inline void Build(const AdaptiveAvgPool2dArguments& args, Plan& plan) {
-  if (args.out.Count() == 0) return;
-  const auto average = [&](const Tensor& from, size_t dim, const Tensor& to) {
-    for (int64_t i = 0; i < to.dims[dim]; ++i) {
-      const Tensor place = Narrowed(to, dim, i, 1);
-      Term(plan, AdaptivePart(from, dim, i, to.dims[dim]))
-          .Mean(DimensionSet().set(dim))
-          .Store(&place);
+  constexpr bool kIsGradient = NameHas<Args>("Backward");
+  const Tensor& in = args.all.tensors[0];
+  if constexpr (NameHas<Args>("Avg")) {
+    const Stretches stretches = StretchesOf(args, kIsGradient ? in : args.out);
+    if constexpr (requires { args.divisorOverride; }) {
+      AddTapped(plan, in, AveragingTaps(stretches, args.countIncludePad, args.divisorOverride), kIsGradient, args.out);
+    } else {
+      AddTapped(plan, in, AveragingTaps(stretches, false, 0), kIsGradient, args.out);
     }
-  };
-  const size_t last = args.self.rank - 1;
-  const Tensor rows =
-      plan.PrivateTemporary(SumDtypeFor(args.self.dtype),
-                            Shape(args.self.shape().first(last)).Append(args.out.dims[last]));
-  average(args.self, last, rows);
-  average(rows, last - 1, args.out);
-}
-
-inline void Infer(const AdaptiveAvgPool2dBackwardArguments& args, Outputs& outputs) {
-  RequireRank(args.gradOutput, 3, 4);
-  RequireAdaptable(args.self, args.gradOutput.shape().last(2));
-  RequireShape(
-      args.gradOutput,
-      Shape(args.self.shape().first(args.self.rank - 2)).Append(args.gradOutput.shape().last(2)),
-      "with the channels of self");
-  outputs.Like(args.out, args.self);
-}
-
-inline void Build(const AdaptiveAvgPool2dBackwardArguments& args, Plan& plan) {
-  Tensor from = args.gradOutput;
-  for (const size_t dim : {args.self.rank - 2, args.self.rank - 1}) {
-    Shape shape(from.shape());
-    shape[dim] = args.self.dims[dim];
-    const Tensor sums = plan.PrivateTemporary(SumDtypeFor(from.dtype), shape);
-    plan.Fill(sums, 0);
-    for (int64_t i = 0; i < from.dims[dim]; ++i) {
-      const Tensor part = AdaptivePart(sums, dim, i, from.dims[dim]);
-      plan.Map({&kAddFunction, sums.dtype, {1 / static_cast<Real>(part.dims[dim])}},
-               {part, Narrowed(from, dim, i, 1)}, part);
-    }
-    from = sums;
+  } else if constexpr (kIsGradient) {
+    AddUnpooled(plan, kDimensionsOf<Args>, in, args.indices, IndexStep::Kind::kScatterAdd, args.out);
+  } else {
+    AddMaxima(plan, StretchesOf(args, args.out), in, args.out, args.indices);
   }
-  plan.Copy(from, args.out);
+}
+
+// It reduces down the windows' columns first, since whole rows then lie along the vectors.
+inline void Build(const MaxPoolArguments& args, Plan& plan) {
+  const Sliding sliding = SlidingOf(args);
+  const ReduceStep step{ReduceStep::Kind::kMax, SumDtypeFor(args.self.dtype)};
+  const auto windows = [&](const Tensor& tensor, size_t i) {
+    const Slide& slide = sliding.slides()[i];
+    return Windows(tensor, args.out.rank - 2 + i, slide.count, slide.stride, slide.size, slide.dilation);
+  };
+  const Tensor columns = windows(sliding.Padded(plan, args.self, -INFINITY), 0);
+  const Tensor rows = plan.PrivateTemporary(step.dtype, columns.shape().first(args.out.rank));
+  AddReduction(plan, step, columns, rows);
+  AddReduction(plan, step, windows(rows, 1), args.out);
+}
+
+template <OneOf<MaxUnpool2dArguments, MaxUnpool3dArguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
+  RequireShapeOf(args.indices, args.self);
+  outputs.Expect(args.out, {.like = AdaptedShape(args.self, kDimensionsOf<Args>, args.outputSize).AsView(),
+                            .dtype = args.self.dtype, .shape_reason = "as outputSize says"});
+}
+
+template <OneOf<MaxUnpool2dArguments, MaxUnpool3dArguments> Args>
+void Build(const Args& args, Plan& plan) {
+  AddUnpooled(plan, kDimensionsOf<Args>, args.self, args.indices, IndexStep::Kind::kScatter, args.out);
 }
 
 }  // namespace foothill

@@ -20,15 +20,6 @@ struct Slide {
   int64_t count = 0;  // of windows
 };
 
-inline void RequireChannelsFirst(const Argument& tensor) {
-  if (tensor.has_channels_last) {
-    FailInvalid(
-        "{} has a format with its channels last, which is not built in Foothill; describe it "
-        "as NCHW, with strides",
-        tensor.Name());
-  }
-}
-
 class Sliding {
  public:
   Sliding(const Argument& input, size_t dimensions) : input_(input), dimensions_(dimensions) {

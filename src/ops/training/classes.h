@@ -1,9 +1,13 @@
-// Infer and Build for the training family.
+// Infer and Build for the losses whose targets are classes.
 #pragma once
+
+#include <algorithm>
+#include <cmath>
 
 #include "ops/arithmetic/rows.h"
 #include "ops/comparison/rows.h"
 #include "ops/math/rows.h"
+#include "ops/routine.h"
 #include "ops/term.h"
 #include "ops/training/rows.h"
 #include "ops/transcendental/rows.h"
@@ -91,62 +95,56 @@ void Build(const Args& args, Plan& plan) {
   AddScatter(plan, ClassTargets::ClassesLast(args.out), args.self.rank - 1, targets.index, slopes);
 }
 
-template <OneOf<MseLossArguments, L1LossArguments, MseLossBackwardArguments> Args>
+// Returns the share that each class has in the loss of each sample, with the weights applied.
+template <class Args>
+Term SmoothedShares(const Args& args, const Tensor& scores, Plan& plan) {
+  const Tensor shares = plan.PrivateTemporary(ACL_FLOAT, scores.shape());
+  const Tensor counted = plan.PrivateTemporary(ACL_FLOAT, args.target.shape());
+  AddRoutine(plan, scores.dims[0], {Read(args.target), Read(OrAbsent(args.weight)), Write(shares), Write(counted)},
+             [ignored = args.ignoreIndex, smoothing = static_cast<float>(args.labelSmoothing)](
+                 Given<int64_t> target, Whole<float> weights, Each<float> row, Each<float> weight) {
+               if (target[0] == ignored) return;
+               RequireIndex(target[0], std::ssize(row));
+               for (size_t i = 0; i < row.size(); ++i)
+                 row[i] = (weights.empty() ? 1 : weights[i]) * smoothing / static_cast<float>(row.size());
+               weight[0] = weights.empty() ? 1 : weights[target[0]];
+               row[target[0]] += (1 - smoothing) * weight[0];
+             });
+  const Term all(plan, shares);
+  return args.reduction == "mean" ? all / all.Of(counted).Reduce(~DimensionSet()) : all;
+}
+
+template <OneOf<CrossEntropyLossArguments, CrossEntropyLossGradArguments> Args>
 void Infer(const Args& args, Outputs& outputs) {
-  RequireWithin("reduction", args.reduction, kEachLoss, kSummedLoss);
-  const TensorView each = BroadcastInputsOf(args.all);
-  const bool has_each =
-      args.reduction == kEachLoss || std::is_same_v<Args, MseLossBackwardArguments>;
-  outputs.Shaped(&args.out, each.shape().first(has_each ? each.rank : 0), args.self.dtype);
-}
-
-template <OneOf<MseLossArguments, L1LossArguments> Args>
-void Build(const Args& args, Plan& plan) {
-  constexpr bool kSquares = std::is_same_v<Args, MseLossArguments>;
-  constexpr auto kKind =
-      kSquares ? ReduceStep::Kind::kSumOfSquares : ReduceStep::Kind::kSumOfMagnitudes;
-  const Term difference = Term(plan, args.self) - Term(plan, args.target);
-  if (args.reduction == kEachLoss)
-    return (kSquares ? difference * difference : difference.Apply(kAbsFunction)).Store(&args.out);
-  (args.reduction == kMeanLoss ? difference.Mean(~DimensionSet(), kKind)
-                               : difference.Reduce(~DimensionSet(), kKind))
-      .Store(&args.out);
-}
-
-inline void Build(const MseLossBackwardArguments& args, Plan& plan) {
-  const Real count = args.reduction == kMeanLoss ? static_cast<Real>(args.out.Count()) : 1;
-  ((Term(plan, args.self) - Term(plan, args.target)) * (Term(plan, args.gradOutput) * (2 / count)))
-      .Store(&args.out);
-}
-
-inline void Infer(const ApplyAdamWV2Arguments& args, Outputs& /*outputs*/) {
-  if (args.amsgrad && args.maxGradNormRef == nullptr)
-    Fail(ACLNN_ERR_PARAM_NULLPTR, "maxGradNormRef is null, but amsgrad is set");
-  for (const Argument* state : {&args.mRef, &args.vRef, &args.grad, args.maxGradNormRef}) {
-    if (state != nullptr) RequireShapeOf(*state, args.varRef);
+  const Argument& scores = args.all.tensors[args.all.op->leader];
+  RequireRank(scores, 2, 2);
+  RequireShape(args.target, Shape{scores.dims[0]}, "one for each sample");
+  RequireCount(args.weight, scores.dims[1], "one for each class");
+  if (args.lseSquareScaleForZloss != 0) FailInvalid("lseSquareScaleForZloss is not 0, and the z-loss is not built in Foothill");
+  const Shape losses{args.reduction == "none" ? scores.dims[0] : 1};
+  if constexpr (requires { args.gradLoss; }) {
+    RequireCount(&args.gradLoss, losses.AsView().Count(), "one for each loss");
+    outputs.Like(args.out, scores);
+  } else {
+    outputs.Shaped(&args.loss, losses, scores.dtype);
+    outputs.Like(args.logProb, scores);
+    for (const Argument* out : {&args.zloss, &args.lseForZloss}) outputs.Accept(*out);
   }
-  RequireBroadcastsTo(args.step, Shape{1});
 }
 
-inline void Build(const ApplyAdamWV2Arguments& args, Plan& plan) {
-  const Term steps = Term(plan, Copied(plan, Reshaped(plan, args.step, {}), ACL_DOUBLE)) + 1;
-  const auto correction = [&](Real beta) {
-    return steps.Of(beta).Apply(kPowTensorTensorFunction, {&steps}) * -1 + 1;
-  };
-  const Term g(plan, args.grad);
-  const Term m = (g.Of(args.mRef) * args.beta1)
-                     .Apply(kAddFunction, {&g}, (1 - args.beta1) * (args.maximize ? -1 : 1));
-  Term v = (g.Of(args.vRef) * args.beta2).PlusProduct(g, g, 1 - args.beta2);
-  plan.Copy(m.Value(), args.mRef);
-  plan.Copy(v.Value(), args.vRef);
-  if (args.amsgrad) {
-    v = g.Of(*args.maxGradNormRef).Apply(kMaximumFunction, {&v});
-    plan.Copy(v.Value(), *args.maxGradNormRef);
-  }
-  const Term denominator = (v / correction(args.beta2)).Power(0.5) + args.eps;
-  (g.Of(args.varRef) * (1 - args.lr * args.weightDecay))
-      .PlusProduct(m / denominator, correction(args.beta1).Power(-1), -args.lr)
-      .Store(&args.varRef);
+inline void Build(const CrossEntropyLossArguments& args, Plan& plan) {
+  const Term logs(plan, plan.PrivateTemporary(ACL_FLOAT, args.x.shape()));
+  AddSoftmax(plan, NormalizeStep::Kind::kLogSoftmax, args.x, 1, logs.Value());
+  logs.Store(&args.logProb);
+  const Term shares = SmoothedShares(args, args.x, plan);
+  (shares.Choose(shares * logs, shares).Reduce(DimensionsFrom(args.reduction == "none" ? 1 : 0, 2)) * -1).Store(&args.loss);
+  plan.Fill(args.zloss, 0);
+}
+
+inline void Build(const CrossEntropyLossGradArguments& args, Plan& plan) {
+  const Term shares = SmoothedShares(args, args.logProb, plan);
+  ((shares.Of(args.logProb).Exp() * shares.Reduce(DimensionsFrom(1, 2)) - shares) *
+   shares.Of(Reshaped(plan, args.gradLoss, Shape{args.gradLoss.Count(), 1}))).Store(&args.out);
 }
 
 }  // namespace foothill
