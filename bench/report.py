@@ -217,7 +217,9 @@ def llama(rows: list[Row]) -> str:
 
 def npu(rows: list[Row]) -> str:
     def speed(seconds: dict[str, float]) -> str:
-        return f"{seconds['npu']:.2f} and {seconds['cpu']:.2f}: {seconds['cpu'] / seconds['npu']:.2f}x"
+        return (
+            f"{seconds['npu']:.2f} and {seconds['cpu']:.2f}: {seconds['cpu'] / seconds['npu']:.2f}x"
+        )
 
     def memory(mib: dict[str, float]) -> str:
         return f"{mib['npu']:.0f} and {mib['cpu']:.0f}: {mib['npu'] / mib['cpu']:.2f}x"

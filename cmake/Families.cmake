@@ -26,15 +26,26 @@ function(foothill_generate output)
     COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
 
-# foothill_add_families(TARGET OUTPUT) adds a unit for each family that was generated there, and one
-# for each file of functors.
+# foothill_add_families(TARGET OUTPUT) adds the families that were generated there, and a unit for
+# each file of functors.
 function(foothill_add_families target output)
   file(GLOB rows ${output}/src/ops/*/UnifiedSource_*.cc)
   file(GLOB functors ${output}/src/ops/*/*.native.cc)
-  target_sources(${target} PRIVATE ${rows} ${functors})
+  target_sources(${target} PRIVATE ${functors})
+  # Half of a family's time goes into headers, so a few share a unit.
+  set(number 0)
+  foreach(family ${rows})
+    math(EXPR unit "${number} % 6")
+    math(EXPR number "${number} + 1")
+    foothill_unit(${target} families_${unit} ${family})
+  endforeach()
   set_source_files_properties(${functors} PROPERTIES COMPILE_OPTIONS "${foothill_functor_options}")
-  # These only check arguments and hold formulas, and a family should be quick to build again.
-  if(CMAKE_BUILD_TYPE STREQUAL Release)
-    set_source_files_properties(${rows} PROPERTIES COMPILE_OPTIONS -O2)
+  # These mostly check arguments, and should be quick to build again.
+  if(CMAKE_BUILD_TYPE STREQUAL Release AND FOOTHILL_UNITS)
+    foreach(unit RANGE 5)
+      set_source_files_properties(
+        ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_UnifiedSource_families_${unit}_cxx.cxx
+        PROPERTIES COMPILE_OPTIONS -O2)
+    endforeach()
   endif()
 endfunction()

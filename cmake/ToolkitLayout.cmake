@@ -36,6 +36,7 @@ foreach(name ascendcl nnopbase opapi cust_opapi acl_op_compiler runtime ascend_h
 endforeach()
 foothill_link(lib64/libfoothill.so opp/built-in/op_api/lib/libfoothill.so lib64/stub/libfoothill.so)
 foothill_link(opp/built-in/op_api/lib opp/vendors/customize_nn/op_api/lib)
+foothill_link(lib64/libhccl.so lib64/libhcomm.so)
 foothill_link(lib64 devlib)
 # What this archive holds on Ascend is in libfoothill.
 file(WRITE ${staging}/lib64/libascendc_runtime.a "!<arch>\n")

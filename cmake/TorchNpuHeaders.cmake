@@ -26,8 +26,8 @@ foreach(prefix "" third_party/acl/inc/)
     foothill_shadow(${prefix}graph/${name}.h ascendc/graph/${name}.h)
   endforeach()
   foreach(name acl/acl_dump acl/acl_platform acl/acl_rt_allocator acl/acl_rt_memory_soma acl/acl_tdt acl/acl_tdt_queue
-      acl/error_codes/ge_error_codes acl/ops/acl_cblas acl/super_kernel ge/ge_api_error_codes ge/ge_api_types
-      ge/ge_error_codes graph/ascend_string graph/attr_value graph/c_types graph/gnode graph/graph
+      acl/error_codes/ge_error_codes acl/ops/acl_cblas acl/super_kernel ge/ge_api ge/ge_api_error_codes ge/ge_api_types
+      ge/ge_error_codes ge/ge_ir_build graph/ascend_string graph/attr_value graph/c_types graph/gnode graph/graph
       graph/inference_context graph/operator_factory graph/operator_reg graph/resource_context)
     foothill_shadow(${prefix}${name}.h)
   endforeach()

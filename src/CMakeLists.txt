@@ -41,7 +41,6 @@ target_link_libraries(foothill_objects PUBLIC foothill_internals ${CMAKE_DL_LIBS
 target_sources(foothill_objects INTERFACE $<TARGET_OBJECTS:foothill_base>)
 target_include_directories(foothill_objects PUBLIC ${PROJECT_SOURCE_DIR}/include/ascendc)
 target_compile_definitions(foothill_objects PRIVATE
-  FOOTHILL_CANN_VERSION="${foothill_cann_version}"
   FOOTHILL_VERSION_MAJOR=${PROJECT_VERSION_MAJOR}
   FOOTHILL_VERSION_MINOR=${PROJECT_VERSION_MINOR}
   FOOTHILL_VERSION_PATCH=${PROJECT_VERSION_PATCH})
@@ -74,7 +73,6 @@ set_target_properties(foothill PROPERTIES
 
 # torch_npu links to this name, and other clients do not, so its set-up for torch_npu lives there.
 add_library(ge_runner SHARED torch_npu/start_up.cc)
-target_include_directories(ge_runner PRIVATE .)
-target_link_libraries(ge_runner PRIVATE foothill fmt::fmt ${CMAKE_DL_LIBS})
+target_link_libraries(ge_runner PRIVATE foothill foothill_internals ${CMAKE_DL_LIBS})
 set_target_properties(ge_runner PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS ge_runner LIBRARY DESTINATION lib64)

@@ -35,7 +35,7 @@ setup(
             "with_operator",
             ["with_operator.cpp"],
             include_dirs=[str(PLUGIN), str(PLUGIN / "op_plugin/include")],
-            extra_compile_args=["-O0", "-g0"],
+            extra_compile_args=["-O0", "-g0", "-DCURRENT_VERSION=V2R14"],
         ),
     ],
     cmdclass={"build_ext": BuildWithKernels.with_options(use_ninja=False)},

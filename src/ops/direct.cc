@@ -5,6 +5,8 @@
 #include "engines/cuda/host/engine.h"
 #include "ops/table.h"
 #include "plan/validation.h"
+#include "runtime/locks.h"
+#include "runtime/scheduler.h"
 
 namespace foothill::direct {
 namespace {
@@ -49,6 +51,11 @@ void RunOnStream(const Arguments& arguments, gpu::StreamId stream) {
 int64_t HansBound(int64_t elements) {
   return codec::HansBound(elements,
                           codec::HansCores(elements, CurrentSettings().soc->vector_cores));
+}
+
+void ExpectSlowCaller() {
+  const std::lock_guard lock(locks::streams);
+  scheduler.inline_bytes = int64_t{512} << 10;
 }
 
 }  // namespace foothill::direct

@@ -34,5 +34,9 @@ void RunOnStream(const Arguments& arguments, gpu::StreamId stream);
 // Returns the bytes that aclnnHansEncode needs in fixed and var together.
 int64_t HansBound(int64_t elements);
 
+// For a caller that is slow between its calls: streams then give their workers smaller tasks too,
+// which run while it prepares the next.
+void ExpectSlowCaller();
+
 }  // namespace foothill::direct
 #pragma GCC visibility pop

@@ -23,7 +23,8 @@ double Distance(Given<double> a, Given<double> b, double p) {
 void AddRenormed(Plan& plan, const Tensor& in, double p, double most, const Tensor& out) {
   AddRoutine(plan, in.dims[0], {Read(in), Write(out)}, [=](Given<double> x, Each<double> scaled) {
     const double norm = Distance(x, {}, p);
-    for (size_t i = 0; i < x.size(); ++i) scaled[i] = norm > most ? x[i] * most / (norm + 1e-7) : x[i];
+    for (size_t i = 0; i < x.size(); ++i)
+      scaled[i] = norm > most ? x[i] * most / (norm + 1e-7) : x[i];
   });
 }
 

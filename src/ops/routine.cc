@@ -31,7 +31,8 @@ void AddConverting(Plan& plan, RoutineStep step, std::span<const StepOperand> op
 
 void RequireIndex(int64_t index, int64_t length) {
   if (index < 0 || index >= length)
-    FailInvalid("an index is {}, but the dimension that it picks from has length {}", index, length);
+    FailInvalid("an index is {}, but the dimension that it picks from has length {}", index,
+                length);
 }
 
 }  // namespace foothill

@@ -48,8 +48,8 @@ void AddLoop(Plan& plan, int64_t parts, std::span<const StepOperand> operands, L
                 std::array{kDtypeOfNumber<typename Spans::value_type>...});
 }
 
-// Cuts each operand into equal parts in row-major order, and calls the loop for each, on any thread.
-// Its elements are float, double or int64_t. It runs later, so it must capture by value.
+// Cuts each operand into equal parts in row-major order, and calls the loop for each, on any
+// thread. Its elements are float, double or int64_t. It runs later, so it must capture by value.
 template <size_t kCount, class Loop>
 void AddRoutine(Plan& plan, int64_t parts, const StepOperand (&operands)[kCount], Loop loop) {
   AddLoop(plan, parts, operands, std::move(loop), &Loop::operator(),

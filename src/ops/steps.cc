@@ -127,12 +127,11 @@ void AddPadded(Plan& plan, Tensor in, std::span<const int64_t> corner, Real valu
 }
 
 void AddSoftmax(Plan& plan, NormalizeStep::Kind kind, const Tensor& in, size_t dim,
-                       const Tensor& out) {
+                const Tensor& out) {
   const Tensor lines = MovedLast(in, dim);
   plan.Add(NormalizeStep{kind, lines.rank - 1},
            {Read(lines), Read(kAbsent), Read(kAbsent), Write(MovedLast(out, dim)), Write(kAbsent),
             Write(kAbsent)});
 }
-
 
 }  // namespace foothill

@@ -26,7 +26,8 @@ void AddGemm(Plan& plan, const Tensor& left, const Tensor& right, const Tensor& 
 // Reduces the dimensions that `in` has after those of `out`. A sum may be of no elements.
 void AddReduction(Plan& plan, ReduceStep step, Tensor in, const Tensor& out);
 
-void AddSoftmax(Plan& plan, NormalizeStep::Kind kind, const Tensor& in, size_t dim, const Tensor& out);
+void AddSoftmax(Plan& plan, NormalizeStep::Kind kind, const Tensor& in, size_t dim,
+                const Tensor& out);
 
 // Sets `list` to the slices of `table` that the index picks along `dim`.
 void AddGather(Plan& plan, const Tensor& table, size_t dim, const Tensor& index,

@@ -23,9 +23,11 @@ void SumTaps(const Taps& taps, int64_t width, Given<T> in, Each<T> out) {
       const int64_t count = std::min(kAtOnce, width - start);
       std::array<double, kAtOnce> sums{};
       for (auto tap = first; tap != end; ++tap) {
-        for (int64_t i = 0; i < count; ++i) sums[i] += tap->weight * in[tap->from * width + start + i];
+        for (int64_t i = 0; i < count; ++i)
+          sums[i] += tap->weight * in[tap->from * width + start + i];
       }
-      for (int64_t i = 0; i < count; ++i) out[first->to * width + start + i] = static_cast<T>(sums[i]);
+      for (int64_t i = 0; i < count; ++i)
+        out[first->to * width + start + i] = static_cast<T>(sums[i]);
     }
   }
 }
@@ -55,7 +57,9 @@ void AddTapped(Plan& plan, Tensor in, std::vector<Taps> taps, bool is_gradient, 
     const int64_t width = in.Count() / CountBefore(in, dim + 1);
     WithReal(in.dtype, [&]<class T>(T /*number*/) {
       AddRoutine(plan, CountBefore(in, dim), {Read(in), Write(next)},
-                 [all = std::move(own), width](Given<T> from, Each<T> to) { SumTaps(all, width, from, to); });
+                 [all = std::move(own), width](Given<T> from, Each<T> to) {
+                   SumTaps(all, width, from, to);
+                 });
     });
     in = next;
   }

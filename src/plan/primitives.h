@@ -176,9 +176,10 @@ struct KernelStep {
   std::shared_ptr<const TiledKernel> kernel;
 };
 
-using Primitive = std::variant<MapStep, GemmStep, QuantizedGemmStep, AttentionStep, NormalizeStep,
-                               ReduceStep, ScanStep, SortStep, RotateStep, SolveStep, IndexStep,
-                               SelectStep, RandomStep, RoutineStep, HansEncodeStep, HansDecodeStep, KernelStep>;
+using Primitive =
+    std::variant<MapStep, GemmStep, QuantizedGemmStep, AttentionStep, NormalizeStep, ReduceStep,
+                 ScanStep, SortStep, RotateStep, SolveStep, IndexStep, SelectStep, RandomStep,
+                 RoutineStep, HansEncodeStep, HansDecodeStep, KernelStep>;
 
 template <class... Steps>
 bool IsAnyOf(const Primitive& primitive) {

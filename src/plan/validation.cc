@@ -100,8 +100,10 @@ void Outputs::Expect(const Argument& out, const Expected& expected) {
   if (!expected.ignores_ones || !DifferOnlyInOnes(out.shape(), expected.like.shape()))
     RequireShape(out, expected.like.shape(), expected.shape_reason);
   if (CategoryOf(out.dtype) < CategoryOf(expected.dtype)) {
-    FailDtype("{} has dtype {}, which cannot hold a result of dtype {}", out.Name(),
-              NameOf(out.dtype), NameOf(expected.dtype));
+    FailDtype(
+        "{} has dtype {}, which cannot hold a result of dtype {}; that can't be cast to the "
+        "desired output type",
+        out.Name(), NameOf(out.dtype), NameOf(expected.dtype));
   }
 }
 
@@ -205,7 +207,8 @@ void RequireChannelsFirst(const Argument& tensor) {
 }
 
 void RequireCount(const Argument* tensor, int64_t count, std::string_view reason) {
-  if (tensor != nullptr && tensor->Count() != count) RequireShape(*tensor, std::array{count}, reason);
+  if (tensor != nullptr && tensor->Count() != count)
+    RequireShape(*tensor, std::array{count}, reason);
 }
 
 void RequireWhole(const Scalar& factor, std::string_view name) {

@@ -94,7 +94,8 @@ Tensor Expanded(const Tensor& tensor, std::span<const int64_t> shape) {
 
 Tensor Diagonal(Tensor tensor) {
   tensor.dims[0] = std::ranges::min(tensor.shape());
-  for (size_t dim = 1; dim < tensor.rank && tensor.dims[0] > 1; ++dim) tensor.strides[0] += tensor.strides[dim];
+  for (size_t dim = 1; dim < tensor.rank && tensor.dims[0] > 1; ++dim)
+    tensor.strides[0] += tensor.strides[dim];
   tensor.rank = 1;
   return tensor;
 }

@@ -7,6 +7,7 @@
 #include "base/settings.h"
 #include "runtime/device.h"
 #include "runtime/guard.h"
+#include "runtime/stream_api.h"
 
 namespace foothill {
 namespace {
@@ -73,9 +74,21 @@ aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int
   });
 }
 
+// torch_npu looks this up. Its attributes tag a stream or tune an NPU's reports, and mean nothing
+// here.
+extern "C" ACL_FUNC_VISIBILITY aclError aclrtSetStreamAttribute(aclrtStream stream,
+                                                                int /*attribute*/,
+                                                                const void* value) {
+  return Guard(__func__, [&] {
+    StreamOf(stream);
+    NotNull(value, "value");
+  });
+}
+
 aclError aclsysGetCANNVersion(aclCANNPackageName /*name*/, aclCANNPackageVersion* version) {
   return Guard(__func__, [&] {
-    constexpr std::string_view kVersion = FOOTHILL_CANN_VERSION;
+    // Told of an older one, torch_npu sends most p-norms to the graph compiler.
+    constexpr std::string_view kVersion = "9.0.0";
     std::copy_n(kVersion.data(), kVersion.size() + 1, NotNull(version, "version")->version);
   });
 }

@@ -15,6 +15,9 @@ struct Scheduler {
   bool workers_lost = false;  // to a fork
   bool workers_stopped = false;
   bool lazy = false;
+  // Up to this, waking a worker and moving the data to its core's cache would be a good part of a
+  // task's cost.
+  int64_t inline_bytes = int64_t{2} << 20;
   std::atomic<bool> small_tasks_were_late = false;  // read without the lock
 };
 inline Scheduler& scheduler = *new Scheduler;

@@ -19,10 +19,6 @@
 namespace foothill {
 namespace {
 
-// Up to this, waking a worker and moving the data to its core's cache would be a good part of the
-// cost.
-constexpr int64_t kInlineBytes = int64_t{2} << 20;
-
 // A small kernel runs on the worker, since it may never end. Its launch waits this long for it.
 constexpr std::chrono::milliseconds kLaunchPatience(500);
 
@@ -105,7 +101,7 @@ uint64_t Stream::Add(Entry&& entry) {
   if (closed_) Fail(ACL_ERROR_RT_INVALID_HANDLE, "the stream was destroyed");
   // So that running out of memory can itself be recorded.
   failures_.reserve(std::bit_ceil(failures_.size() + (submitted_ - finished_) + 1));
-  const bool is_small = entry.task.bytes <= kInlineBytes && !scheduler.lazy;
+  const bool is_small = entry.task.bytes <= scheduler.inline_bytes && !scheduler.lazy;
   const bool runs_now = is_small && queue_.empty() && CanStart(entry);
   // A stream with no device is Foothill's own, and no program can give its waits a time limit.
   if (runs_now && (entry.task.kernel.empty() || device_ < 0 || scheduler.workers_stopped)) {

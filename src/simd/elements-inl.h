@@ -43,7 +43,8 @@ HWY_NOINLINE void MapElements(const Run& run, const void* constants) {
 template <class Functor, class T>
 inline constexpr MapKernel kElementsKernel = {.function = MapElements<Functor, T>,
                                               .takes_floats = std::is_same_v<T, float>,
-                                              .takes_rows = false, .is_on_gpu = false};
+                                              .takes_rows = false,
+                                              .is_on_gpu = false};
 
 // The 16-bit floats are worked on as floats.
 template <class Functor>

@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "base/journal.h"
+#include "ops/direct.h"
 
 namespace {
 
@@ -50,7 +51,9 @@ void ForgetCudaAllocatorOptions() {
   // Distributed programs give each rank a device of its own, and an Ascend server has this many.
   if (getenv("ASCEND_RT_VISIBLE_DEVICES") == nullptr) setenv("FOOTHILL_DEVICES", "8", 0);
   // A tensor that is cut from a cached block has no bounds of its own, which a check could see.
-  if (getenv(foothill::kCheckJournalVariable) != nullptr) setenv("PYTORCH_NO_NPU_MEMORY_CACHING", "1", 0);
+  if (getenv(foothill::kCheckJournalVariable) != nullptr)
+    setenv("PYTORCH_NO_NPU_MEMORY_CACHING", "1", 0);
+  foothill::direct::ExpectSlowCaller();
   ForgetCudaAllocatorOptions();
 }
 

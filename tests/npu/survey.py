@@ -20,11 +20,21 @@ def on(device, value):
     return tree_map_only(torch.Tensor, lambda tensor: tensor.detach().to(device, copy=True), value)
 
 
+def without_dropout(op, sample):
+    """Returns the arguments and the keywords. No two devices drop the same elements."""
+    arguments = [sample.input, *sample.args]
+    if op.name == "nn.functional.multi_head_attention_forward":
+        arguments[10] = 0.0
+    return arguments, sample.kwargs | ({"dropout_p": 0.0} if "dropout_p" in sample.kwargs else {})
+
+
 def run_on_npu(op, call):
     """Returns the result, and whether torch_npu fetched a tensor to work on it on the CPU."""
     arguments, keywords = on("npu", call)
     with torch.autograd.profiler.profile() as profile:
-        result = op(*arguments, **keywords | {"device": "npu"} if "device" in keywords else keywords)
+        result = op(
+            *arguments, **keywords | {"device": "npu"} if "device" in keywords else keywords
+        )
     fetched = any(event.name == "aten::_to_cpu" for event in profile.function_events)
     return on("cpu", result), fetched
 
@@ -33,7 +43,7 @@ def verdict(op):
     torch.manual_seed(0)
     word = "matches"
     for sample in itertools.islice(op.sample_inputs("cpu", torch.float32), SAMPLES):
-        call = (sample.input, *sample.args), sample.kwargs
+        call = without_dropout(op, sample)
         arguments, keywords = on("cpu", call)
         try:
             wanted = op(*arguments, **keywords)

@@ -61,3 +61,33 @@ def test_a_runner_hands_out_devices():
     settings = os.environ | {"ASCEND_RT_VISIBLE_DEVICES": "2,5"}
     said = subprocess.check_output([sys.executable, "-c", program], env=settings, text=True)
     assert said.split() == ["2", "1.0"]
+
+
+def test_attention_with_dropout_has_the_gradient_of_what_it_kept():
+    q, k = torch.randn(2, 1, 2, 16, 16).npu()
+    v = torch.eye(16).expand(1, 2, 16, 16).npu().requires_grad_()
+    kept = torch.nn.functional.scaled_dot_product_attention(q, k, v, dropout_p=0.25)
+    kept.sum().backward()
+    assert 0.15 < (kept == 0).float().mean() < 0.35
+    torch.testing.assert_close(kept, (q @ k.mT / 4).softmax(-1) * (kept != 0) / 0.75)
+    torch.testing.assert_close(v.grad[..., 0], kept.sum(-2))
+
+
+def test_a_scaler_skips_a_step_that_overflows():
+    weight = torch.ones(3, device="npu", requires_grad=True)
+    optimizer, scaler = torch.optim.SGD([weight], 0.5), torch.amp.GradScaler("npu", 8.0)
+    for factor in (float("inf"), 1.0):
+        optimizer.zero_grad()
+        scaler.scale((weight * factor).sum()).backward()
+        scaler.step(optimizer)
+        scaler.update()
+    assert (weight.tolist(), scaler.get_scale()) == ([0.5] * 3, 4.0)
+
+
+def test_a_graph_replays_on_new_values():
+    x, graph = torch.ones(4, device="npu"), torch.npu.NPUGraph()
+    with torch.npu.graph(graph):
+        y = x * 2 + 1
+    x.fill_(3)
+    graph.replay()
+    assert y.tolist() == [7] * 4

@@ -11,7 +11,13 @@ import torch_npu
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WHEEL_HEADERS = Path(torch_npu.__file__).parent / "include"
-ASCEND_FOLDERS = ("acl", "ge", "graph", "third_party/acl", "third_party/hccl")
+ASCEND_HEADERS = (
+    "**/acl/acl*.h",
+    "**/acl/[eo]*/*.h",
+    "**/ge/*.h",
+    "**/graph/*.h",
+    "**/hccl/hccl*.h",
+)
 
 TWICE = """
 import glob, sys, torch
@@ -62,7 +68,10 @@ def test_a_kernel_runs_and_draws_no_report(built):
 def test_an_overrun_is_found_despite_the_caching_allocator(built):
     done = checked(built, TWICE, "800")
     assert done.returncode != 0
-    assert "with_kernel.asc:20" in done.stderr
+    source = (built / "with_kernel.asc").read_text()
+    line = source[: source.index("DataCopy(tile, in[at]")].count("\n") + 1
+    assert f"with_kernel.asc:{line}:" in done.stderr
+    assert "gm-bounds" in done.stderr
 
 
 def test_the_habits_of_torch_npu_draw_no_report(tmp_path):
@@ -79,6 +88,12 @@ def test_an_extension_calls_a_custom_operator(built, tmp_path):
 
 def test_each_of_ascends_headers_in_the_wheel_has_one_of_ours_before_it():
     ours = Path(os.environ["ASCEND_HOME_PATH"]) / "include/before_torch_npu"
-    theirs = [path for name in ASCEND_FOLDERS for path in (WHEEL_HEADERS / name).rglob("*.h")]
+    theirs = [
+        path.relative_to(WHEEL_HEADERS)
+        for each in ASCEND_HEADERS
+        for path in WHEEL_HEADERS.glob(each)
+    ]
     assert theirs
-    assert [path for path in theirs if not (ours / path.relative_to(WHEEL_HEADERS)).exists()] == []
+    assert [
+        path for path in theirs if path.parts[0] != "torch_npu" and not (ours / path).exists()
+    ] == []

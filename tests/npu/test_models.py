@@ -1,6 +1,7 @@
 """Small models of common families must follow the same script's results on the CPU."""
 
 import copy
+import types
 
 import pytest
 import torch
@@ -47,10 +48,41 @@ def resnet():
     return transformers.ResNetForImageClassification(config), images()
 
 
-def losses(model, batch, device):
+def t5():
+    sizes = {"d_model": 32, "d_kv": 8, "d_ff": 64, "num_layers": 2, "num_heads": 4}
+    config = transformers.T5Config(
+        vocab_size=100, dropout_rate=0.0, decoder_start_token_id=0, **sizes
+    )
+    return transformers.T5ForConditionalGeneration(config), text()
+
+
+def mixtral():
+    config = transformers.MixtralConfig(
+        vocab_size=100, num_key_value_heads=2, num_local_experts=4, **SMALL
+    )
+    return transformers.MixtralForCausalLM(config), text()
+
+
+class Recurrent(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.embedding = torch.nn.Embedding(100, 8)
+        self.lstm = torch.nn.LSTM(8, 16, batch_first=True)
+        self.gru = torch.nn.GRU(16, 50, 2, batch_first=True, bidirectional=True)
+
+    def forward(self, input_ids, labels):
+        scores = self.gru(self.lstm(self.embedding(input_ids))[0])[0]
+        return types.SimpleNamespace(loss=torch.nn.functional.cross_entropy(scores.mT, labels))
+
+
+def recurrent():
+    return Recurrent(), text()
+
+
+def losses(model, batch, device, rate=3e-4):
     model = copy.deepcopy(model).to(device).train()
     batch = {name: tensor.to(device) for name, tensor in batch.items()}
-    optimizer = torch.optim.AdamW(model.parameters(), 3e-4)
+    optimizer = torch.optim.AdamW(model.parameters(), rate)
     for _ in range(20):
         loss = model(**batch).loss
         loss.backward()
@@ -60,7 +92,7 @@ def losses(model, batch, device):
         yield loss.item()
 
 
-@pytest.mark.parametrize("make", [llama, gpt2, bert, vit, resnet])
+@pytest.mark.parametrize("make", [llama, gpt2, bert, vit, resnet, t5, mixtral, recurrent])
 def test_training_follows_the_cpus_losses(make):
     model, batch = make()
     on_cpu = list(losses(model, batch, "cpu"))

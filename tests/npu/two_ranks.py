@@ -6,7 +6,12 @@ import sys
 import torch
 import torch.distributed as dist
 import torch.distributed.checkpoint as dcp
-from torch.distributed.checkpoint.state_dict import (StateDictOptions, get_model_state_dict, get_state_dict, set_state_dict)
+from torch.distributed.checkpoint.state_dict import (
+    StateDictOptions,
+    get_model_state_dict,
+    get_state_dict,
+    set_state_dict,
+)
 from torch.distributed.fsdp import fully_shard
 from torch.nn.parallel import DistributedDataParallel
 
@@ -44,6 +49,14 @@ torch.testing.assert_close([each.cpu() for each in replicated], wanted)
 sharded = trained(fully_shard(model.npu()), *share)
 torch.testing.assert_close([each.full_tensor().cpu() for each in sharded], wanted)
 
+normalised = torch.nn.SyncBatchNorm(6).npu()(share[0])
+torch.testing.assert_close(normalised.cpu(), torch.nn.BatchNorm1d(6)(x)[rank::2])
+other = torch.empty_like(share[0])
+swaps = [dist.P2POp(dist.isend, share[0], 1 - rank), dist.P2POp(dist.irecv, other, 1 - rank)]
+for request in dist.batch_isend_irecv(swaps):
+    request.wait()
+assert torch.equal(other.cpu(), x[1 - rank :: 2])
+
 
 def resumed(wrap, folder):
     """Takes two steps of AdamW, and takes the second again in a new model that loads the first."""
@@ -57,7 +70,9 @@ def resumed(wrap, folder):
         state = dict(zip(("model", "optim"), get_state_dict(model, optimizer), strict=True))
         if loads:
             dcp.load(state, storage_reader=FoothillReader(folder))
-            set_state_dict(model, optimizer, model_state_dict=state["model"], optim_state_dict=state["optim"])
+            set_state_dict(
+                model, optimizer, model_state_dict=state["model"], optim_state_dict=state["optim"]
+            )
         else:
             dcp.save(state, storage_writer=FoothillWriter(folder))
         step(model, optimizer, *share)

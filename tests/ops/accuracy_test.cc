@@ -131,6 +131,7 @@ TEST(Accuracy, EveryPairOfDtypes) {
     if (CurrentSettings().engine == EngineKind::kAicore) return;
     for (const aclDataType first : op->dtypes) {
       for (const aclDataType second : op->dtypes) {
+        if (!accuracy::IsNumber(first) || !accuracy::IsNumber(second)) continue;
         accuracy::Case described = accuracy::UsualCase(*op, first, {300});
         described.inputs[1] = accuracy::UsualCase(*op, second, {300}).inputs[1];
         if (op == &kCast) described.inputs[1].least = described.inputs[1].most = second;

@@ -21,6 +21,8 @@ ACL_DTYPES = {
     torch.int64: 9,
     torch.float64: 11,
     torch.bool: 12,
+    torch.complex64: 16,
+    torch.complex128: 17,
     torch.bfloat16: 27,
 }
 INT4 = 29

@@ -42,7 +42,9 @@ def integers(like, least, most, seed, offset):
 def multinomial(weights, count, replaces, seed, offset):
     if replaces or count == 1:
         sums = weights.double().cumsum(-1)
-        drawn_sums = fractions(torch.empty(*weights.shape[:-1], count), seed, offset) * sums[..., -1:]
+        drawn_sums = (
+            fractions(torch.empty(*weights.shape[:-1], count), seed, offset) * sums[..., -1:]
+        )
         return torch.searchsorted(sums, drawn_sums, right=True)
     return (-torch.log1p(-fractions(weights, seed, offset)) / weights).argsort(-1)[..., :count]
 
@@ -89,7 +91,11 @@ def spread_draws(row, dtype):
 
 def noisy_slopes(row, dtype):
     for training in (False, True):
-        sample = {"self": drawn((3, 40), dtype), "noise": drawn((3, 40), dtype), "training": training}
+        sample = {
+            "self": drawn((3, 40), dtype),
+            "noise": drawn((3, 40), dtype),
+            "training": training,
+        }
         yield sample | {"lower": 0.125, "upper": 0.5, "seed": 3, "offset": 8}
 
 

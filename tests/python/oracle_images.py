@@ -93,7 +93,9 @@ def unpoolings(row, dtype):
 
 def foldings(row, dtype):
     for sample in unfoldings(row, dtype):
-        columns = F.unfold(*(sample[name] for name in ("self", "kernelSize", "dilation", "padding", "stride")))
+        columns = F.unfold(
+            *(sample[name] for name in ("self", "kernelSize", "dilation", "padding", "stride"))
+        )
         yield with_gradient(row, sample | {"inputSize": sample["self"].shape[-2:]}, columns)
 
 
@@ -105,4 +107,7 @@ def depthwise(row, dtype):
 
 def time_first(row, dtype):
     shapes = {"input": (9, 2, 3), "weight": (4, 3, 5), "bias": (5,), "gradOutput": (8, 2, 5)}
-    yield {name: drawn(shape, dtype) for name, shape in shapes.items()} | {"pad": 1, "cubeMathType": 0}
+    yield {name: drawn(shape, dtype) for name, shape in shapes.items()} | {
+        "pad": 1,
+        "cubeMathType": 0,
+    }

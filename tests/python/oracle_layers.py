@@ -1,7 +1,5 @@
 """Oracles and samples for the fused norms, the norms that ranks share, and recurrent layers."""
 
-import itertools
-
 import torch
 import torch.nn.functional as F
 
@@ -24,7 +22,12 @@ def added_layers(row, dtype):
     sample = {name: drawn((2, 3, 40), dtype) for name in ("x1", "x2", "dy", "dsum")}
     sample |= {name: drawn((40,), dtype) for name in ("gamma", "beta", "bias")}
     mean, rstd = statistics(sample["x1"].double() + sample["x2"], [-1])
-    yield sample | {"mean": mean[..., None], "rstd": rstd[..., None], "epsilon": 1e-3, "additionalOutput": True}
+    yield sample | {
+        "mean": mean[..., None],
+        "rstd": rstd[..., None],
+        "epsilon": 1e-3,
+        "additionalOutput": True,
+    }
 
 
 def group_norm_silu(x, gamma, beta, *sizes):
@@ -47,7 +50,9 @@ def gradient_sums(upstream, x, mean):
 
 def gathered_statistics(**call):
     names = ("runningMean", "runningVar", "training", "momentum", "eps")
-    mean, variance, _, *saved = batch_norm(call["input"], None, None, *(call[each] for each in names))
+    mean, variance, _, *saved = batch_norm(
+        call["input"], None, None, *(call[each] for each in names)
+    )
     return mean, variance, *saved
 
 
@@ -96,7 +101,10 @@ def rotated_pairs(row, dtype):
 def recurrent(call, x, *rest):
     count = 2 if isinstance(call["hx"], list) else 1
     states, params = doubled(*rest[:count]), doubled(*rest[count:])
-    options = (call[name] for name in ("hasBiases", "numLayers", "dropout", "train", "bidirectional", "batchFirst"))
+    options = (
+        call[name]
+        for name in ("hasBiases", "numLayers", "dropout", "train", "bidirectional", "batchFirst")
+    )
     function, hx = (torch.lstm, states) if count == 2 else (torch.gru, states[0])
     return tuple(each.to(x.dtype) for each in function(x.double(), hx, params, *options))
 
@@ -106,7 +114,12 @@ def joined_up(tensors):
 
 
 def recurrent_gradients(call, upstreams, *inputs):
-    found = gradients(joined_up(upstreams), lambda *each: joined_up(recurrent(call, *each)), *inputs, *call["params"])
+    found = gradients(
+        joined_up(upstreams),
+        lambda *each: joined_up(recurrent(call, *each)),
+        *inputs,
+        *call["params"],
+    )
     return *found[: len(inputs)], list(found[len(inputs) :])
 
 
@@ -120,7 +133,11 @@ def sequences(row, dtype):
         h, c, dh, dc = (drawn((layers * ways, 2, 5), dtype) for _ in range(4))
         leading = (4, 2) if is_plain else (2, 4)
         yield {
-            **{"input": drawn((*leading, 3), dtype), "params": params, "hx": [h, c] if is_lstm else h},
+            **{
+                "input": drawn((*leading, 3), dtype),
+                "params": params,
+                "hx": [h, c] if is_lstm else h,
+            },
             **{"dy": drawn((*leading, 5 * ways), dtype), "dh": dh, "dc": dc},
             **{"hasBiases": not is_plain, "batchFirst": not is_plain, "numLayers": layers},
             **{"bidirectional": ways == 2, "dropout": 0.0, "train": False},
@@ -140,7 +157,9 @@ def lstm_cell(*given):
 def lstm_cell_gradients(by_h, by_c, c, gates):
     i, f, g, o = gates.double().chunk(4, 1)
     sums, zero = torch.cat([i.logit(), f.logit(), g.atanh(), o.logit()], 1), torch.zeros(())
-    by_sums, by_old = gradients(torch.stack([by_h, by_c]), lambda x, c: torch.stack(lstm_cell(x, zero, c)[:2]), sums, c)
+    by_sums, by_old = gradients(
+        torch.stack([by_h, by_c]), lambda x, c: torch.stack(lstm_cell(x, zero, c)[:2]), sums, c
+    )
     return by_sums.to(c.dtype), by_old, by_sums.sum(0).to(c.dtype)
 
 

@@ -43,7 +43,9 @@ def from_logs(upstream, loss, logs):
 
     The logarithms may be rounded, and the total says what that adds."""
     wide = logs.double()
-    first, second = (gradients(upstream, loss, 1e3 * torch.eye(9)[[i] * 6].double())[0] for i in (0, 1))
+    first, second = (
+        gradients(upstream, loss, 1e3 * torch.eye(9)[[i] * 6].double())[0] for i in (0, 1)
+    )
     rounding = (first - second)[:, :1] * (wide.exp() - wide.softmax(1))
     return (gradients(upstream, loss, wide)[0] + rounding).to(logs.dtype)
 
@@ -75,7 +77,11 @@ def scaled_gradients(row, dtype):
     for first, found in itertools.product((1, math.inf, math.nan), (0.0, 1.0)):
         grads = [drawn((7, 9), torch.float16), drawn((0,), dtype), drawn((3,), dtype)]
         grads[0][2, 2] = first
-        yield {"scaledGrads": grads, "foundInf": torch.tensor([found]), "invScale": torch.tensor(0.25)}
+        yield {
+            "scaledGrads": grads,
+            "foundInf": torch.tensor([found]),
+            "invScale": torch.tensor(0.25),
+        }
 
 
 def loss_scales(row, dtype):
@@ -89,11 +95,13 @@ def loss_scales(row, dtype):
 
 def slopes(row, dtype):
     for shape, count in [((), 1), ((7, 33), 1), ((4, 3), 3), ((2, 3, 5, 2), 3)]:
-        yield {name: drawn(shape, dtype) for name in ("self", "gradOutput")} | {"weight": drawn((count,), dtype)}
+        yield {name: drawn(shape, dtype) for name in ("self", "gradOutput")} | {
+            "weight": drawn((count,), dtype)
+        }
 
 
 def odds(row, dtype):
-    for eps in (-1.0, 0.125):
+    for eps in (-1.0, 0.125, 0.625):
         x = ((indices((7, 33), 70) - 3) / 64).to(dtype)
         yield {"self": x, "gradOutput": drawn(x.shape, dtype), "eps": eps}
 

@@ -19,10 +19,13 @@ DTYPES = {
     "fp64": torch.float64,
     **{name: getattr(torch, name) for name in ("bool", "uint8", "int8", "int16", "int32", "int64")},
 }
+COMPLEX = {"complex64": torch.complex64, "complex128": torch.complex128}
 SHAPES = [(), (0,), (3, 0, 2), (1,), (7, 33), (2, 3, 1, 5)]
 
 
 def drawn(shape, dtype):
+    if dtype.is_complex:
+        return torch.randn(shape, dtype=dtype)
     if dtype.is_floating_point:
         return (torch.randn(shape) * 2).to(dtype)
     return torch.randint(1 if dtype == torch.uint8 else -9, 10, shape).to(dtype)
@@ -132,6 +135,8 @@ def casts(row, dtype):
         if sample.get("dtype") == torch.uint8 and dtype.is_floating_point:
             sample["self"] = sample["self"].abs()
         yield sample
+    if row.name == "InplaceCopy" and (dtype.is_floating_point or dtype.is_complex):
+        yield {"selfRef": drawn((3, 5), dtype), "src": drawn((5,), torch.complex64)}
 
 
 def halves(row, dtype):

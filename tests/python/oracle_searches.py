@@ -18,7 +18,9 @@ def running_products(row, dtype):
 
 
 def middles(row, dtype):
-    for sample in with_self(dtype, "dim keepDim", [((), 0, False), ((4, 33), 1, True), ((6, 3), 0, False)]):
+    for sample in with_self(
+        dtype, "dim keepDim", [((), 0, False), ((4, 33), 1, True), ((6, 3), 0, False)]
+    ):
         yield sample
         if dtype.is_floating_point and sample["self"].dim():
             sample["self"][1:3, 1] = math.nan
@@ -40,7 +42,10 @@ def searches(row, dtype):
         ordered, sorter = x.sort()
         sought = torch.cat([x[..., :4], drawn((*rows, 5), dtype)], -1)
         sample = {"sortedSequence": x if has_sorter else ordered, "right": right, "outInt32": right}
-        yield sample | {"self": x[0].item() if is_scalar else sought, "sorter": sorter if has_sorter else None}
+        yield sample | {
+            "self": x[0].item() if is_scalar else sought,
+            "sorter": sorter if has_sorter else None,
+        }
 
 
 def members(row, dtype):
@@ -51,7 +56,11 @@ def members(row, dtype):
 
 
 def histograms(row, dtype):
-    return with_self(dtype, "bins min max", [((0,), 2, 0, 1), ((7, 9), 8, -2, 6), ((1,), 3, 0, 0), ((50,), 1, 0, 0)])
+    return with_self(
+        dtype,
+        "bins min max",
+        [((0,), 2, 0, 1), ((7, 9), 8, -2, 6), ((1,), 3, 0, 0), ((50,), 1, 0, 0)],
+    )
 
 
 def tallies(row, dtype):
@@ -70,7 +79,11 @@ def distinct(function, x, dim, *rooms):
 def repetitions(row, dtype):
     dims = {"UniqueDim": [0, -2], "UniqueConsecutive": [1000, 1]}.get(row.name, [1000])
     for dim in dims:
-        x = indices((2, 12, 2), 2).to(dtype) if dim != 1000 else drawn((5, 8), dtype).long().to(dtype)
+        x = (
+            indices((2, 12, 2), 2).to(dtype)
+            if dim != 1000
+            else drawn((5, 8), dtype).long().to(dtype)
+        )
         slices = x.numel() if dim == 1000 else x.shape[dim]
         rooms = {"values": torch.ones_like(x.flatten() if dim == 1000 else x)}
         rooms |= {name: indices((slices,), 9) for name in ("inverse", "counts")}
@@ -115,7 +128,15 @@ def renormed_rows(row, dtype):
 
 
 def bags(**call):
-    names = ("weight", "indices", "offsets", "scaleGradByFreq", "mode", "sparse", "perSampleWeights")
+    names = (
+        "weight",
+        "indices",
+        "offsets",
+        "scaleGradByFreq",
+        "mode",
+        "sparse",
+        "perSampleWeights",
+    )
     given = [call[name] for name in (*names, "includeLastOffset", "paddingIdx")]
     out, owners, _, winners = torch.ops.aten._embedding_bag(*given)
     sizes = torch.bincount(owners[call["indices"] != call["paddingIdx"]], minlength=len(out))
@@ -136,7 +157,11 @@ def bag_calls(row, dtype):
 
 def diagonals(row, dtype):
     for shape, wrap in [((3, 5), True), ((9, 3), True), ((9, 3), False), ((3, 3, 3), False)]:
-        yield {"selfRef": drawn(shape, dtype), "fillValue": True if dtype == torch.bool else 7, "wrap": wrap}
+        yield {
+            "selfRef": drawn(shape, dtype),
+            "fillValue": True if dtype == torch.bool else 7,
+            "wrap": wrap,
+        }
 
 
 def shuffled_channels(row, dtype):
@@ -155,7 +180,12 @@ def squares(row, dtype):
 
 def rectangles(row, dtype):
     for shape, mode in itertools.product([(1, 1), (2, 7, 4), (3, 8), (5, 5)], range(3)):
-        yield {"self": drawn(shape, dtype), "mode": mode, "fullMatrices": False, "computeUV": mode > 0}
+        yield {
+            "self": drawn(shape, dtype),
+            "mode": mode,
+            "fullMatrices": False,
+            "computeUV": mode > 0,
+        }
 
 
 def qr(x, mode):

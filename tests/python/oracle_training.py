@@ -228,7 +228,17 @@ def lists(row, dtype):
 
     shapes = [(), (0, 2), (7, 33), (5,)]
     sample = {name: [member(shape) for shape in shapes] for name in "xyz"}
+    sample["scalars"] = torch.tensor([0.5, 1, -1.25, 0.75])
     yield sample | {"scalar": 1.25 if dtype.is_floating_point else 2}
+
+
+def rounding_lists(row, dtype):
+    for mode in (1, 2, 3, 5, 7):
+        yield {"x": [drawn((7, 9), dtype), drawn((), dtype)], "mode": mode}
+
+
+def rounded(x, mode):
+    return {1: x.round, 2: x.floor, 3: x.ceil, 5: x.trunc, 7: x.frac}[mode]()
 
 
 def probabilities(row, dtype):

@@ -12,7 +12,7 @@ import torch.nn.functional as F
 import c_calls
 from foothill import _core
 from oracle_formulas import bytes_of
-from oracle_samples import DTYPES
+from oracle_samples import COMPLEX, DTYPES
 from rows import ROWS
 
 LAYOUTS = ("dense", "transposed", "gapped", "reversed")
@@ -169,7 +169,7 @@ def check_sample(row, sample, layouts, arrange=list):
 def check_row(row, arrange=list):
     sampler = NAMES[row.text.get("samples", "alike")]
     for dtype in row.dtypes:
-        samples = list(sampler(row, DTYPES[dtype]))
+        samples = list(sampler(row, (DTYPES | COMPLEX)[dtype]))
         assert samples
         for number, sample in enumerate(samples):
             mixed = itertools.islice(itertools.cycle(LAYOUTS), number, None)

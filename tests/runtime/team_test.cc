@@ -65,6 +65,7 @@ TEST(Team, TheEarliestFailureReachesTheCaller) {
 
 TEST(Team, ItsThreadsFallAsleepAndWakeAgain) {
   const WithSettings settings({.threads = 2});
+  if (CurrentSettings().threads == 1) GTEST_SKIP() << "ThreadSanitizer's build has one thread";
   for (int round = 0; round < 3; ++round) {
     MeetAnotherThread();
     while (BusyTeamThreads() != 0) std::this_thread::yield();

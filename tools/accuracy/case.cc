@@ -69,10 +69,10 @@ std::vector<Case> Sweep() {
                                            : std::vector<int64_t>{67, 250};
     for (const aclDataType dtype : direct::Dtypes(*op)) {
       // An integer cannot hold its own quotient, or its sine.
-      const bool gives_floats =
-          op->name.starts_with("aclnnInplaceDiv") || op->promotion == Promotion::kFloat ||
- std::ranges::equal(op->parameters.back().dtypes, kFloatDtypes);
-      if (op->is_in_place && gives_floats && !IsFloating(dtype)) continue;
+      const bool gives_floats = op->name.starts_with("aclnnInplaceDiv") ||
+                                op->promotion == Promotion::kFloat ||
+                                std::ranges::equal(op->parameters.back().dtypes, kFloatDtypes);
+      if (!IsNumber(dtype) || (op->is_in_place && gives_floats && !IsFloating(dtype))) continue;
       cases.push_back(UsualCase(*op, dtype, shape));
       cases.back().id = std::to_string(cases.size());
     }

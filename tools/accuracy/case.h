@@ -1,9 +1,11 @@
 // One call of an operator, described by its inputs' dtypes, shapes and ranges.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
+#include "base/dtype.h"
 #include "plan/operator.h"
 
 namespace foothill::accuracy {
@@ -47,5 +49,8 @@ std::vector<Case> Sweep();
 
 // Each scalar has its example value.
 Case UsualCase(const Operator& op, aclDataType dtype, const std::vector<int64_t>& shape);
+
+// Cases have no complex numbers.
+inline bool IsNumber(aclDataType dtype) { return std::ranges::count(kNumberDtypes, dtype) != 0; }
 
 }  // namespace foothill::accuracy

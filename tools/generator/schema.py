@@ -53,7 +53,10 @@ DTYPES = {
     "bf16": "ACL_BF16",
     "fp64": "ACL_DOUBLE",
     "bool": "ACL_BOOL",
-    **{name: f"ACL_{name.upper()}" for name in (*_INTEGERS, "uint64", "int4")},
+    **{
+        name: f"ACL_{name.upper()}"
+        for name in (*_INTEGERS, "uint64", "int4", "complex64", "complex128")
+    },
 }
 _DTYPE_SETS = {"floats": ("fp32", "fp16", "bf16"), "integers": _INTEGERS[:5]}
 _DTYPE_SETS["numbers"] = (*_DTYPE_SETS["floats"], "fp64", *_DTYPE_SETS["integers"], "bool")

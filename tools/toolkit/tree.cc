@@ -91,7 +91,9 @@ std::string Surrounded(const char* variable, const std::vector<std::string>& fir
 
 }  // namespace
 
-std::string ShellWord(const std::string& text) { return "'" + Replaced(text, "'", R"('\'')") + "'"; }
+std::string ShellWord(const std::string& text) {
+  return "'" + Replaced(text, "'", R"('\'')") + "'";
+}
 
 fs::path ToolkitOf(const fs::path& install) {
   if (!fs::exists(install / kListOfLinks)) return install;  // It is a build folder.
@@ -145,11 +147,15 @@ std::vector<Variable> EnvironmentOf(const fs::path& install) {
        {"LIBRARY_PATH",
         Surrounded("LIBRARY_PATH", {}, {customize, home / "opp/built-in/op_api/lib"})},
        {"PKG_CONFIG_PATH", Surrounded("PKG_CONFIG_PATH", {home / "lib64/pkgconfig"}, {})}});
-  // setuptools puts these flags before an extension's own, which name the torch-npu wheel's headers.
+  // setuptools puts these flags before an extension's own, which name the torch-npu wheel's
+  // headers.
   std::string shadows = "-I" + (home / "include/before_torch_npu").native();
-  if (shadows.find_first_of(" \t\n\"'\\$`&;|<>()*?#") != std::string::npos) shadows = ShellWord(shadows);
+  if (shadows.find_first_of(" \t\n\"'\\$`&;|<>()*?#") != std::string::npos)
+    shadows = ShellWord(shadows);
   const std::string flags = ValueOf("CPPFLAGS");
-  variables.push_back({"CPPFLAGS", flags.starts_with(shadows) ? flags : std::string(Trimmed(shadows + ' ' + flags))});
+  variables.push_back({"CPPFLAGS", flags.starts_with(shadows)
+                                       ? flags
+                                       : std::string(Trimmed(shadows + ' ' + flags))});
   // The user's own toolchain file stays.
   constexpr std::string_view kHook = "share/foothill/cmake/FoothillToolchain.cmake";
   const std::string toolchain = ValueOf("CMAKE_TOOLCHAIN_FILE");

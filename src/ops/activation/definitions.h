@@ -125,7 +125,8 @@ inline void Infer(const SoftshrinkArguments& args, Outputs& outputs) {
 
 inline void Build(const ReluArguments& args, Plan& plan) {
   if (IsFloating(args.self.dtype)) return BuildElementwise(args.all, kReluFunction, plan);
-  plan.Map({&kMaximumFunction, args.self.dtype}, {args.self, plan.Number(args.self.dtype, 0)}, args.out);
+  plan.Map({&kMaximumFunction, args.self.dtype}, {args.self, plan.Number(args.self.dtype, 0)},
+           args.out);
 }
 
 }  // namespace foothill

@@ -17,7 +17,8 @@ class FlashCall {
  public:
   explicit FlashCall(const Args& args) : args_(args) {
     RefuseUnbuilt({args.realShift, args.paddingMask});
-    if (!(args.keepProb >= 0 && args.keepProb <= 1)) FailInvalid("keepProb is {}; it must be from 0 to 1", args.keepProb);
+    if (!(args.keepProb >= 0 && args.keepProb <= 1))
+      FailInvalid("keepProb is {}; it must be from 0 to 1", args.keepProb);
     RequireWithin("sparseMode", args.sparseMode, 0, 4);
     RequireWithin("headNum", args.headNum, 1, INT32_MAX);
     query = ByHeads(args.query, args.headNum);
@@ -39,7 +40,8 @@ class FlashCall {
     if (args.attenMask != nullptr && args.sparseMode < 2)
       mask = PairsOf(*args.attenMask, ForEachQuery(key.dims[2]), false);
     if (args.keepProb == 1) return;
-    if (args.dropMask == nullptr) Fail(ACLNN_ERR_PARAM_NULLPTR, "dropMask is null, but keepProb is below 1");
+    if (args.dropMask == nullptr)
+      Fail(ACLNN_ERR_PARAM_NULLPTR, "dropMask is null, but keepProb is below 1");
     RequireBitFor(*args.dropMask, CheckedProduct(CountBefore(query, 3), key.dims[2]));
   }
 
@@ -90,9 +92,13 @@ template <class Args>
 class HeadGroup {
  public:
   HeadGroup(const Args& args, const FlashCall<Args>& call, Plan& plan)
-      : call_(call), plan_(plan), keep_(args.keepProb),
+      : call_(call),
+        plan_(plan),
+        keep_(args.keepProb),
         outside_(plan, OutsideBand(plan, call.step, call.query.dims[2], call.key.dims[2])),
-        kept_(keep_ == 1 ? kAbsent : UnpackedBits(plan, *args.dropMask, call.ForEachQuery(call.key.dims[2]))) {}
+        kept_(keep_ == 1
+                  ? kAbsent
+                  : UnpackedBits(plan, *args.dropMask, call.ForEachQuery(call.key.dims[2]))) {}
 
   bool Next() { return ++item_ < call_.key.dims[0] * call_.key.dims[1]; }
 
@@ -106,16 +112,19 @@ class HeadGroup {
 
   // Multiplies each row of `left` by each of the group's rows of `keys`.
   Term ByKey(const Tensor& left, const Tensor& keys) const {
-    const Tensor product = plan_.PrivateTemporary(ACL_FLOAT, Shape{left.dims[0], left.dims[1], keys.dims[2]});
+    const Tensor product =
+        plan_.PrivateTemporary(ACL_FLOAT, Shape{left.dims[0], left.dims[1], keys.dims[2]});
     AddGemm(plan_, left, Transposed(OfKeys(keys), 0, 1), kAbsent, product);
     return {plan_, product};
   }
 
   Term Weights(const Tensor& maxima, const Tensor& sums) const {
     const auto statistic = [&](const Tensor& whole) {
-      return outside_.Of(Narrowed(OfQueries(Reshaped(plan_, whole, call_.ForEachQuery(kCopiesOfStatistic))), 2, 0, 1));
+      return outside_.Of(Narrowed(
+          OfQueries(Reshaped(plan_, whole, call_.ForEachQuery(kCopiesOfStatistic))), 2, 0, 1));
     };
-    const Term hidden = call_.mask.Count() != 0 ? outside_ + outside_.Of(OfQueries(call_.mask)) : outside_;
+    const Term hidden =
+        call_.mask.Count() != 0 ? outside_ + outside_.Of(OfQueries(call_.mask)) : outside_;
     const Term scores = ByKey(OfQueries(call_.query), call_.key) * call_.step.scale;
     return hidden.Choose(hidden.Of(0), (scores - statistic(maxima)).Exp() / statistic(sums));
   }
@@ -156,8 +165,9 @@ inline void Build(const FlashAttentionScoreArguments& args, Plan& plan) {
   plan.Fill(args.softmaxSum, 1);
   if (args.keepProb == 1 || call.query.Count() == 0 || call.value.Count() == 0) return;
   for (HeadGroup group(args, call, plan); group.Next();)
-    AddGemm(plan, group.Dropped(group.Weights(args.softmaxMax, args.softmaxSum)).Value(), group.OfKeys(call.value),
-            kAbsent, group.OfQueries(call.ByHeads(args.attentionOut, args.headNum)));
+    AddGemm(plan, group.Dropped(group.Weights(args.softmaxMax, args.softmaxSum)).Value(),
+            group.OfKeys(call.value), kAbsent,
+            group.OfQueries(call.ByHeads(args.attentionOut, args.headNum)));
 }
 
 inline void Infer(const FlashAttentionScoreGradArguments& args, Outputs& outputs) {
@@ -185,11 +195,14 @@ inline void Build(const FlashAttentionScoreGradArguments& args, Plan& plan) {
     const Term along_out = (g * g.Of(group.OfQueries(call.ByHeads(args.attentionIn, args.headNum))))
                                .Reduce(DimensionsFrom(2, 3));
     const Tensor slopes =
-        (weights * (group.Dropped(group.ByKey(g.Value(), call.value)) - along_out) * args.scaleValue).Value();
+        (weights * (group.Dropped(group.ByKey(g.Value(), call.value)) - along_out) *
+         args.scaleValue)
+            .Value();
     const auto rows = [&](const Tensor& heads) {
       return Reshaped(plan, heads, Shape{heads.dims[0] * heads.dims[1], heads.dims[2]});
     };
-    AddGemm(plan, slopes, group.OfKeys(call.key), kAbsent, group.OfQueries(call.ByHeads(args.dq, args.headNum)));
+    AddGemm(plan, slopes, group.OfKeys(call.key), kAbsent,
+            group.OfQueries(call.ByHeads(args.dq, args.headNum)));
     AddGemm(plan, Transposed(rows(slopes), 0, 1), rows(group.OfQueries(call.query)), kAbsent,
             group.OfKeys(call.ByHeads(args.dk, key_heads)));
     AddGemm(plan, Transposed(rows(group.Dropped(weights).Value()), 0, 1), rows(g.Value()), kAbsent,

@@ -190,12 +190,22 @@ class AttentionCall {
 };
 
 template <class Args>
-concept InferenceRow = NameHas<Args>("FusedInferAttention") || NameHas<Args>("PromptFlash") || NameHas<Args>("IncreFlash");
+concept InferenceRow = NameHas<Args>("FusedInferAttention") || NameHas<Args>(
+    "PromptFlash") || NameHas<Args>("IncreFlash");
 
 template <InferenceRow Args>
 AttentionForm FormOf(const Args& args) {
-  AttentionForm form{args.query, args.all.List(1), args.all.List(2), args.pseShift, args.attenMask, args.attentionOut,
-                     args.actualSeqLengthsKv, args.numHeads, args.numKeyValueHeads, args.scaleValue, args.inputLayout};
+  AttentionForm form{args.query,
+                     args.all.List(1),
+                     args.all.List(2),
+                     args.pseShift,
+                     args.attenMask,
+                     args.attentionOut,
+                     args.actualSeqLengthsKv,
+                     args.numHeads,
+                     args.numKeyValueHeads,
+                     args.scaleValue,
+                     args.inputLayout};
   if constexpr (requires { args.sparseMode; }) {
     form.actualSeqLengths = args.actualSeqLengths;
     form.sparseMode = args.sparseMode;

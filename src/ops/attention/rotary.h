@@ -49,8 +49,13 @@ void Build(const Args& args, Plan& plan) {
 
 struct RotationInPlace {
   RotationInPlace(const ApplyRotaryPosEmbV2Arguments& args, const Argument& rotated)
-      : x(rotated), out(rotated), cos(args.cos), sin(args.sin),
-        mode(args.rotaryMode == "half" ? 0 : args.rotaryMode == "interleave" ? 1 : 2) {}
+      : x(rotated),
+        out(rotated),
+        cos(args.cos),
+        sin(args.sin),
+        mode(args.rotaryMode == "half"         ? 0
+             : args.rotaryMode == "interleave" ? 1
+                                               : 2) {}
 
   const Argument& x;
   const Argument& out;
@@ -60,11 +65,13 @@ struct RotationInPlace {
 };
 
 inline void Infer(const ApplyRotaryPosEmbV2Arguments& args, Outputs& /*outputs*/) {
-  for (const Argument* x : {&args.queryRef, &args.keyRef}) RequireRotatable(RotationInPlace(args, *x), *x);
+  for (const Argument* x : {&args.queryRef, &args.keyRef})
+    RequireRotatable(RotationInPlace(args, *x), *x);
 }
 
 inline void Build(const ApplyRotaryPosEmbV2Arguments& args, Plan& plan) {
-  for (const Argument* x : {&args.queryRef, &args.keyRef}) AddRotation(RotationInPlace(args, *x), plan);
+  for (const Argument* x : {&args.queryRef, &args.keyRef})
+    AddRotation(RotationInPlace(args, *x), plan);
 }
 
 inline void Infer(const RotaryPositionEmbeddingGradArguments& args, Outputs& outputs) {

@@ -5,20 +5,20 @@
 #include "ops/blend/rows.h"
 #include "ops/comparison/rows.h"
 #include "ops/foreach/rows.h"
+#include "ops/integer/rows.h"
 #include "ops/term.h"
 #include "ops/transcendental/rows.h"
 
 namespace foothill {
 
-inline void InferMembers(const Arguments& all, const Scalar& scalar, Outputs& outputs) {
+inline void InferMembers(const Arguments& all, Outputs& outputs) {
   const std::span<const Argument> x = all.List(0);
-  if (!IsFloating(x[0].dtype)) RequireWhole(scalar, "scalar");
   for (size_t position = 1; position < all.values.size(); ++position) {
     const bool is_out = position + 1 == all.values.size();
     const std::span<const Argument> list = all.List(position);
-    if (list.empty()) continue;
+    if (all.op->parameters[position].type != Type::kTensorList) continue;
     if (list.size() != x.size())
-      FailInvalid("{} has {} tensors; it must have {}, like x", list[0].parameter->name,
+      FailInvalid("{} has {} tensors; it must have {}, like x", all.op->parameters[position].name,
                   list.size(), x.size());
     for (size_t i = 0; i < x.size(); ++i) {
       if (is_out) {
@@ -40,7 +40,8 @@ concept OfLists =
 
 template <OfLists Args>
 void Infer(const Args& args, Outputs& outputs) {
-  InferMembers(args.all, args.scalar, outputs);
+  if (!IsFloating(args.x[0].dtype)) RequireWhole(args.scalar, "scalar");
+  InferMembers(args.all, outputs);
 }
 
 // The scalar, times `sign`, is the function's constant. It is also its last input, if it needs one
@@ -114,6 +115,44 @@ inline void Build(const ForeachAddcdivScalarV2Arguments& args, Plan& plan) {
         .Apply(kAddFunction, {&quotient}, args.scalar.Exactly())
         .Store(&args.out[i]);
   }
+}
+
+template <OneOf<ForeachAddcmulScalarListArguments, ForeachAddcdivScalarListArguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
+  RequireShape(args.scalars, Shape{std::ssize(args.x)}, "one for each member");
+  InferMembers(args.all, outputs);
+}
+
+template <OneOf<ForeachAddcmulScalarListArguments, ForeachAddcdivScalarListArguments> Args>
+void Build(const Args& args, Plan& plan) {
+  for (int64_t i = 0; i < std::ssize(args.x); ++i) {
+    const Term y(plan, args.y[i]);
+    const Term z(plan, args.z[i]);
+    y.Of(args.x[i])
+        .PlusProduct(NameHas<Args>("mul") ? y * z : y / z, y.Of(Selected(args.scalars, 0, i)))
+        .Store(&args.out[i]);
+  }
+}
+
+inline const MapFunction& RoundingOf(const Scalar& mode) {
+  for (const auto& [number, function] : {std::pair(1, &kRoundFunction),
+                                         {2, &kFloorFunction},
+                                         {3, &kCeilFunction},
+                                         {5, &kTruncFunction},
+                                         {7, &kFracFunction}}) {
+    if (mode.Exactly() == number) return *function;
+  }
+  FailInvalid("mode is {}; it must be 1, 2, 3, 5 or 7", mode.ToFloat());
+}
+
+inline void Infer(const ForeachRoundOffNumberV2Arguments& args, Outputs& outputs) {
+  RoundingOf(args.mode);
+  InferMembers(args.all, outputs);
+}
+
+inline void Build(const ForeachRoundOffNumberV2Arguments& args, Plan& plan) {
+  for (size_t i = 0; i < args.x.size(); ++i)
+    plan.Map({&RoundingOf(args.mode), args.x[i].dtype}, {args.x[i]}, args.out[i]);
 }
 
 }  // namespace foothill

@@ -147,7 +147,9 @@ inline void Infer(const ScatterNdUpdateArguments& args, Outputs& /*outputs*/) {
   RequireRank(args.indices, 1);
   const int64_t depth = args.indices.dims[args.indices.rank - 1];
   RequireWithin("the last length of indices", depth, 1, static_cast<int64_t>(args.varRef.rank));
-  RequireShape(args.updates, Shape(args.indices.shape().first(args.indices.rank - 1)).Append(args.varRef.shape().subspan(depth)),
+  RequireShape(args.updates,
+               Shape(args.indices.shape().first(args.indices.rank - 1))
+                   .Append(args.varRef.shape().subspan(depth)),
                "a slice for each row of indices");
 }
 
@@ -161,7 +163,8 @@ inline void Build(const ScatterNdUpdateArguments& args, Plan& plan) {
     plan.Map({&kNextPlaceFunction, ACL_INT64, {static_cast<Real>(args.varRef.dims[dim])}},
              {places, Selected(indices, 1, dim)}, places);
   const int64_t width = args.updates.Count() / indices.dims[0];
-  AddPutRows(plan, args.varRef, {args.varRef.Count() / width, width}, places, args.updates, IndexStep::Kind::kScatter);
+  AddPutRows(plan, args.varRef, {args.varRef.Count() / width, width}, places, args.updates,
+             IndexStep::Kind::kScatter);
 }
 
 }  // namespace foothill

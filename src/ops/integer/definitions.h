@@ -3,8 +3,8 @@
 
 #include "ops/arithmetic/rows.h"
 #include "ops/integer/rows.h"
-#include "ops/term.h"
 #include "ops/steps.h"
+#include "ops/term.h"
 
 namespace foothill {
 
@@ -52,7 +52,9 @@ void Build(const Args& args, Plan& plan) {
 inline void Build(const RoundDecimalsArguments& args, Plan& plan) {
   const Term x(plan, args.self);
   const Term unit = x.Of(std::pow(10.0L, std::abs(static_cast<Real>(args.decimals))));
-  (args.decimals < 0 ? (x / unit).Apply(kRoundFunction) * unit : (x * unit).Apply(kRoundFunction) / unit).Store(&args.out);
+  (args.decimals < 0 ? (x / unit).Apply(kRoundFunction) * unit
+                     : (x * unit).Apply(kRoundFunction) / unit)
+      .Store(&args.out);
 }
 
 }  // namespace foothill

@@ -22,7 +22,9 @@ struct Matrices {
   int64_t Least() const { return std::min(rows, columns); }
 
   void Expect(Outputs& outputs, const Argument& out, const Shape& each, aclDataType dtype) const {
-    outputs.Expect(out, {.like = Shape(leading).Append(each).AsView(), .dtype = dtype, .shape_reason = "as the matrices give"});
+    outputs.Expect(out, {.like = Shape(leading).Append(each).AsView(),
+                         .dtype = dtype,
+                         .shape_reason = "as the matrices give"});
   }
 
   Shape leading;
@@ -39,24 +41,27 @@ void Infer(const Args& args, Outputs& outputs) {
   if constexpr (requires { args.out; }) {
     outputs.Like(args.out, args.self);
   } else {
-    for (const Argument* out : {&args.sign, &args.log}) a.Expect(outputs, *out, {}, args.self.dtype);
+    for (const Argument* out : {&args.sign, &args.log})
+      a.Expect(outputs, *out, {}, args.self.dtype);
   }
 }
 
 inline void Build(const InverseArguments& args, Plan& plan) {
   const Matrices a(args.self);
-  AddRoutine(plan, a.count, {Read(args.self), Write(args.out)}, [size = a.rows](Given<double> x, Each<double> out) {
-    Matrix inverse(size, size);
-    if (Eliminate({size, size, x}, inverse).sign == 0) FailInvalid("a matrix is singular, and has no inverse");
-    inverse.Store(out);
-  });
+  AddRoutine(plan, a.count, {Read(args.self), Write(args.out)},
+             [size = a.rows](Given<double> x, Each<double> out) {
+               DenseMatrix inverse(size, size);
+               if (Eliminate({size, size, x}, inverse).sign == 0)
+                 FailInvalid("a matrix is singular, and has no inverse");
+               inverse.Store(out);
+             });
 }
 
 inline void Build(const SlogdetArguments& args, Plan& plan) {
   const Matrices a(args.self);
   AddRoutine(plan, a.count, {Read(args.self), Write(args.sign), Write(args.log)},
              [size = a.rows](Given<double> x, Each<double> sign, Each<double> log) {
-               Matrix nothing(size, 0);
+               DenseMatrix nothing(size, 0);
                const Determinant determinant = Eliminate({size, size, x}, nothing);
                sign[0] = determinant.sign;
                log[0] = determinant.log;
@@ -80,7 +85,7 @@ inline void Build(const LinalgQrArguments& args, Plan& plan) {
   if (width == 0 && args.r.Count() == 0) return;
   AddRoutine(plan, a.count, {Read(args.self), Write(width == 0 ? kAbsent : args.q), Write(args.r)},
              [a, width](Given<double> x, Each<double> q, Each<double> r) {
-               Matrix triangle(a.rows, a.columns, x);
+               DenseMatrix triangle(a.rows, a.columns, x);
                Triangulate(triangle, width).Store(q);
                triangle.Store(r);
              });
@@ -100,29 +105,33 @@ inline void Infer(const SvdArguments& args, Outputs& outputs) {
 
 inline void Build(const SvdArguments& args, Plan& plan) {
   const Matrices a(args.self);
-  const int64_t count = args.computeUV && args.fullMatrices ? std::max(a.rows, a.columns) : a.Least();
+  const int64_t count =
+      args.computeUV && args.fullMatrices ? std::max(a.rows, a.columns) : a.Least();
   if (count == 0) return;
   AddRoutine(plan, a.count,
-      {Read(args.self), Write(args.sigma), Write(args.computeUV ? args.u : kAbsent), Write(args.computeUV ? args.v : kAbsent)},
-      [a, count](Given<double> x, Each<double> sigma, Each<double> u, Each<double> v) {
-        const Matrix given(a.rows, a.columns, x);
-        SingularValues found(a.rows > a.columns ? given.Transposed() : given, count);
-        if (a.rows > a.columns) std::swap(found.left, found.right);
-        for (int64_t i = 0; i < a.Least(); ++i) {
-          const std::span<double> column = found.right.Row(i);
-          if (std::ranges::max(column) >= -std::ranges::min(column)) continue;
-          for (Matrix* each : {&found.left, &found.right}) Matrix::AddTo(each->Row(i), -2, each->Row(i));
-        }
-        std::ranges::copy(found.values, sigma.begin());
-        found.left.Transposed().Store(u);
-        found.right.Transposed().Store(v);
-      });
+             {Read(args.self), Write(args.sigma), Write(args.computeUV ? args.u : kAbsent),
+              Write(args.computeUV ? args.v : kAbsent)},
+             [a, count](Given<double> x, Each<double> sigma, Each<double> u, Each<double> v) {
+               const DenseMatrix given(a.rows, a.columns, x);
+               SingularValues found(a.rows > a.columns ? given.Transposed() : given, count);
+               if (a.rows > a.columns) std::swap(found.left, found.right);
+               for (int64_t i = 0; i < a.Least(); ++i) {
+                 const std::span<double> column = found.right.Row(i);
+                 if (std::ranges::max(column) >= -std::ranges::min(column)) continue;
+                 for (DenseMatrix* each : {&found.left, &found.right})
+                   DenseMatrix::AddTo(each->Row(i), -2, each->Row(i));
+               }
+               std::ranges::copy(found.values, sigma.begin());
+               found.left.Transposed().Store(u);
+               found.right.Transposed().Store(v);
+             });
 }
 
 inline void Infer(const LinalgCrossArguments& args, Outputs& outputs) {
   const TensorView both = BroadcastInputsOf(args.all);
   RequireWithin("the length of dim", both.dims[DimensionOf(both, args.dim)], 3, 3);
-  outputs.Expect(args.out, {.like = both, .dtype = args.self.dtype, .shape_reason = "the inputs' shape"});
+  outputs.Expect(args.out,
+                 {.like = both, .dtype = args.self.dtype, .shape_reason = "the inputs' shape"});
 }
 
 inline void Build(const LinalgCrossArguments& args, Plan& plan) {
@@ -130,10 +139,13 @@ inline void Build(const LinalgCrossArguments& args, Plan& plan) {
   const auto part = [&](const Tensor& vectors, int64_t i) {
     return Selected(Expanded(vectors, args.out.shape()), dim, i % 3);
   };
-  const Tensor product = plan.PrivateTemporary(SumDtypeFor(args.out.dtype), part(args.out, 0).shape());
+  const Tensor product =
+      plan.PrivateTemporary(SumDtypeFor(args.out.dtype), part(args.out, 0).shape());
   for (int64_t i = 0; i < 3; ++i) {
-    plan.Map({&kMulFunction, product.dtype}, {part(args.self, i + 1), part(args.other, i + 2)}, product);
-    plan.Map({&kAddcmulFunction, product.dtype, {-1}}, {product, part(args.self, i + 2), part(args.other, i + 1)}, part(args.out, i));
+    plan.Map({&kMulFunction, product.dtype}, {part(args.self, i + 1), part(args.other, i + 2)},
+             product);
+    plan.Map({&kAddcmulFunction, product.dtype, {-1}},
+             {product, part(args.self, i + 2), part(args.other, i + 1)}, part(args.out, i));
   }
 }
 
@@ -159,20 +171,28 @@ inline void Infer(const CdistArguments& args, Outputs& outputs) {
   RequireNotNegative("p", args.p);
   const Matrices left(args.x1);
   const Matrices right(args.x2);
-  const std::optional<TensorView> leading = Broadcast(left.leading.AsView(), right.leading.AsView());
+  const std::optional<TensorView> leading =
+      Broadcast(left.leading.AsView(), right.leading.AsView());
   if (!leading || left.columns != right.columns)
-    FailInvalid("x1 has shape {} and x2 has shape {}, whose rows cannot be compared", ShapeText(args.x1.shape()), ShapeText(args.x2.shape()));
-  outputs.Expect(args.out, {.like = Shape(leading->shape()).Append(left.rows).Append(right.rows).AsView(),
-                            .dtype = args.x1.dtype, .shape_reason = "one for each pair of rows"});
+    FailInvalid("x1 has shape {} and x2 has shape {}, whose rows cannot be compared",
+                ShapeText(args.x1.shape()), ShapeText(args.x2.shape()));
+  outputs.Expect(args.out,
+                 {.like = Shape(leading->shape()).Append(left.rows).Append(right.rows).AsView(),
+                  .dtype = args.x1.dtype,
+                  .shape_reason = "one for each pair of rows"});
 }
 
 inline void Build(const CdistArguments& args, Plan& plan) {
   const Matrices pairs(args.out);
-  const auto batched = [&](const Tensor& x) { return Expanded(x, Shape(pairs.leading).Append(x.shape().last(2))); };
+  const auto batched = [&](const Tensor& x) {
+    return Expanded(x, Shape(pairs.leading).Append(x.shape().last(2)));
+  };
   AddRoutine(plan, pairs.count, {Read(batched(args.x1)), Read(batched(args.x2)), Write(args.out)},
-             [across = pairs.columns, width = Matrices(args.x1).columns, p = args.p](Given<double> a, Given<double> b, Each<double> out) {
+             [across = pairs.columns, width = Matrices(args.x1).columns, p = args.p](
+                 Given<double> a, Given<double> b, Each<double> out) {
                for (int64_t i = 0; i < std::ssize(out); ++i)
-                 out[i] = Distance(a.subspan(i / across * width, width), b.subspan(i % across * width, width), p);
+                 out[i] = Distance(a.subspan(i / across * width, width),
+                                   b.subspan(i % across * width, width), p);
              });
 }
 
@@ -180,16 +200,19 @@ inline void Infer(const PdistArguments& args, Outputs& outputs) {
   RequireNotNegative("p", args.p);
   RequireRank(args.x1, 2, 2);
   const int64_t rows = args.x1.dims[0];
-  outputs.Shaped(&args.out, Shape{CheckedProduct(rows, std::max<int64_t>(rows - 1, 0)) / 2}, args.x1.dtype);
+  outputs.Shaped(&args.out, Shape{CheckedProduct(rows, std::max<int64_t>(rows - 1, 0)) / 2},
+                 args.x1.dtype);
 }
 
 inline void Build(const PdistArguments& args, Plan& plan) {
-  AddRoutine(plan, 1, {Read(args.x1), Write(args.out)}, [a = Matrices(args.x1), p = args.p](Given<double> x, Each<double> out) {
-    for (int64_t i = 0, done = 0; i < a.rows; ++i) {
-      for (int64_t j = i + 1; j < a.rows; ++j)
-        out[done++] = Distance(x.subspan(i * a.columns, a.columns), x.subspan(j * a.columns, a.columns), p);
-    }
-  });
+  AddRoutine(plan, 1, {Read(args.x1), Write(args.out)},
+             [a = Matrices(args.x1), p = args.p](Given<double> x, Each<double> out) {
+               for (int64_t i = 0, done = 0; i < a.rows; ++i) {
+                 for (int64_t j = i + 1; j < a.rows; ++j)
+                   out[done++] = Distance(x.subspan(i * a.columns, a.columns),
+                                          x.subspan(j * a.columns, a.columns), p);
+               }
+             });
 }
 
 }  // namespace foothill

@@ -10,13 +10,14 @@
 
 namespace foothill {
 
-class Matrix {
+class DenseMatrix {
  public:
   // It has ones on its diagonal.
-  Matrix(int64_t rows, int64_t columns) : rows_(rows), columns_(columns), elements_(rows * columns) {
+  DenseMatrix(int64_t rows, int64_t columns)
+      : rows_(rows), columns_(columns), elements_(rows * columns) {
     for (int64_t i = 0; i < std::min(rows, columns); ++i) Row(i)[i] = 1;
   }
-  Matrix(int64_t rows, int64_t columns, std::span<const double> elements)
+  DenseMatrix(int64_t rows, int64_t columns, std::span<const double> elements)
       : rows_(rows), columns_(columns), elements_(elements.begin(), elements.end()) {}
 
   int64_t rows() const { return rows_; }
@@ -35,9 +36,10 @@ class Matrix {
     for (int64_t i = first; i < rows_; ++i) AddTo(Row(i), -normal[i - first], along);
   }
 
-  Matrix Transposed() const {
-    Matrix result(columns_, rows_);
-    for (int64_t i = 0; i < std::ssize(elements_); ++i) result.Row(i % columns_)[i / columns_] = elements_[i];
+  DenseMatrix Transposed() const {
+    DenseMatrix result(columns_, rows_);
+    for (int64_t i = 0; i < std::ssize(elements_); ++i)
+      result.Row(i % columns_)[i / columns_] = elements_[i];
     return result;
   }
 
@@ -61,49 +63,51 @@ struct Determinant {
 };
 
 // Gauss-Jordan elimination with pivoting, which turns b into a^-1 b unless a is singular.
-inline Determinant Eliminate(Matrix a, Matrix& b) {
+inline Determinant Eliminate(DenseMatrix a, DenseMatrix& b) {
   Determinant determinant;
   for (int64_t k = 0; k < a.rows(); ++k) {
     int64_t best = k;
-    for (int64_t i = k; i < a.rows(); ++i) best = std::abs(a.Row(i)[k]) > std::abs(a.Row(best)[k]) ? i : best;
+    for (int64_t i = k; i < a.rows(); ++i)
+      best = std::abs(a.Row(i)[k]) > std::abs(a.Row(best)[k]) ? i : best;
     const double pivot = a.Row(best)[k];
     if (pivot == 0) return {0, -INFINITY};
     determinant.sign *= (pivot < 0) != (best != k) ? -1 : 1;
     determinant.log += std::log(std::abs(pivot));
-    for (Matrix* each : {&a, &b}) {
+    for (DenseMatrix* each : {&a, &b}) {
       if (best != k) std::ranges::swap_ranges(each->Row(k), each->Row(best));
       for (double& element : each->Row(k)) element /= pivot;
     }
     for (int64_t i = 0; i < a.rows(); ++i) {
       const double factor = -a.Row(i)[k];
       if (i == k) continue;
-      for (Matrix* each : {&a, &b}) Matrix::AddTo(each->Row(i), factor, each->Row(k));
+      for (DenseMatrix* each : {&a, &b}) DenseMatrix::AddTo(each->Row(i), factor, each->Row(k));
     }
   }
   return determinant;
 }
 
 // Householder's method turns a into r, and returns that many columns of q.
-inline Matrix Triangulate(Matrix& a, int64_t columns) {
+inline DenseMatrix Triangulate(DenseMatrix& a, int64_t columns) {
   std::vector<std::vector<double>> normals;
   for (int64_t k = 0; k < std::min(a.rows(), a.columns()); ++k) {
     std::vector<double>& normal = normals.emplace_back();
     for (int64_t i = k; i < a.rows(); ++i) normal.push_back(a.Row(i)[k]);
     const double length = std::copysign(std::sqrt(DotOf(normal, normal)), normal[0]);
-    const bool is_done = std::all_of(normal.begin() + 1, normal.end(), [](double each) { return each == 0; });
+    const bool is_done =
+        std::all_of(normal.begin() + 1, normal.end(), [](double each) { return each == 0; });
     normal[0] += length;
     const double factor = is_done ? 0 : 1 / std::sqrt(length * normal[0]);
     for (double& element : normal) element *= factor;
     a.Reflect(k, normal);
     for (int64_t i = k + 1; i < a.rows(); ++i) a.Row(i)[k] = 0;
   }
-  Matrix q(a.rows(), columns);
+  DenseMatrix q(a.rows(), columns);
   for (int64_t k = std::ssize(normals); k-- > 0;) q.Reflect(k, normals[k]);
   return q;
 }
 
 // Jacobi's method turns pairs of rows until all are orthogonal, and turns those of `turns` alike.
-inline void Orthogonalise(Matrix& a, Matrix& turns) {
+inline void Orthogonalise(DenseMatrix& a, DenseMatrix& turns) {
   constexpr int kMostSweeps = 60;
   bool has_turned = true;
   for (int sweep = 0; sweep < kMostSweeps && has_turned; ++sweep) {
@@ -116,9 +120,10 @@ inline void Orthogonalise(Matrix& a, Matrix& turns) {
         if (!(std::abs(both) > 1e-15 * std::sqrt(first) * std::sqrt(second))) continue;
         has_turned = true;
         const double ratio = (second - first) / (2 * both);
-        const double tangent = std::copysign(1.0, ratio) / (std::abs(ratio) + std::hypot(1.0, ratio));
+        const double tangent =
+            std::copysign(1.0, ratio) / (std::abs(ratio) + std::hypot(1.0, ratio));
         const double cosine = 1 / std::hypot(1.0, tangent);
-        for (Matrix* each : {&a, &turns}) {
+        for (DenseMatrix* each : {&a, &turns}) {
           const std::span<double> x = each->Row(i);
           const std::span<double> y = each->Row(j);
           for (size_t k = 0; k < x.size(); ++k) {
@@ -135,8 +140,8 @@ inline void Orthogonalise(Matrix& a, Matrix& turns) {
 // The rows of `left` and `right` are the singular vectors.
 struct SingularValues {
   // `a` is no taller than wide, and `right` gets that many rows.
-  SingularValues(Matrix a, int64_t right_rows) : left(a.rows(), a.rows()), right(0, 0) {
-    Matrix turns = left;
+  SingularValues(DenseMatrix a, int64_t right_rows) : left(a.rows(), a.rows()), right(0, 0) {
+    DenseMatrix turns = left;
     Orthogonalise(a, turns);
     std::vector<std::pair<double, int64_t>> order;
     for (int64_t i = 0; i < a.rows(); ++i) {
@@ -144,7 +149,7 @@ struct SingularValues {
       order.emplace_back(std::isnan(square) ? -INFINITY : -square, i);
     }
     std::ranges::sort(order);
-    Matrix sorted = a;
+    DenseMatrix sorted = a;
     for (int64_t i = 0; i < a.rows(); ++i) {
       std::ranges::copy(a.Row(order[i].second), sorted.Row(i).begin());
       std::ranges::copy(turns.Row(order[i].second), left.Row(i).begin());
@@ -154,13 +159,13 @@ struct SingularValues {
     sorted = sorted.Transposed();
     right = Triangulate(sorted, right_rows).Transposed();
     for (int64_t i = 0; i < a.rows(); ++i) {
-      if (sorted.Row(i)[i] < 0) Matrix::AddTo(left.Row(i), -2, left.Row(i));
+      if (sorted.Row(i)[i] < 0) DenseMatrix::AddTo(left.Row(i), -2, left.Row(i));
     }
   }
 
   std::vector<double> values;
-  Matrix left;
-  Matrix right;
+  DenseMatrix left;
+  DenseMatrix right;
 };
 
 }  // namespace foothill

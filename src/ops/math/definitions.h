@@ -10,12 +10,16 @@ namespace foothill {
 template <OneOf<ExpArguments, LogArguments, SqrtArguments, RsqrtArguments> Args>
 void Infer(const Args& args, Outputs& outputs) {
   if (IsFloating(args.self.dtype)) return outputs.Like(args.out, args.self);
-  outputs.Expect(args.out, {.like = args.self, .dtype = ACL_FLOAT, .shape_reason = "like self", .may_be_converted = true});
+  outputs.Expect(args.out, {.like = args.self,
+                            .dtype = ACL_FLOAT,
+                            .shape_reason = "like self",
+                            .may_be_converted = true});
 }
 
 template <OneOf<ExpArguments, LogArguments, SqrtArguments, RsqrtArguments> Args>
 void Build(const Args& args, Plan& plan) {
-  plan.Map({args.all.op->function, IsFloating(args.self.dtype) ? args.self.dtype : ACL_FLOAT}, {args.self}, args.out);
+  plan.Map({args.all.op->function, IsFloating(args.self.dtype) ? args.self.dtype : ACL_FLOAT},
+           {args.self}, args.out);
 }
 
 inline void Build(const NegArguments& args, Plan& plan) {

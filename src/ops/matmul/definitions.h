@@ -186,22 +186,28 @@ void Build(const Args& args, Plan& plan) {
 }
 
 inline void Build(const AddmvArguments& args, Plan& plan) {
-  AddScaledGemm(args, plan, Inserted(args.self, args.self.rank), args.mat, Inserted(args.vec, 1), Inserted(args.out, 1));
+  AddScaledGemm(args, plan, Inserted(args.self, args.self.rank), args.mat, Inserted(args.vec, 1),
+                Inserted(args.out, 1));
 }
 
 inline void Infer(const AddbmmArguments& args, Outputs& outputs) {
   RequireRank(args.batch1, 3, 3);
   RequireRank(args.batch2, 3, 3);
   RequireCubeMathType(args.cubeMathType);
-  RequireShape(args.batch2, Shape{args.batch1.dims[0], args.batch1.dims[2], args.batch2.dims[2]}, "to suit batch1");
+  RequireShape(args.batch2, Shape{args.batch1.dims[0], args.batch1.dims[2], args.batch2.dims[2]},
+               "to suit batch1");
   const Shape shape{args.batch1.dims[1], args.batch2.dims[2]};
   RequireBroadcastsTo(args.self, shape);
-  outputs.Expect(args.out, {.like = shape.AsView(), .dtype = args.batch1.dtype, .shape_reason = "the product's shape", .may_be_converted = true});
+  outputs.Expect(args.out, {.like = shape.AsView(),
+                            .dtype = args.batch1.dtype,
+                            .shape_reason = "the product's shape",
+                            .may_be_converted = true});
 }
 
 inline void Build(const AddbmmArguments& args, Plan& plan) {
   const int64_t depth = CheckedProduct(args.batch1.dims[0], args.batch1.dims[2]);
-  AddScaledGemm(args, plan, args.self, Reshaped(plan, Transposed(args.batch1, 0, 1), Shape{args.out.dims[0], depth}),
+  AddScaledGemm(args, plan, args.self,
+                Reshaped(plan, Transposed(args.batch1, 0, 1), Shape{args.out.dims[0], depth}),
                 Reshaped(plan, args.batch2, Shape{depth, args.out.dims[1]}), args.out);
 }
 

@@ -33,13 +33,17 @@ inline void Infer(const BatchNormArguments& args, Outputs& outputs) {
 
 template <class Args>
 void StoreNormalised(const Args& args, Plan& plan, const Term& centred, const Term& rstd) {
-  const Term factor = args.weight != nullptr ? rstd * ByChannel(plan, *args.weight, args.input) : rstd;
-  (args.bias != nullptr ? ByChannel(plan, *args.bias, args.input).PlusProduct(centred, factor) : centred * factor).Store(&args.out);
+  const Term factor =
+      args.weight != nullptr ? rstd * ByChannel(plan, *args.weight, args.input) : rstd;
+  (args.bias != nullptr ? ByChannel(plan, *args.bias, args.input).PlusProduct(centred, factor)
+                        : centred * factor)
+      .Store(&args.out);
 }
 
 inline void MoveRunning(Plan& plan, const Tensor* running, const Term& towards, Real momentum) {
   if (running != nullptr)
-    (ByChannel(plan, *running, towards.Value()) * (1 - momentum) + towards * momentum).Store(running);
+    (ByChannel(plan, *running, towards.Value()) * (1 - momentum) + towards * momentum)
+        .Store(running);
 }
 
 inline void Build(const BatchNormArguments& args, Plan& plan) {
@@ -99,19 +103,24 @@ inline void Build(const BatchNormBackwardArguments& args, Plan& plan) {
 template <OneOf<BatchNormStatsArguments, BatchNormReduceArguments> Args>
 void Infer(const Args& args, Outputs& outputs) {
   RequireRank(args.input, 2);
-  for (const size_t i : {1, 2}) outputs.Shaped(&args.all.tensors[i], Shape{args.input.dims[1]}, ACL_FLOAT);
+  for (const size_t i : {1, 2})
+    outputs.Shaped(&args.all.tensors[i], Shape{args.input.dims[1]}, ACL_FLOAT);
 }
 
 inline void Build(const BatchNormStatsArguments& args, Plan& plan) {
   const Term x(plan, args.input);
   const Term mean = x.Mean(kAllButChannels);
-  ((x - mean).Mean(kAllButChannels, ReduceStep::Kind::kSumOfSquares) + args.eps).Power(-0.5).Store(&args.invstd);
+  ((x - mean).Mean(kAllButChannels, ReduceStep::Kind::kSumOfSquares) + args.eps)
+      .Power(-0.5)
+      .Store(&args.invstd);
   mean.Store(&args.mean);
 }
 
 inline void Build(const BatchNormReduceArguments& args, Plan& plan) {
   Term(plan, args.input).Reduce(kAllButChannels).Store(&args.sum);
-  Term(plan, args.input).Reduce(kAllButChannels, ReduceStep::Kind::kSumOfSquares).Store(&args.squareSum);
+  Term(plan, args.input)
+      .Reduce(kAllButChannels, ReduceStep::Kind::kSumOfSquares)
+      .Store(&args.squareSum);
 }
 
 inline void Infer(const BatchNormElemtArguments& args, Outputs& outputs) {
@@ -132,20 +141,23 @@ void Infer(const Args& args, Outputs& outputs) {
   RequireShapeOf(args.all.Tensor(first + 1), by_rank);
   RequireCount(&args.counts, by_rank.dims[0], "one for each rank");
   RequireChannels(by_rank, {args.all.OptionalTensor(3), args.all.OptionalTensor(4)});
-  for (const Argument* out : {&args.mean, &args.invstd}) outputs.Shaped(out, Shape{by_rank.dims[1]}, ACL_FLOAT);
+  for (const Argument* out : {&args.mean, &args.invstd})
+    outputs.Shaped(out, Shape{by_rank.dims[1]}, ACL_FLOAT);
 }
 
 // A variance is a difference of squares here, so the work is done in fp64.
 template <OneOf<BatchNormGatherStatsWithCountsArguments, SyncBatchNormGatherStatsArguments> Args>
 void Build(const Args& args, Plan& plan) {
-  const Term counts(plan, Copied(plan, Reshaped(plan, args.counts, Shape{args.counts.Count(), 1}), ACL_DOUBLE));
+  const Term counts(
+      plan, Copied(plan, Reshaped(plan, args.counts, Shape{args.counts.Count(), 1}), ACL_DOUBLE));
   const Term total = counts.Reduce(1);
   Term sums = counts;
   Term squares = counts;
   if constexpr (requires { args.means; }) {
     const Term means = counts.Of(args.means);
     sums = counts.Choose(counts * means, counts);
-    squares = counts.Choose(counts * (counts.Of(args.invstds).Power(-2) + -args.eps).PlusProduct(means, means), counts);
+    squares = counts.Choose(
+        counts * (counts.Of(args.invstds).Power(-2) + -args.eps).PlusProduct(means, means), counts);
   } else {
     sums = counts.Of(args.sums);
     squares = counts.Of(args.squareSums);
@@ -168,14 +180,16 @@ inline void Infer(const BatchNormReduceBackwardArguments& args, Outputs& outputs
 inline void Build(const BatchNormReduceBackwardArguments& args, Plan& plan) {
   const Term g(plan, args.gradOut);
   const Term sum = g.Reduce(kAllButChannels);
-  const Term products = (g * (g.Of(args.input) - ByChannel(plan, args.givenMean, args.input))).Reduce(kAllButChannels);
+  const Term products = (g * (g.Of(args.input) - ByChannel(plan, args.givenMean, args.input)))
+                            .Reduce(kAllButChannels);
   for (const Argument* out : {args.sumDy, args.gradBias}) sum.Store(out);
   products.Store(args.sumDyXmu);
   (products * ByChannel(plan, args.givenInvstd, args.input)).Store(args.gradWeight);
 }
 
 inline void Infer(const BatchNormElemtBackwardArguments& args, Outputs& outputs) {
-  RequireChannels(args.input, {&args.givenMean, &args.givenInvstd, args.weight, &args.givenSumDy, &args.givenSumDyXmu});
+  RequireChannels(args.input, {&args.givenMean, &args.givenInvstd, args.weight, &args.givenSumDy,
+                               &args.givenSumDyXmu});
   RequireShapeOf(args.gradOut, args.input);
   outputs.Like(args.out, args.input);
 }
@@ -186,8 +200,10 @@ inline void Build(const BatchNormElemtBackwardArguments& args, Plan& plan) {
   const Term total = g.Of(Reshaped(plan, args.counts, Shape{args.counts.Count()})).Reduce(1);
   const Term rstd = by_channel(args.givenInvstd);
   ((g - by_channel(args.givenSumDy) / total)
-       .PlusProduct(g.Of(args.input) - by_channel(args.givenMean), rstd * rstd * by_channel(args.givenSumDyXmu) / total, -1) *
-   (args.weight != nullptr ? rstd * by_channel(*args.weight) : rstd)).Store(&args.out);
+       .PlusProduct(g.Of(args.input) - by_channel(args.givenMean),
+                    rstd * rstd * by_channel(args.givenSumDyXmu) / total, -1) *
+   (args.weight != nullptr ? rstd * by_channel(*args.weight) : rstd))
+      .Store(&args.out);
 }
 
 }  // namespace foothill

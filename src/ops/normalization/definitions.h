@@ -8,6 +8,7 @@
 #include "ops/math/rows.h"
 #include "ops/normalization/rows.h"
 #include "ops/term.h"
+#include "ops/transcendental/rows.h"
 
 namespace foothill {
 
@@ -23,6 +24,15 @@ void Infer(const Args& args, Outputs& outputs) {
 template <OneOf<SoftmaxArguments, LogSoftmaxArguments> Args>
 void Build(const Args& args, Plan& plan) {
   using Kind = NormalizeStep::Kind;
+  if (args.self.dtype == ACL_DOUBLE) {
+    const DimensionSet dim = DimensionSet().set(DimensionOf(args.self, args.dim));
+    const Term x(plan, args.self);
+    const Term shifted = x - x.Reduce(dim, ReduceStep::Kind::kMax);
+    const Term sums = shifted.Exp().Reduce(dim);
+    return (std::is_same_v<Args, SoftmaxArguments> ? shifted.Exp() / sums
+                                                   : shifted - (sums + -1).Apply(kLog1pFunction))
+        .Store(&args.out);
+  }
   AddSoftmax(plan, std::is_same_v<Args, SoftmaxArguments> ? Kind::kSoftmax : Kind::kLogSoftmax,
              args.self, DimensionOf(args.self, args.dim), args.out);
 }
@@ -147,8 +157,12 @@ inline void Infer(const AddLayerNormArguments& args, Outputs& outputs) {
   RequireShapeOf(args.beta, args.gamma);
   if (args.bias != nullptr) RequireBroadcastsTo(*args.bias, args.x1.shape());
   for (const Argument* out : {&args.y, &args.x})
-    outputs.Expect(*out, {.like = args.x1, .dtype = args.x1.dtype, .shape_reason = "like x1", .may_be_converted = true});
-  for (const Argument* out : {&args.mean, &args.rstd}) ExpectStatistic(out, args.x1, args.gamma.rank, outputs);
+    outputs.Expect(*out, {.like = args.x1,
+                          .dtype = args.x1.dtype,
+                          .shape_reason = "like x1",
+                          .may_be_converted = true});
+  for (const Argument* out : {&args.mean, &args.rstd})
+    ExpectStatistic(out, args.x1, args.gamma.rank, outputs);
 }
 
 inline void Build(const AddLayerNormArguments& args, Plan& plan) {
@@ -182,12 +196,12 @@ void RequireGroups(const Args& args, const Argument& self) {
   RequireRank(self, 2);
   RequireWithin("group", args.group, 1, kMaxViewSize);
   if constexpr (requires { args.hxw; }) {
-  RequireWithin("hxw", args.hxw, 0, kMaxViewSize);
-  if (args.n != self.dims[0] || args.c != self.dims[1] ||
-      CheckedProduct(CheckedProduct(args.n, args.c), args.hxw) != self.Count()) {
-    FailInvalid("n, c and hxw are {}, {} and {}, but {} has shape {}", args.n, args.c, args.hxw,
-                self.Name(), ShapeText(self.shape()));
-  }
+    RequireWithin("hxw", args.hxw, 0, kMaxViewSize);
+    if (args.n != self.dims[0] || args.c != self.dims[1] ||
+        CheckedProduct(CheckedProduct(args.n, args.c), args.hxw) != self.Count()) {
+      FailInvalid("n, c and hxw are {}, {} and {}, but {} has shape {}", args.n, args.c, args.hxw,
+                  self.Name(), ShapeText(self.shape()));
+    }
   }
   if (self.dims[1] % args.group != 0)
     FailInvalid("c is {}; it must be a multiple of group, which is {}", self.dims[1], args.group);
@@ -207,7 +221,8 @@ void Infer(const Args& args, Outputs& outputs) {
 template <class Args>
 void AddGroupNorm(const Args& args, Plan& plan, const Tensor& result) {
   const int64_t channels = args.self.dims[1] / args.group;
-  const Shape grouped{args.self.dims[0], args.group, channels, Shape(args.self.shape().subspan(2)).AsView().Count()};
+  const Shape grouped{args.self.dims[0], args.group, channels,
+                      Shape(args.self.shape().subspan(2)).AsView().Count()};
   const auto by_group = [&](const Tensor* affine) {
     return affine == nullptr ? kAbsent : Reshaped(plan, *affine, Shape{args.group, channels, 1});
   };
@@ -221,7 +236,9 @@ void AddGroupNorm(const Args& args, Plan& plan, const Tensor& result) {
   });
 }
 
-inline void Build(const GroupNormArguments& args, Plan& plan) { AddGroupNorm(args, plan, args.out); }
+inline void Build(const GroupNormArguments& args, Plan& plan) {
+  AddGroupNorm(args, plan, args.out);
+}
 
 inline void Build(const GroupNormSiluArguments& args, Plan& plan) {
   const Tensor normalised = plan.PrivateTemporary(ACL_FLOAT, args.self.shape());

@@ -143,9 +143,12 @@ inline void Infer(const AddLayerNormGradArguments& args, Outputs& outputs) {
     if (each != nullptr) RequireShapeOf(*each, args.x1);
   }
   for (const Argument* statistic : {&args.mean, &args.rstd})
-    RequireCount(statistic, Shape(args.x1.shape().first(args.x1.rank - args.gamma.rank)).AsView().Count(), "one for each line");
+    RequireCount(statistic,
+                 Shape(args.x1.shape().first(args.x1.rank - args.gamma.rank)).AsView().Count(),
+                 "one for each line");
   outputs.Like(args.dx, args.x1);
-  for (const Argument* out : {&args.dgamma, &args.dbeta}) outputs.Shaped(out, args.gamma.shape(), ACL_FLOAT);
+  for (const Argument* out : {&args.dgamma, &args.dbeta})
+    outputs.Shaped(out, args.gamma.shape(), ACL_FLOAT);
 }
 
 inline void Build(const AddLayerNormGradArguments& args, Plan& plan) {
@@ -153,7 +156,8 @@ inline void Build(const AddLayerNormGradArguments& args, Plan& plan) {
   const Term mean(plan, Reshaped(plan, args.mean, Collapsed(args.x1, over)));
   const Term rstd(plan, Reshaped(plan, args.rstd, Collapsed(args.x1, over)));
   const Term dx(plan, plan.PrivateTemporary(ACL_FLOAT, args.x1.shape()));
-  NormGradient{dx.Of(args.dy), dx.Of(args.x1) + dx.Of(args.x2), &mean, rstd, &args.gamma, over, ~over}
+  NormGradient{dx.Of(args.dy), dx.Of(args.x1) + dx.Of(args.x2), &mean, rstd, &args.gamma, over,
+               ~over}
       .Store(&dx.Value(), &args.dgamma, &args.dbeta);
   (args.dsum != nullptr ? dx + dx.Of(*args.dsum) : dx).Store(&args.dx);
 }

@@ -65,13 +65,17 @@ void Build(const Args& args, Plan& plan) {
   AddDraws(plan, args, RandomStep::Kind::kNormal, args.mean, args.std, args.all.tensors[0]);
 }
 
-template <OneOf<NormalTensorFloatArguments, NormalFloatTensorArguments, NormalTensorTensorArguments> Args>
+template <
+    OneOf<NormalTensorFloatArguments, NormalFloatTensorArguments, NormalTensorTensorArguments> Args>
 void Infer(const Args& args, Outputs& outputs) {
-  outputs.Expect(args.out, {.like = BroadcastInputsOf(args.all), .dtype = args.all.tensors[0].dtype,
-                            .shape_reason = "the inputs' shape", .may_be_converted = true});
+  outputs.Expect(args.out, {.like = BroadcastInputsOf(args.all),
+                            .dtype = args.all.tensors[0].dtype,
+                            .shape_reason = "the inputs' shape",
+                            .may_be_converted = true});
 }
 
-template <OneOf<NormalTensorFloatArguments, NormalFloatTensorArguments, NormalTensorTensorArguments> Args>
+template <
+    OneOf<NormalTensorFloatArguments, NormalFloatTensorArguments, NormalTensorTensorArguments> Args>
 void Build(const Args& args, Plan& plan) {
   const Term draws(plan, plan.PrivateTemporary(SumDtypeFor(args.out.dtype), args.out.shape()));
   AddDraws(plan, args, RandomStep::Kind::kNormal, 0, 1, draws.Value());
@@ -89,7 +93,9 @@ inline void Build(const RReluWithNoiseArguments& args, Plan& plan) {
   const Term x(plan, args.self);
   const Term zero = x.Of(0);
   const Term fractions = args.training ? x.Of(Fractions(plan, args, args.self.shape())) : x.Of(0.5);
-  const Term slopes = x.Of(x.Apply(kLeTensorFunction, {&zero}).Choose(fractions * (upper - lower) + lower, x.Of(1)).Value());
+  const Term slopes = x.Of(x.Apply(kLeTensorFunction, {&zero})
+                               .Choose(fractions * (upper - lower) + lower, x.Of(1))
+                               .Value());
   (x * slopes).Store(&args.out);
   if (args.training) slopes.Store(&args.noise);
 }
@@ -136,16 +142,18 @@ inline void Infer(const MultinomialArguments& args, Outputs& outputs) {
 
 // Each draw picks the class whose stretch of the running sum it falls into.
 inline void AddDrawsWithReplacement(const MultinomialArguments& args, Plan& plan) {
-  AddRoutine(plan, CountBefore(args.self, args.self.rank - 1),
-             {Read(args.self), Read(Fractions(plan, args, args.out.shape())), Write(args.out)},
-             [](Given<double> chances, Given<double> fractions, Each<int64_t> out) {
-               std::vector<double> sums(chances.size());
-               std::partial_sum(chances.begin(), chances.end(), sums.begin());
-               if (std::ranges::min(chances) < 0 || !std::isfinite(sums.back()) || sums.back() == 0)
-                 FailInvalid("self has a row with a negative element, or whose sum is 0 or not finite");
-               for (size_t i = 0; i < out.size(); ++i)
-                 out[i] = std::upper_bound(sums.begin(), sums.end() - 1, fractions[i] * sums.back()) - sums.begin();
-             });
+  AddRoutine(
+      plan, CountBefore(args.self, args.self.rank - 1),
+      {Read(args.self), Read(Fractions(plan, args, args.out.shape())), Write(args.out)},
+      [](Given<double> chances, Given<double> fractions, Each<int64_t> out) {
+        std::vector<double> sums(chances.size());
+        std::partial_sum(chances.begin(), chances.end(), sums.begin());
+        if (std::ranges::min(chances) < 0 || !std::isfinite(sums.back()) || sums.back() == 0)
+          FailInvalid("self has a row with a negative element, or whose sum is 0 or not finite");
+        for (size_t i = 0; i < out.size(); ++i)
+          out[i] = std::upper_bound(sums.begin(), sums.end() - 1, fractions[i] * sums.back()) -
+                   sums.begin();
+      });
 }
 
 // Each class waits an exponential time, with its chance as the rate, and the first ones are drawn.
@@ -153,7 +161,8 @@ inline void Build(const MultinomialArguments& args, Plan& plan) {
   if (args.replacement || args.numsamples == 1) return AddDrawsWithReplacement(args, plan);
   const size_t last = args.self.rank - 1;
   const Term fractions(plan, Fractions(plan, args, args.self.shape()));
-  const Tensor times = ((fractions * -1).Apply(kLog1pFunction) * -1 / fractions.Of(args.self)).Value();
+  const Tensor times =
+      ((fractions * -1).Apply(kLog1pFunction) * -1 / fractions.Of(args.self)).Value();
   const Tensor order = plan.PrivateTemporary(ACL_INT64, times.shape());
   plan.Add(SortStep(), {Read(times), Write(order)});
   plan.Copy(Narrowed(order, last, 0, args.numsamples), args.out);

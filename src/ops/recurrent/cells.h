@@ -13,13 +13,18 @@ inline float Logistic(float x) { return 1 / (1 + std::exp(-x)); }
 
 struct Cell {
   // `old` is the cell state of an LSTM, and the hidden state of a GRU. `saved` has four gates.
-  void AddStep(Plan& plan, const Tensor& from_input, const Tensor& from_hidden, const Tensor& hidden, const Tensor& state) const {
-    AddRoutine(plan, old.dims[0], {Read(from_input), Read(from_hidden), Read(old), Write(hidden), Write(state), Write(saved)},
-        [lstm = is_lstm](Given<float> x, Given<float> h, Given<float> before, Each<float> out, Each<float> after, Each<float> gates) {
+  void AddStep(Plan& plan, const Tensor& from_input, const Tensor& from_hidden,
+               const Tensor& hidden, const Tensor& state) const {
+    AddRoutine(
+        plan, old.dims[0],
+        {Read(from_input), Read(from_hidden), Read(old), Write(hidden), Write(state), Write(saved)},
+        [lstm = is_lstm](Given<float> x, Given<float> h, Given<float> before, Each<float> out,
+                         Each<float> after, Each<float> gates) {
           for (size_t i = 0, n = out.size(); i < n; ++i) {
             const float first = gates[i] = Logistic(x[i] + h[i]);
             const float second = gates[n + i] = Logistic(x[n + i] + h[n + i]);
-            const float fresh = gates[2 * n + i] = std::tanh(x[2 * n + i] + (lstm ? 1 : first) * h[2 * n + i]);
+            const float fresh = gates[2 * n + i] =
+                std::tanh(x[2 * n + i] + (lstm ? 1 : first) * h[2 * n + i]);
             gates[3 * n + i] = lstm ? Logistic(x[3 * n + i] + h[3 * n + i]) : h[2 * n + i];
             after[i] = second * before[i] + (lstm ? first : 1 - second) * fresh;
             out[i] = lstm ? gates[3 * n + i] * std::tanh(after[i]) : after[i];
@@ -28,12 +33,15 @@ struct Cell {
   }
 
   // The gradients by the new hidden state and the new state become those by the sums and by `old`.
-  void AddGradient(Plan& plan, const Tensor& by_hidden, const Tensor& by_state, const Tensor& by_input_sums,
-                   const Tensor& by_hidden_sums, const Tensor& by_old) const {
-    AddRoutine(plan, old.dims[0],
-        {Read(by_hidden), Read(by_state), Read(old), Read(saved), Write(by_input_sums), Write(by_hidden_sums), Write(by_old)},
-        [lstm = is_lstm](Given<float> dh, Given<float> dc, Given<float> before, Given<float> gates, Each<float> dx,
-                         Each<float> dsums, Each<float> dold) {
+  void AddGradient(Plan& plan, const Tensor& by_hidden, const Tensor& by_state,
+                   const Tensor& by_input_sums, const Tensor& by_hidden_sums,
+                   const Tensor& by_old) const {
+    AddRoutine(
+        plan, old.dims[0],
+        {Read(by_hidden), Read(by_state), Read(old), Read(saved), Write(by_input_sums),
+         Write(by_hidden_sums), Write(by_old)},
+        [lstm = is_lstm](Given<float> dh, Given<float> dc, Given<float> before, Given<float> gates,
+                         Each<float> dx, Each<float> dsums, Each<float> dold) {
           for (size_t i = 0, n = before.size(); i < n; ++i) {
             const float first = gates[i];
             const float second = gates[n + i];
@@ -71,7 +79,8 @@ inline Shape GatesShape(const Argument& cx) {
 }
 
 inline void Infer(const ThnnFusedLstmCellArguments& args, Outputs& outputs) {
-  for (const Argument* sums : {&args.inputGates, &args.hiddenGates}) RequireShape(*sums, GatesShape(args.cx), "four for each of cx");
+  for (const Argument* sums : {&args.inputGates, &args.hiddenGates})
+    RequireShape(*sums, GatesShape(args.cx), "four for each of cx");
   for (const Argument* bias : {args.inputBias, args.hiddenBias}) {
     if (bias != nullptr) RequireShape(*bias, args.inputGates.shape().last(1), "one for each gate");
   }
@@ -84,7 +93,9 @@ inline void Build(const ThnnFusedLstmCellArguments& args, Plan& plan) {
   const auto sum = [&](const Tensor& gates, const Tensor* bias) {
     return (Term(plan, gates) + Term(plan, OrZeros(plan, bias, {}))).Value();
   };
-  Cell{true, args.cx, args.storage}.AddStep(plan, sum(args.inputGates, args.inputBias), sum(args.hiddenGates, args.hiddenBias), args.hy, args.cy);
+  Cell{true, args.cx, args.storage}.AddStep(plan, sum(args.inputGates, args.inputBias),
+                                            sum(args.hiddenGates, args.hiddenBias), args.hy,
+                                            args.cy);
 }
 
 inline void Infer(const ThnnFusedLstmCellBackwardArguments& args, Outputs& outputs) {
@@ -94,13 +105,15 @@ inline void Infer(const ThnnFusedLstmCellBackwardArguments& args, Outputs& outpu
   }
   outputs.Like(args.gradGates, args.gates);
   outputs.Like(args.gradCx, args.cx);
-  ExpectIfWanted(outputs, args.gradBias, {args.hasBias}, 0, args.gates.shape().last(1), args.cx.dtype);
+  ExpectIfWanted(outputs, args.gradBias, {args.hasBias}, 0, args.gates.shape().last(1),
+                 args.cx.dtype);
 }
 
 inline void Build(const ThnnFusedLstmCellBackwardArguments& args, Plan& plan) {
   const Tensor wide = plan.PrivateTemporary(ACL_FLOAT, args.gates.shape());
   Cell{true, args.cx, args.gates}.AddGradient(plan, OrZeros(plan, args.gradHy, args.cx.shape()),
-      OrZeros(plan, args.gradCy, args.cx.shape()), args.gradGates, wide, args.gradCx);
+                                              OrZeros(plan, args.gradCy, args.cx.shape()),
+                                              args.gradGates, wide, args.gradCx);
   if (args.hasBias) Term(plan, wide).Reduce(1).Store(args.gradBias);
 }
 

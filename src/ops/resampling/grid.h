@@ -31,7 +31,8 @@ class GridSampling {
     for (size_t point = 0; point < grid.size() / dimensions; ++point) {
       std::array<Neighbours, 3> axes{};
       for (size_t axis = 0; axis < dimensions; ++axis)
-        axes[axis] = NeighboursOf(grid[point * dimensions + axis], image_.dims[image_.rank - 1 - axis]);
+        axes[axis] =
+            NeighboursOf(grid[point * dimensions + axis], image_.dims[image_.rank - 1 - axis]);
       const int64_t width = image_.dims[image_.rank - 1];
       const int64_t height = image_.dims[image_.rank - 2];
       for (const Neighbour& z : axes[2].Used()) {
@@ -132,10 +133,13 @@ void Infer(const Args& args, Outputs& outputs) {
   const Shape sampled = Shape(args.input.shape().first(2)).Append(points);
   if constexpr (requires { args.gradOutput; }) {
     RequireShape(args.gradOutput, sampled, "a pixel for each point");
-    ExpectIfWanted(outputs, args.gradInput, args.outputMask, 0, args.input.shape(), args.input.dtype);
+    ExpectIfWanted(outputs, args.gradInput, args.outputMask, 0, args.input.shape(),
+                   args.input.dtype);
     ExpectIfWanted(outputs, args.gradGrid, args.outputMask, 1, args.grid.shape(), args.grid.dtype);
   } else {
-    outputs.Expect(args.out, {.like = sampled.AsView(), .dtype = args.input.dtype, .shape_reason = "a pixel for each point"});
+    outputs.Expect(args.out, {.like = sampled.AsView(),
+                              .dtype = args.input.dtype,
+                              .shape_reason = "a pixel for each point"});
   }
 }
 
@@ -157,10 +161,12 @@ inline void AddGridGradients(Plan& plan, const GridSampling& sampling, const Arg
   const Tensor& input = all.Tensor(1);
   const int64_t channels = input.dims[1];
   const size_t dimensions = input.rank - 2;
-  AddRoutine(plan, input.dims[0],
+  AddRoutine(
+      plan, input.dims[0],
       {Read(MovedLast(all.Tensor(0), 1)), Read(MovedLast(input, 1)), Read(all.Tensor(2)),
        Write(to_input != nullptr ? MovedLast(*to_input, 1) : kAbsent), Write(OrAbsent(to_grid))},
-      [=](Given<double> g, Given<double> image, Given<double> points, Each<double> by_pixel, Each<double> by_point) {
+      [=](Given<double> g, Given<double> image, Given<double> points, Each<double> by_pixel,
+          Each<double> by_point) {
         sampling.ForEachShare(points, [&](int64_t point, const GridSampling::Share& share) {
           double product = 0;
           for (int64_t i = 0; i < channels; ++i) {
@@ -187,10 +193,14 @@ void Build(const Args& args, Plan& plan) {
 inline void Infer(const AffineGridArguments& args, Outputs& outputs) {
   RequireWithin("the length of size", std::ssize(args.size), 4, 5);
   const int64_t dimensions = std::ssize(args.size) - 2;
-  RequireShape(args.theta, Shape{args.size[0], dimensions, dimensions + 1}, "a map for each sample");
-  outputs.Expect(args.out,
-      {.like = Shape{args.size[0]}.Append(std::span(args.size).subspan(2)).Append(dimensions).AsView(),
-       .dtype = args.theta.dtype, .shape_reason = "a point for each pixel"});
+  RequireShape(args.theta, Shape{args.size[0], dimensions, dimensions + 1},
+               "a map for each sample");
+  outputs.Expect(
+      args.out,
+      {.like =
+           Shape{args.size[0]}.Append(std::span(args.size).subspan(2)).Append(dimensions).AsView(),
+       .dtype = args.theta.dtype,
+       .shape_reason = "a point for each pixel"});
 }
 
 inline void Build(const AffineGridArguments& args, Plan& plan) {
@@ -200,7 +210,8 @@ inline void Build(const AffineGridArguments& args, Plan& plan) {
                const size_t dimensions = lengths.size();
                for (size_t i = 0; i < grid.size(); ++i) {
                  const double* factor = &theta[i % dimensions * (dimensions + 1)];
-                 for (auto rest = static_cast<int64_t>(i / dimensions); const int64_t length : lengths) {
+                 for (auto rest = static_cast<int64_t>(i / dimensions);
+                      const int64_t length : lengths) {
                    const int64_t span = std::max<int64_t>(aligns ? length - 1 : length, 1);
                    grid[i] += *factor++ * static_cast<double>(2 * (rest % length) + 1 - length) /
                               static_cast<double>(span);

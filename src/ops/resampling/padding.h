@@ -51,7 +51,8 @@ void Infer(const Args& args, Outputs& outputs) {
     RequireShape(args.gradOutput, padded, kReason);
     outputs.Like(args.out, args.self);
   } else {
-    outputs.Expect(args.out, {.like = padded.AsView(), .dtype = args.self.dtype, .shape_reason = kReason});
+    outputs.Expect(args.out,
+                   {.like = padded.AsView(), .dtype = args.self.dtype, .shape_reason = kReason});
   }
 }
 

@@ -42,11 +42,13 @@ struct Resizing {
     return scale > 0 ? 1 / scale : static_cast<double>(old) / static_cast<double>(length);
   }
 
-  // PyTorch works the places out in floats, which now and then picks the neighbour of the exact one.
+  // PyTorch works the places out in floats, which now and then picks the neighbour of the exact
+  // one.
   int64_t Nearest(int64_t i) const {
     const bool is_exact = filter == Filter::kNearestExact;
     if (!is_exact && (length == old || length == 2 * old)) return i / (length / old);
-    const float place = (static_cast<float>(i) + (is_exact ? 0.5F : 0)) * static_cast<float>(Span());
+    const float place =
+        (static_cast<float>(i) + (is_exact ? 0.5F : 0)) * static_cast<float>(Span());
     return static_cast<int64_t>(std::fmin(place, static_cast<double>(old - 1)));
   }
 
@@ -129,12 +131,14 @@ void Infer(const Args& args, Outputs& outputs) {
   Shape shape;
   if constexpr (requires { args.inputSize; }) {
     RequireWithin("the length of inputSize", std::ssize(args.inputSize), kRank, kRank);
-    RequireShape(in, ResizedShape(args.inputSize, args.outputSize, kRank - 2), "as outputSize says");
+    RequireShape(in, ResizedShape(args.inputSize, args.outputSize, kRank - 2),
+                 "as outputSize says");
     shape.Append(args.inputSize);
   } else {
     shape = ResizedShape(in.shape(), args.outputSize, kRank - 2);
   }
-  outputs.Expect(args.out, {.like = shape.AsView(), .dtype = in.dtype, .shape_reason = "as the sizes say"});
+  outputs.Expect(args.out,
+                 {.like = shape.AsView(), .dtype = in.dtype, .shape_reason = "as the sizes say"});
 }
 
 template <UpsampleRow Args>

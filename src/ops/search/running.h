@@ -12,7 +12,10 @@ template <OneOf<CummaxArguments, CumminArguments> Args>
 void Infer(const Args& args, Outputs& outputs) {
   DimensionOf(args.self, args.dim);
   outputs.Like(args.values, args.self);
-  outputs.Expect(args.indices, {.like = args.self, .dtype = ACL_INT64, .shape_reason = "like self", .may_be_converted = true});
+  outputs.Expect(args.indices, {.like = args.self,
+                                .dtype = ACL_INT64,
+                                .shape_reason = "like self",
+                                .may_be_converted = true});
 }
 
 inline void AddRunningExtremes(const Arguments& all, bool is_max, Plan& plan) {
@@ -45,17 +48,22 @@ inline size_t DimensionOf(const CumprodArguments& args) {
 
 inline void Infer(const CumprodArguments& args, Outputs& outputs) {
   DimensionOf(args);
-  outputs.Expect(args.out, {.like = args.self, .dtype = NumberDtype(args.dtype), .shape_reason = "like self", .dtype_reason = "as dtype says"});
+  outputs.Expect(args.out, {.like = args.self,
+                            .dtype = NumberDtype(args.dtype),
+                            .shape_reason = "like self",
+                            .dtype_reason = "as dtype says"});
 }
 
 inline void Build(const CumprodArguments& args, Plan& plan) {
   const Tensor lines = Copied(plan, MovedLast(args.self, DimensionOf(args)), args.out.dtype);
   WithWideNumber(lines.dtype, [&]<class T>(T /*number*/) {
-    AddRoutine(plan, CountBefore(lines, lines.rank - 1), {Read(lines), Write(MovedLast(args.out, DimensionOf(args)))},
+    AddRoutine(plan, CountBefore(lines, lines.rank - 1),
+               {Read(lines), Write(MovedLast(args.out, DimensionOf(args)))},
                [](Given<T> x, Each<T> products) {
                  // Unsigned numbers wrap as the signed ones must.
                  std::conditional_t<std::is_integral_v<T>, uint64_t, T> product = 1;
-                 for (size_t i = 0; i < x.size(); ++i) products[i] = static_cast<T>(product *= x[i]);
+                 for (size_t i = 0; i < x.size(); ++i)
+                   products[i] = static_cast<T>(product *= x[i]);
                });
   });
 }

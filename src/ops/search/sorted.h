@@ -25,7 +25,8 @@ void Infer(const Args& args, Outputs& outputs) {
   outputs.Shaped(&args.out, shape, args.self.dtype);
 }
 
-inline void AddMedians(Plan& plan, const Tensor& lines, bool skips_nans, const Tensor& out, const Tensor* indices) {
+inline void AddMedians(Plan& plan, const Tensor& lines, bool skips_nans, const Tensor& out,
+                       const Tensor* indices) {
   if (lines.Count() == 0) return plan.Fill(out, NAN);
   const size_t last = lines.rank - 1;
   const Tensor order = plan.PrivateTemporary(ACL_INT64, lines.shape());
@@ -33,8 +34,10 @@ inline void AddMedians(Plan& plan, const Tensor& lines, bool skips_nans, const T
   plan.Add(SortStep(), {Read(lines), Write(order)});
   AddRoutine(plan, places.Count(), {Read(lines), Read(order), Write(places)},
              [skips_nans](Given<float> x, Given<int64_t> sorted, Each<int64_t> place) {
-               const int64_t numbers = std::ranges::count_if(x, [](float each) { return !std::isnan(each); });
-               place[0] = sorted[skips_nans || numbers == std::ssize(x) ? (numbers - 1) / 2 : numbers];
+               const int64_t numbers =
+                   std::ranges::count_if(x, [](float each) { return !std::isnan(each); });
+               place[0] =
+                   sorted[skips_nans || numbers == std::ssize(x) ? (numbers - 1) / 2 : numbers];
              });
   plan.Add(IndexStep{IndexStep::Kind::kGather, last, 0},
            {Read(lines), Read(places), Write(Reshaped(plan, out, places.shape()))});
@@ -44,9 +47,11 @@ inline void AddMedians(Plan& plan, const Tensor& lines, bool skips_nans, const T
 template <MedianRow Args>
 void Build(const Args& args, Plan& plan) {
   if constexpr (requires { args.dim; }) {
-    AddMedians(plan, MovedLast(args.self, DimensionOf(args.self, args.dim)), NameHas<Args>("Nan"), args.out, &args.indices);
+    AddMedians(plan, MovedLast(args.self, DimensionOf(args.self, args.dim)), NameHas<Args>("Nan"),
+               args.out, &args.indices);
   } else {
-    AddMedians(plan, Reshaped(plan, args.self, Shape{args.self.Count()}), NameHas<Args>("Nan"), args.out, nullptr);
+    AddMedians(plan, Reshaped(plan, args.self, Shape{args.self.Count()}), NameHas<Args>("Nan"),
+               args.out, nullptr);
   }
 }
 
@@ -59,43 +64,51 @@ void Infer(const Args& args, Outputs& outputs) {
     RequireRank(sorted, 1);
     sought = args.self;
     if (sorted.rank > 1)
-      RequireShape(args.self, Shape(sorted.shape().first(sorted.rank - 1)).Append(WithDimensions(args.self).shape().last(1)),
+      RequireShape(args.self,
+                   Shape(sorted.shape().first(sorted.rank - 1))
+                       .Append(WithDimensions(args.self).shape().last(1)),
                    "a row for each of sortedSequence");
   } else {
     RequireRank(sorted, 1, 1);
   }
-  outputs.Expect(args.out, {.like = sought, .dtype = args.outInt32 ? ACL_INT32 : ACL_INT64,
-                            .shape_reason = "like self", .dtype_reason = "as outInt32 says"});
+  outputs.Expect(args.out, {.like = sought,
+                            .dtype = args.outInt32 ? ACL_INT32 : ACL_INT64,
+                            .shape_reason = "like self",
+                            .dtype_reason = "as outInt32 says"});
 }
 
-inline void AddSearches(Plan& plan, const Tensor& sequence, const Tensor* sorter, const Tensor& sought,
-                        bool is_right, const Tensor& out) {
+inline void AddSearches(Plan& plan, const Tensor& sequence, const Tensor* sorter,
+                        const Tensor& sought, bool is_right, const Tensor& out) {
   const Tensor sorted = Copied(plan, sequence, sought.dtype);
   WithWideNumber(sought.dtype, [&]<class T>(T /*number*/) {
-    AddRoutine(plan, CountBefore(sorted, sorted.rank - 1), {Read(sorted), Read(OrAbsent(sorter)), Read(sought), Write(out)},
-               [is_right](Given<T> row, Given<int64_t> order, Given<T> values, Each<int64_t> places) {
-                 for (const int64_t index : order) RequireIndex(index, std::ssize(row));
-                 for (size_t i = 0; i < values.size(); ++i) {
-                   for (int64_t end = std::ssize(row); places[i] < end;) {
-                     const int64_t middle = std::midpoint(places[i], end);
-                     const T there = row[order.empty() ? middle : order[middle]];
-                     if (is_right ? there > values[i] : there >= values[i]) {
-                       end = middle;
-                     } else {
-                       places[i] = middle + 1;
-                     }
-                   }
-                 }
-               });
+    AddRoutine(
+        plan, CountBefore(sorted, sorted.rank - 1),
+        {Read(sorted), Read(OrAbsent(sorter)), Read(sought), Write(out)},
+        [is_right](Given<T> row, Given<int64_t> order, Given<T> values, Each<int64_t> places) {
+          for (const int64_t index : order) RequireIndex(index, std::ssize(row));
+          for (size_t i = 0; i < values.size(); ++i) {
+            for (int64_t end = std::ssize(row); places[i] < end;) {
+              const int64_t middle = std::midpoint(places[i], end);
+              const T there = row[order.empty() ? middle : order[middle]];
+              if (is_right ? there > values[i] : there >= values[i]) {
+                end = middle;
+              } else {
+                places[i] = middle + 1;
+              }
+            }
+          }
+        });
   });
 }
 
 inline void Build(const SearchSortedArguments& args, Plan& plan) {
-  AddSearches(plan, args.sortedSequence, args.sorter, Copied(plan, args.self, PromotedDtypeOf(args.all)), args.right, args.out);
+  AddSearches(plan, args.sortedSequence, args.sorter,
+              Copied(plan, args.self, PromotedDtypeOf(args.all)), args.right, args.out);
 }
 
 inline void Build(const SearchSortedsArguments& args, Plan& plan) {
-  AddSearches(plan, args.sortedSequence, args.sorter, plan.Number(PromotedDtypeOf(args.all), args.self.Exactly()), args.right, args.out);
+  AddSearches(plan, args.sortedSequence, args.sorter,
+              plan.Number(PromotedDtypeOf(args.all), args.self.Exactly()), args.right, args.out);
 }
 
 // Finds the distinct slices of a tensor, which has `outer` elements before them and `inner` after.
@@ -121,7 +134,8 @@ struct Distinction {
     std::vector<int64_t> firsts;
     for (const int64_t slice : order) {
       bool is_new = firsts.empty();
-      for (int64_t i = 0; i < outer * inner && !is_new; ++i) is_new = element(slice, i) != element(firsts.back(), i);
+      for (int64_t i = 0; i < outer * inner && !is_new; ++i)
+        is_new = element(slice, i) != element(firsts.back(), i);
       if (is_new) firsts.push_back(slice);
       const int64_t group = std::ssize(firsts) - 1;
       if (!inverse.empty()) inverse[slice] = group;
@@ -164,10 +178,12 @@ void Infer(const Args& args, Outputs& /*outputs*/) {
   const std::optional<size_t> dim = SlicedDimension(args);
   const int64_t slices = dim ? WithDimensions(args.self).dims[*dim] : args.self.Count();
   RequireRank(args.values, 1);
-  RequireShape(args.values, dim ? Shape(args.self.shape()) : Shape{slices}, "with room for every element");
+  RequireShape(args.values, dim ? Shape(args.self.shape()) : Shape{slices},
+               "with room for every element");
   if (args.inverse.Count() != 0) RequireCount(&args.inverse, slices, "one for each slice");
   if constexpr (requires { args.counts; }) {
-    if (args.counts.Count() != 0) RequireShape(args.counts, Shape{slices}, "with room for every slice");
+    if (args.counts.Count() != 0)
+      RequireShape(args.counts, Shape{slices}, "with room for every slice");
   }
 }
 
@@ -183,10 +199,12 @@ inline void AddDistinct(const Arguments& all, std::optional<size_t> dim, bool so
                                 .values_handle = all.tensors[1].handle,
                                 .counts_handle = counts != nullptr ? counts->handle : nullptr};
   WithWideNumber(self.dtype, [&]<class T>(T /*number*/) {
-    AddRoutine(plan, 1, {Read(self), Modify(all.tensors[1]), Write(all.tensors[2]), Modify(OrAbsent(counts))},
-               [distinction](Given<T> x, Each<T> values, Each<int64_t> inverse, Each<int64_t> sizes) {
-                 distinction.Run(x, values, inverse, sizes);
-               });
+    AddRoutine(
+        plan, 1,
+        {Read(self), Modify(all.tensors[1]), Write(all.tensors[2]), Modify(OrAbsent(counts))},
+        [distinction](Given<T> x, Each<T> values, Each<int64_t> inverse, Each<int64_t> sizes) {
+          distinction.Run(x, values, inverse, sizes);
+        });
   });
 }
 

@@ -61,7 +61,8 @@ inline void Infer(const RangeArguments& args, Outputs& outputs) {
   const Real steps = (args.end.Exactly() - args.start.Exactly()) / args.step.Exactly();
   // The caller may have counted the steps in floats.
   if (!(steps >= 0 && std::abs(steps + 0.5L - static_cast<Real>(args.out.Count())) < 0.51L))
-    FailInvalid("out has {} elements, but there are {} steps from start to end", args.out.Count(), static_cast<double>(steps));
+    FailInvalid("out has {} elements, but there are {} steps from start to end", args.out.Count(),
+                static_cast<double>(steps));
 }
 
 template <OneOf<ArangeArguments, RangeArguments> Args>

@@ -257,7 +257,8 @@ inline void Infer(const ChannelShuffleArguments& args, Outputs& outputs) {
 
 inline void Build(const ChannelShuffleArguments& args, Plan& plan) {
   const int64_t each = args.self.dims[1] / args.groups;
-  plan.Copy(Transposed(Split(args.self, 1, args.groups, each), 1, 2), Split(args.out, 1, each, args.groups));
+  plan.Copy(Transposed(Split(args.self, 1, args.groups, each), 1, 2),
+            Split(args.out, 1, each, args.groups));
 }
 
 }  // namespace foothill

@@ -100,13 +100,15 @@ template <class Args>
 Term SmoothedShares(const Args& args, const Tensor& scores, Plan& plan) {
   const Tensor shares = plan.PrivateTemporary(ACL_FLOAT, scores.shape());
   const Tensor counted = plan.PrivateTemporary(ACL_FLOAT, args.target.shape());
-  AddRoutine(plan, scores.dims[0], {Read(args.target), Read(OrAbsent(args.weight)), Write(shares), Write(counted)},
+  AddRoutine(plan, scores.dims[0],
+             {Read(args.target), Read(OrAbsent(args.weight)), Write(shares), Write(counted)},
              [ignored = args.ignoreIndex, smoothing = static_cast<float>(args.labelSmoothing)](
                  Given<int64_t> target, Whole<float> weights, Each<float> row, Each<float> weight) {
                if (target[0] == ignored) return;
                RequireIndex(target[0], std::ssize(row));
                for (size_t i = 0; i < row.size(); ++i)
-                 row[i] = (weights.empty() ? 1 : weights[i]) * smoothing / static_cast<float>(row.size());
+                 row[i] = (weights.empty() ? 1 : weights[i]) * smoothing /
+                          static_cast<float>(row.size());
                weight[0] = weights.empty() ? 1 : weights[target[0]];
                row[target[0]] += (1 - smoothing) * weight[0];
              });
@@ -120,7 +122,8 @@ void Infer(const Args& args, Outputs& outputs) {
   RequireRank(scores, 2, 2);
   RequireShape(args.target, Shape{scores.dims[0]}, "one for each sample");
   RequireCount(args.weight, scores.dims[1], "one for each class");
-  if (args.lseSquareScaleForZloss != 0) FailInvalid("lseSquareScaleForZloss is not 0, and the z-loss is not built in Foothill");
+  if (args.lseSquareScaleForZloss != 0)
+    FailInvalid("lseSquareScaleForZloss is not 0, and the z-loss is not built in Foothill");
   const Shape losses{args.reduction == "none" ? scores.dims[0] : 1};
   if constexpr (requires { args.gradLoss; }) {
     RequireCount(&args.gradLoss, losses.AsView().Count(), "one for each loss");
@@ -137,14 +140,18 @@ inline void Build(const CrossEntropyLossArguments& args, Plan& plan) {
   AddSoftmax(plan, NormalizeStep::Kind::kLogSoftmax, args.x, 1, logs.Value());
   logs.Store(&args.logProb);
   const Term shares = SmoothedShares(args, args.x, plan);
-  (shares.Choose(shares * logs, shares).Reduce(DimensionsFrom(args.reduction == "none" ? 1 : 0, 2)) * -1).Store(&args.loss);
+  (shares.Choose(shares * logs, shares)
+       .Reduce(DimensionsFrom(args.reduction == "none" ? 1 : 0, 2)) *
+   -1)
+      .Store(&args.loss);
   plan.Fill(args.zloss, 0);
 }
 
 inline void Build(const CrossEntropyLossGradArguments& args, Plan& plan) {
   const Term shares = SmoothedShares(args, args.logProb, plan);
   ((shares.Of(args.logProb).Exp() * shares.Reduce(DimensionsFrom(1, 2)) - shares) *
-   shares.Of(Reshaped(plan, args.gradLoss, Shape{args.gradLoss.Count(), 1}))).Store(&args.out);
+   shares.Of(Reshaped(plan, args.gradLoss, Shape{args.gradLoss.Count(), 1})))
+      .Store(&args.out);
 }
 
 }  // namespace foothill

@@ -9,11 +9,13 @@
 
 namespace foothill {
 
-// The ways to spell one sample's target in time. Its states are the labels, with blanks around them.
+// The ways to spell one sample's target in time. Its states are the labels, with blanks around
+// them.
 class Alignments {
  public:
   // `spec` has the place of the sample's target, that target's length, and the input's length.
-  Alignments(Given<double> logs, int64_t classes, Given<int64_t> targets, Given<int64_t> spec, int64_t blank)
+  Alignments(Given<double> logs, int64_t classes, Given<int64_t> targets, Given<int64_t> spec,
+             int64_t blank)
       : logs_(logs), classes_(classes), steps_(spec[2]), states_{blank} {
     for (const int64_t label : targets.subspan(spec[0], spec[1])) {
       RequireIndex(label, classes);
@@ -36,7 +38,8 @@ class Alignments {
         double sum = turn == 0 && done < 2 ? 0 : -INFINITY;
         for (int64_t jump = 0; turn > 0 && jump <= std::min<int64_t>(done, 2); ++jump) {
           const int64_t from = state - way * jump;
-          if (jump < 2 || states_[from] != states_[state]) sum = LogSum(sum, paths[(step - way) * width() + from]);
+          if (jump < 2 || states_[from] != states_[state])
+            sum = LogSum(sum, paths[(step - way) * width() + from]);
         }
         paths[step * width() + state] = sum + logs_[step * classes_ + states_[state]];
       }
@@ -52,7 +55,8 @@ class Alignments {
  private:
   static double LogSum(double a, double b) {
     const double most = std::max(a, b);
-    return std::isinf(most) ? a + b < 0 ? most : a + b : most + std::log1p(std::exp(-std::abs(a - b)));
+    return std::isinf(most) ? a + b < 0 ? most : a + b
+                            : most + std::log1p(std::exp(-std::abs(a - b)));
   }
 
   Given<double> logs_;
@@ -82,7 +86,8 @@ std::vector<int64_t> SpecsOf(const Args& args) {
   for (int64_t i = 0, place = 0; i < batch; ++i) {
     const int64_t length = args.targetLengths[i];
     RequireWithin("an input's length", args.inputLengths[i], 0, scores.dims[1]);
-    RequireWithin("a target's length", length, 0, has_rows ? args.targets.dims[1] : args.targets.dims[0] - place);
+    RequireWithin("a target's length", length, 0,
+                  has_rows ? args.targets.dims[1] : args.targets.dims[0] - place);
     specs.insert(specs.end(), {place, length, args.inputLengths[i]});
     place += has_rows ? args.targets.dims[1] : length;
   }
@@ -96,22 +101,25 @@ inline void Infer(const CtcLossArguments& args, Outputs& outputs) {
   outputs.Accept(args.logAlpha);
   int64_t width = args.logAlpha.dims[2];
   for (const int64_t length : args.targetLengths) width = std::max(width, 2 * length + 1);
-  RequireShape(args.logAlpha, Shape{scores.dims[0], scores.dims[1], width}, "with room for each state at each step");
+  RequireShape(args.logAlpha, Shape{scores.dims[0], scores.dims[1], width},
+               "with room for each state at each step");
 }
 
 inline void Build(const CtcLossArguments& args, Plan& plan) {
   const Tensor scores = BySample(args.logProbs);
   AddRoutine(plan, scores.dims[0],
-      {Read(scores), Read(args.targets), Read(plan.Constant(ACL_INT64, SpecsOf(args))), Write(args.loss), Write(args.logAlpha)},
-      [classes = scores.dims[2], blank = args.blank, room = args.logAlpha.dims[2]](
-          Given<double> logs, Whole<int64_t> targets, Given<int64_t> spec, Each<double> loss, Each<double> alphas) {
-        const Alignments all(logs, classes, targets, spec, blank);
-        const std::vector<double> forwards = all.Paths(false);
-        loss[0] = all.Loss(forwards);
-        std::ranges::fill(alphas, -INFINITY);
-        for (int64_t step = 0; step < all.steps(); ++step)
-          std::copy_n(&forwards[step * all.width()], all.width(), &alphas[step * room]);
-      });
+             {Read(scores), Read(args.targets), Read(plan.Constant(ACL_INT64, SpecsOf(args))),
+              Write(args.loss), Write(args.logAlpha)},
+             [classes = scores.dims[2], blank = args.blank, room = args.logAlpha.dims[2]](
+                 Given<double> logs, Whole<int64_t> targets, Given<int64_t> spec, Each<double> loss,
+                 Each<double> alphas) {
+               const Alignments all(logs, classes, targets, spec, blank);
+               const std::vector<double> forwards = all.Paths(false);
+               loss[0] = all.Loss(forwards);
+               std::ranges::fill(alphas, -INFINITY);
+               for (int64_t step = 0; step < all.steps(); ++step)
+                 std::copy_n(&forwards[step * all.width()], all.width(), &alphas[step * room]);
+             });
 }
 
 inline void Infer(const CtcLossBackwardArguments& args, Outputs& outputs) {
@@ -124,20 +132,23 @@ inline void Infer(const CtcLossBackwardArguments& args, Outputs& outputs) {
 inline void Build(const CtcLossBackwardArguments& args, Plan& plan) {
   const Tensor scores = BySample(args.logProbs);
   AddRoutine(plan, scores.dims[0],
-      {Read(args.gradOut), Read(scores), Read(args.targets), Read(plan.Constant(ACL_INT64, SpecsOf(args))), Write(BySample(args.out))},
-      [classes = scores.dims[2], blank = args.blank, forgives = args.zeroInfinity](
-          Given<double> g, Given<double> logs, Whole<int64_t> targets, Given<int64_t> spec, Each<double> out) {
-        const Alignments all(logs, classes, targets, spec, blank);
-        const std::vector<double> forwards = all.Paths(false);
-        const std::vector<double> backwards = all.Paths(true);
-        const double loss = all.Loss(forwards);
-        if (forgives && std::isinf(loss)) return;
-        for (int64_t i = 0; i < all.steps() * classes; ++i) out[i] = std::isinf(loss) ? NAN : g[0] * std::exp(logs[i]);
-        for (int64_t i = 0; i < std::ssize(forwards); ++i) {
-          const int64_t at = i / all.width() * classes + all.ClassOf(i % all.width());
-          out[at] -= g[0] * std::exp(forwards[i] + backwards[i] + loss - logs[at]);
-        }
-      });
+             {Read(args.gradOut), Read(scores), Read(args.targets),
+              Read(plan.Constant(ACL_INT64, SpecsOf(args))), Write(BySample(args.out))},
+             [classes = scores.dims[2], blank = args.blank, forgives = args.zeroInfinity](
+                 Given<double> g, Given<double> logs, Whole<int64_t> targets, Given<int64_t> spec,
+                 Each<double> out) {
+               const Alignments all(logs, classes, targets, spec, blank);
+               const std::vector<double> forwards = all.Paths(false);
+               const std::vector<double> backwards = all.Paths(true);
+               const double loss = all.Loss(forwards);
+               if (forgives && std::isinf(loss)) return;
+               for (int64_t i = 0; i < all.steps() * classes; ++i)
+                 out[i] = std::isinf(loss) ? NAN : g[0] * std::exp(logs[i]);
+               for (int64_t i = 0; i < std::ssize(forwards); ++i) {
+                 const int64_t at = i / all.width() * classes + all.ClassOf(i % all.width());
+                 out[at] -= g[0] * std::exp(forwards[i] + backwards[i] + loss - logs[at]);
+               }
+             });
 }
 
 }  // namespace foothill

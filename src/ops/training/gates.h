@@ -78,7 +78,8 @@ inline void Infer(const CeluArguments& args, Outputs& outputs) {
 }
 
 inline void Build(const CeluArguments& args, Plan& plan) {
-  plan.Map({&kEluFunction, args.self.dtype, {args.alpha.Exactly(), 1, 1 / args.alpha.Exactly()}}, {args.self}, args.out);
+  plan.Map({&kEluFunction, args.self.dtype, {args.alpha.Exactly(), 1, 1 / args.alpha.Exactly()}},
+           {args.self}, args.out);
 }
 
 inline void Build(const AddReluArguments& args, Plan& plan) {
@@ -112,14 +113,17 @@ void Build(const Args& args, Plan& plan) {
   const Term is_positive = x.Apply(kGtTensorFunction, {&zero});
   if constexpr (requires { args.gradOutput; }) {
     const Term g(plan, args.gradOutput);
-    is_positive.Choose(zero, g * x).Reduce(~DimensionsFrom(1, args.weight.Count() == 1 ? 1 : 2)).Store(&args.gradWeight);
+    is_positive.Choose(zero, g * x)
+        .Reduce(~DimensionsFrom(1, args.weight.Count() == 1 ? 1 : 2))
+        .Store(&args.gradWeight);
     is_positive.Choose(g, g * slopes).Store(&args.gradInput);
   } else {
     is_positive.Choose(x, x * slopes).Store(&args.out);
   }
 }
 
-template <OneOf<LogitArguments, LogitGradArguments, FastGeluArguments, FastGeluBackwardArguments> Args>
+template <
+    OneOf<LogitArguments, LogitGradArguments, FastGeluArguments, FastGeluBackwardArguments> Args>
 void Infer(const Args& args, Outputs& outputs) {
   InferElementwise(args.all, outputs);
 }
@@ -127,7 +131,10 @@ void Infer(const Args& args, Outputs& outputs) {
 inline void Build(const LogitArguments& args, Plan& plan) {
   Term x(plan, args.self);
   const Term most = x.Of(1 - args.eps);
-  if (args.eps >= 0) x = AtLeast(x.Apply(kMinimumFunction, {&most}), args.eps);
+  const Term least = x.Of(args.eps);
+  // An eps above one half puts the bounds out of order, and the lower one then comes first.
+  if (args.eps >= 0)
+    x = x.Apply(kLtTensorFunction, {&least}).Choose(least, x.Apply(kMinimumFunction, {&most}));
   (x / (x * -1 + 1)).Apply(kLogFunction).Store(&args.out);
 }
 
@@ -147,16 +154,21 @@ inline void Build(const FastGeluArguments& args, Plan& plan) {
 }
 
 inline void Build(const FastGeluBackwardArguments& args, Plan& plan) {
-  plan.Map({&kSwishBackwardFunction, args.self.dtype, {kFastGeluSlope}}, {args.gradOutput, args.self}, args.out);
+  plan.Map({&kSwishBackwardFunction, args.self.dtype, {kFastGeluSlope}},
+           {args.gradOutput, args.self}, args.out);
 }
 
 inline void Infer(const GeluMulArguments& args, Outputs& outputs) {
-  outputs.Expect(args.out, {.like = HalfOf(args.self, -1, 0), .dtype = args.self.dtype, .shape_reason = "half of self"});
+  outputs.Expect(
+      args.out,
+      {.like = HalfOf(args.self, -1, 0), .dtype = args.self.dtype, .shape_reason = "half of self"});
 }
 
 inline void Build(const GeluMulArguments& args, Plan& plan) {
   const Term gate(plan, HalfOf(args.self, -1, 0));
-  (gate.Apply(args.approximate == "tanh" ? kGeluV2Function : kGeluFunction) * gate.Of(HalfOf(args.self, -1, 1))).Store(&args.out);
+  (gate.Apply(args.approximate == "tanh" ? kGeluV2Function : kGeluFunction) *
+   gate.Of(HalfOf(args.self, -1, 1)))
+      .Store(&args.out);
 }
 
 inline void Infer(const GeGluV3BackwardArguments& args, Outputs& outputs) {
@@ -172,7 +184,9 @@ inline void Build(const GeGluV3BackwardArguments& args, Plan& plan) {
   const Term gate(plan, HalfOf(args.self, args.dim, gated));
   const Tensor to_gate = HalfOf(args.out, args.dim, gated);
   const Tensor to_value = HalfOf(args.out, args.dim, 1 - gated);
-  (g * g.Of(HalfOf(args.self, args.dim, 1 - gated))).Apply(is_tanh ? kGeluBackwardV2Function : kGeluBackwardFunction, {&gate}).Store(&to_gate);
+  (g * g.Of(HalfOf(args.self, args.dim, 1 - gated)))
+      .Apply(is_tanh ? kGeluBackwardV2Function : kGeluBackwardFunction, {&gate})
+      .Store(&to_gate);
   (g * gate.Apply(is_tanh ? kGeluV2Function : kGeluFunction)).Store(&to_value);
 }
 

@@ -7,8 +7,8 @@
 namespace foothill {
 
 template <class Args>
-concept PairLossRow = NameHas<Args>("MseLoss") || NameHas<Args>("L1Loss") || NameHas<Args>("BinaryCrossEntropy") ||
-    NameHas<Args>("KlDiv") || NameHas<Args>("SoftMarginLoss");
+concept PairLossRow = NameHas<Args>("MseLoss") || NameHas<Args>("L1Loss") || NameHas<Args>(
+    "BinaryCrossEntropy") || NameHas<Args>("KlDiv") || NameHas<Args>("SoftMarginLoss");
 
 template <PairLossRow Args>
 void Infer(const Args& args, Outputs& outputs) {
@@ -112,7 +112,8 @@ inline void Build(const KlDivBackwardArguments& args, Plan& plan) {
 inline void Build(const KlDivTargetBackwardArguments& args, Plan& plan) {
   const Term x(plan, args.self);
   const Term y(plan, args.target);
-  StoreLoss(args, args.logTarget ? y.Exp() * (y - x + 1) : y.Choose(y.Apply(kLogFunction) - x + 1, y));
+  StoreLoss(args,
+            args.logTarget ? y.Exp() * (y - x + 1) : y.Choose(y.Apply(kLogFunction) - x + 1, y));
 }
 
 inline void Build(const SoftMarginLossArguments& args, Plan& plan) {
@@ -128,26 +129,33 @@ inline void Infer(const MultilabelMarginLossArguments& args, Outputs& outputs) {
   RequireWithin("reduction", args.reduction, kEachLoss, kSummedLoss);
   RequireRank(args.self, 0, 2);
   RequireShapeOf(args.target, args.self);
-  outputs.Shaped(&args.out, args.self.shape().first(args.reduction == kEachLoss && args.self.rank == 2 ? 1 : 0), args.self.dtype);
+  outputs.Shaped(
+      &args.out,
+      args.self.shape().first(args.reduction == kEachLoss && args.self.rank == 2 ? 1 : 0),
+      args.self.dtype);
   if (args.self.Count() == 0) return outputs.Accept(args.isTarget);
   outputs.Like(args.isTarget, args.self);
 }
 
 inline void Build(const MultilabelMarginLossArguments& args, Plan& plan) {
-  const Tensor losses = plan.PrivateTemporary(ACL_FLOAT, Shape{args.self.rank == 2 ? args.self.dims[0] : 1});
+  const Tensor losses =
+      plan.PrivateTemporary(ACL_FLOAT, Shape{args.self.rank == 2 ? args.self.dims[0] : 1});
   AddRoutine(plan, losses.Count(),
-      {Read(args.self), Read(args.target), Write(losses), Write(args.self.Count() == 0 ? kAbsent : args.isTarget)},
-      [](Given<double> x, Given<int64_t> labels, Each<double> loss, Each<double> is_target) {
-        labels = {labels.begin(), std::ranges::find(labels, -1)};
-        for (const int64_t label : labels) {
-          RequireIndex(label, std::ssize(x));
-          is_target[label] = 1;
-        }
-        for (const int64_t label : labels) {
-          for (size_t i = 0; i < x.size(); ++i)
-            loss[0] += is_target[i] != 0 ? 0 : std::max(1 - x[label] + x[i], 0.0) / static_cast<double>(x.size());
-        }
-      });
+             {Read(args.self), Read(args.target), Write(losses),
+              Write(args.self.Count() == 0 ? kAbsent : args.isTarget)},
+             [](Given<double> x, Given<int64_t> labels, Each<double> loss, Each<double> is_target) {
+               labels = {labels.begin(), std::ranges::find(labels, -1)};
+               for (const int64_t label : labels) {
+                 RequireIndex(label, std::ssize(x));
+                 is_target[label] = 1;
+               }
+               for (const int64_t label : labels) {
+                 for (size_t i = 0; i < x.size(); ++i)
+                   loss[0] += is_target[i] != 0 ? 0
+                                                : std::max(1 - x[label] + x[i], 0.0) /
+                                                      static_cast<double>(x.size());
+               }
+             });
   StoreLoss(args, Term(plan, losses));
 }
 

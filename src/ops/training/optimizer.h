@@ -43,7 +43,8 @@ inline void Build(const ApplyAdamWV2Arguments& args, Plan& plan) {
 }
 
 inline void Infer(const ForeachNonFiniteCheckAndUnscaleArguments& args, Outputs& /*outputs*/) {
-  for (const Argument* each : {&args.foundInf, &args.invScale}) RequireCount(each, 1, "a single number");
+  for (const Argument* each : {&args.foundInf, &args.invScale})
+    RequireCount(each, 1, "a single number");
 }
 
 inline void Build(const ForeachNonFiniteCheckAndUnscaleArguments& args, Plan& plan) {
@@ -51,7 +52,8 @@ inline void Build(const ForeachNonFiniteCheckAndUnscaleArguments& args, Plan& pl
   for (const Argument& grad : args.scaledGrads) {
     if (grad.Count() == 0) continue;
     const Term g(plan, grad);
-    const Term is_finite = g.Apply(kIsFiniteFunction).Reduce(~DimensionSet(), ReduceStep::Kind::kMin);
+    const Term is_finite =
+        g.Apply(kIsFiniteFunction).Reduce(~DimensionSet(), ReduceStep::Kind::kMin);
     is_finite.Choose(found, found.Of(1)).Store(&args.foundInf);
     (g * g.Of(Reshaped(plan, args.invScale, {}))).Store(&grad);
   }
@@ -63,13 +65,18 @@ inline void Infer(const AmpUpdateScaleArguments& args, Outputs& outputs) {
 }
 
 inline void Build(const AmpUpdateScaleArguments& args, Plan& plan) {
-  AddRoutine(plan, 1,
-      {Read(args.scale), Read(args.tracker), Read(args.foundInf), Write(args.newScale), Write(args.newTracker)},
+  AddRoutine(
+      plan, 1,
+      {Read(args.scale), Read(args.tracker), Read(args.foundInf), Write(args.newScale),
+       Write(args.newTracker)},
       [growth = args.growthFactor, backoff = args.backoffFactor, interval = args.growthInterval](
-          Given<float> scale, Given<int64_t> tracker, Given<float> found, Each<float> new_scale, Each<int64_t> new_tracker) {
+          Given<float> scale, Given<int64_t> tracker, Given<float> found, Each<float> new_scale,
+          Each<int64_t> new_tracker) {
         const bool has_overflowed = found[0] != 0;
         const bool grows = !has_overflowed && tracker[0] + 1 == interval;
-        const auto changed = static_cast<float>(scale[0] * (has_overflowed ? backoff : grows ? growth : 1));
+        const auto changed = static_cast<float>(scale[0] * (has_overflowed ? backoff
+                                                            : grows        ? growth
+                                                                           : 1));
         new_scale[0] = std::isfinite(changed) ? changed : scale[0];
         new_tracker[0] = has_overflowed || grows ? 0 : tracker[0] + 1;
       });

@@ -34,8 +34,10 @@ inline void Infer(const Im2colArguments& args, Outputs& outputs) {
 
 inline void Infer(const Im2colBackwardArguments& args, Outputs& outputs) {
   outputs.Accept(args.out);
-  RequireShape(args.gradOutput, ColumnsShape(UnfoldingOf(args, args.out), args.out), "a column for each window of out");
-  RequireShape(args.out, Shape(args.out.shape().first(args.out.rank - 2)).Append(args.inputSize), "as inputSize says");
+  RequireShape(args.gradOutput, ColumnsShape(UnfoldingOf(args, args.out), args.out),
+               "a column for each window of out");
+  RequireShape(args.out, Shape(args.out.shape().first(args.out.rank - 2)).Append(args.inputSize),
+               "as inputSize says");
 }
 
 inline void Build(const Im2colBackwardArguments& args, Plan& plan) {
@@ -43,7 +45,8 @@ inline void Build(const Im2colBackwardArguments& args, Plan& plan) {
   const Sliding sliding = UnfoldingOf(args, args.out);
   const Shape channels(args.out.shape().first(args.out.rank - 2));
   const Shape terms = sliding.After(sliding.After(channels, &Slide::size), &Slide::count);
-  sliding.AddOverlapping(plan, Reshaped(plan, args.gradOutput, terms), plan.Number(ACL_FLOAT, 0), args.out);
+  sliding.AddOverlapping(plan, Reshaped(plan, args.gradOutput, terms), plan.Number(ACL_FLOAT, 0),
+                         args.out);
 }
 
 inline void Build(const Im2colArguments& args, Plan& plan) {
@@ -65,13 +68,18 @@ struct ConvolutionForm {
 
 template <OneOf<ConvolutionArguments, ConvolutionBackwardArguments> Args>
 ConvolutionForm FormOf(const Args& args) {
-  return {args.input, args.weight, args.stride, args.padding, args.dilation, args.transposed, args.outputPadding, args.groups};
+  return {args.input,    args.weight,     args.stride,        args.padding,
+          args.dilation, args.transposed, args.outputPadding, args.groups};
 }
 
 inline ConvolutionForm FormOf(const ConvDepthwise2dArguments& args) {
   RequireRank(args.input, 4, 4);
-  return {.input = args.input, .weight = args.weight, .stride = args.stride, .padding = args.padding,
-          .dilation = args.dilation, .groups = args.input.dims[1]};
+  return {.input = args.input,
+          .weight = args.weight,
+          .stride = args.stride,
+          .padding = args.padding,
+          .dilation = args.dilation,
+          .groups = args.input.dims[1]};
 }
 
 // Returns the signal of a ConvTbc with its time last.
@@ -284,12 +292,15 @@ void Infer(const Args& args, Outputs& outputs) {
     outputs.Like(args.gradWeight, args.weight);
     outputs.Like(args.gradBias, args.bias);
   } else {
-    outputs.Expect(args.out, {.like = shape.AsView(), .dtype = args.input.dtype, .shape_reason = "as the windows give"});
+    outputs.Expect(
+        args.out,
+        {.like = shape.AsView(), .dtype = args.input.dtype, .shape_reason = "as the windows give"});
   }
 }
 
 inline void Build(const ConvTbcArguments& args, Plan& plan) {
-  ConvolutionCall(FormOf(args)).AddProduct(plan, false, TimeLast(args.input), &args.bias, TimeLast(args.out));
+  ConvolutionCall(FormOf(args))
+      .AddProduct(plan, false, TimeLast(args.input), &args.bias, TimeLast(args.out));
 }
 
 inline void Build(const ConvTbcBackwardArguments& args, Plan& plan) {

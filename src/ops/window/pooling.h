@@ -13,7 +13,8 @@ namespace foothill {
 
 inline Sliding PoolingOf(const Argument& self, size_t dimensions, const std::vector<int64_t>& size,
                          const std::vector<int64_t>& strides) {
-  RequireWithin("the number of the window's lengths", std::ssize(size), 1, static_cast<int64_t>(dimensions));
+  RequireWithin("the number of the window's lengths", std::ssize(size), 1,
+                static_cast<int64_t>(dimensions));
   return Sliding(self, dimensions)
       .Set(&Slide::size, size, "the window's length", 1)
       .Set(&Slide::stride, strides.empty() ? size : strides, "strides", 1);
@@ -50,7 +51,8 @@ Sliding SlidingOf(const Args& args) {
 inline Shape SlidShape(const Argument& self, const Sliding& sliding) {
   for (const Slide& slide : sliding.slides())
     RequireWithin("the padding", std::max(slide.before, slide.after), 0, slide.Extent() / 2);
-  return sliding.After(Shape(self.shape().first(self.rank - sliding.slides().size())), &Slide::count);
+  return sliding.After(Shape(self.shape().first(self.rank - sliding.slides().size())),
+                       &Slide::count);
 }
 
 inline Shape AdaptedShape(const Argument& self, size_t dimensions, std::span<const int64_t> parts) {
@@ -72,7 +74,8 @@ Shape PooledShape(const Args& args) {
     return AdaptedShape(args.self, kDimensionsOf<Args>, args.outputSize);
   } else {
     RequireRank(args.gradOutput, kDimensionsOf<Args>);
-    return AdaptedShape(args.self, kDimensionsOf<Args>, args.gradOutput.shape().last(kDimensionsOf<Args>));
+    return AdaptedShape(args.self, kDimensionsOf<Args>,
+                        args.gradOutput.shape().last(kDimensionsOf<Args>));
   }
 }
 
@@ -87,12 +90,14 @@ void Infer(const Args& args, Outputs& outputs) {
   } else {
     outputs.Expect(args.out, {.like = pooled, .dtype = args.self.dtype, .shape_reason = kReason});
     if constexpr (requires { args.indices; })
-      outputs.Expect(args.indices, {.like = pooled, .dtype = ACL_INT64, .shape_reason = kReason, .may_be_converted = true});
+      outputs.Expect(
+          args.indices,
+          {.like = pooled, .dtype = ACL_INT64, .shape_reason = kReason, .may_be_converted = true});
   }
 }
 
 // The part of a window that lies in the image, along one dimension.
-struct Stretch {
+struct WindowPart {
   int64_t begin = 0;
   int64_t end = 1;
   int64_t step = 1;
@@ -100,29 +105,30 @@ struct Stretch {
 };
 
 // There is a list for each dimension that is pooled.
-using Stretches = std::vector<std::vector<Stretch>>;
+using WindowParts = std::vector<std::vector<WindowPart>>;
 
-inline Stretches SlidStretches(const Sliding& sliding) {
-  Stretches all;
+inline WindowParts SlidParts(const Sliding& sliding) {
+  WindowParts all;
   for (const Slide& slide : sliding.slides()) {
     const int64_t length = sliding.LengthOf(all.size());
-    std::vector<Stretch>& own = all.emplace_back();
+    std::vector<WindowPart>& own = all.emplace_back();
     for (int64_t i = 0; i < slide.count; ++i) {
       const int64_t start = i * slide.stride - slide.before;
       const int64_t end = start + slide.Extent();
       own.push_back({start < 0 ? (start % slide.dilation + slide.dilation) % slide.dilation : start,
-                     std::min(end, length), slide.dilation, std::min(end, length + slide.after) - start});
+                     std::min(end, length), slide.dilation,
+                     std::min(end, length + slide.after) - start});
     }
   }
   return all;
 }
 
 // Neighbouring parts may share an element.
-inline Stretches AdaptedStretches(const Tensor& self, const Tensor& pooled, size_t dimensions) {
-  Stretches all;
+inline WindowParts AdaptedParts(const Tensor& self, const Tensor& pooled, size_t dimensions) {
+  WindowParts all;
   for (size_t dim = self.rank - dimensions; dim < self.rank; ++dim) {
     const int64_t parts = pooled.dims[dim];
-    std::vector<Stretch>& own = all.emplace_back();
+    std::vector<WindowPart>& own = all.emplace_back();
     for (int64_t i = 0; i < parts; ++i)
       own.push_back({i * self.dims[dim] / parts, ((i + 1) * self.dims[dim] + parts - 1) / parts});
   }
@@ -130,20 +136,21 @@ inline Stretches AdaptedStretches(const Tensor& self, const Tensor& pooled, size
 }
 
 template <class Args>
-Stretches StretchesOf(const Args& args, const Tensor& pooled) {
+WindowParts WindowPartsOf(const Args& args, const Tensor& pooled) {
   if constexpr (NameHas<Args>("Adaptive")) {
-    return AdaptedStretches(args.self, pooled, kDimensionsOf<Args>);
+    return AdaptedParts(args.self, pooled, kDimensionsOf<Args>);
   } else {
-    return SlidStretches(SlidingOf(args));
+    return SlidParts(SlidingOf(args));
   }
 }
 
 // A divisor of 0 stands for the number of each window's elements.
-inline std::vector<Taps> AveragingTaps(const Stretches& stretches, bool counts_padding, int64_t divisor) {
+inline std::vector<Taps> AveragingTaps(const WindowParts& windows, bool counts_padding,
+                                       int64_t divisor) {
   std::vector<Taps> taps;
-  for (const std::vector<Stretch>& along : stretches) {
+  for (const std::vector<WindowPart>& along : windows) {
     Taps& own = taps.emplace_back();
-    for (int64_t i = 0; const Stretch& each : along) {
+    for (int64_t i = 0; const WindowPart& each : along) {
       int64_t count = counts_padding ? each.padded_length : each.end - each.begin;
       if (divisor != 0) count = taps.size() == 1 ? divisor : 1;
       AddEvenTaps(own, i++, each.begin, each.end, 1 / static_cast<double>(count));
@@ -153,15 +160,16 @@ inline std::vector<Taps> AveragingTaps(const Stretches& stretches, bool counts_p
 }
 
 template <class T>
-void FindMaxima(const Stretches& stretches, int64_t height, int64_t width, Given<T> image,
+void FindMaxima(const WindowParts& windows, int64_t height, int64_t width, Given<T> image,
                 Each<T> maxima, Each<int64_t> places) {
   size_t done = 0;
-  for (const Stretch& deep : stretches[0]) {
-    for (const Stretch& down : stretches[1]) {
-      for (const Stretch& across : stretches[2]) {
+  for (const WindowPart& deep : windows[0]) {
+    for (const WindowPart& down : windows[1]) {
+      for (const WindowPart& across : windows[2]) {
         T most = -INFINITY;
         // Dilation can leave a window with no element at all.
-        int64_t place = std::min((deep.begin * height + down.begin) * width + across.begin, std::ssize(image) - 1);
+        int64_t place = std::min((deep.begin * height + down.begin) * width + across.begin,
+                                 std::ssize(image) - 1);
         for (int64_t z = deep.begin; z < deep.end; z += deep.step) {
           for (int64_t y = down.begin; y < down.end; y += down.step) {
             const int64_t row = (z * height + y) * width;
@@ -184,15 +192,16 @@ void FindMaxima(const Stretches& stretches, int64_t height, int64_t width, Given
   }
 }
 
-inline void AddMaxima(Plan& plan, Stretches stretches, const Tensor& self, const Tensor& out, const Tensor& indices) {
-  const int64_t images = CountBefore(self, self.rank - stretches.size());
-  if (stretches.size() == 2) stretches.insert(stretches.begin(), {Stretch()});
+inline void AddMaxima(Plan& plan, WindowParts windows, const Tensor& self, const Tensor& out,
+                      const Tensor& indices) {
+  const int64_t images = CountBefore(self, self.rank - windows.size());
+  if (windows.size() == 2) windows.insert(windows.begin(), {WindowPart()});
   const int64_t height = self.dims[self.rank - 2];
   const int64_t width = self.dims[self.rank - 1];
   WithReal(self.dtype, [&]<class T>(T /*number*/) {
     AddRoutine(plan, images, {Read(self), Write(out), Write(indices)},
                [=](Given<T> image, Each<T> maxima, Each<int64_t> places) {
-                 FindMaxima(stretches, height, width, image, maxima, places);
+                 FindMaxima(windows, height, width, image, maxima, places);
                });
   });
 }
@@ -205,7 +214,8 @@ inline void AddUnpooled(Plan& plan, size_t dimensions, const Tensor& values, con
   if (images == 0) return;
   WriteReshaped(plan, out, flat(out), [&](const Tensor& rows) {
     plan.Fill(rows, 0);
-    AddScatter(plan, rows, 1, Reshaped(plan, indices, flat(indices)), Reshaped(plan, values, flat(values)), kind);
+    AddScatter(plan, rows, 1, Reshaped(plan, indices, flat(indices)),
+               Reshaped(plan, values, flat(values)), kind);
   });
 }
 
@@ -215,16 +225,18 @@ void Build(const Args& args, Plan& plan) {
   constexpr bool kIsGradient = NameHas<Args>("Backward");
   const Tensor& in = args.all.tensors[0];
   if constexpr (NameHas<Args>("Avg")) {
-    const Stretches stretches = StretchesOf(args, kIsGradient ? in : args.out);
+    const WindowParts windows = WindowPartsOf(args, kIsGradient ? in : args.out);
     if constexpr (requires { args.divisorOverride; }) {
-      AddTapped(plan, in, AveragingTaps(stretches, args.countIncludePad, args.divisorOverride), kIsGradient, args.out);
+      AddTapped(plan, in, AveragingTaps(windows, args.countIncludePad, args.divisorOverride),
+                kIsGradient, args.out);
     } else {
-      AddTapped(plan, in, AveragingTaps(stretches, false, 0), kIsGradient, args.out);
+      AddTapped(plan, in, AveragingTaps(windows, false, 0), kIsGradient, args.out);
     }
   } else if constexpr (kIsGradient) {
-    AddUnpooled(plan, kDimensionsOf<Args>, in, args.indices, IndexStep::Kind::kScatterAdd, args.out);
+    AddUnpooled(plan, kDimensionsOf<Args>, in, args.indices, IndexStep::Kind::kScatterAdd,
+                args.out);
   } else {
-    AddMaxima(plan, StretchesOf(args, args.out), in, args.out, args.indices);
+    AddMaxima(plan, WindowPartsOf(args, args.out), in, args.out, args.indices);
   }
 }
 
@@ -234,7 +246,8 @@ inline void Build(const MaxPoolArguments& args, Plan& plan) {
   const ReduceStep step{ReduceStep::Kind::kMax, SumDtypeFor(args.self.dtype)};
   const auto windows = [&](const Tensor& tensor, size_t i) {
     const Slide& slide = sliding.slides()[i];
-    return Windows(tensor, args.out.rank - 2 + i, slide.count, slide.stride, slide.size, slide.dilation);
+    return Windows(tensor, args.out.rank - 2 + i, slide.count, slide.stride, slide.size,
+                   slide.dilation);
   };
   const Tensor columns = windows(sliding.Padded(plan, args.self, -INFINITY), 0);
   const Tensor rows = plan.PrivateTemporary(step.dtype, columns.shape().first(args.out.rank));
@@ -245,13 +258,16 @@ inline void Build(const MaxPoolArguments& args, Plan& plan) {
 template <OneOf<MaxUnpool2dArguments, MaxUnpool3dArguments> Args>
 void Infer(const Args& args, Outputs& outputs) {
   RequireShapeOf(args.indices, args.self);
-  outputs.Expect(args.out, {.like = AdaptedShape(args.self, kDimensionsOf<Args>, args.outputSize).AsView(),
-                            .dtype = args.self.dtype, .shape_reason = "as outputSize says"});
+  outputs.Expect(args.out,
+                 {.like = AdaptedShape(args.self, kDimensionsOf<Args>, args.outputSize).AsView(),
+                  .dtype = args.self.dtype,
+                  .shape_reason = "as outputSize says"});
 }
 
 template <OneOf<MaxUnpool2dArguments, MaxUnpool3dArguments> Args>
 void Build(const Args& args, Plan& plan) {
-  AddUnpooled(plan, kDimensionsOf<Args>, args.self, args.indices, IndexStep::Kind::kScatter, args.out);
+  AddUnpooled(plan, kDimensionsOf<Args>, args.self, args.indices, IndexStep::Kind::kScatter,
+              args.out);
 }
 
 }  // namespace foothill

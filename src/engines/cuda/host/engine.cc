@@ -163,7 +163,8 @@ void RunOnQueue(const Arguments& arguments, const Plan& plan, uint8_t* workspace
     const auto* map = std::get_if<MapStep>(&step.primitive);
     return map != nullptr && !map->function->kernel(map->dtype).is_on_gpu;
   };
-  if (arguments.op->runs_on_gpu && std::ranges::none_of(plan.steps(), is_for_host)) return GpuRunner(arguments, queue).RunWhole(plan, workspace);
+  if (arguments.op->runs_on_gpu && std::ranges::none_of(plan.steps(), is_for_host))
+    return GpuRunner(arguments, queue).RunWhole(plan, workspace);
   const DefaultFloatEnvironment environment;
   ThroughHostRunner runner(arguments, queue);
   RunPlan(plan, runner.Allocate(plan.workspace_bytes()), runner);
