@@ -14,6 +14,7 @@ import torch
 import transformers
 
 ROUNDS = 5
+LONG_SECONDS = 15  # PyTorch trains in bf16 very slowly on a CPU that has no such instructions.
 NEW_TOKENS = 32
 SMOLLM2 = {"vocab_size": 49152, "hidden_size": 576, "intermediate_size": 1536}
 SMOLLM2 |= {"num_hidden_layers": 30, "num_attention_heads": 9, "num_key_value_heads": 3}
@@ -64,11 +65,12 @@ def seconds(run: Callable[[], object]) -> float:
 
 def main(name: str, work: str, dtype: str, *devices: str) -> None:
     runs = {device: prepared(name, work, getattr(torch, dtype), device) for device in devices}
+    rounds: list[dict[str, float]] = []
     # A single device is run only for its memory, which the second step has reached.
-    rounds = [
-        {device: seconds(run) for device, run in runs.items()}
-        for _ in range(ROUNDS if len(devices) > 1 else 2)
-    ]
+    while len(rounds) < (ROUNDS if len(devices) > 1 else 2):
+        rounds.append({device: seconds(run) for device, run in runs.items()})
+        if len(rounds) > 1 and sum(rounds[-1].values()) > LONG_SECONDS:
+            break
     print(json.dumps({device: min(each[device] for each in rounds) for device in devices}))
 
 

@@ -1,4 +1,4 @@
-"""Runs PyTorch's OpInfo samples in fp32 on `npu` and on the CPU, and gives a verdict for each entry.
+"""Runs PyTorch's OpInfo samples in fp32 on `npu` and on the CPU, and gives each a verdict.
 
 As a program, it prints the verdicts of all entries, or of those that its arguments name.
 """

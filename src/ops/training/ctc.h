@@ -54,9 +54,7 @@ class Alignments {
 
  private:
   static double LogSum(double a, double b) {
-    const double most = std::max(a, b);
-    return std::isinf(most) ? a + b < 0 ? most : a + b
-                            : most + std::log1p(std::exp(-std::abs(a - b)));
+    return a == b && std::isinf(a) ? a : std::max(a, b) + std::log1p(std::exp(-std::abs(a - b)));
   }
 
   Given<double> logs_;
