@@ -18,7 +18,6 @@ FOOTHILL_PLACEHOLDER_ENUM(aclrtCmoType);
 FOOTHILL_PLACEHOLDER_ENUM(aclrtDevAttr);
 FOOTHILL_PLACEHOLDER_ENUM(aclrtDevResLimitType);
 FOOTHILL_PLACEHOLDER_ENUM(aclrtHostRegisterType);
-FOOTHILL_PLACEHOLDER_ENUM(aclrtStreamAttr);
 #undef FOOTHILL_PLACEHOLDER_ENUM
 
 typedef struct aclGraphDumpOption aclGraphDumpOption;
@@ -29,7 +28,6 @@ typedef struct aclrtMallocConfig aclrtMallocConfig;
 typedef struct aclrtMemcpyBatchAttr aclrtMemcpyBatchAttr;
 typedef struct aclrtPtrAttributes aclrtPtrAttributes;
 typedef struct aclrtUtilizationInfo aclrtUtilizationInfo;
-typedef union aclrtStreamAttrValue aclrtStreamAttrValue;
 typedef void* aclrtTaskGrp;
 
 typedef struct aclrtMemUceInfo {

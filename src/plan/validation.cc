@@ -82,6 +82,9 @@ bool DifferOnlyInOnes(std::span<const int64_t> a, std::span<const int64_t> b) {
 bool Outputs::TryToShape(const Argument& out, const TensorView& like, aclDataType dtype) {
   ++told_;
   if (!out.is_unshaped) return false;
+  if (std::ranges::any_of(like.shape(), [](int64_t length) { return length < 0; }))
+    FailInvalid("{} would have shape {}, with a negative length", out.Name(),
+                ShapeText(like.shape()));
   Argument& shaped = arguments_.tensors[out.buffer.index];
   static_cast<TensorView&>(shaped) = like.DenseAs(dtype);
   if (!FitsSizeLimit(shaped)) {

@@ -74,11 +74,8 @@ aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int
   });
 }
 
-// torch_npu looks this up. Its attributes tag a stream or tune an NPU's reports, and mean nothing
-// here.
-extern "C" ACL_FUNC_VISIBILITY aclError aclrtSetStreamAttribute(aclrtStream stream,
-                                                                int /*attribute*/,
-                                                                const void* value) {
+aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr /*stmAttrType*/,
+                                 aclrtStreamAttrValue* value) {
   return Guard(__func__, [&] {
     StreamOf(stream);
     NotNull(value, "value");

@@ -139,6 +139,11 @@ def casts(row, dtype):
         yield {"selfRef": drawn((3, 5), dtype), "src": drawn((5,), torch.complex64)}
 
 
+def complex_parts(row, dtype):
+    first, second = input_names(row)
+    yield {first: drawn((4, 1), dtype), second: drawn((3, 4, 9), dtype)}
+
+
 def halves(row, dtype):
     """x is cut in two along dim, and any other input is like one half."""
     for shape, dim in [((2,), 0), ((0, 4), -1), ((3, 0), 1), ((6, 33), 0), ((2, 4, 6), -2)]:

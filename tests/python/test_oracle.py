@@ -106,6 +106,9 @@ def assert_within_error(actual, exact, row, sample, position):
 
 
 def assert_near(actual, exact, ulps):
+    if ulps is not None and actual.is_complex():
+        torch.testing.assert_close(actual, exact.to(actual.dtype))
+        return
     if ulps is None or not actual.is_floating_point():
         assert torch.equal(bytes_of(actual), bytes_of(exact.to(actual.dtype)))
         return

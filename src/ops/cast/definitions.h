@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "ops/cast/rows.h"
+#include "ops/term.h"
+#include "ops/transcendental/rows.h"
 
 namespace foothill {
 
@@ -45,6 +47,43 @@ inline void Build(const InplaceCopyArguments& args, Plan& plan) {
   if (IsComplex(args.selfRef))
     plan.Copy(IsComplex(args.src) ? PartsOf(args.src, 1) : plan.Number(ACL_FLOAT, 0),
               PartsOf(args.selfRef, 1));
+}
+
+template <OneOf<ComplexArguments, PolarArguments> Args>
+void Infer(const Args& args, Outputs& outputs) {
+  outputs.Expect(args.out,
+                 {.like = BroadcastInputsOf(args.all),
+                  .dtype = args.all.tensors[0].dtype == ACL_FLOAT ? ACL_COMPLEX64 : ACL_COMPLEX128,
+                  .shape_reason = "the inputs' shape"});
+}
+
+inline void Build(const ComplexArguments& args, Plan& plan) {
+  plan.Copy(args.real, PartsOf(args.out, 0));
+  plan.Copy(args.imag, PartsOf(args.out, 1));
+}
+
+inline void Build(const PolarArguments& args, Plan& plan) {
+  for (const int64_t which : {0, 1}) {
+    const Tensor parts = PartsOf(args.out, which);
+    (Term(plan, args.abs) * Term(plan, args.angle).Apply(which == 0 ? kCosFunction : kSinFunction))
+        .Store(&parts);
+  }
+}
+
+inline void Infer(const AngleV2Arguments& args, Outputs& outputs) {
+  const aclDataType real = PartsOf(args.self, 0).dtype;
+  outputs.Expect(args.out, {.like = args.self,
+                            .dtype = IsFloating(real) ? real : ACL_FLOAT,
+                            .shape_reason = "like self"});
+}
+
+// Adding 0 makes a real -0 positive, as its angle is 0.
+inline void Build(const AngleV2Arguments& args, Plan& plan) {
+  const Term real(plan, PartsOf(args.self, 0));
+  const Term across = IsComplex(args.self) ? real : real + 0;
+  (IsComplex(args.self) ? real.Of(PartsOf(args.self, 1)) : real.Of(0))
+      .Apply(kAtan2Function, {&across})
+      .Store(&args.out);
 }
 
 }  // namespace foothill

@@ -39,7 +39,8 @@ void Build(const Args& args, Plan& plan) {
 }
 
 inline void Infer(const LogSumExpArguments& args, Outputs& outputs) {
-  Reduction(args.self, args.dims, args.keepDims).Expect(args.out, args.self.dtype, outputs);
+  Reduction(args.self, args.dims, args.keepDims)
+      .Expect(args.out, IsFloating(args.self.dtype) ? args.self.dtype : ACL_FLOAT, outputs);
 }
 
 inline void Build(const LogSumExpArguments& args, Plan& plan) {

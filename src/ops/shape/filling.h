@@ -147,8 +147,16 @@ void Build(const Args& args, Plan& plan) {
         std::lerp(args.start.Exactly(), args.end.Exactly(), static_cast<Real>(i) / spans);
     if constexpr (requires { args.base; }) {
       values[i] = static_cast<double>(std::pow(args.base, value));
-    } else {
+    } else if (IsFloating(args.out.dtype)) {
       values[i] = static_cast<double>(value);
+    } else {
+      // Truncation shows the last bit, so this takes PyTorch's steps, from the nearer end.
+      const double start = std::trunc(static_cast<double>(args.start.Exactly()));
+      const double end = std::trunc(static_cast<double>(args.end.Exactly()));
+      const double step = (end - start) / static_cast<double>(spans);
+      values[i] = i == 0 || i < values.size() / 2
+                      ? start + step * static_cast<double>(i)
+                      : end - step * static_cast<double>(values.size() - 1 - i);
     }
   }
   plan.Copy(plan.Constant(ACL_DOUBLE, values), args.out);
