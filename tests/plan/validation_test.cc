@@ -48,6 +48,7 @@ TEST(ActivationErrors, DtypesAndShapes) {
       return TryActivation(*op, self, out);
     };
     for (const aclDataType dtype : {ACL_INT32, ACL_DOUBLE, ACL_BOOL, ACL_INT4, ACL_DT_UNDEFINED}) {
+      if (std::ranges::count(op->dtypes, dtype) != 0) continue;
       EXPECT_FAILS(plan(Unplaced(dtype, {4}), Unplaced(dtype, {4})), kInvalid,
                    "it must be one of fp32, fp16, bf16");
     }
