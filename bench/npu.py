@@ -21,7 +21,8 @@ def run_once(programs: Path, threads: int, *arguments: str) -> tuple[dict[str, f
     cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:threads]))
     command: list[str | Path] = [
         *("time", "-f", "%M", "taskset", "-c", cores, programs / "foothill", "run", "--"),
-        *(programs / "python", HERE / "npu_work.py", *arguments),
+        *(programs / "python", HERE / "npu_work.py"),
+        *arguments,
     ]
     settings = os.environ | dict.fromkeys(("FOOTHILL_THREADS", "OMP_NUM_THREADS"), str(threads))
     done = subprocess.run(command, env=settings, check=True, capture_output=True, text=True)

@@ -65,7 +65,8 @@ void Infer(const Args& args, Outputs& outputs) {
     sought = args.self;
     if (sorted.rank > 1)
       RequireShape(args.self,
-                   Shape(sorted.shape().first(sorted.rank - 1))
+                   Shape()
+                       .Append(sorted.shape().first(sorted.rank - 1))
                        .Append(WithDimensions(args.self).shape().last(1)),
                    "a row for each of sortedSequence");
   } else {
