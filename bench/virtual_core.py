@@ -12,6 +12,7 @@ from timing import median_seconds
 
 ROOT = Path(__file__).resolve().parent.parent
 SWISH_COUNTS = (1 << 24, 10 << 24)
+MATMUL_SIZES = (1024, 2208)  # The second is ten times the work.
 
 
 def run(*command: str | Path, **settings: str) -> str:
@@ -28,6 +29,7 @@ def building(foothill: Path, work: Path) -> Iterator[Row]:
         {
             "plain": lambda: run("c++", work / "plain.cpp", "-o", work / "plain"),
             "cc": lambda: run(foothill, "cc", example, "-o", work / "sigmoid"),
+            "matmul": lambda: run(foothill, "cc", ROOT / "bench/matmul.asc", "-o", work / "matmul"),
             "run": lambda: run(work / "sigmoid"),
         },
         rounds=11,
@@ -36,6 +38,7 @@ def building(foothill: Path, work: Path) -> Iterator[Row]:
         ("plain", "`c++` of a file with only `<iostream>` and `<vector>`"),
         ("cc", "`foothill cc` of the Sigmoid example"),
         ("run", "that example, from start to exit"),
+        ("matmul", "`foothill cc` of a kernel with a Matmul object, and its host"),
     ):
         yield {"work": what, "value": round(1000 * seconds[key], 1), "unit": "ms"}
 
@@ -56,6 +59,21 @@ def swish_speed(libraries: Libraries) -> Iterator[Row]:
         for name, seconds in median_seconds(runs, rounds=11).items():
             work = f"Swish, {count:,} fp32 elements, {name}"
             yield {"work": work, "value": round(seconds / count * 1e9, 2), "unit": "ns each"}
+
+
+def matmul_speed(program: Path) -> Iterator[Row]:
+    for size in MATMUL_SIZES:
+        for threads, words in (("1", "one thread"), ("2", "two threads")):
+            seconds = run(program, str(size), "11", FOOTHILL_THREADS=threads).split()
+            for way, each in zip(
+                ("the Matmul object, checks on", "`native`"), seconds, strict=True
+            ):
+                work = f"half matmul of {size:,} cubed, {words}, {way}"
+                yield {
+                    "work": work,
+                    "value": round(2e-9 * size**3 / float(each)),
+                    "unit": "GFLOP/s",
+                }
 
 
 def memory(foothill: Path, work: Path) -> Iterator[Row]:
@@ -82,4 +100,5 @@ def virtual_core(libraries: Libraries) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         yield from building(foothill, Path(folder))
         yield from swish_speed(libraries)
+        yield from matmul_speed(Path(folder) / "matmul")
         yield from memory(foothill, Path(folder))

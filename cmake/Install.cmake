@@ -21,7 +21,8 @@ foreach(entry ${include_entries})
 endforeach()
 
 # These are what `foothill op new` and msopgen copy, and what gdb and a package need.
-foreach(path examples/scaled_add examples/row_sum cmake/toolkit/project cmake/toolkit/installer.sh
+foreach(path examples/scaled_add examples/row_sum examples/matmul_leaky_relu
+    cmake/toolkit/project cmake/toolkit/installer.sh
     cmake/toolkit/gdb_printers.py)
   cmake_path(GET path FILENAME name)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${path} ${PROJECT_BINARY_DIR}/share/foothill/${name} SYMBOLIC)

@@ -17,10 +17,10 @@ target_link_libraries(foothill_base PUBLIC fmt::fmt ${CMAKE_DL_LIBS} PRIVATE nlo
 set(for_each_target
   simd/converters.cc simd/targets.cc codec/checksum.cc codec/decode_streams.cc codec/encode_streams.cc
   codec/byte_planes.cc codec/histogram.cc codec/uncoded.cc aicore/vector/float_lanes.cc
-  engines/native/attention.cc engines/native/gemm.cc engines/native/normalize.cc
+  aicore/cube/tile_products.cc engines/native/attention.cc engines/native/gemm.cc engines/native/normalize.cc
   engines/native/quantized_gemm.cc engines/native/reduce.cc engines/native/rotate.cc)
 add_library(foothill_objects OBJECT ${for_each_target})
-foreach(folder simd codec archive archive/formats runtime aicore/vector aicore/observers aicore/launch plan plan/l0op)
+foreach(folder simd codec archive archive/formats runtime aicore/vector aicore/cube aicore/observers aicore/launch plan plan/l0op)
   foothill_folder(foothill_objects ${folder} EXCEPT ${for_each_target} codec/reference_decoder.cc archive/hash.cc)
 endforeach()
 foothill_folder(foothill_objects aicore aicore/memory aicore/sync)

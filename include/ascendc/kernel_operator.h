@@ -15,11 +15,14 @@
 #include "ascendc/kernel/cast.h"
 #include "ascendc/kernel/copy.h"
 #include "ascendc/kernel/debug.h"
+#include "ascendc/kernel/fixpipe.h"
 #include "ascendc/kernel/launch.h"
 #include "ascendc/kernel/math.h"
+#include "ascendc/kernel/matmul_types.h"
 #include "ascendc/kernel/normalize.h"
 #include "ascendc/kernel/older.h"
 #include "ascendc/kernel/pipe.h"
+#include "ascendc/kernel/quantize.h"
 #include "ascendc/kernel/rearrange.h"
 #include "ascendc/kernel/reduce.h"
 #include "ascendc/kernel/rows.h"
@@ -31,3 +34,6 @@
 #include "ascendc/kernel/tiling.h"
 #include "ascendc/kernel/transpose.h"
 #include "ascendc/kernel/unsupported.h"
+
+// `foothill cc` takes what follows this name for the user's own code.
+namespace foothill_headers_end {}

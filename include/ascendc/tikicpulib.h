@@ -14,8 +14,12 @@ using ::KernelMode;
 inline void* GmAlloc(size_t bytes) { return isa::AllocateForCpu(bytes); }
 inline void GmFree(void* address) { isa::FreeForCpu(address); }
 
-// Every block is a vector core, whatever the mode.
-inline void SetKernelMode(KernelMode /*mode*/) {}
+// The mode holds for later kernels that have cube instructions and name no type of their own.
+inline void SetKernelMode(KernelMode mode) {
+  constexpr isa::KernelType kTypes[] = {isa::KernelType::kOneToTwo, isa::KernelType::kCube,
+                                        isa::KernelType::kVector, isa::KernelType::kOneToOne};
+  isa::SetCpuKernelType(kTypes[static_cast<size_t>(mode) % 4]);
+}
 
 }  // namespace AscendC
 

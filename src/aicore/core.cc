@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -43,11 +44,15 @@ struct ExitGate {
   }
 };
 
-// The room past the UB's end, for the buffers and accesses of a kernel that is allowed to go there.
+// The room past a memory's end, for the buffers and accesses of a kernel that is allowed to go
+// there.
 int64_t SlackFor(const Kernel& kernel) {
   const Settings& settings = CurrentSettings();
-  const bool is_needed = kernel.is_users && (settings.WaivesSomewhere(Kind::kUbBounds) ||
-                                             settings.WaivesSomewhere(Kind::kUbCapacity));
+  const bool is_needed =
+      kernel.is_users &&
+      std::ranges::any_of(
+          std::array{Kind::kUbBounds, Kind::kUbCapacity, Kind::kCubeBounds, Kind::kCubeCapacity},
+          [&](Kind kind) { return settings.WaivesSomewhere(kind); });
   return is_needed ? int64_t{4} << 20 : 0;
 }
 
@@ -55,12 +60,13 @@ int64_t SlackFor(const Kernel& kernel) {
 
 Core::Core(Grid& grid)
     : grid_(grid),
-      ub_(grid.kernel().soc->unified_buffer_bytes, SlackFor(grid.kernel()), events_, *this),
-      gm_(grid.kernel().regions, events_, *this) {}
+      local_(*grid.kernel().soc, SlackFor(grid.kernel()), events_, *this),
+      gm_(grid.kernel().regions, events_, *this),
+      listeners_(grid.Equipment(*this)) {}
 
 Core* Core::Current() { return current; }
 
-Core& Core::Require(const isa::Call& call) {
+Core& Core::Running(const isa::Call& call) {
   if (current != nullptr) return *current;
   std::fflush(stdout);
   std::fprintf(stderr,
@@ -70,21 +76,42 @@ Core& Core::Require(const isa::Call& call) {
   std::abort();
 }
 
-bool Core::RunBlock(int64_t block) {
-  block_ = block;
+void Core::Begin(int64_t number) {
+  number_ = number;
+  units_ = layout().UnitsOf(number);
   step_ = 0;
   state_ = {};
   state_.registers.system_workspace = kernel().system_workspace;
   polling_ = {};
-  ub_.Clear();
+  local_.Clear();
   events_.Announce(BlockBegan{});
-  thread_local const ExitGate gate;
+}
+
+void Core::MakeCurrent() {
   current = this;
-  foothill_unified_buffer = ub_.data();
+  foothill_unified_buffer = local_.data();
+}
+
+Core& Core::Server() {
+  if (server_ == nullptr) {
+    server_ = std::make_unique<Core>(grid_);
+    server_->client_ = this;
+    server_->gm_.ShareStagingOf(gm_);
+  }
+  if (!std::exchange(is_served_, true)) server_->Begin(layout().Cores() + number_);
+  return *server_;
+}
+
+bool Core::Run(int64_t number) {
+  gm_.ClearStaging();
+  Begin(number);
+  thread_local const ExitGate gate;
+  MakeCurrent();
   RunBody();
-  current = nullptr;
-  const bool finished = failure_ == nullptr;
-  if (!finished) ReportFailure();
+  Core& last = *std::exchange(current, nullptr);
+  const bool finished = last.failure_ == nullptr;
+  if (!finished) last.ReportFailure();
+  if (std::exchange(is_served_, false)) server_->events_.Announce(BlockEnded{});
   events_.Announce(BlockEnded{});
   return finished;
 }
@@ -96,6 +123,7 @@ void Core::RunBody() {
   try {
     kernel().body();
   } catch (...) {
+    MakeCurrent();
     failure_ = std::current_exception();
     call_.name = nullptr;
   }
@@ -104,7 +132,8 @@ void Core::RunBody() {
 void Core::DescribeCrash(Finding& crash) const {
   grid_.findings().PublishUnfinished();  // one of them may well be the cause
   crash.kernel = kernel().name;
-  crash.block = block_;
+  crash.block = block();
+  crash.core = layout().NameInBlock(number_);
   if (step_ > 0)
     crash.note =
         Note{LocationOf(call_.site), fmt::format("its last instruction was {}", call_.name)};
@@ -116,8 +145,9 @@ void Core::ReportFailure() {
                           .where = kernel().launched,
                           .message = fmt::format("the kernel threw {}", what),
                           .kernel = kernel().name,
-                          .block = block_},
-                         step_);
+                          .block = block(),
+                          .core = layout().NameInBlock(number_)},
+                         {number_, step_});
   };
   try {
     std::rethrow_exception(std::exchange(failure_, nullptr));
@@ -151,14 +181,61 @@ void* Core::Nowhere(int64_t bytes) {
   return nowhere_.back().data();
 }
 
-void Core::Leave() { std::longjmp(current->exit_, 1); }
+void Core::Leave() {
+  std::longjmp((current->client_ != nullptr ? current->client_ : current)->exit_, 1);
+}
+
+// In a mixed launch a core of the other kind may well run the same line, so there it is no error.
+void Core::SkipInstruction(Units needed) const {
+  const bool is_for_cube = needed == Units::kCube;
+  const Fault fault{Kind::kPosition,
+                    fmt::format("needs a {} core, and does nothing on this {} core",
+                                is_for_cube ? "cube" : "vector", is_for_cube ? "vector" : "cube"),
+                    {},
+                    !layout().IsMixed() ? "name a type that has such a core, as in "
+                                          "KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2)"
+                    : is_for_cube       ? "put it under `if ASCEND_IS_AIC`"
+                                        : "put it under `if ASCEND_IS_AIV`"};
+  // All that comes before REGIST_MATMUL_OBJ runs on both kinds, and is meant for the vector cores.
+  if (is_for_cube || !kernel().serves_matmul)
+    Report(layout().IsMixed() ? Severity::kWarning : Severity::kError, fault);
+  throw Skipped{};
+}
+
+void Core::TakeRoute(const isa::Endpoint& from, const isa::Endpoint& to) {
+  const Space source = from.is_global ? Space::kGm : local_.SpaceOf(from.local);
+  const Space target = to.is_global ? Space::kGm : local_.SpaceOf(to.local);
+  const Route* route = FindRoute(source, target, *kernel().soc);
+  // A Matmul object works in the same way on every product.
+  if (route == nullptr && IsLibrarys(from.local.address))
+    route = FindRoute(source, target, Socs().front());
+  if (route == nullptr) {
+    Stop(Kind::kPosition, "cannot go from {} to {} on {}", WithArticle(source), WithArticle(target),
+         kernel().soc->name);
+  }
+  pipe_ = route->pipe;
+  polling_.progressed |= pipe_ == isa::Pipe::kVector;
+  // A vector core that a cube core serves has a part of that core's L1, as TSCM.
+  const bool is_tscm = kernel().serves_matmul && (source == Space::kGm || target == Space::kGm) &&
+                       (source == Space::kL1 || target == Space::kL1);
+  if (!is_tscm) Require(route->units);
+  if (target == Space::kL1) local_.BufferAt(to.local.buffer).filled_by = pipe_;
+}
 
 void Core::Report(Severity severity, const Fault& fault) const {
   if (Waives(fault.kind)) return;
-  grid_.findings().Add({fault.kind, severity, LocationOf(call_.site),
-                        fmt::format("{} {}", call_.name, fault.message), fault.note,
-                        std::string(fault.remedy), kernel().name, block_},
-                       step_);
+  grid_.findings().Add(
+      {fault.kind, severity, LocationOf(call_.site),
+       fmt::format("{} {}", call_.name, fault.message), fault.note, std::string(fault.remedy),
+       kernel().name, block(), /*count=*/1, layout().NameInBlock(number_)},
+      {number_, step_});
+}
+
+void Core::SendToGm(const void* address, const uint8_t* from, int64_t bytes) {
+  NoteGmWrite();
+  if (state_.atomic == isa::Atomic::kNone || gm_.IsStaging(address))
+    return gm_.Write(address, from, bytes);
+  gm_.Combine(address, from, bytes, OpOf(state_.atomic), state_.atomic_element);
 }
 
 void Core::NoteGmRead(const void* address) {

@@ -127,12 +127,14 @@ void DumpTensor(const Call& call, const Endpoint& tensor, uint32_t tag, int64_t 
     const uint8_t* values =
         tensor.is_global
             ? core.gm().Read(tensor.global, count * element.bytes)
-            : core.ub().Check(tensor.local, 0, count * element.bytes, aicore::Access::kRead);
+            : core.local().Check(tensor.local, 0, count * element.bytes, aicore::Access::kRead);
     std::string text = fmt::format(
         "DumpTensor: desc={}, block={}, addr={:#x}, data_type={}, position={}, dump_size={}\n[",
         tag, core.block(),
-        tensor.is_global ? AddressOf(values) : static_cast<uintptr_t>(tensor.local.address),
-        aicore::NameOf(element), tensor.is_global ? "GM" : "UB", count);
+        tensor.is_global ? AddressOf(values)
+                         : static_cast<uintptr_t>(aicore::OffsetOf(tensor.local.address)),
+        aicore::NameOf(element),
+        aicore::NameOf(tensor.is_global ? Space::kGm : core.local().SpaceOf(tensor.local)), count);
     for (int64_t i = 0; i < count; ++i) {
       if (i > 0) text += row_length > 0 && i % row_length == 0 ? ",\n " : ", ";
       text += TextOf(values + i * element.bytes, element);

@@ -1,18 +1,24 @@
 // The events that the core announces. A listener reads the current block, instruction and pipe from
-// the core.
+// the core. A local address includes its memory.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
-#include "ascendc/kernel/isa.h"
+#include "aicore/memory/spaces.h"
+#include "ascendc/kernel/isa_cube.h"
 #include "base/bus.h"
 #include "runtime/memory.h"
 
 namespace foothill::aicore {
 
-inline constexpr int64_t kBlockBytes = 32;
 inline constexpr int64_t kRepeatBytes = 256;
+
+inline constexpr size_t kPipeNumbers = 8;  // PIPE_ALL has one too.
+inline constexpr std::array kWorkingPipes = {isa::Pipe::kMte2,   isa::Pipe::kMte1,
+                                             isa::Pipe::kCube,   isa::Pipe::kFix,
+                                             isa::Pipe::kVector, isa::Pipe::kMte3};
 
 // Bytes that were never written hold this value, and so does junk. It is an ordinary number in
 // every type, and the same on every run.
@@ -29,14 +35,20 @@ struct BufferMade {
   bool is_queue;
 };
 
-// The start of an operand that the hardware wants on the boundary of a data block.
-struct OperandUsed {
+// An operand does not start on a multiple of so many bytes, as the hardware wants it to.
+struct OperandMisaligned {
   int64_t address;
+  int64_t alignment;
 };
 
-struct UbAccessed {
+struct LocalAccessed {
   ByteRange range;
   Access access;
+};
+
+// These bytes of a core's memory are on their way to GM.
+struct SentToGm {
+  ByteRange range;
 };
 
 // The kernel got a raw pointer or reference to these bytes.
@@ -52,12 +64,13 @@ struct GmAccessed {
   How how;
   const uint8_t* incoming;  // what is about to be written or combined
   const Region& region;
+  bool is_staging;  // No kernel knows these bytes, as a Matmul object passes its data through them.
 };
 
 // This event follows each GmAccessed that is not a read, once the bytes are in place.
 struct GmWritten {};
 
-// Consecutive lanes in the UB.
+// Consecutive lanes in a core's memory.
 struct Track {
   int64_t address = 0;
   int64_t lane_bits = 8;
@@ -68,7 +81,7 @@ struct Track {
   bool chosen = true;
 };
 
-// Each lane of `to` now depends on the same lane of every source, and on nothing else in the UB.
+// Each lane of `to` now depends on the same lane of every source, and on nothing else.
 struct Flowed {
   Track to;
   std::span<const Track> from;
@@ -96,10 +109,46 @@ struct Copied {
   int64_t dropped_bytes;  // the end of each row that does not fill a data block
 };
 
+// One band of a matrix has been written: the same 32 bytes of each of its rows.
+struct BandWritten {
+  int64_t address;
+  int64_t rows;
+  int64_t matrix;  // among those of this instruction
+  int64_t band;
+};
+
+// A square of fractals has gone from one place to another, and may have been turned.
+struct Square {
+  int64_t to;
+  int64_t from;  // It means nothing if the source is GM.
+};
+
+struct FractalsLoaded {
+  std::span<const Square> squares;
+  std::span<const ByteRange> written;
+  std::span<const ByteRange> read;  // empty if the source is GM
+  int64_t parts;                    // fractals in each square
+  int64_t to_part_bytes;            // from one of them to the next
+  int64_t from_part_bytes;
+  int64_t element_bits;
+  bool is_turned;
+};
+
+// An Mmad is about to write its result. These sizes count fractals.
+struct Multiplied {
+  const isa::Product& product;
+  int64_t down;
+  int64_t across;
+  int64_t deep;
+  int64_t a_pitch;  // from one row of A's fractals to the next
+  int64_t element_bits;
+};
+
 // Sets and waits with one token pair up in order. A wait may have no set: a buffer's first use.
 struct PipeSignalled {
   isa::Pipe from;
   int64_t token;
+  bool lasts = false;  // It ends the token's earlier sets, and no wait uses it up.
 };
 
 struct PipeWaited {
@@ -109,29 +158,36 @@ struct PipeWaited {
 
 struct PipesDrained {};
 
+// The pipe finishes all that it has been given before it starts anything more.
+struct PipeFenced {
+  isa::Pipe pipe;
+};
+
 // A queue has handed these bytes over, and it is not certain which pipes that orders. So all pipes
 // are taken to be done with the bytes.
-struct UbHandedOver {
+struct HandedOver {
   ByteRange range;
 };
 
-// All that blocks did before they released a token comes before all that follows acquiring it.
+// All that cores did before they released a token comes before all that follows acquiring it.
 struct BlockToken {
   int64_t channel;
   int64_t sequence;
-  bool everyone;  // a barrier of all the launch's blocks
+  bool everyone;  // a barrier of all the launch's cores
 };
 
 struct BlockReleased {
   BlockToken token;
+  isa::Pipe after = isa::Pipe::kAll;  // Only what this pipe knows to be complete is released.
 };
 
 struct BlockAcquired {
   BlockToken token;
 };
 
-using Events = Bus<BlockBegan, BlockEnded, BufferMade, OperandUsed, UbAccessed, UbExposed,
-                   GmAccessed, GmWritten, Flowed, Folded, Computed, Copied, PipeSignalled,
-                   PipeWaited, PipesDrained, UbHandedOver, BlockReleased, BlockAcquired>;
+using Events = Bus<BlockBegan, BlockEnded, BufferMade, OperandMisaligned, LocalAccessed, SentToGm,
+                   UbExposed, GmAccessed, GmWritten, Flowed, Folded, Computed, Copied, BandWritten,
+                   FractalsLoaded, Multiplied, PipeSignalled, PipeWaited, PipesDrained, PipeFenced,
+                   HandedOver, BlockReleased, BlockAcquired>;
 
 }  // namespace foothill::aicore

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "aicore/memory/spaces.h"
 #include "ascendc/kernel/isa.h"
 #include "base/dtype.h"
 #include "base/finding.h"

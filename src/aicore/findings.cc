@@ -8,7 +8,7 @@
 
 namespace foothill::aicore {
 
-void Findings::Add(Finding finding, int64_t step) {
+void Findings::Add(Finding finding, Step step) {
   if (heeds_waivers_ && IsWaived(finding)) return;
   Entry entry{std::move(finding), step};
   const std::lock_guard lock(mutex_);
@@ -22,7 +22,7 @@ void Findings::Add(Finding finding, int64_t step) {
 
 std::vector<Finding> Findings::Sorted() const {
   const std::lock_guard lock(mutex_);
-  std::multimap<std::pair<int64_t, int64_t>, const Finding*> ordered;
+  std::multimap<std::pair<int64_t, Step>, const Finding*> ordered;
   for (const auto& [site, entry] : by_site_) ordered.emplace(entry.Order(), &entry.finding);
   std::vector<Finding> sorted;
   sorted.reserve(ordered.size());

@@ -16,8 +16,9 @@ class Findings {
  public:
   explicit Findings(bool heeds_waivers) : heeds_waivers_(heeds_waivers) {}
 
-  // `step` orders a block's findings.
-  void Add(Finding finding, int64_t step);
+  // A block's findings are ordered by their core, and then by its count of instructions.
+  using Step = std::pair<int64_t, int64_t>;
+  void Add(Finding finding, Step step);
 
   // The findings are sorted by block, and then by step.
   std::vector<Finding> Sorted() const;
@@ -28,7 +29,7 @@ class Findings {
  private:
   struct Entry {
     Finding finding;
-    int64_t step;
+    Step step;
 
     auto Order() const { return std::pair(finding.block, step); }
   };

@@ -1,5 +1,6 @@
 // Kernels that were compiled against earlier headers call the instructions by these names.
-#include "ascendc/kernel/isa.h"
+#include "ascendc/kernel/isa_cube.h"
+#include "ascendc/kernel/launch.h"
 
 #pragma GCC visibility push(default)
 namespace foothill::isa {
@@ -7,6 +8,19 @@ namespace foothill::isa {
 // The name of a parameter's type is a part of the function's symbol.
 struct Packing : GatherMaskArguments {};
 struct Merging : MrgSortArguments {};
+
+int Launch(const Target& target, const Closure& closure) {
+  return Launch(target, closure, nullptr);
+}
+
+int32_t MakePool(const Call& call, const void* owner, int32_t parent, int64_t bytes,
+                 int32_t share) {
+  return MakePoolIn(call, Space::kUb, owner, parent, bytes, share);
+}
+
+Span PlaceBuffer(const Call& call, int64_t address, int64_t count, Element element) {
+  return PlaceBufferIn(call, Space::kUb, address, count, element);
+}
 
 uint64_t Pack(const Call& call, const Local& dst, const Operand& src, const Packing& packing) {
   return GatherMask(call, dst, src, packing);

@@ -16,67 +16,71 @@ namespace foothill::aicore {
 
 Grid::Grid(const Kernel& kernel, Findings& findings, Equip equip)
     : kernel_(kernel),
+      layout_(kernel.type, kernel.blocks, *kernel.soc),
       findings_(findings),
       equip_(std::move(equip)),
-      most_running_(std::min<int64_t>({UsableThreads(), kernel.blocks, kernel.soc->vector_cores})),
-      stop_(stop_request) {}
+      most_running_(
+          std::min<int64_t>({UsableThreads(), layout_.Cores(), kernel.soc->vector_cores})),
+      stop_(stop_request),
+      cross_flags_(layout_) {}
 
 void Grid::Run() {
   ParallelFor(most_running_, 1, [this](int64_t /*begin*/, int64_t /*end*/) {
     Lock lock(mutex_);
-    const std::optional<int64_t> block = Start();
+    const std::optional<int64_t> number = Start();
     lock.unlock();
-    Work(block);
+    Work(number);
   });
   Lock lock(mutex_);
   helpers_done_.wait(lock, [this] { return helpers_ == 0; });
-  if (trouble_ == nullptr && !IsStopping()) return;
+  if (trouble_ == nullptr && !IsStopping()) {
+    if (!any_stopped_) cross_flags_.ReportLeftSet(kernel_.name, findings_);
+    return;
+  }
   findings_.PublishUnfinished();
   RecordCutShort(kernel_.name);
   if (trouble_) std::rethrow_exception(trouble_);
   Fail(ACL_ERROR_RT_AICORE_EXCEPTION, "it was stopped before it had finished");
 }
 
-void Grid::Work(std::optional<int64_t> block) noexcept {
+void Grid::Work(std::optional<int64_t> number) noexcept {
   std::unique_ptr<Core> core;
-  std::shared_ptr<void> listeners;
-  while (block) {
+  while (number) {
     bool stopped = true;
     try {
-      if (core == nullptr) {
-        core = std::make_unique<Core>(*this);
-        if (equip_) listeners = equip_(*core);
-      }
-      stopped = !core->RunBlock(*block);
+      if (core == nullptr) core = std::make_unique<Core>(*this);
+      stopped = !core->Run(*number);
     } catch (...) {
       core = nullptr;
       const Lock lock(mutex_);
       trouble_ = std::current_exception();
-      next_block_ = kernel_.blocks;
+      next_core_ = layout_.Cores();
     }
-    block = Finish(*block, stopped);
+    number = Finish(*number, stopped);
   }
 }
 
-// As on the NPU, no more blocks are under way than there are cores.
+// As on the NPU, no more blocks are under way than there are cores for.
 bool Grid::HasRoomToStart() const {
-  return next_block_ < kernel_.blocks && std::ssize(live_) < kernel_.soc->vector_cores;
+  return next_core_ < layout_.Cores() &&
+         (next_core_ % layout_.PerBlock() != 0 || std::ssize(unfinished_) < layout_.BlocksAtOnce());
 }
 
 std::optional<int64_t> Grid::Start() {
   if (running_ >= most_running_ || !HasRoomToStart() || IsStopping()) return std::nullopt;
-  live_.insert(next_block_);
+  live_.insert(next_core_);
+  unfinished_.try_emplace(layout_.BlockOf(next_core_), layout_.PerBlock());
   ++running_;
-  return next_block_++;
+  return next_core_++;
 }
 
 void Grid::StartHelper() {
-  const std::optional<int64_t> block = Start();
-  if (!block) return;
+  const std::optional<int64_t> number = Start();
+  if (!number) return;
   try {
-    std::thread([this, block] {
+    std::thread([this, number] {
       const DefaultFloatEnvironment environment;
-      Work(block);
+      Work(number);
       const Lock lock(mutex_);
       if (--helpers_ == 0) helpers_done_.notify_all();
     }).detach();
@@ -84,19 +88,20 @@ void Grid::StartHelper() {
   } catch (const std::system_error&) {
     trouble_ = std::current_exception();
     any_stopped_ = true;
-    next_block_ = kernel_.blocks;
-    live_.erase(*block);
+    next_core_ = layout_.Cores();
+    live_.erase(*number);
     --running_;
   }
 }
 
-std::optional<int64_t> Grid::Finish(int64_t block, bool stopped) {
+std::optional<int64_t> Grid::Finish(int64_t number, bool stopped) {
   const Lock lock(mutex_);
   any_stopped_ = any_stopped_ || stopped;
-  live_.erase(block);
+  live_.erase(number);
+  if (--unfinished_[layout_.BlockOf(number)] == 0) unfinished_.erase(layout_.BlockOf(number));
   --running_;
   if (!waiters_.empty() || !last_polls_.empty()) {
-    last_polls_.erase(block);
+    last_polls_.erase(number);
     last_progress_ = Clock::now();
   }
   FlushOutput();
@@ -133,7 +138,7 @@ void Grid::FailIfStuck() {
   waiters_.clear();
 }
 
-// Gives up this block's turn: to blocks that can go on, then to new ones, and last to pollers.
+// Gives up this core's turn: to cores that can go on, then to new ones, and last to pollers.
 bool Grid::Wait(Lock& lock, std::function<bool()> pass) {
   Waiter waiter{std::move(pass)};
   waiters_.push_back(&waiter);
@@ -148,31 +153,76 @@ bool Grid::Wait(Lock& lock, std::function<bool()> pass) {
 }
 
 void Grid::SyncAll(const Core& core, int64_t count) {
-  if (count == 0) count = kernel_.blocks;
-  if (count < 0 || count > kernel_.blocks) {
-    Stop(Kind::kDeadlock, "waits for {} blocks, but the launch has {}", count, kernel_.blocks);
+  const int64_t peers = layout_.PeersOf(core.number());
+  const char* noun = peers == 1 ? "blocks" : "vector cores";
+  if (count == 0) count = kernel_.blocks * peers;
+  if (count < 0 || count > kernel_.blocks * peers) {
+    Stop(Kind::kDeadlock, "waits for {} {}, but the launch has {}", count, noun,
+         kernel_.blocks * peers);
   }
-  if (count > kernel_.soc->vector_cores) {
+  Meet(core, layout_.IsCube(core.number()) ? Units::kCube : Units::kVector, count);
+}
+
+void Grid::SyncAllCores(const Core& core) {
+  layout_.IsMixed() ? Meet(core, Units::kBoth, layout_.Cores()) : SyncAll(core, 0);
+}
+
+void Grid::OpenIfFull(Barrier& barrier, Units units, int64_t count) const {
+  if (barrier.arrived > 0 && barrier.arrived + (units == Units::kBoth ? retired_ : 0) == count)
+    barrier = {.arrived = 0, .generation = barrier.generation + 1};
+}
+
+void Grid::Retire() {
+  const Lock lock(mutex_);
+  ++retired_;
+  OpenIfFull(barriers_[{Units::kBoth, layout_.Cores()}], Units::kBoth, layout_.Cores());
+}
+
+void Grid::Meet(const Core& core, Units units, int64_t count) {
+  const int64_t each = units == Units::kBoth ? layout_.PerBlock() : layout_.PeersOf(core.number());
+  const char* noun = layout_.IsMixed() ? "cores" : "blocks";
+  if (count > layout_.BlocksAtOnce() * each) {
     throw Fault{Kind::kDeadlock,
-                fmt::format("waits for {} blocks, but {} runs only {} at once", count,
-                            kernel_.soc->name, kernel_.soc->vector_cores),
+                fmt::format("waits for {} {}, but {} runs only {} at once", count, noun,
+                            kernel_.soc->name, layout_.BlocksAtOnce() * each),
                 {},
-                "launch no more blocks than GetCoreNumAiv gives"};
+                layout_.UsesCube() ? "launch no more blocks than GetCoreNumAic gives"
+                                   : "launch no more blocks than GetCoreNumAiv gives"};
   }
   Lock lock(mutex_);
-  Barrier& barrier = barriers_[count];
-  const BlockToken token{-count, barrier.generation, count == kernel_.blocks};
+  Barrier& barrier = barriers_[{units, count}];
+  const BlockToken token{-4 * count - static_cast<int64_t>(units), barrier.generation,
+                         count == layout_.Cores() && !(kernel_.serves_matmul && layout_.IsMixed())};
   core.events().Announce(BlockReleased{token});
-  if (++barrier.arrived == count) barrier = {.arrived = 0, .generation = token.sequence + 1};
-  last_polls_.erase(core.block());
+  ++barrier.arrived;
+  OpenIfFull(barrier, units, count);
+  last_polls_.erase(core.number());
   last_progress_ = Clock::now();
   if (!Wait(lock, [&] { return barrier.generation > token.sequence; })) {
     const int64_t arrived = barrier.arrived;
     if (core.Waives(Kind::kDeadlock)) barrier.arrived = 0;
-    Stop(Kind::kDeadlock, "waits for {} blocks, but only {} of them ever get there", count,
+    Stop(Kind::kDeadlock, "waits for {} {}, but only {} of them ever get there", count, noun,
          arrived);
   }
   core.events().Announce(BlockAcquired{token});
+}
+
+void Grid::SetCrossFlag(const Core& core, int64_t mode, isa::Pipe pipe, int64_t id) {
+  const Lock lock(mutex_);
+  const BlockToken token = cross_flags_.Set(core.number(), mode, id, core.call());
+  core.events().Announce(BlockReleased{token, pipe});
+  last_progress_ = Clock::now();
+  Wake(/*pollers=*/false);
+}
+
+void Grid::WaitCrossFlag(const Core& core, int64_t id) {
+  Lock lock(mutex_);
+  last_polls_.erase(core.number());
+  last_progress_ = Clock::now();
+  std::optional<BlockToken> token;
+  const auto take = [&] { return (token = cross_flags_.Take(core.number(), id)).has_value(); };
+  if (!take() && !Wait(lock, take)) throw cross_flags_.WhyNever(core.number(), id);
+  core.events().Announce(BlockAcquired{token.value_or(BlockToken{})});
 }
 
 Grid::Channel& Grid::ChannelFor(const SignalName& name) {
@@ -190,7 +240,7 @@ void Grid::Signal(const Core& core, const SignalName& name) {
 bool Grid::Await(const Core& core, const SignalName& name) {
   Lock lock(mutex_);
   Channel& channel = ChannelFor(name);
-  last_polls_.erase(core.block());
+  last_polls_.erase(core.number());
   last_progress_ = Clock::now();
   int64_t sequence = 0;
   const auto take = [&] {
@@ -205,7 +255,7 @@ bool Grid::Await(const Core& core, const SignalName& name) {
 
 void Grid::Poll(const Core& core, bool progressed) {
   Lock lock(mutex_);
-  const Clock::time_point now = last_polls_[core.block()] = Clock::now();
+  const Clock::time_point now = last_polls_[core.number()] = Clock::now();
   if (progressed) last_progress_ = now;
   const auto blocked =
       std::ranges::count_if(waiters_, [](const Waiter* waiter) { return waiter->pass != nullptr; });
@@ -230,11 +280,11 @@ void Grid::Poll(const Core& core, bool progressed) {
 
 void Grid::Print(const Core& core, std::string_view text) {
   const Lock lock(mutex_);
-  held_output_[core.block()] += text;
+  held_output_[core.number()] += text;
   FlushOutput();
 }
 
-// The lowest live block prints at once, which is what a debugger or a crash needs.
+// The lowest live core prints at once, which is what a debugger or a crash needs.
 void Grid::FlushOutput() {
   while (!held_output_.empty() &&
          (live_.empty() || held_output_.begin()->first <= *live_.begin())) {

@@ -1,5 +1,6 @@
-// The blocks of one launch. They run one after another on the pool's threads; only when a block
-// waits for others does a further thread start, so memory follows the threads and not the blocks.
+// The cores of one launch. They run one after another on the pool's threads; only when a core waits
+// for others does a further thread start, so memory follows the threads and not the blocks. A fiber
+// would not do, as __BLOCK_LOCAL__ variables are thread_local and must keep their values in a wait.
 #pragma once
 
 #include <atomic>
@@ -17,6 +18,8 @@
 
 #include "aicore/events.h"
 #include "aicore/findings.h"
+#include "aicore/layout.h"
+#include "aicore/sync/cross_flags.h"
 #include "base/soc.h"
 
 namespace foothill::aicore {
@@ -40,7 +43,16 @@ struct Kernel {
   // How long all blocks may poll GM, with no write or vector work, before that is a deadlock.
   // It is long, since a finite scalar loop over a small table looks just the same.
   std::chrono::milliseconds patience{30000};
+  isa::KernelType type = isa::KernelType::kVector;
+  bool serves_matmul = false;  // It has a REGIST_MATMUL_OBJ for its vector cores.
 };
+
+// Only an operator is given a system workspace. Other kernels with cube code get this address,
+// since they test it for null before they multiply.
+inline uint8_t* UnusedWorkspace() {
+  static constinit uint8_t byte = 0;
+  return &byte;
+}
 
 // Signals and waits with the same name pair up in order.
 struct SignalName {
@@ -67,11 +79,17 @@ class Grid {
   void Run();
 
   const Kernel& kernel() const { return kernel_; }
+  const Layout& layout() const { return layout_; }
+  std::shared_ptr<void> Equipment(Core& core) const { return equip_ ? equip_(core) : nullptr; }
   Findings& findings() const { return findings_; }
   bool IsStopping() const { return stop_ != nullptr && stop_->load(std::memory_order_relaxed); }
 
-  // A running block calls these functions. They throw a Fault rather than wait for ever.
-  void SyncAll(const Core& core, int64_t count);
+  // A running core calls these functions. They throw a Fault rather than wait for ever.
+  void SyncAll(const Core& core, int64_t count);  // of the core's kind; 0 means all of them
+  void SyncAllCores(const Core& core);
+  void Retire();  // A cube core that only serves its vector cores counts as at every barrier.
+  void SetCrossFlag(const Core& core, int64_t mode, isa::Pipe pipe, int64_t id);
+  void WaitCrossFlag(const Core& core, int64_t id);
   void Signal(const Core& core, const SignalName& name);
   bool Await(const Core& core, const SignalName& name);  // false if it would be for ever
   void Poll(const Core& core, bool progressed);
@@ -98,8 +116,9 @@ class Grid {
     int64_t received = 0;
   };
 
-  void Work(std::optional<int64_t> block) noexcept;
-  std::optional<int64_t> Finish(int64_t block, bool stopped);
+  void Work(std::optional<int64_t> number) noexcept;
+  std::optional<int64_t> Finish(int64_t number, bool stopped);
+  void Meet(const Core& core, Units units, int64_t count);
 
   // These functions need the lock.
   bool HasRoomToStart() const;
@@ -107,19 +126,23 @@ class Grid {
   void StartHelper();
   void Wake(bool pollers);
   void FailIfStuck();
+  void OpenIfFull(Barrier& barrier, Units units, int64_t count) const;
   bool Wait(Lock& lock, std::function<bool()> pass);
   Channel& ChannelFor(const SignalName& name);
   void FlushOutput();
 
   const Kernel& kernel_;
+  const Layout layout_;
   Findings& findings_;
   const Equip equip_;
   const int64_t most_running_;
   const std::atomic<bool>* const stop_;
 
   std::mutex mutex_;
-  int64_t next_block_ = 0;
+  int64_t next_core_ = 0;
   std::set<int64_t> live_;
+  std::map<int64_t, int64_t> unfinished_;  // for each block that is under way, its cores
+  int64_t retired_ = 0;
   int64_t running_ = 0;
   int64_t helpers_ = 0;
   std::condition_variable helpers_done_;
@@ -128,7 +151,8 @@ class Grid {
   bool stuck_on_stopped_ = false;  // if so, a deadlock is no news
   std::exception_ptr trouble_;     // a failure of the machine, not of the kernel
 
-  std::map<int64_t, Barrier> barriers_;  // the key is the number of blocks in the SyncAll
+  std::map<std::pair<Units, int64_t>, Barrier> barriers_;  // by the kind and number of their cores
+  CrossFlags cross_flags_;
   std::map<SignalName, Channel> channels_;
   std::map<int64_t, Clock::time_point> last_polls_;
   Clock::time_point last_progress_ = Clock::now();

@@ -9,8 +9,14 @@ namespace {
 using aicore::Access;
 using aicore::Core;
 
+// Kernels from before the boundary had a number give none, and are of this version.
+constexpr int32_t kOldestBoundary = 1;
+
 const uint8_t* Read(Core& core, const Endpoint& from, int64_t bytes) {
-  if (!from.is_global) return core.ub().Touch(from.local, 0, bytes, Access::kRead);
+  if (!from.is_global) {
+    core.local().RequireIn(Space::kUb, from.local);
+    return core.local().Touch(from.local, 0, bytes, Access::kRead);
+  }
   core.NoteGmRead(from.global);
   return core.gm().Read(from.global, bytes);
 }
@@ -22,7 +28,43 @@ bool InKernel() { return Core::Current() != nullptr; }
 Registers* Self() { return InKernel() ? &Core::Current()->state().registers : nullptr; }
 
 int64_t GetBlockIdx(const Call& call) {
-  return Core::Execute(call, Pipe::kScalar, [](Core& core) { return core.block(); });
+  return Core::Execute(call, Pipe::kScalar, [](Core& core) {
+    const aicore::Layout& layout = core.layout();
+    return core.block() * layout.PeersOf(core.number()) + layout.PlaceOf(core.number());
+  });
+}
+
+int64_t GetSubBlockIdx(const Call& call) {
+  if (!InKernel()) return 0;
+  return Core::Execute(call, Pipe::kScalar,
+                       [](Core& core) { return core.layout().PlaceOf(core.number()); });
+}
+
+int64_t GetTaskRation(const Call& call) {
+  if (!InKernel()) return 1;
+  return Core::Execute(call, Pipe::kScalar,
+                       [](Core& core) { return core.layout().PeersOf(core.number()); });
+}
+
+// A core with both units counts as a vector core for as long as its kernel leaves the cube alone.
+int32_t CoreType() {
+  const Core* core = Core::Current();
+  if (core == nullptr || !core->layout().UsesCube())
+    return static_cast<int32_t>(aicore::Units::kVector);
+  return core->units() == aicore::Units::kBoth ? 0 : static_cast<int32_t>(core->units());
+}
+
+void RequireBoundary(int32_t version) {
+  if (version >= kOldestBoundary && version <= kBoundaryVersion) return;
+  const Location& launched = Core::Current()->kernel().launched;
+  Core::Execute({"the kernel", Here(launched.file.c_str(), launched.line)}, Pipe::kScalar,
+                [&](Core& /*core*/) {
+                  aicore::Stop(Kind::kBadArgument,
+                               "was compiled for version {} of Foothill's kernel interface, and "
+                               "this library has version {}; compile it again",
+                               version, kBoundaryVersion);
+                });
+  Core::Leave();
 }
 
 int64_t GetBlockNum(const Call& call) {
@@ -63,7 +105,8 @@ void Store(const Call& call, const Endpoint& to, const void* value) {
       core.NoteGmWrite();
       return core.gm().Write(to.global, static_cast<const uint8_t*>(value), bytes);
     }
-    std::memcpy(core.ub().Touch(to.local, 0, bytes, Access::kWrite), value,
+    core.local().RequireIn(Space::kUb, to.local);
+    std::memcpy(core.local().Touch(to.local, 0, bytes, Access::kWrite), value,
                 static_cast<size_t>(bytes));
     core.events().Announce(aicore::Folded{{to.local.address, to.local.address + bytes}, {}});
   });
@@ -83,12 +126,12 @@ void* Reference(const Call& call, const Endpoint& element) {
 
 void* GetPhyAddr(const Call& call, const Local& local) {
   void* place = Core::Execute(call, Pipe::kScalar, [&](Core& core) {
-    uint8_t* address = core.ub().Check(local, 0, 0, Access::kRead);
-    core.events().Announce(aicore::UbExposed{core.ub().BufferAt(local.buffer).range});
+    uint8_t* address = core.local().Check(local, 0, 0, Access::kRead);
+    core.events().Announce(aicore::UbExposed{core.local().BufferAt(local.buffer).range});
     return address;
   });
   Core& core = *Core::Current();
-  return place != nullptr ? place : core.Nowhere(core.ub().capacity());
+  return place != nullptr ? place : core.Nowhere(core.local().capacity());
 }
 
 }  // namespace foothill::isa

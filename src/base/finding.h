@@ -22,6 +22,12 @@ enum class Kind : uint8_t {
   kCoreRace,
   kDeadlock,
   kUnsupportedType,
+  kCubeBounds,
+  kCubeCapacity,
+  kPosition,
+  kFractal,
+  kFlag,
+  kMatmul,
   kHostAccess,
   kMissingSync,
   kLeak,
@@ -78,7 +84,8 @@ struct Finding {
   std::string remedy{};  // if empty, the kind's usual one
   std::string kernel{};  // empty for the host
   int64_t block = -1;
-  int64_t count = 1;  // of times at this line
+  int64_t count = 1;   // of times at this line
+  std::string core{};  // which of the block's cores, unless it has only a vector core
 
   std::string_view Remedy() const { return remedy.empty() ? FactsOf(kind).remedy : remedy; }
 };

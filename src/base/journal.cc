@@ -91,6 +91,7 @@ Json RecordOf(const Finding& finding, const char* record) {
           {"remedy", finding.Remedy()},
           {"kernel", finding.kernel},
           {"block", finding.block},
+          {"core", finding.core},
           {"count", finding.count}};
 }
 

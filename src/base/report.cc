@@ -40,7 +40,8 @@ std::string Excerpt(const Location& where) {
 std::string Context(const Finding& finding) {
   if (finding.kernel.empty()) return "in host code";
   if (finding.block < 0) return "in kernel " + Printable(finding.kernel);
-  return fmt::format("in kernel {}, block {}", Printable(finding.kernel), finding.block);
+  return fmt::format("in kernel {}, block {}{}", Printable(finding.kernel), finding.block,
+                     finding.core.empty() ? "" : ", " + Printable(finding.core));
 }
 
 struct Reported {

@@ -9,12 +9,23 @@ namespace {
 
 constexpr std::string_view kAtlasA3Prefix = "Ascend910_93";
 
+constexpr int64_t kKib = 1024;
+
+// The columns after the family are vector cores, UB, cube cores, L1 and L0C.
 constexpr Soc kSocs[] = {
-    {"Ascend910B1", kAtlasA2, 48, 196608},      {"Ascend910B2", kAtlasA2, 48, 196608},
-    {"Ascend910B3", kAtlasA2, 40, 196608},      {"Ascend910B4", kAtlasA2, 40, 196608},
-    {kAtlasA3Prefix, kAtlasA3, 48, 196608},     {"Ascend950PR", kAscend950, 64, 253952},
-    {"Ascend950DT", kAscend950, 64, 253952},    {"Ascend310P3", kAtlasInference, 8, 262144},
-    {"Ascend910A", kAtlasTraining, 32, 262144}, {"Ascend310B1", kAtlas200I, 1, 253952},
+    {"Ascend910B1", kAtlasA2, 48, 192 * kKib, 24, 512 * kKib, 128 * kKib},
+    {"Ascend910B2", kAtlasA2, 48, 192 * kKib, 24, 512 * kKib, 128 * kKib},
+    {"Ascend910B3", kAtlasA2, 40, 192 * kKib, 20, 512 * kKib, 128 * kKib},
+    {"Ascend910B4", kAtlasA2, 40, 192 * kKib, 20, 512 * kKib, 128 * kKib},
+    {kAtlasA3Prefix, kAtlasA3, 48, 192 * kKib, 24, 512 * kKib, 128 * kKib},
+    {"Ascend910_9362", kAtlasA3, 40, 192 * kKib, 20, 512 * kKib, 128 * kKib},
+    {"Ascend950PR", kAscend950, 64, 248 * kKib, 32, 512 * kKib, 256 * kKib},
+    {"Ascend950DT", kAscend950, 64, 248 * kKib, 32, 512 * kKib, 256 * kKib},
+    {"Ascend950PR_9579", kAscend950, 56, 248 * kKib, 28, 512 * kKib, 256 * kKib},
+    {"Ascend950PR_9599", kAscend950, 72, 248 * kKib, 36, 512 * kKib, 256 * kKib},
+    {"Ascend310P3", kAtlasInference, 8, 256 * kKib, 8, 1024 * kKib, 256 * kKib},
+    {"Ascend910A", kAtlasTraining, 32, 256 * kKib, 32, 1024 * kKib, 256 * kKib},
+    {"Ascend310B1", kAtlas200I, 1, 256 * kKib, 1, 1024 * kKib, 128 * kKib},
 };
 
 constexpr std::pair<SocFamily, std::string_view> kConfigs[] = {
@@ -28,10 +39,12 @@ constexpr std::pair<SocFamily, std::string_view> kConfigs[] = {
 std::span<const Soc> Socs() { return kSocs; }
 
 const Soc* FindSoc(std::string_view name) {
-  // The A3 models, such as Ascend910_9391, differ only in their last digits and share a profile.
+  // The A3 models, such as Ascend910_9391, share a profile, except for three with fewer cores.
   if (EqualIgnoringCase(name.substr(0, kAtlasA3Prefix.size()), kAtlasA3Prefix) &&
       name.find_first_not_of("0123456789", kAtlasA3Prefix.size()) == std::string_view::npos) {
-    name = kAtlasA3Prefix;
+    const bool is_smaller =
+        name.ends_with("9362") || name.ends_with("9363") || name.ends_with("9372");
+    name = is_smaller ? "Ascend910_9362" : kAtlasA3Prefix;
   }
   for (const Soc& soc : kSocs) {
     if (EqualIgnoringCase(soc.name, name)) return &soc;
@@ -42,9 +55,16 @@ const Soc* FindSoc(std::string_view name) {
 const Soc* FindSocOfBuild(std::string_view name) {
   // The first of these that the name starts with counts. A bare Ascend910B is of the older family.
   constexpr std::pair<std::string_view, std::string_view> kSiblings[] = {
-      {"Ascend310P", "Ascend310P3"},   {"Ascend310B", "Ascend310B1"},
-      {"Ascend910B2", "Ascend910B2"},  {"Ascend910B4", "Ascend910B4"},
-      {"Ascend910_95", "Ascend950PR"}, {"Ascend950", "Ascend950PR"},
+      {"Ascend310P", "Ascend310P3"},
+      {"Ascend310B", "Ascend310B1"},
+      {"Ascend910B2", "Ascend910B2"},
+      {"Ascend910B4", "Ascend910B4"},
+      {"Ascend950PR_957", "Ascend950PR_9579"},
+      {"Ascend950DT_957", "Ascend950PR_9579"},
+      {"Ascend950PR_959", "Ascend950PR_9599"},
+      {"Ascend950DT_959", "Ascend950PR_9599"},
+      {"Ascend910_95", "Ascend950PR"},
+      {"Ascend950", "Ascend950PR"},
       {"Ascend910", "Ascend910A"}};
   if (const Soc* soc = FindSoc(name)) return soc;
   for (const auto& [prefix, product] : kSiblings) {

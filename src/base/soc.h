@@ -27,6 +27,14 @@ struct Soc {
   SocFamily family;
   int vector_cores;
   int64_t unified_buffer_bytes;
+  int cube_cores = 1;
+  int64_t l1_bytes = 512 << 10;
+  int64_t l0c_bytes = 128 << 10;
+  int64_t l0_input_bytes = 64 << 10;  // each of L0A and L0B
+  int64_t bias_bytes = 1 << 10;
+
+  // On the older products, each core has both a cube unit and a vector unit.
+  bool HasSplitCores() const { return (family & (kAtlasA2 | kAtlasA3 | kAscend950)) != 0; }
 };
 
 // The first is the default.

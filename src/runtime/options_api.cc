@@ -66,9 +66,7 @@ aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int
       Fail(ACL_ERROR_INVALID_PARAM, "deviceInfo is {}; it must be from 0 to 2",
            static_cast<int>(deviceInfo));
     const Soc& soc = *CurrentSettings().soc;
-    const bool has_two_vector_cores_each = (soc.family & (kAtlasA2 | kAtlasA3 | kAscend950)) != 0;
-    const std::array<int64_t, 3> facts = {soc.vector_cores / (has_two_vector_cores_each ? 2 : 1),
-                                          soc.vector_cores,
+    const std::array<int64_t, 3> facts = {soc.cube_cores, soc.vector_cores,
                                           std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), 0L)};
     *NotNull(value, "value") = facts[deviceInfo];
   });

@@ -32,19 +32,29 @@ HWY_INLINE Doubles Polynomial(Doubles x, double c0, Higher... higher) {
   }
 }
 
-HWY_INLINE Doubles PreciseExp(Doubles x) {
+// Returns r, and sets `power` to 2^n, where x = n ln 2 + r.
+HWY_INLINE Doubles ReduceForExp(Doubles x, Doubles& power) {
   const hn::RebindToUnsigned<decltype(dd)> bits;
   // Adding 1.5 * 2^52 rounds to a whole number, and leaves that number in the low bits.
   const Doubles rounder = Every(0x1.8p52 + 1023);
   const Doubles shifted = hn::MulAdd(x, Every(1 / kLn2), rounder);
-  const Doubles r = hn::NegMulAdd(shifted - rounder, Every(kLn2), x);
-  // Taylor's series, with its even and odd terms apart to shorten the chain.
+  power = hn::BitCast(dd, hn::ShiftLeft<52>(hn::BitCast(bits, shifted)));
+  return hn::NegMulAdd(shifted - rounder, Every(kLn2), x);
+}
+
+// This is Taylor's series, with its even and odd terms apart to shorten the chain.
+HWY_INLINE Doubles ExpOfReduced(Doubles r) {
   const Doubles even =
       Polynomial(r * r, 1.0, 1.0 / 2, 1.0 / 24, 1.0 / 720, 1.0 / 40320, 1.0 / 3628800);
   const Doubles odd =
       Polynomial(r * r, 1.0, 1.0 / 6, 1.0 / 120, 1.0 / 5040, 1.0 / 362880, 1.0 / 39916800);
-  const Doubles power = hn::BitCast(dd, hn::ShiftLeft<52>(hn::BitCast(bits, shifted)));
-  const Doubles result = hn::IfThenZeroElse(x < Every(-110), hn::MulAdd(r, odd, even) * power);
+  return hn::MulAdd(r, odd, even);
+}
+
+HWY_INLINE Doubles PreciseExp(Doubles x) {
+  Doubles power;
+  const Doubles r = ReduceForExp(x, power);
+  const Doubles result = hn::IfThenZeroElse(x < Every(-110), ExpOfReduced(r) * power);
   return hn::IfThenElse(x > Every(0x1.62e42ep6), Every(kInfinity), result);  // past the last float
 }
 

@@ -85,6 +85,8 @@ std::vector<Instruction<T>> Instructions() {
       ROW(kMoves, ReduceXorSum(o.template As<int16_t>(o.dst), o.template As<int16_t>(o.src), o.template As<int16_t>(o.other), 256)),
       ROW(kComputes, CumSum(o.dst, o.spare, o.src, {16, 16})),
       ROW(kComputes, SoftMax(o.dst, o.src, SoftMaxTiling{16, 16})),
+      ROW(kComputes, SoftmaxFlashV2(o.dst, o.spare, o.other, o.src, o.spare, o.spare, o.other, SoftMaxTiling{16, 16})),
+      ROW(kMoves, AscendQuant(o.template As<int8_t>(o.dst), o.src, 1, 0, 256)),
       ROW(kComputes, LayerNorm(o.dst, o.spare, o.spare[16], o.other, o.other, o.src, 1, {1, 16, 16, 16})),
       ROW(kComputes, RmsNorm(o.dst, o.other, o.src, 1, {1, 16, 16, 16})),
       ROW(kComputes, Sort32(o.dst, o.src, o.offsets, 2)),

@@ -155,7 +155,7 @@ checks::GmTrace AnyTrace(std::mt19937& random) {
 }
 
 bool AreRacing(const checks::GmRows& a, const checks::GmRows& b) {
-  return a.stretch->block != b.stretch->block && !a.stretch->Follows(*b.stretch) &&
+  return a.stretch->core != b.stretch->core && !a.stretch->Follows(*b.stretch) &&
          !b.stretch->Follows(*a.stretch) && a.begin < b.begin + b.bytes &&
          b.begin < a.begin + a.bytes &&
          (a.how != b.how || a.how == aicore::GmAccessed::How::kWrite);

@@ -11,7 +11,7 @@ static_assert(IsSameType<half, half>::value && !IsSameType<half, bfloat16_t>::va
 static_assert(std::is_default_constructible_v<TBuf<TPosition::A1>> &&
                   std::is_default_constructible_v<TQue<TPosition::B1, 1>>,
               "a header may declare these for another kernel");
-static_assert(g_coreType == AIV && GetTaskRation() == 1);
+static_assert(g_coreType == AIV);
 
 TEST(Language, DivisionsRoundUp) {
   for (uint32_t b = 1; b < 20; ++b) {

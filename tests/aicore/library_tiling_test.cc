@@ -60,15 +60,10 @@ TEST(LibraryTiling, ItsStructsAreListedByNameOnly) {
   EXPECT_EQ(field.nested, nullptr);
 }
 
-TEST(LibraryTiling, RefusesRaggedRowsAndMatmul) {
+TEST(LibraryTiling, RefusesRaggedRows) {
   RmsNormTiling rms;
   EXPECT_FALSE(GetRmsNormTilingInfo(Sizes({1, 1, 9}), Sizes({1, 1, 9}), 256, 4, rms));
   EXPECT_FALSE(GetRmsNormTilingInfo(Sizes({1, 1, 8}), Sizes({1, 1, 9}), 256, 4, rms));
-  optiling::TCubeTiling cube;
-  testing::internal::CaptureStderr();
-  EXPECT_EQ(matmul_tiling::MatmulApiTiling().GetTiling(cube), -1);
-  EXPECT_EQ(testing::internal::GetCapturedStderr(),
-            "GetTiling: Foothill does not support Matmul\n");
 }
 
 }  // namespace

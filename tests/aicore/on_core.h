@@ -18,13 +18,30 @@ namespace foothill::test {
 
 using namespace AscendC;  // NOLINT(google-build-using-namespace): as kernels do
 
-inline std::vector<Finding> RunBlocks(int64_t blocks, const std::function<void()>& body) {
+// A number alone stands for that many blocks of one vector core.
+struct Cores {
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  Cores(int64_t count, isa::KernelType kind = isa::KernelType::kVector, bool has_matmul = false)
+      : blocks(count), type(kind), serves_matmul(has_matmul) {}
+
+  int64_t blocks;
+  isa::KernelType type;
+  bool serves_matmul;
+};
+
+inline const Cores kOneCube(1, isa::KernelType::kCube);
+inline const Cores kOneMixed(1, isa::KernelType::kOneToTwo);
+inline const Cores kOneServed(1, isa::KernelType::kOneToTwo, /*has_matmul=*/true);
+
+inline std::vector<Finding> RunBlocks(const Cores& cores, const std::function<void()>& body) {
   return checks::Inspect({.name = "test",
                           .launched = {},
                           .soc = CurrentSettings().soc,
-                          .blocks = blocks,
+                          .blocks = cores.blocks,
                           .body = body,
-                          .patience = std::chrono::milliseconds(20)});
+                          .patience = std::chrono::milliseconds(20),
+                          .type = cores.type,
+                          .serves_matmul = cores.serves_matmul});
 }
 
 inline std::string Reports(const std::vector<Finding>& findings) {
@@ -34,8 +51,8 @@ inline std::string Reports(const std::vector<Finding>& findings) {
 }
 
 // For a kernel that is right: every check must stay silent.
-inline void OnCores(int64_t blocks, const std::function<void()>& body) {
-  EXPECT_EQ(Reports(RunBlocks(blocks, body)), "");
+inline void OnCores(const Cores& cores, const std::function<void()>& body) {
+  EXPECT_EQ(Reports(RunBlocks(cores, body)), "");
 }
 inline void OnCore(const std::function<void()>& body) { OnCores(1, body); }
 
@@ -44,10 +61,10 @@ inline std::atomic<int> marked_line = 0;
 #define HERE (::foothill::test::marked_line = __LINE__),
 
 // There is one finding, at the marked line, and its report has those words.
-inline Finding Finds(Kind kind, std::string_view words, int64_t blocks,
+inline Finding Finds(Kind kind, std::string_view words, const Cores& cores,
                      const std::function<void()>& body, Severity severity = Severity::kError) {
   marked_line = -1;
-  const std::vector<Finding> findings = RunBlocks(blocks, body);
+  const std::vector<Finding> findings = RunBlocks(cores, body);
   const std::string text = Reports(findings);
   const bool is_right = findings.size() == 1 && findings[0].kind == kind &&
                         findings[0].severity == severity && findings[0].where.line == marked_line &&
@@ -75,11 +92,11 @@ class Gm : public GlobalTensor<T> {
   DeviceBytes memory_;
 };
 
-template <class T>
+template <class T, TPosition kPosition = TPosition::VECCALC>
 LocalTensor<T> Scratch(TPipe& pipe, size_t count, isa::Site site = isa::Here()) {
-  TBuf<> buffer;
+  TBuf<kPosition> buffer;
   pipe.InitBuffer(buffer, static_cast<int64_t>(count * sizeof(T)), site);
-  return buffer.Get<T>();
+  return buffer.template Get<T>();
 }
 
 template <class T>

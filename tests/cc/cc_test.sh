@@ -51,8 +51,7 @@ expect 1 'bad.asc:3:[0-9]+: error' compile '__global__ void k() {}\nvoid f() { k
 expect 1 'bad.asc:2:.*missing.h' compile '#include "missing.h"'
 expect 1 'does not support MicroAPI' compile 'using namespace AscendC::MicroAPI;'
 expect 1 'does not support Simt' compile 'using namespace AscendC::Simt;'
-expect 1 'does not support Matmul' compile 'matmul::Matmul<int, int, int> m;'
-expect 1 'bad.asc:3:.*does not support the cube unit|does not support the cube unit.*bad.asc:3:' compile 'AscendC::TBuf<AscendC::TPosition::A1> declared;\nvoid f(AscendC::TPipe& pipe) { pipe.InitBuffer(declared, 32); }'
+expect 1 'does not support IterateBatch' compile '#include "lib/matmul_intf.h"\nusing T = matmul::MatmulType<matmul::TPosition::GM, CubeFormat::ND, half>;\nvoid f(matmul::Matmul<T, T, T>& m) { m.IterateBatch(); }'
 
 # A name outside ASCII, which GCC's preprocessor spells in its own way; and a suffix in capitals.
 cat >名字.ASC <<'CODE'

@@ -67,11 +67,54 @@ void DropCoreAttributes(Tokens& tokens) {
   }
 }
 
+// One build serves both kinds of core, so in a file with cube code g_coreType is no constant. A
+// branch on it becomes a plain one, and the compiler refuses any other constant use.
+void AskForCoreTypeAtRunTime(Tokens& tokens, size_t first) {
+  size_t condition = 0;  // the `constexpr` of the latest `if`, while it is still there
+  for (size_t at = first; at < tokens.size(); ++at) {
+    if (tokens[at] == "if" && tokens[at + 1] == "constexpr") condition = at + 1;
+    if (tokens[at] != "g_coreType") continue;
+    tokens.Replace(
+        at, tokens[at - 1] == "::" ? "foothill::isa::CoreType()" : "::foothill::isa::CoreType()");
+    if (condition == 0 || at >= tokens.Partner(condition + 1).value_or(0)) continue;
+    tokens.Replace(condition, "");
+    condition = 0;
+  }
+}
+
+// Without cube code a block is one vector core, and a kernel may use that as a constant.
+void FixPlaceInBlock(Tokens& tokens, size_t first) {
+  bool may_need_constant = false;
+  for (size_t at = first; at < tokens.size(); ++at) {
+    const std::string_view token = tokens[at];
+    if (IsAmong(token, {";", "{", "}"})) may_need_constant = false;
+    if (IsAmong(token, {"constexpr", "static_assert", "<", "["})) may_need_constant = true;
+    if (!may_need_constant || tokens[at + 2] != ")" || IsAmong(tokens[at - 1], {".", "->"}))
+      continue;
+    if (IsAmong(token, {"GetTaskRation", "GetTaskRatio", "GetSubBlockNum"}))
+      tokens.Replace(at, "FoothillOneCore");
+    if (token == "GetSubBlockIdx") tokens.Replace(at, "FoothillFirstCore");
+  }
+}
+
+void SettleKindOfCore(Tokens& tokens) {
+  size_t first = 0;
+  while (first < tokens.size() && tokens[first] != "foothill_headers_end") ++first;
+  for (size_t at = first; at < tokens.size(); ++at) {
+    if (IsAmong(tokens[at],
+                {"Mmad", "LoadData", "LoadDataWithTranspose", "Fixpipe", "KERNEL_TYPE_AIC_ONLY",
+                 "KERNEL_TYPE_MIX_AIC_1_0", "KERNEL_TYPE_MIX_AIC_1_1", "KERNEL_TYPE_MIX_AIC_1_2"}))
+      return AskForCoreTypeAtRunTime(tokens, first);
+  }
+  FixPlaceInBlock(tokens, first);
+}
+
 }  // namespace
 
 void RewriteDialect(Tokens& tokens, bool imitates_clang) {
   DropCoreAttributes(tokens);
   EndStatementsAtAsserts(tokens);
+  SettleKindOfCore(tokens);
   if (imitates_clang) DeferMembersInBranches(tokens);
 }
 

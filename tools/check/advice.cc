@@ -23,15 +23,15 @@ void AdviseOnCores(const KernelProfile& profile, std::vector<Advice>& advice) {
       {"idle-cores",
        {},
        fmt::format(
-           "{} of {} vector cores have no work{}, while a block moves up to {} bytes",
-           profile.cores - busy, profile.cores,
+           "{} of {} {}s have no work{}, while a block moves up to {} bytes", profile.cores - busy,
+           profile.cores, profile.CoreNoun(),
            empty == 0 ? "" : fmt::format(" ({} launched with none)", Counted(empty, "block")),
            most)});
 }
 
-void AdviseOnBuffers(const KernelProfile& profile, std::vector<Advice>& advice) {
-  int64_t spare = profile.ub_bytes - profile.UbUsed();
-  for (const BufferUse& buffer : profile.buffers) {
+void AdviseOnBuffers(const MemoryUse& memory, std::vector<Advice>& advice) {
+  int64_t spare = memory.bytes - memory.Used();
+  for (const BufferUse& buffer : memory.buffers) {
     if (!buffer.is_queue || buffer.buffers > 1 || buffer.copies < 2 || buffer.bytes > spare)
       continue;
     advice.push_back({"single-buffer",
@@ -69,7 +69,8 @@ void AdviseOnLines(const KernelProfile& profile, std::vector<Advice>& advice) {
 std::vector<Advice> AdviceFor(const KernelProfile& profile) {
   std::vector<Advice> advice;
   AdviseOnCores(profile, advice);
-  AdviseOnBuffers(profile, advice);
+  AdviseOnBuffers(profile.ub, advice);
+  for (const MemoryUse& memory : profile.cube_memories) AdviseOnBuffers(memory, advice);
   AdviseOnLines(profile, advice);
   return advice;
 }

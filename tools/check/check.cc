@@ -65,7 +65,8 @@ Finding FindingIn(const Json& record, SourceLines& lines) {
                   record.at("remedy"),
                   record.at("kernel"),
                   record.at("block"),
-                  record.at("count")};
+                  record.at("count"),
+                  record.value("core", "")};
   if (const Json& note = record.at("note"); !note.is_null())
     finding.note = Note{{note.at("file"), note.at("line")}, note.at("text")};
   if (!record.contains("frames")) return finding;
@@ -89,6 +90,7 @@ Json ToJson(const Finding& finding) {
           {"remedy", finding.Remedy()},
           {"kernel", finding.kernel.empty() ? Json() : Json(finding.kernel)},
           {"block", finding.block < 0 ? Json() : Json(finding.block)},
+          {"core", finding.core.empty() ? Json() : Json(finding.core)},
           {"count", finding.count}};
 }
 

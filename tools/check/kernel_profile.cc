@@ -10,21 +10,48 @@ constexpr std::pair<const char*, int64_t LineCounts::*> kLineFields[] = {
     {"rows", &LineCounts::rows},
     {"scalar_accesses", &LineCounts::scalar_accesses},
     {"lanes", &LineCounts::lanes},
-    {"lane_capacity", &LineCounts::lane_capacity}};
+    {"lane_capacity", &LineCounts::lane_capacity},
+    {"products", &LineCounts::products},
+    {"product_capacity", &LineCounts::product_capacity}};
 
-int64_t EndOf(const std::vector<BufferUse>& buffers) {
+void KeepFuller(MemoryUse& kept, const Json& buffers) {
+  MemoryUse made{kept.name, kept.bytes};
+  for (const Json& each : buffers) {
+    made.buffers.push_back({each.at("file"), each.at("line"), each.at("address"), each.at("bytes"),
+                            each.at("buffers"), each.at("is_queue"), each.at("copies")});
+  }
+  if (made.Used() > kept.Used()) kept = made;
+}
+
+Json ListOf(const std::vector<BufferUse>& buffers) {
+  Json list = Json::array();
+  for (const BufferUse& each : buffers) {
+    list.push_back({{"file", each.file},
+                    {"line", each.line},
+                    {"address", each.address},
+                    {"bytes", each.bytes},
+                    {"buffers", each.buffers},
+                    {"is_queue", each.is_queue},
+                    {"copies", each.copies}});
+  }
+  return list;
+}
+
+}  // namespace
+
+int64_t MemoryUse::Used() const {
   int64_t end = 0;
   for (const BufferUse& buffer : buffers) end = std::max(end, buffer.address + buffer.bytes);
   return end;
 }
 
-}  // namespace
-
 void KernelProfile::Add(const Json& launch) {
   kernel = launch.at("kernel");
   soc = launch.at("soc");
   cores = launch.at("cores");
-  ub_bytes = launch.at("ub_bytes");
+  cube_cores_each = launch.at("cube_cores_each");
+  vector_cores_each = launch.at("vector_cores_each");
+  ub.bytes = launch.at("ub_bytes");
   ++launches;
   blocks.resize(launch.at("blocks").size());
   for (size_t i = 0; i < blocks.size(); ++i) {
@@ -32,13 +59,16 @@ void KernelProfile::Add(const Json& launch) {
     blocks[i].bytes_in += block.at(0).get<int64_t>();
     blocks[i].bytes_out += block.at(1).get<int64_t>();
     blocks[i].lanes += block.at(2).get<int64_t>();
+    blocks[i].products += block.at(3).get<int64_t>();
   }
-  std::vector<BufferUse> made;
-  for (const Json& each : launch.at("buffers")) {
-    made.push_back({each.at("file"), each.at("line"), each.at("address"), each.at("bytes"),
-                    each.at("buffers"), each.at("is_queue"), each.at("copies")});
+  KeepFuller(ub, launch.at("buffers"));
+  for (const Json& each : launch.at("cube_memories")) {
+    auto memory =
+        std::ranges::find(cube_memories, each.at("name").get<std::string>(), &MemoryUse::name);
+    if (memory == cube_memories.end())
+      memory = cube_memories.insert(memory, {each.at("name"), each.at("bytes")});
+    KeepFuller(*memory, each.at("buffers"));
   }
-  if (EndOf(made) > UbUsed()) buffers = made;
   for (const Json& each : launch.at("lines")) {
     const LineCounts fresh{each.at("file"), each.at("line"), each.at("instruction")};
     auto line = std::ranges::find_if(lines, [&](const LineCounts& old) {
@@ -50,8 +80,6 @@ void KernelProfile::Add(const Json& launch) {
   }
 }
 
-int64_t KernelProfile::UbUsed() const { return EndOf(buffers); }
-
 int64_t KernelProfile::Total(int64_t LineCounts::*field) const {
   int64_t total = 0;
   for (const LineCounts& line : lines) total += line.*field;
@@ -59,23 +87,29 @@ int64_t KernelProfile::Total(int64_t LineCounts::*field) const {
 }
 
 Json ToJson(const KernelProfile& profile) {
-  Json json = {{"kernel", profile.kernel},     {"soc", profile.soc},
-               {"cores", profile.cores},       {"launches", profile.launches},
-               {"ub_bytes", profile.ub_bytes}, {"ub_used", profile.UbUsed()}};
+  Json json = {{"kernel", profile.kernel},
+               {"soc", profile.soc},
+               {"cores", profile.cores},
+               {"launches", profile.launches},
+               {"ub_bytes", profile.ub.bytes},
+               {"ub_used", profile.ub.Used()},
+               {"cube_cores_each", profile.cube_cores_each},
+               {"vector_cores_each", profile.vector_cores_each},
+               {"buffers", ListOf(profile.ub.buffers)}};
   for (const auto& [name, field] : kLineFields) json[name] = profile.Total(field);
-  for (const char* list : {"buffers", "blocks", "lines", "advice"}) json[list] = Json::array();
-  for (const BufferUse& each : profile.buffers) {
-    json["buffers"].push_back({{"file", each.file},
-                               {"line", each.line},
-                               {"address", each.address},
-                               {"bytes", each.bytes},
-                               {"buffers", each.buffers},
-                               {"is_queue", each.is_queue},
-                               {"copies", each.copies}});
+  for (const char* list : {"cube_memories", "blocks", "lines", "advice"})
+    json[list] = Json::array();
+  for (const MemoryUse& each : profile.cube_memories) {
+    json["cube_memories"].push_back({{"name", each.name},
+                                     {"bytes", each.bytes},
+                                     {"used", each.Used()},
+                                     {"buffers", ListOf(each.buffers)}});
   }
   for (const BlockCounts& each : profile.blocks) {
-    json["blocks"].push_back(
-        {{"bytes_in", each.bytes_in}, {"bytes_out", each.bytes_out}, {"lanes", each.lanes}});
+    json["blocks"].push_back({{"bytes_in", each.bytes_in},
+                              {"bytes_out", each.bytes_out},
+                              {"lanes", each.lanes},
+                              {"products", each.products}});
   }
   for (const LineCounts& each : profile.lines) {
     json["lines"].push_back(

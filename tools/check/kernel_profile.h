@@ -12,6 +12,7 @@ struct BlockCounts {
   int64_t bytes_in = 0;
   int64_t bytes_out = 0;
   int64_t lanes = 0;
+  int64_t products = 0;
 
   bool operator==(const BlockCounts&) const = default;
 };
@@ -26,6 +27,14 @@ struct BufferUse {
   int64_t copies = 0;  // in from GM or out to it, whichever is more, in one block
 };
 
+struct MemoryUse {
+  std::string name;
+  int64_t bytes = 0;
+  std::vector<BufferUse> buffers{};  // of the launch that uses the most of it
+
+  int64_t Used() const;
+};
+
 struct LineCounts {
   std::string file;
   int line = 0;
@@ -37,6 +46,8 @@ struct LineCounts {
   int64_t scalar_accesses = 0;
   int64_t lanes = 0;
   int64_t lane_capacity = 0;
+  int64_t products = 0;
+  int64_t product_capacity = 0;
 };
 
 struct Advice {
@@ -48,15 +59,17 @@ struct Advice {
 struct KernelProfile {
   std::string kernel;
   std::string soc;
-  int64_t cores = 0;
-  int64_t ub_bytes = 0;
+  int64_t cores = 0;  // how many such blocks run at once
+  int64_t cube_cores_each = 0;
+  int64_t vector_cores_each = 1;
   int64_t launches = 0;
   std::vector<BlockCounts> blocks;
-  std::vector<BufferUse> buffers;  // of the launch that uses the most UB
+  MemoryUse ub{"UB"};
+  std::vector<MemoryUse> cube_memories;
   std::vector<LineCounts> lines;
 
   void Add(const Json& launch);
-  int64_t UbUsed() const;
+  std::string_view CoreNoun() const { return cube_cores_each > 0 ? "cube core" : "vector core"; }
   int64_t Total(int64_t LineCounts::*field) const;
 };
 

@@ -28,18 +28,17 @@ std::string Share(int64_t part, int64_t whole) {
   return fmt::format("{:.1f}%", 100.0 * static_cast<double>(part) / static_cast<double>(whole));
 }
 
-std::string UbMap(const KernelProfile& profile) {
+std::string MemoryMap(const MemoryUse& memory) {
   std::string map(kMapWidth, '.');
   std::string legend;
   int64_t drawn = 0;  // a small buffer still gets a cell, which may push the next ones along
-  for (size_t i = 0; i < profile.buffers.size(); ++i) {
-    const BufferUse& buffer = profile.buffers[i];
+  for (size_t i = 0; i < memory.buffers.size(); ++i) {
+    const BufferUse& buffer = memory.buffers[i];
     const char letter = static_cast<char>('A' + i % 26);
-    const bool follows = i > 0 && buffer.address > profile.buffers[i - 1].address;
-    const int64_t first =
-        std::min(std::max(buffer.address * kMapWidth / profile.ub_bytes, follows ? drawn : 0),
-                 kMapWidth - 1);
-    drawn = std::clamp((buffer.address + buffer.bytes) * kMapWidth / profile.ub_bytes, first + 1,
+    const bool follows = i > 0 && buffer.address > memory.buffers[i - 1].address;
+    const int64_t first = std::min(
+        std::max(buffer.address * kMapWidth / memory.bytes, follows ? drawn : 0), kMapWidth - 1);
+    drawn = std::clamp((buffer.address + buffer.bytes) * kMapWidth / memory.bytes, first + 1,
                        kMapWidth);
     std::fill(map.begin() + first, map.begin() + drawn, letter);
     if (i >= 26) continue;
@@ -48,10 +47,10 @@ std::string UbMap(const KernelProfile& profile) {
                     fmt::format("{} x {}", buffer.buffers, buffer.bytes / buffer.buffers),
                     ShortPlace(buffer.file, buffer.line), SourceLine({buffer.file, buffer.line}));
   }
-  if (profile.buffers.size() > 26)
-    legend += fmt::format("    and {} more\n", profile.buffers.size() - 26);
-  return fmt::format("  UB: {} of {} bytes ({})\n    [{}]\n{}", profile.UbUsed(), profile.ub_bytes,
-                     Share(profile.UbUsed(), profile.ub_bytes), map, legend);
+  if (memory.buffers.size() > 26)
+    legend += fmt::format("    and {} more\n", memory.buffers.size() - 26);
+  return fmt::format("  {}: {} of {} bytes ({})\n    [{}]\n{}", Printable(memory.name),
+                     memory.Used(), memory.bytes, Share(memory.Used(), memory.bytes), map, legend);
 }
 
 // Where each row starts: at every change, or evenly if there are too many of those.
@@ -69,17 +68,19 @@ std::vector<size_t> RowStarts(const std::vector<BlockCounts>& blocks) {
 }
 
 std::string BlockBars(const KernelProfile& profile) {
+  const bool multiplies = profile.Total(&LineCounts::products) > 0;
   const auto most_in = [&](size_t begin, size_t end) {
     std::pair<int64_t, int64_t> most;
     for (const BlockCounts& block : std::span(profile.blocks).subspan(begin, end - begin)) {
       most = {std::max(most.first, block.bytes_in + block.bytes_out),
-              std::max(most.second, block.lanes)};
+              std::max(most.second, multiplies ? block.products : block.lanes)};
     }
     return most;
   };
   const auto [most_bytes, most_lanes] = most_in(0, profile.blocks.size());
-  std::string text = fmt::format("  {:<15}{:<33}{}\n", "Blocks", "GM bytes of the busiest",
-                                 "vector lanes of the busiest");
+  std::string text =
+      fmt::format("  {:<15}{:<33}{}\n", "Blocks", "GM bytes of the busiest",
+                  multiplies ? "cube products of the busiest" : "vector lanes of the busiest");
   const std::vector<size_t> starts = RowStarts(profile.blocks);
   for (size_t row = 0; row + 1 < starts.size(); ++row) {
     const auto [bytes, lanes] = most_in(starts[row], starts[row + 1]);
@@ -96,17 +97,21 @@ std::string BlockBars(const KernelProfile& profile) {
 std::string BusiestLines(const KernelProfile& profile) {
   std::vector<LineCounts> lines = profile.lines;
   std::ranges::stable_sort(lines, std::greater(), [](const LineCounts& line) {
-    return std::max({line.bytes_in + line.bytes_out, 4 * line.lane_capacity, 32 * line.calls});
+    return std::max({line.bytes_in + line.bytes_out, 4 * line.lane_capacity,
+                     line.product_capacity / 16, 32 * line.calls});
   });
   lines.resize(std::min(lines.size(), kBusiestLines));
   std::string text = fmt::format("  {:<44}{:>10}{:>13}{:>13}{:>8}\n", "Busiest lines", "calls",
                                  "GM bytes", "lanes", "used");
   for (const LineCounts& line : lines) {
     const auto shown = [](int64_t count) { return count == 0 ? "-" : std::to_string(count); };
+    // A line of the cube unit has its products in the place of lanes.
+    const int64_t used = line.lanes + line.products;
+    const int64_t capacity = line.lane_capacity + line.product_capacity;
     text += fmt::format("    {:<42}{:>10}{:>13}{:>13}{:>8}\n",
                         ShortPlace(line.file, line.line) + "  " + Printable(line.instruction),
-                        line.calls, shown(line.bytes_in + line.bytes_out), shown(line.lanes),
-                        line.lane_capacity == 0 ? "-" : Share(line.lanes, line.lane_capacity));
+                        line.calls, shown(line.bytes_in + line.bytes_out), shown(used),
+                        capacity == 0 ? "-" : Share(used, capacity));
   }
   return text;
 }
@@ -117,14 +122,24 @@ std::string Picture(const KernelProfile& profile) {
   std::string text = fmt::format(
       "{}: {} launch{} of {} on {}, which has {}\n", Printable(profile.kernel), profile.launches,
       profile.launches == 1 ? "" : "es", Counted(std::ssize(profile.blocks), "block"),
-      Printable(profile.soc), Counted(profile.cores, "vector core"));
-  text += UbMap(profile) + BlockBars(profile);
+      Printable(profile.soc), Counted(profile.cores, profile.CoreNoun()));
+  if (profile.cube_cores_each > 0 && profile.vector_cores_each > 0)
+    text += fmt::format("  Each block is a cube core and {}\n",
+                        Counted(profile.vector_cores_each, "vector core"));
+  if (profile.vector_cores_each > 0) text += MemoryMap(profile.ub);
+  for (const MemoryUse& memory : profile.cube_memories) text += MemoryMap(memory);
+  text += BlockBars(profile);
   text += fmt::format("  GM: {} bytes in, {} out", profile.Total(&LineCounts::bytes_in),
                       profile.Total(&LineCounts::bytes_out));
   if (const int64_t capacity = profile.Total(&LineCounts::lane_capacity); capacity > 0) {
     const int64_t lanes = profile.Total(&LineCounts::lanes);
     text +=
         fmt::format(". Vector lanes used: {} of {} ({})", lanes, capacity, Share(lanes, capacity));
+  }
+  if (const int64_t capacity = profile.Total(&LineCounts::product_capacity); capacity > 0) {
+    const int64_t products = profile.Total(&LineCounts::products);
+    text += fmt::format("\n  Cube products used: {} of {} in whole fractals ({})", products,
+                        capacity, Share(products, capacity));
   }
   text += "\n" + (profile.lines.empty() ? "" : BusiestLines(profile));
   for (const Advice& advice : AdviceFor(profile)) {

@@ -161,18 +161,19 @@ void AddOpNew(CLI::App& op) {
   create->add_option("NAME", *name, "Such as MyOperator")->required();
   create->add_option("-o,--output", *given, "The new folder; the default is NAME");
   const auto example = std::make_shared<std::string>("elementwise");
+  const std::map<std::string, std::string> folders = {
+      {"elementwise", "scaled_add"}, {"reduction", "row_sum"}, {"matmul", "matmul_leaky_relu"}};
   create
       ->add_option("--template", *example,
-                   "elementwise is z = x + alpha * y; reduction sums each row")
-      ->check(CLI::IsMember({"elementwise", "reduction"}))
+                   "elementwise is z = x + alpha * y; reduction sums each row; matmul is a product "
+                   "on the cube unit, and then LeakyRelu")
+      ->check(CLI::IsMember(folders))
       ->capture_default_str();
-  create->callback([name, given, example] {
+  create->callback([name, given, example, folders] {
     RequireFolderName(*given);
     const std::string& folder = given->empty() ? *name : *given;
-    opbuild::WriteNewOperator(
-        *name,
-        ToolkitRoot() / "share/foothill" / (*example == "reduction" ? "row_sum" : "scaled_add"),
-        folder);
+    opbuild::WriteNewOperator(*name, ToolkitRoot() / "share/foothill" / folders.at(*example),
+                              folder);
     fmt::print("Wrote {0}. To build and check it, run {0}/run.sh, or pytest {0}\n",
                Printable(folder));
   });

@@ -22,7 +22,7 @@ std::string CallOf(const Tokens& tokens, const Entry& entry, size_t tensors) {
                      : fmt::format("::foothill::isa::AnyNumber<FoothillChosen::Value({})>{{}}", i);
   }
   const std::string call =
-      fmt::format("::foothill::isa::CallEntry<{}>(&{}{}, foothill_addresses);", tensors,
+      fmt::format("::foothill::isa::CallEntry<{0}, &{1}{2}>(&{1}{2}, foothill_addresses);", tensors,
                   tokens[entry.name], arguments.empty() ? "" : arguments + " >");
   if (arguments.empty()) return "(void)foothill_key; " + call;
   return "::foothill::tpl::WithInstance<kFoothillTplDeclared, kFoothillTplSelected>(foothill_key, "

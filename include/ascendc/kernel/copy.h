@@ -1,4 +1,4 @@
-// Copies between GM and the UB, and within the UB. A stride here is the gap after a row.
+// Copies between GM and a core's memories, and among those. A stride here is the gap after a row.
 #pragma once
 
 #include "ascendc/kernel/tensor.h"
@@ -68,8 +68,13 @@ struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
   using DataCopyPadExtParams::DataCopyPadExtParams;
 };
 
-// This struct steers the cube unit's copies, so a vector kernel passes `{}`.
-struct DataCopyEnhancedParams {};
+// With a matrix or a vector, a copy out of L0C counts fractals or their rows in its length and in
+// the source's gap.
+enum class BlockMode : uint8_t { BLOCK_MODE_NORMAL, BLOCK_MODE_MATRIX, BLOCK_MODE_VECTOR };
+
+struct DataCopyEnhancedParams {
+  BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+};
 
 enum class PaddingMode : uint8_t { Normal, Compact };
 
@@ -86,6 +91,25 @@ inline void CopyBlocks(const Endpoint& to, const Endpoint& from,
                        const AscendC::DataCopyParams& params, Site site) {
   Copy({"DataCopy", site}, {to, from, Transfer::Rows::kWholeBlocks, params.blockCount,
                             params.blockLen, 32, params.dstStride * 32, params.srcStride * 32});
+}
+
+// A copy to the bias table counts 64 bytes in its length, and may widen the elements.
+inline void CopyLocal(const Local& to, const Local& from, const AscendC::DataCopyParams& params,
+                      AscendC::BlockMode mode, Site site) {
+  const bool is_bias = to.address >> 32 == static_cast<int64_t>(Space::kBias);
+  if (mode == AscendC::BlockMode::BLOCK_MODE_NORMAL && !is_bias) {
+    if (to.element.type != from.element.type)
+      Refuse({"DataCopy", site}, "only a copy to C2 or out of CO1 can change the type");
+    return CopyBlocks({to}, {from}, params, site);
+  }
+  const int64_t unit = is_bias                                         ? 64 / from.element.bytes
+                       : mode == AscendC::BlockMode::BLOCK_MODE_MATRIX ? 256
+                                                                       : 16;
+  const int64_t count = params.blockLen * unit;
+  Convey({"DataCopy", site}, {to, from, params.blockCount, count,
+                              count * to.element.bytes + params.dstStride * (is_bias ? 64 : 32),
+                              count * from.element.bytes +
+                                  params.srcStride * (is_bias ? 32 : unit * from.element.bytes)});
 }
 
 template <class Params, class Value>
@@ -123,8 +147,19 @@ namespace AscendC {
   }
 FOOTHILL_DATA_COPY(LocalTensor, GlobalTensor)
 FOOTHILL_DATA_COPY(GlobalTensor, LocalTensor)
-FOOTHILL_DATA_COPY(LocalTensor, LocalTensor)
 #undef FOOTHILL_DATA_COPY
+
+template <class T>
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count,
+              isa::Site site = isa::Here()) {
+  isa::CopyElements(dst.endpoint(), src.endpoint(), count / isa::kPacked<T>, site);
+}
+
+template <class T, class U = T>
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params,
+              DataCopyEnhancedParams enhanced = {}, isa::Site site = isa::Here()) {
+  isa::CopyLocal(dst.local(), src.local(), params, enhanced.blockMode, site);
+}
 
 template <class T, PaddingMode kMode = PaddingMode::Normal, class Value = T>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src,

@@ -53,18 +53,20 @@ struct AnyNumber {
   }
 };
 
-template <class... Parameters, size_t... kIndex>
-void CallEntry(void (*entry)(Parameters...), [[maybe_unused]] uint8_t* const* addresses,
-               std::index_sequence<kIndex...> /*all*/) {
-  entry(reinterpret_cast<Parameters>(addresses[kIndex])...);
+// The entry is called by name, so that the launch can follow the call to infer the kernel's type.
+template <auto kEntry, class... Parameters, size_t... kIndex>
+void CallWith(void (* /*entry*/)(Parameters...), [[maybe_unused]] uint8_t* const* addresses,
+              std::index_sequence<kIndex...> /*all*/) {
+  kEntry(reinterpret_cast<Parameters>(addresses[kIndex])...);
 }
 
-template <size_t kTensors, class... Parameters>
+template <size_t kTensors, auto kEntry, class... Parameters>
 void CallEntry(void (*entry)(Parameters...), uint8_t* const* addresses) {
   static_assert(sizeof...(Parameters) <= kTensors + 2 && (std::is_pointer_v<Parameters> && ...),
                 "an operator's entry takes an address for each input and output of its definition, "
                 "then the workspace and the tiling data");
-  CallEntry(entry, addresses, std::index_sequence_for<Parameters...>());
+  RequireBoundary(kBoundaryVersion);
+  CallWith<kEntry>(entry, addresses, std::index_sequence_for<Parameters...>());
 }
 
 }  // namespace foothill::isa

@@ -54,14 +54,18 @@ struct Element {
   int32_t bytes = 1;
 };
 
-// A place in the unified buffer (UB).
+// A core's own memories, and global memory (GM).
+enum class Space : uint8_t { kUb, kL1, kL0a, kL0b, kL0c, kBias, kGm };
+
+// A place in a core's own memories. An address has its Space from bit 32 on, so an address in the
+// unified buffer (UB) is a plain offset.
 struct Local {
   int64_t address = 0;
   int32_t buffer = 0;  // the buffer that bounds it, or 0 for none
   Element element;
 };
 
-// A place in the UB or in global memory (GM).
+// A place in a core or in GM.
 struct Endpoint {
   Local local;  // only its element counts if this is global
   bool is_global = false;
@@ -69,6 +73,11 @@ struct Endpoint {
 };
 
 // The launch. Outside one, every function but InKernel and Self ends the program with a message.
+
+// This number rises with each change to these headers that compiled kernels would notice. A kernel
+// gives it as it starts, and is refused unless the library still serves that version.
+inline constexpr int32_t kBoundaryVersion = 2;
+void RequireBoundary(int32_t version);
 
 bool InKernel();
 int64_t GetBlockIdx(const Call& call);
@@ -86,7 +95,7 @@ Registers* Self();  // null outside a kernel
 
 // Buffers and queues. Pool 0 is the whole UB. `owner` is the object that the result belongs to.
 
-enum class Route : uint8_t { kIn, kOut, kThrough, kVectorOnly, kAnyPipes };
+enum class Route : uint8_t { kIn, kOut, kThrough, kVectorOnly, kAnyPipes, kL1, kL0, kL0c };
 
 struct QueueShape {
   Route route;
@@ -105,10 +114,8 @@ struct QueueCounts {
   int64_t idle = 0;
 };
 
-int32_t MakePool(const Call& call, const void* owner, int32_t parent, int64_t bytes, int32_t share);
 void ResetPool(const Call& call, int32_t pool);
 Span MakeBuffer(const Call& call, int32_t pool, int64_t bytes);
-Span PlaceBuffer(const Call& call, int64_t address, int64_t count, Element element);
 int32_t MakeQueue(const Call& call, const void* owner, int32_t pool, const QueueShape& shape);
 Span AllocTensor(const Call& call, int32_t queue);
 void EnQue(const Call& call, int32_t queue, const Local& tensor);

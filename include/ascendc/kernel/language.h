@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "ascendc/kernel/isa_cube.h"
+
 // NOLINTBEGIN(bugprone-reserved-identifier)
 #ifndef __global__  // foothill cc defines it as a mark, to find the entries by
 #define __global__
@@ -14,6 +16,9 @@
 #define __gm__
 #define __ubuf__
 #define __local_mem__
+#define __cube__
+#define __mix__(cube_cores, vector_cores)
+#define __kfc_workspace__
 #define __BLOCK_LOCAL__ thread_local
 
 #ifndef __CCE_AICORE__
@@ -57,10 +62,24 @@ enum KernelMetaType {
   KERNEL_TYPE_MIX_AIC_1_2,
 };
 
-#define KERNEL_TASK_TYPE_DEFAULT(type)             \
-  static_assert((type) <= KERNEL_TYPE_MIX_AIV_1_0, \
-                "Foothill does not support kernels that mix cube and vector cores")
-#define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
+namespace foothill::isa {
+
+// The launch finds this function among those that the entry can reach, wherever the call stands.
+template <uint64_t kKey, KernelMetaType kType>
+__attribute__((noinline)) void DeclareTypeOnce() {
+  if constexpr (kType != KERNEL_TYPE_AIV_ONLY && kType != KERNEL_TYPE_MIX_AIV_1_0)
+    MarkCubeCode<std::integral_constant<KernelMetaType, kType>>();
+  DeclareType(kKey, static_cast<KernelType>(kType));
+}
+
+}  // namespace foothill::isa
+
+#define FOOTHILL_PASTE(a, b) a##b
+#define FOOTHILL_NUMBERED(name, number) FOOTHILL_PASTE(name, number)
+#define KERNEL_TASK_TYPE(key, type)                                           \
+  [[maybe_unused]] const bool FOOTHILL_NUMBERED(foothill_type, __COUNTER__) = \
+      (::foothill::isa::DeclareTypeOnce<(key), (type)>(), true)
+#define KERNEL_TASK_TYPE_DEFAULT(type) KERNEL_TASK_TYPE(::foothill::isa::kEveryKey, type)
 
 namespace AscendC {
 
@@ -69,6 +88,15 @@ inline constexpr int32_t AIC = 1;
 inline constexpr int32_t AIV = 2;
 
 inline constexpr uint16_t ONE_BLK_SIZE = 32;
+inline constexpr int32_t DEFAULT_C0_SIZE = 32;
+inline constexpr int32_t BLOCK_CUBE = 16;
+
+// These are the sizes on Atlas A2, whatever the product.
+inline constexpr uint32_t TOTAL_UB_SIZE = 192 * 1024;
+inline constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = 184 * 1024;
+inline constexpr uint32_t TOTAL_L1_SIZE = 512 * 1024;
+inline constexpr uint32_t TOTAL_L0C_SIZE = 128 * 1024;
+
 inline constexpr uint16_t ONE_REPEAT_BYTE_SIZE = 256;
 inline constexpr uint8_t ONE_REPEAT_FLOAT_SIZE = 64;
 inline constexpr uint8_t ONE_REPEAT_HALF_SIZE = 128;
@@ -110,9 +138,29 @@ namespace tik2 {
 using namespace AscendC;  // NOLINT(google-build-using-namespace)
 }
 
-// Every block runs on a vector core. These follow an `if`, and bring their own parentheses.
-inline constexpr int32_t g_coreType = AscendC::AIV;
-#define ASCEND_IS_AIV constexpr(g_coreType == ::AscendC::AIV)
-#define ASCEND_IS_AIC constexpr(g_coreType == ::AscendC::AIC)
-#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
-#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
+namespace foothill::isa {
+
+// Ascend compiles a kernel once for each kind of core. Here one build serves both, so the kind is
+// known only at run time. A constant expression gets a vector core's, and `foothill cc` refuses
+// that in a file with cube code.
+struct CoreTypeVariable {
+  // NOLINTBEGIN(google-explicit-constructor)
+#if defined(__CCE_KT_TEST__) || defined(ASCENDC_CPU_DEBUG)
+  operator int32_t() const { return CoreType(); }  // It is no constant in Ascend's CPU mode either.
+#else
+  constexpr operator int32_t() const {
+    return __builtin_is_constant_evaluated() ? AscendC::AIV : CoreType();
+  }
+#endif
+  // NOLINTEND(google-explicit-constructor)
+};
+
+}  // namespace foothill::isa
+
+inline constexpr foothill::isa::CoreTypeVariable g_coreType{};
+
+// These follow an `if`, and bring their own parentheses.
+#define ASCEND_IS_AIV (::foothill::isa::CoreType() == ::AscendC::AIV)
+#define ASCEND_IS_AIC (::foothill::isa::CoreType() == ::AscendC::AIC)
+#define ASCEND_IS_NOT_AIV (!ASCEND_IS_AIV)
+#define ASCEND_IS_NOT_AIC (!ASCEND_IS_AIC)

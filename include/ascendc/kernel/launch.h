@@ -56,7 +56,8 @@ struct EntryNotes {
 
 #pragma GCC visibility push(default)
 // Returns an aclError. A null `run` refuses the launch, over a null pointer to a struct argument.
-int Launch(const Target& target, const Closure& closure);
+// `entry` is the kernel, if `run` calls it through a pointer.
+int Launch(const Target& target, const Closure& closure, const void* entry);
 void* AllocateForCpu(size_t bytes);
 void FreeForCpu(void* address);
 void SetCpuTilingKey(uint64_t key);
@@ -71,10 +72,13 @@ int LaunchWith(const Target& target, Function function, Args... args) {
   using Body = decltype(body);
   static_assert(alignof(Body) <= 64, "a kernel's arguments may be aligned to 64 bytes at most");
   const auto run = [](const void* bytes) {
+    RequireBoundary(kBoundaryVersion);
     Body own = *static_cast<const Body*>(bytes);
     own();
   };
-  return Launch(target, {run, &body, sizeof body});
+  const void* entry = nullptr;
+  if constexpr (std::is_pointer_v<Function>) entry = reinterpret_cast<const void*>(function);
+  return Launch(target, {run, &body, sizeof body}, entry);
 }
 
 // NOLINTBEGIN(google-explicit-constructor)
@@ -191,7 +195,7 @@ template <class... Parameters, class... Passed>
 uint32_t LaunchFromStub(const Target& target, void (*entry)(Parameters...), Passed... passed) {
   const bool lacks_one = (IsMissing<std::decay_t<Parameters>>(passed) || ...);
   return static_cast<uint32_t>(
-      lacks_one ? Launch(target, {})
+      lacks_one ? Launch(target, {}, nullptr)
                 : LaunchWith(target, entry, FromStub<std::decay_t<Parameters>>(passed)...));
 }
 
@@ -226,6 +230,7 @@ struct Packed<kEntry, void (*)(Parameters...)> {
   }
 
   static void Run(const void* bytes) {
+    RequireBoundary(kBoundaryVersion);
     Unpack(static_cast<const char*>(bytes), std::make_index_sequence<kCount>());
   }
 

@@ -81,6 +81,61 @@ FOOTHILL_SOFTMAX(SimpleSoftMax, /*GIVEN=*/true)
 FOOTHILL_SOFTMAX(SoftMax, /*GIVEN=*/false)
 #undef FOOTHILL_SOFTMAX
 
+// These two take one more stretch of each row. If they update, they go on from the earlier sums and
+// maxima, and give the factor by which a result of the earlier stretches must be multiplied.
+// SoftmaxFlash divides by the sum so far, and SoftmaxFlashV2 leaves that to its caller.
+#define FOOTHILL_RUNNING_TENSORS                                                                 \
+  const LocalTensor<T>&dst, const LocalTensor<U>&sums, const LocalTensor<U>&maxima,              \
+      const LocalTensor<T>&src, const LocalTensor<T>&factors, const LocalTensor<U>&earlier_sums, \
+      const LocalTensor<U>&earlier_maxima
+
+template <class T, bool... kOptions, class U>
+void SoftmaxFlash(FOOTHILL_RUNNING_TENSORS, const isa::ScratchTensor& scratch,
+                  const SoftMaxTiling& tiling, bool updates = false,
+                  const SoftMaxShapeInfo& shape = {}, isa::Site site = isa::Here()) {
+  const isa::Call call = {"SoftmaxFlash", site};
+  isa::UseScratch(call, scratch.local());
+  isa::SoftmaxFlash(call, dst.local(), isa::SoftmaxRows(call, src, tiling, shape),
+                    {sums.local(), maxima.local(), factors.local(), earlier_sums.local(),
+                     earlier_maxima.local(), updates, /*divides=*/true});
+}
+
+template <class T, bool... kOptions, class U>
+void SoftmaxFlash(FOOTHILL_RUNNING_TENSORS, const SoftMaxTiling& tiling, bool updates = false,
+                  const SoftMaxShapeInfo& shape = {}, isa::Site site = isa::Here()) {
+  SoftmaxFlash(dst, sums, maxima, src, factors, earlier_sums, earlier_maxima, isa::ScratchTensor(),
+               tiling, updates, shape, site);
+}
+
+template <class T, bool kUpdates = false, bool kReuseSource = false, bool kBasicBlock = false,
+          bool kIsNz = false, class U>
+void SoftmaxFlashV2(FOOTHILL_RUNNING_TENSORS, const isa::ScratchTensor& scratch,
+                    const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {},
+                    isa::Site site = isa::Here()) {
+  static_assert(!kIsNz, "Foothill does not support SoftmaxFlashV2 in the NZ format");
+  const isa::Call call = {"SoftmaxFlashV2", site};
+  isa::UseScratch(call, scratch.local());
+  isa::SoftmaxFlash(call, dst.local(), isa::SoftmaxRows(call, src, tiling, shape),
+                    {sums.local(), maxima.local(), factors.local(), earlier_sums.local(),
+                     earlier_maxima.local(), kUpdates, /*divides=*/false});
+}
+
+template <class T, bool... kOptions, class U>
+void SoftmaxFlashV2(FOOTHILL_RUNNING_TENSORS, const SoftMaxTiling& tiling,
+                    const SoftMaxShapeInfo& shape = {}, isa::Site site = isa::Here()) {
+  SoftmaxFlashV2<T, kOptions...>(dst, sums, maxima, src, factors, earlier_sums, earlier_maxima,
+                                 isa::ScratchTensor(), tiling, shape, site);
+}
+#undef FOOTHILL_RUNNING_TENSORS
+
+// On an NPU a kernel can work out the tiling itself. Here it holds only the shape.
+constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(
+    const SoftMaxShapeInfo& shape, uint32_t /*element_bytes*/, uint32_t /*total_bytes*/,
+    uint32_t /*scratch_bytes*/, bool /*updates*/ = false, bool /*is_basic_block*/ = false,
+    bool /*is_nz*/ = false) {
+  return {shape.srcM, shape.srcK};
+}
+
 template <class T, bool kReuseSource = false>
 void LayerNorm(const LocalTensor<T>& dst, const LocalTensor<T>& means,
                const LocalTensor<T>& variances, const LocalTensor<T>& src,

@@ -1,12 +1,32 @@
-// TPipe, and the buffers, queues and pools that it carves out of the UB.
+// TPipe, and the buffers, queues and pools that it carves out of a core's memories.
 #pragma once
 
 #include "ascendc/kernel/sync.h"
 #include "ascendc/kernel/tensor.h"
 
 namespace foothill::isa {
+
 class Pool;
+
+// A queue's buffers lie where it delivers to, except that results wait where they were made.
+constexpr Space SpaceOfQueue(AscendC::TPosition from, AscendC::TPosition to) {
+  const bool is_at_start = to == AscendC::TPosition::GM || from == AscendC::TPosition::CO1;
+  const Space space = SpaceAt(is_at_start ? from : to);
+  return space == Space::kGm ? Space::kUb : space;
 }
+
+constexpr Route RouteOfQueue(AscendC::TPosition from, AscendC::TPosition to) {
+  using Position = AscendC::TPosition;
+  const Space space = SpaceOfQueue(from, to);
+  if (space == Space::kL1) return to == Position::TSCM ? Route::kAnyPipes : Route::kL1;
+  if (space != Space::kUb) return space == Space::kL0c ? Route::kL0c : Route::kL0;
+  if (from == Position::GM && to == Position::VECIN) return Route::kIn;
+  if ((from == Position::VECOUT && to == Position::GM) || from == Position::CO2) return Route::kOut;
+  if (from == Position::VECIN && to == Position::VECOUT) return Route::kThrough;
+  return from == Position::VECCALC && to == from ? Route::kVectorOnly : Route::kAnyPipes;
+}
+
+}  // namespace foothill::isa
 
 namespace AscendC {
 
@@ -115,12 +135,8 @@ class TQueBind {
  private:
   friend class isa::Pool;
 
-  static constexpr isa::Route kRoute =
-      kFrom == TPosition::GM && kTo == TPosition::VECIN          ? isa::Route::kIn
-      : kFrom == TPosition::VECOUT && kTo == TPosition::GM       ? isa::Route::kOut
-      : kFrom == TPosition::VECIN && kTo == TPosition::VECOUT    ? isa::Route::kThrough
-      : kFrom == TPosition::VECCALC && kTo == TPosition::VECCALC ? isa::Route::kVectorOnly
-                                                                 : isa::Route::kAnyPipes;
+  static constexpr isa::Space kSpace = isa::SpaceOfQueue(kFrom, kTo);
+  static constexpr isa::Route kRoute = isa::RouteOfQueue(kFrom, kTo);
 
   int32_t queue_ = 0;
 };
@@ -129,54 +145,60 @@ template <TPosition kPosition, int32_t kDepth, auto kMask = 0>
 class TQue : public TQueBind<kPosition == TPosition::VECIN ? TPosition::GM : kPosition,
                              kPosition == TPosition::VECOUT ? TPosition::GM : kPosition, kDepth> {};
 
+// A vector core fills this queue in L1, for a Matmul object.
+template <TPosition kFrom, int32_t kDepth = 1, auto kMask = 0>
+using TSCM = TQueBind<kFrom, TPosition::TSCM, kDepth, kMask>;
+
 }  // namespace AscendC
 
 namespace foothill::isa {
 
-// The position is checked only on use, since a header may also declare a cube kernel's buffers.
-template <AscendC::TPosition... kPositions>
-constexpr void RequireInUb() {
-  static_assert(((kPositions <= AscendC::TPosition::VECCALC) && ...),
-                "Foothill does not support the cube unit (Matmul) or its memories");
-}
-
-// The base of TPipe and TBufPool. Sizes round up to whole data blocks.
+// The base of TPipe and TBufPool. Sizes round up to whole data blocks. The UB has functions of its
+// own, as a launch takes a call of one to mean that its kernel needs vector cores.
 class Pool {
  public:
   template <AscendC::TPosition kPosition>
   bool InitBuffer(AscendC::TBuf<kPosition>& buffer, int64_t bytes, Site site = Here()) {
-    RequireInUb<kPosition>();
-    buffer.span_ = MakeBuffer({"InitBuffer", site}, pool_, bytes);
+    if constexpr (constexpr Space kSpace = SpaceOfQueue(kPosition, kPosition);
+                  kSpace == Space::kUb) {
+      buffer.span_ = MakeBuffer({"InitBuffer", site}, pool_, bytes);
+    } else {
+      buffer.span_ = MakeBufferIn({"InitBuffer", site}, kSpace, pool_, bytes);
+    }
     return true;
   }
 
   template <AscendC::TPosition kFrom, AscendC::TPosition kTo, int32_t kDepth, auto kMask>
   bool InitBuffer(AscendC::TQueBind<kFrom, kTo, kDepth, kMask>& queue, int64_t buffers,
                   int64_t bytes_each, Site site = Here()) {
-    RequireInUb<kFrom, kTo>();
-    queue.queue_ = MakeQueue({"InitBuffer", site}, &queue, pool_,
-                             {queue.kRoute, kDepth == 0 ? buffers : kDepth, buffers, bytes_each});
+    const QueueShape shape{queue.kRoute, kDepth == 0 ? buffers : kDepth, buffers, bytes_each};
+    if constexpr (SpaceOfQueue(kFrom, kTo) == Space::kUb) {
+      queue.queue_ = MakeQueue({"InitBuffer", site}, &queue, pool_, shape);
+    } else {
+      queue.queue_ = MakeQueueIn({"InitBuffer", site}, queue.kSpace, &queue, pool_, shape);
+    }
     return true;
   }
 
   bool InitBufPool(Pool& pool, int64_t bytes, Site site = Here()) {
-    pool.pool_ = MakePool({"InitBufPool", site}, &pool, pool_, bytes, /*share=*/0);
+    pool.pool_ = MakePoolIn({"InitBufPool", site}, pool.space_, &pool, pool_, bytes, /*share=*/0);
     return true;
   }
 
   // The new pool lies on top of `shared`.
   bool InitBufPool(Pool& pool, int64_t bytes, const Pool& shared, Site site = Here()) {
-    pool.pool_ = MakePool({"InitBufPool", site}, &pool, pool_, bytes, shared.pool_);
+    pool.pool_ = MakePoolIn({"InitBufPool", site}, pool.space_, &pool, pool_, bytes, shared.pool_);
     return true;
   }
 
   void Reset(Site site = Here()) { ResetPool({"Reset", site}, pool_); }
 
  protected:
-  explicit Pool(int32_t pool) : pool_(pool) {}
+  Pool(int32_t pool, Space space) : pool_(pool), space_(space) {}
 
  private:
   int32_t pool_;
+  Space space_;
 };
 
 }  // namespace foothill::isa
@@ -186,13 +208,14 @@ namespace AscendC {
 template <TPosition kPosition, uint32_t kMostBuffers = 4>
 class TBufPool : public isa::Pool {
  public:
-  TBufPool() : Pool(-1) {}
+  TBufPool() : Pool(-1, isa::SpaceOfQueue(kPosition, kPosition)) {}
 };
 
-// A new TPipe starts again from the bottom of the UB.
+// A new TPipe starts again from the bottom of each memory.
 class TPipe : public isa::Pool {
  public:
-  TPipe(isa::Site site = isa::Here()) : Pool(0) {  // NOLINT(google-explicit-constructor)
+  TPipe(isa::Site site = isa::Here())
+      : Pool(0, isa::Space::kUb) {  // NOLINT(google-explicit-constructor)
     if (isa::InKernel()) Init(site);
   }
   ~TPipe() {
@@ -241,7 +264,8 @@ class TPipe : public isa::Pool {
 // The tensor gets all of the UB that InitBuffer has not taken. Those bytes stay free.
 template <class T, TPosition kPosition>
 bool PopStackBuffer(LocalTensor<T>& tensor, isa::Site site = isa::Here()) {
-  isa::RequireInUb<kPosition>();
+  static_assert(isa::SpaceOfQueue(kPosition, kPosition) == isa::Space::kUb,
+                "Foothill does not support PopStackBuffer outside the UB");
   tensor = LocalTensor<T>(isa::PopStackBuffer({"PopStackBuffer", site}));
   return tensor.GetSize() > 0;
 }

@@ -1,13 +1,18 @@
-// Ordering between blocks.
+// Ordering between cores.
 #pragma once
 
 #include "ascendc/kernel/sync.h"
 
 namespace AscendC {
 
+// This joins the cores of the caller's kind, or with `false` those of both kinds.
 template <bool kVectorOnly = true>
 void SyncAll(isa::Site site = isa::Here()) {
-  isa::SyncAll({"SyncAll", site}, /*count=*/0);
+  if constexpr (kVectorOnly) {
+    isa::SyncAll({"SyncAll", site}, /*count=*/0);
+  } else {
+    isa::SyncAllCores({"SyncAll", site});
+  }
 }
 
 // The core keeps the count itself, so the two workspaces are left alone, here and below.
@@ -79,19 +84,36 @@ class GroupBarrier {
   isa::Rendezvous rendezvous_;
 };
 
-// In mode 0, a wait is for every block's set.
+// The flag is set once kPipe has done its work. Mode 0 joins all cores of the caller's kind, mode 1
+// a block's vector cores, mode 2 those and its cube core, and mode 4 one of them and the cube core.
 template <uint8_t kMode, pipe_t kPipe>
 void CrossCoreSetFlag(uint16_t id, isa::Site site = isa::Here()) {
-  static_assert(kMode == 0, "Foothill does not support kernels that mix cube and vector cores");
-  const int64_t blocks = GetBlockNum(site);
-  isa::Arrive({"CrossCoreSetFlag", site}, {nullptr, id, blocks, blocks}, GetBlockIdx(site));
+  isa::CrossCoreSetFlag({"CrossCoreSetFlag", site}, kMode, static_cast<isa::Pipe>(kPipe), id);
 }
 
+// A wait takes the next flag with this id, whichever mode has set it.
 template <uint8_t kMode = 0, pipe_t kPipe = PIPE_S>
 void CrossCoreWaitFlag(uint16_t id, isa::Site site = isa::Here()) {
-  static_assert(kMode == 0, "Foothill does not support kernels that mix cube and vector cores");
-  const int64_t blocks = GetBlockNum(site);
-  isa::AwaitArrivals({"CrossCoreWaitFlag", site}, {nullptr, id, blocks, blocks}, GetBlockIdx(site));
+  isa::CrossCoreWaitFlag({"CrossCoreWaitFlag", site}, id);
 }
 
+}  // namespace AscendC
+
+// These two are the older spellings. The word has the mode in bits 4 and 5, and the id from bit 8.
+inline void ffts_cross_core_sync(pipe_t pipe, uint64_t word,
+                                 foothill::isa::Site site = foothill::isa::Here()) {
+  foothill::isa::CrossCoreSetFlag(
+      {"ffts_cross_core_sync", site}, static_cast<int64_t>(word >> 4 & 3),
+      static_cast<foothill::isa::Pipe>(pipe), static_cast<int64_t>(word >> 8 & 15));
+}
+
+inline void wait_flag_dev(int64_t id, foothill::isa::Site site = foothill::isa::Here()) {
+  foothill::isa::CrossCoreWaitFlag({"wait_flag_dev", site}, id);
+}
+
+// The core counts the flags itself, so it needs no memory for them.
+inline void set_ffts_base_addr(uint64_t /*address*/) {}
+
+namespace AscendC {
+inline void SetSyncBaseAddr(uint64_t /*address*/) {}
 }  // namespace AscendC

@@ -20,7 +20,16 @@ inline void pipe_barrier(pipe_t pipe, foothill::isa::Site site = foothill::isa::
 }
 
 inline int64_t get_block_idx(foothill::isa::Site site = foothill::isa::Here()) {
-  return foothill::isa::GetBlockIdx({"GetBlockIdx", site});
+  return foothill::isa::GetBlockIdx({"GetBlockIdx", site}) /
+         foothill::isa::GetTaskRation({"GetBlockIdx", site});
+}
+
+inline int64_t get_subblockid(foothill::isa::Site site = foothill::isa::Here()) {
+  return foothill::isa::GetSubBlockIdx({"GetSubBlockIdx", site});
+}
+
+inline int64_t get_subblockdim(foothill::isa::Site site = foothill::isa::Here()) {
+  return foothill::isa::GetTaskRation({"GetTaskRation", site});
 }
 
 inline int64_t get_block_num(foothill::isa::Site site = foothill::isa::Here()) {
@@ -32,14 +41,21 @@ inline void dcci(const void* /*address*/, uint64_t /*extent*/, uint64_t /*destin
 
 namespace AscendC {
 
-inline int64_t GetBlockIdx(isa::Site site = isa::Here()) { return get_block_idx(site); }
+// The vector cores of a mixed launch are numbered through all its blocks.
+inline int64_t GetBlockIdx(isa::Site site = isa::Here()) {
+  return isa::GetBlockIdx({"GetBlockIdx", site});
+}
 inline int64_t GetBlockNum(isa::Site site = isa::Here()) { return get_block_num(site); }
 
-// A block is one vector core.
-constexpr int64_t GetTaskRation() { return 1; }
-constexpr int64_t GetTaskRatio() { return 1; }
-constexpr int64_t GetSubBlockNum() { return 1; }
-constexpr int64_t GetSubBlockIdx() { return 0; }
+// These give the number of cores of this kind in a block, and this core's place among them.
+inline int64_t GetTaskRation(isa::Site site = isa::Here()) { return get_subblockdim(site); }
+inline int64_t GetTaskRatio(isa::Site site = isa::Here()) { return get_subblockdim(site); }
+inline int64_t GetSubBlockNum(isa::Site site = isa::Here()) { return get_subblockdim(site); }
+inline int64_t GetSubBlockIdx(isa::Site site = isa::Here()) { return get_subblockid(site); }
+
+// In a file with no cube code, `foothill cc` puts these two where a constant may be needed.
+constexpr int64_t FoothillOneCore() { return 1; }
+constexpr int64_t FoothillFirstCore() { return 0; }
 
 // The core has no clock: this counts the block's instructions.
 inline int64_t GetSystemCycle(isa::Site site = isa::Here()) {
@@ -63,6 +79,29 @@ enum class HardEvent : uint8_t {
   FOOTHILL_EVENT(MTE3, S),
   FOOTHILL_EVENT(MTE3, V),
   FOOTHILL_EVENT(MTE3, MTE2),
+  FOOTHILL_EVENT(MTE2, MTE1),
+  FOOTHILL_EVENT(MTE1, MTE2),
+  FOOTHILL_EVENT(MTE1, M),
+  FOOTHILL_EVENT(M, MTE1),
+  FOOTHILL_EVENT(M, FIX),
+  FOOTHILL_EVENT(FIX, M),
+  FOOTHILL_EVENT(MTE2, M),
+  FOOTHILL_EVENT(M, MTE2),
+  FOOTHILL_EVENT(FIX, MTE2),
+  FOOTHILL_EVENT(MTE2, FIX),
+  FOOTHILL_EVENT(M, V),
+  FOOTHILL_EVENT(V, M),
+  FOOTHILL_EVENT(MTE1, V),
+  FOOTHILL_EVENT(V, MTE1),
+  FOOTHILL_EVENT(MTE3, MTE1),
+  FOOTHILL_EVENT(MTE1, MTE3),
+  FOOTHILL_EVENT(FIX, MTE3),
+  FOOTHILL_EVENT(MTE3, FIX),
+  FOOTHILL_EVENT(FIX, MTE1),
+  FOOTHILL_EVENT(MTE1, FIX),
+  FOOTHILL_EVENT(FIX, S),
+  FOOTHILL_EVENT(M, S),
+  FOOTHILL_EVENT(FIX, FIX),
 };
 #undef FOOTHILL_EVENT
 

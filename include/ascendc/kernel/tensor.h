@@ -1,4 +1,4 @@
-// Views of global memory (GM) and of the unified buffer (UB).
+// Views of global memory (GM) and of a core's own memories.
 #pragma once
 
 #include "ascendc/kernel/expression.h"
@@ -44,7 +44,23 @@ enum class TPosition : uint8_t {
 using QuePosition = TPosition;
 using TTagType = int32_t;
 
-enum class Hardware : uint8_t { GM, UB };
+enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS };
+
+}  // namespace AscendC
+
+namespace foothill::isa {
+
+constexpr Space SpaceAt(AscendC::TPosition position) {
+  constexpr Space kSpaces[] = {Space::kGm,  Space::kUb, Space::kUb,  Space::kUb, Space::kL1,
+                               Space::kL0a, Space::kL1, Space::kL0b, Space::kL1, Space::kBias,
+                               Space::kL0c, Space::kUb, Space::kL1};
+  return position > AscendC::TPosition::TSCM ? Space::kGm : kSpaces[static_cast<int>(position)];
+}
+
+}  // namespace foothill::isa
+
+namespace AscendC {
+
 enum class CacheMode : uint8_t { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL };
 enum class CacheRwMode : uint8_t { READ = 1, WRITE = 2, RW = 3 };
 
@@ -135,12 +151,8 @@ class LocalTensor : isa::WithOperators<T> {
 
   // The tensor starts at a byte address that the kernel chooses, with no TPipe.
   LocalTensor(TPosition position, int64_t address, int64_t count, isa::Site site = isa::Here())
-      : LocalTensor(isa::PlaceBuffer({"LocalTensor", site}, address, count / isa::kPacked<T>,
-                                     isa::kElement<T>)) {
-    if (position == TPosition::GM || position > TPosition::VECCALC) {
-      isa::Refuse({"LocalTensor", site}, "the position must be VECIN, VECOUT or VECCALC");
-    }
-  }
+      : LocalTensor(isa::PlaceBufferIn({"LocalTensor", site}, isa::SpaceAt(position), address,
+                                       count / isa::kPacked<T>, isa::kElement<T>)) {}
 
   // The operation covers all of this tensor.
   void operator=(const isa::Expression<T, isa::Op>& work) const {
@@ -238,8 +250,11 @@ class LocalMemAllocator {
 
   template <class T>
   LocalTensor<T> Alloc(int64_t count, isa::Site site = isa::Here()) {
-    const isa::Span span =
-        isa::PlaceBuffer({"Alloc", site}, next_, count / isa::kPacked<T>, isa::kElement<T>);
+    constexpr auto kSpace = kMemory == Hardware::GM
+                                ? isa::Space::kUb
+                                : static_cast<isa::Space>(static_cast<int>(kMemory) - 1);
+    const isa::Span span = isa::PlaceBufferIn({"Alloc", site}, kSpace, next_,
+                                              count / isa::kPacked<T>, isa::kElement<T>);
     next_ += (span.bytes + ONE_BLK_SIZE - 1) / ONE_BLK_SIZE * ONE_BLK_SIZE;
     return LocalTensor<T>(span);
   }

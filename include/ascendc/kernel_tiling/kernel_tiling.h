@@ -17,3 +17,9 @@ FOOTHILL_LIBRARY_TILINGS(FOOTHILL_STRUCT, FOOTHILL_U32, FOOTHILL_I32)
 #undef FOOTHILL_I32
 #undef FOOTHILL_U32
 #undef FOOTHILL_STRUCT
+
+namespace AscendC {
+namespace tiling {
+using ::TCubeTiling;
+}  // namespace tiling
+}  // namespace AscendC

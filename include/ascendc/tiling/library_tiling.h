@@ -59,6 +59,20 @@ void SoftMaxTilingFunc(const ge::Shape& shape, uint32_t /*element_bytes*/,
   tiling.srcM = tiling.srcK == 0 ? 0 : static_cast<uint32_t>(shape.GetShapeSize() / tiling.srcK);
 }
 
+template <class Tiling>
+void SoftMaxFlashTilingFunc(const ge::Shape& shape, uint32_t element_bytes, uint32_t scratch_bytes,
+                            Tiling& tiling, bool /*updates*/ = false) {
+  SoftMaxTilingFunc(shape, element_bytes, scratch_bytes, tiling);
+}
+
+template <class Tiling>
+void SoftMaxFlashV2TilingFunc(const ge::Shape& shape, uint32_t element_bytes,
+                              uint32_t /*total_bytes*/, uint32_t scratch_bytes, Tiling& tiling,
+                              bool /*updates*/, bool /*is_basic_block*/ = false,
+                              bool /*writes_totals_briefly*/ = false) {
+  SoftMaxTilingFunc(shape, element_bytes, scratch_bytes, tiling);
+}
+
 // The shape is B, S, H with its padding, and H without, if that differs.
 template <class Tiling>
 void GetLayerNormNDTilingInfo(const ge::Shape& shape, uint32_t /*scratch_bytes*/,

@@ -58,6 +58,10 @@ FOOTHILL_MATH_SCRATCH(Tan)
 FOOTHILL_MATH_SCRATCH(Tanh)
 FOOTHILL_MATH_SCRATCH(Trunc)
 FOOTHILL_MATH_SCRATCH(Xor)
+FOOTHILL_SCRATCH(AscendDequant, const ge::Shape&, uint32_t)
+FOOTHILL_SCRATCH(AscendQuant, const ge::Shape&, uint32_t)
+FOOTHILL_SCRATCH(AscendAntiQuant, const ge::Shape&, const ge::Shape&, bool, ge::DataType,
+                 ge::DataType)
 FOOTHILL_SCRATCH(Gelu, const ge::Shape&, uint32_t)
 FOOTHILL_SCRATCH(Pad, const ge::Shape&, uint32_t)
 FOOTHILL_SCRATCH(Power, const ge::Shape&, const ge::Shape&, bool, uint32_t, bool)
@@ -105,6 +109,18 @@ inline uint32_t GetSoftMaxMinTmpSize(const ge::Shape& /*shape*/, uint32_t /*elem
                                      bool /*reuses_source*/) {
   return kFoothillScratchBytes;
 }
+
+#define FOOTHILL_FLASH_SCRATCH(Bound)                                                           \
+  inline uint32_t GetSoftMaxFlash##Bound##TmpSize(const ge::Shape&, uint32_t, bool, bool) {     \
+    return kFoothillScratchBytes;                                                               \
+  }                                                                                             \
+  inline uint32_t GetSoftMaxFlashV2##Bound##TmpSize(const ge::Shape&, uint32_t, uint32_t, bool, \
+                                                    bool = false, bool = false) {               \
+    return kFoothillScratchBytes;                                                               \
+  }
+FOOTHILL_FLASH_SCRATCH(Max)
+FOOTHILL_FLASH_SCRATCH(Min)
+#undef FOOTHILL_FLASH_SCRATCH
 
 inline uint32_t GetGeluMaxTmpSize(const ge::Shape& /*shape*/, uint32_t /*element_bytes*/) {
   return kFoothillScratchBytes;

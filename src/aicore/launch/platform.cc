@@ -16,13 +16,12 @@ using platform_ascendc::SocVersion;
 struct Family {
   SocFamily family;
   SocVersion version;
-  int vector_cores_per_cube;
 };
 
 constexpr Family kFamilies[] = {
-    {kAtlasA2, SocVersion::ASCEND910B, 2},      {kAtlasA3, SocVersion::ASCEND910_93, 2},
-    {kAscend950, SocVersion::ASCEND950, 2},     {kAtlasInference, SocVersion::ASCEND310P, 1},
-    {kAtlasTraining, SocVersion::ASCEND910, 1}, {kAtlas200I, SocVersion::ASCEND310B, 1},
+    {kAtlasA2, SocVersion::ASCEND910B},      {kAtlasA3, SocVersion::ASCEND910_93},
+    {kAscend950, SocVersion::ASCEND950},     {kAtlasInference, SocVersion::ASCEND310P},
+    {kAtlasTraining, SocVersion::ASCEND910}, {kAtlas200I, SocVersion::ASCEND310B},
 };
 
 constinit thread_local const Soc* soc_in_use = nullptr;
@@ -42,9 +41,14 @@ auto& all_platforms = *new std::vector<PlatformAscendC>([] {
 
 fe::PlatFormInfos PlatformOf(const Soc& soc) {
   const Family& family = *std::ranges::find(kFamilies, soc.family, &Family::family);
-  return {family.version, static_cast<uint32_t>(soc.vector_cores),
-          static_cast<uint32_t>(soc.vector_cores / family.vector_cores_per_cube),
-          static_cast<uint64_t>(soc.unified_buffer_bytes)};
+  return {family.version,
+          static_cast<uint32_t>(soc.vector_cores),
+          static_cast<uint32_t>(soc.cube_cores),
+          static_cast<uint64_t>(soc.unified_buffer_bytes),
+          static_cast<uint64_t>(soc.l1_bytes),
+          static_cast<uint64_t>(soc.l0_input_bytes),
+          static_cast<uint64_t>(soc.l0c_bytes),
+          static_cast<uint64_t>(soc.bias_bytes)};
 }
 
 PlatformInUse::PlatformInUse(const Soc& soc) : earlier_(std::exchange(soc_in_use, &soc)) {}

@@ -10,6 +10,7 @@
 #include <cstdlib>
 
 #include "aicore/core.h"
+#include "aicore/launch/kernel_type.h"
 #include "aicore/launch/run.h"
 #include "base/bytes.h"
 #include "base/report.h"
@@ -56,9 +57,8 @@ void KeepLoaded(void* code) {
     dlopen(library->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
-Task TaskFor(const isa::Target& target, const isa::Closure& closure) {
-  aicore::Kernel kernel = KernelFor(target, closure);
-  KeepLoaded(reinterpret_cast<void*>(closure.run));
+Task TaskFor(const isa::Target& target, const isa::Closure& closure, const void* entry) {
+  aicore::Kernel kernel = KernelFor(target, closure, entry);
   Task task{.name = kKernelTask, .work = {}, .is_users_kernel = true, .kernel = target.kernel.name};
   for (const Region& region : kernel.regions) {
     const auto size = static_cast<int64_t>(region.size);
@@ -94,7 +94,8 @@ void ReportRefusal(const isa::Target& target, const Error& error) {
 
 }  // namespace
 
-aicore::Kernel KernelFor(const isa::Target& target, const isa::Closure& closure) {
+aicore::Kernel KernelFor(const isa::Target& target, const isa::Closure& closure,
+                         const void* entry) {
   if (closure.run == nullptr)
     Fail(ACL_ERROR_INVALID_PARAM, "the pointer to a struct argument is null");
   if (target.blocks < 1 || target.blocks > aicore::kMostBlocks) {
@@ -103,26 +104,32 @@ aicore::Kernel KernelFor(const isa::Target& target, const isa::Closure& closure)
   }
   std::vector<ArgumentLine> arguments(closure.size / sizeof(ArgumentLine) + 1);
   if (closure.size > 0) std::memcpy(arguments.data(), closure.bytes, closure.size);
-  return {.name = target.kernel.name,
-          .launched = aicore::LocationOf(target.kernel.site),
-          .soc = &SocFor(target.soc),
-          .blocks = target.blocks,
-          .body = [run = closure.run, arguments = std::move(arguments)] { run(arguments.data()); },
-          .tiling_key = cpu_tiling_key,
-          .regions = RegionsIn(closure),
-          .on_cpu_route = target.route == Way::kCpu};
+  aicore::Kernel kernel{
+      .name = target.kernel.name,
+      .launched = aicore::LocationOf(target.kernel.site),
+      .soc = &SocFor(target.soc),
+      .blocks = target.blocks,
+      .body = [run = closure.run, arguments = std::move(arguments)] { run(arguments.data()); },
+      .tiling_key = cpu_tiling_key,
+      .regions = RegionsIn(closure),
+      .on_cpu_route = target.route == Way::kCpu};
+  KeepLoaded(reinterpret_cast<void*>(closure.run));
+  InferType(kernel, reinterpret_cast<const void*>(closure.run), entry);
+  if (aicore::Layout(kernel.type, kernel.blocks, *kernel.soc).UsesCube())
+    kernel.system_workspace = aicore::UnusedWorkspace();
+  return kernel;
 }
 
-void QueueKernel(const isa::Target& target, const isa::Closure& closure) {
-  StreamOf(target.stream)->Submit(TaskFor(target, closure));
+void QueueKernel(const isa::Target& target, const isa::Closure& closure, const void* entry) {
+  StreamOf(target.stream)->Submit(TaskFor(target, closure, entry));
 }
 
-int isa::Launch(const Target& target, const Closure& closure) {
+int isa::Launch(const Target& target, const Closure& closure, const void* entry) {
   if (InKernel()) Refuse(target.kernel, "a kernel cannot launch another");
   const int status = Guard(target.kernel.name, [&] {
     try {
-      target.route == Way::kCpu ? RunAtOnce(TaskFor(target, closure))
-                                : QueueKernel(target, closure);
+      target.route == Way::kCpu ? RunAtOnce(TaskFor(target, closure, entry))
+                                : QueueKernel(target, closure, entry);
     } catch (const Error& error) {
       if (target.route != Way::kStub && error.status() != ACL_ERROR_RT_AICORE_EXCEPTION)
         ReportRefusal(target, error);

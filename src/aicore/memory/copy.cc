@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "aicore/core.h"
+#include "aicore/vector/float_lanes.h"
 #include "aicore/vector/lanes.h"
 #include "base/bytes.h"
 
@@ -12,18 +13,9 @@ namespace {
 using aicore::Access;
 using aicore::Core;
 using aicore::kBlockBytes;
+using aicore::Past;
 using aicore::RequireWithin;
 using Layout = Transfer::Rows;
-
-// The sum is taken in integers, since the address may be wild.
-const void* Past(const void* address, int64_t bytes) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return reinterpret_cast<const void*>(AddressOf(address) + static_cast<uintptr_t>(bytes));
-}
-
-Op OpOf(Atomic atomic) {
-  return atomic == Atomic::kAdd ? Op::kAdd : atomic == Atomic::kMax ? Op::kMax : Op::kMin;
-}
 
 void Spread(uint8_t* to, Element element, uint64_t value, int64_t count) {
   aicore::Compute(Op::kCopy, element, to,
@@ -83,9 +75,10 @@ void CopyIn(Core& core, const Transfer& transfer, const Geometry& geometry) {
   for (int64_t row = 0; row < geometry.rows; ++row) {
     const void* address = Past(transfer.from.global, row * geometry.from_pitch);
     core.NoteGmRead(address);
-    uint8_t* into = core.ub().Touch(to, row * geometry.to_pitch, bytes, Access::kWrite);
+    uint8_t* into = core.local().Touch(to, row * geometry.to_pitch, bytes, Access::kWrite);
     const uint8_t* from = core.gm().Read(address, geometry.row_bytes);
     std::memcpy(into + geometry.before, from, static_cast<size_t>(geometry.row_bytes));
+    aicore::next_in_gm = {{from + geometry.row_bytes, aicore::next_in_gm.streams[1]}, 0};
     if (bytes > geometry.row_bytes) PadRow(into, transfer, geometry);
     const int64_t first = to.address + row * geometry.to_pitch;
     core.events().Announce(aicore::Folded{{first, first + bytes}, {}});
@@ -93,26 +86,24 @@ void CopyIn(Core& core, const Transfer& transfer, const Geometry& geometry) {
 }
 
 void CopyOut(Core& core, const Transfer& transfer, const Geometry& geometry) {
-  const aicore::BlockState& state = core.state();
-  core.NoteGmWrite();
   for (int64_t row = 0; row < geometry.rows; ++row) {
-    const uint8_t* from = core.ub().Touch(transfer.from.local, row * geometry.from_pitch,
-                                          geometry.row_bytes, Access::kRead);
+    const uint8_t* from = core.local().Touch(transfer.from.local, row * geometry.from_pitch,
+                                             geometry.row_bytes, Access::kRead);
     const void* to = Past(transfer.to.global, row * geometry.to_pitch);
-    if (state.atomic == Atomic::kNone) {
-      core.gm().Write(to, from, geometry.row_bytes);
-    } else {
-      core.gm().Combine(to, from, geometry.row_bytes, OpOf(state.atomic), state.atomic_element);
-    }
+    const int64_t first = transfer.from.local.address + row * geometry.from_pitch;
+    if (!core.gm().IsStaging(to) && !aicore::IsLibrarys(first))
+      core.events().Announce(aicore::SentToGm{{first, first + geometry.row_bytes}});
+    core.SendToGm(to, from, geometry.row_bytes);
+    aicore::next_in_gm.streams[1] = static_cast<const uint8_t*>(Past(to, geometry.row_bytes));
   }
 }
 
 void CopyWithin(Core& core, const Transfer& transfer, const Geometry& geometry) {
   for (int64_t row = 0; row < geometry.rows; ++row) {
-    const uint8_t* from = core.ub().Touch(transfer.from.local, row * geometry.from_pitch,
-                                          geometry.row_bytes, Access::kRead);
-    uint8_t* to = core.ub().Touch(transfer.to.local, row * geometry.to_pitch, geometry.row_bytes,
-                                  Access::kWrite);
+    const uint8_t* from = core.local().Touch(transfer.from.local, row * geometry.from_pitch,
+                                             geometry.row_bytes, Access::kRead);
+    uint8_t* to = core.local().Touch(transfer.to.local, row * geometry.to_pitch, geometry.row_bytes,
+                                     Access::kWrite);
     std::memmove(to, from, static_cast<size_t>(geometry.row_bytes));
     const aicore::Track source{transfer.from.local.address + row * geometry.from_pitch};
     core.events().Announce(aicore::Flowed{
@@ -123,25 +114,26 @@ void CopyWithin(Core& core, const Transfer& transfer, const Geometry& geometry) 
 }  // namespace
 
 void Copy(const Call& call, const Transfer& transfer) {
-  const Pipe pipe = transfer.from.is_global ? Pipe::kMte2
-                    : transfer.to.is_global ? Pipe::kMte3
-                                            : Pipe::kVector;
-  Core::Execute(call, pipe, [&](Core& core) {
+  Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     RequireWithin("the count", transfer.length, 0, aicore::kMostElements);
     const int64_t asked = transfer.length * transfer.unit_bytes;
     const int64_t dropped = transfer.layout == Layout::kWholeBlocks ? asked % kBlockBytes : 0;
     if (transfer.rows == 0 || asked == 0) return;
-    if (!transfer.to.is_global) core.ub().Use(transfer.to.local, Access::kWrite);
-    if (!transfer.from.is_global) core.ub().Use(transfer.from.local, Access::kRead);
+    core.TakeRoute(transfer.from, transfer.to);
+    if (!transfer.to.is_global) core.local().UseAnywhere(transfer.to.local, Access::kWrite);
+    if (!transfer.from.is_global) core.local().UseAnywhere(transfer.from.local, Access::kRead);
     core.events().Announce(aicore::Copied{transfer.rows, asked - dropped, dropped});
     if (asked == dropped) return;
-    const auto copy = pipe == Pipe::kMte2 ? CopyIn : pipe == Pipe::kMte3 ? CopyOut : CopyWithin;
+    const auto copy = transfer.from.is_global ? CopyIn
+                      : transfer.to.is_global ? CopyOut
+                                              : CopyWithin;
     copy(core, transfer, GeometryOf(transfer, asked - dropped));
   });
 }
 
 void InitGlobalMemory(const Call& call, const Endpoint& to, int64_t count, uint64_t value) {
   Core::Execute(call, Pipe::kMte3, [&](Core& core) {
+    core.Require(aicore::Units::kVector);
     RequireWithin("the count", count, 0, aicore::kMostElements);
     const Element element = to.local.element;
     aicore::RequireLane(element);
@@ -160,7 +152,7 @@ void InitGlobalMemory(const Call& call, const Endpoint& to, int64_t count, uint6
 
 void SetAtomic(const Call& call, Atomic mode, Element element) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
-    aicore::RequireType(aicore::CanCompute(OpOf(mode), element, element), element);
+    aicore::RequireType(aicore::CanCompute(aicore::OpOf(mode), element, element), element);
     core.state().atomic = mode;
     core.state().atomic_element = element;
   });

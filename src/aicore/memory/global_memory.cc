@@ -27,6 +27,21 @@ GlobalMemory::GlobalMemory(std::span<const Region> known, const Events& events,
   for (const Region& region : known) regions_.emplace(region.begin, region);
 }
 
+uint8_t* GlobalMemory::Stage(const void* owner, int64_t bytes) {
+  RequireWithin("the size of an operand", bytes, 0, kMostPatchedBytes);
+  Staging& staging = (*staging_)[owner];
+  staging.bytes.resize(static_cast<size_t>(RoundUp(bytes + 1, kBlockBytes)), kUnwritten);
+  staging.region = {AddressOf(staging.bytes.data()), staging.bytes.size(), staging.bytes.size()};
+  return staging.bytes.data();
+}
+
+const Region* GlobalMemory::StagingAt(uintptr_t address) const {
+  for (const auto& [owner, staging] : *staging_) {
+    if (address - staging.region.begin < staging.region.size) return &staging.region;
+  }
+  return nullptr;
+}
+
 const Region* GlobalMemory::Find(uintptr_t address) {
   const auto below = regions_.lower_bound(address);
   if (below != regions_.end() && address - below->first < below->second.padded_size)
@@ -36,6 +51,13 @@ const Region* GlobalMemory::Find(uintptr_t address) {
 }
 
 bool GlobalMemory::IsAllocated(const void* address) { return Find(AddressOf(address)) != nullptr; }
+
+int64_t GlobalMemory::BytesFrom(const void* address) {
+  const Region* region = Find(AddressOf(address));
+  return region == nullptr
+             ? 0
+             : static_cast<int64_t>(region->begin + region->size - AddressOf(address));
+}
 
 // An address close to one of the kernel's allocations is most likely an overrun of that.
 std::string GlobalMemory::Whereabouts(uintptr_t address) const {
@@ -77,7 +99,8 @@ GlobalMemory::Part GlobalMemory::Check(const void* address, int64_t bytes, How h
                                        const uint8_t* incoming) {
   const uintptr_t begin = AddressOf(address);
   const uintptr_t end = begin + static_cast<uintptr_t>(bytes);
-  const Region* region = Find(begin);
+  const Region* staging = StagingAt(begin);
+  const Region* region = staging != nullptr ? staging : Find(begin);
   Part part{static_cast<uint8_t*>(const_cast<void*>(address)), 0, bytes};
   if (region == nullptr || region->freed || end > region->begin + region->padded_size) {
     if (!referee_.Waives(Kind::kGmBounds)) throw FaultOf(region, begin, bytes, how);
@@ -89,7 +112,8 @@ GlobalMemory::Part GlobalMemory::Check(const void* address, int64_t bytes, How h
             static_cast<int64_t>(last - first)};
   }
   events_.Announce(GmAccessed{part.address, part.bytes, how,
-                              how == How::kRead ? nullptr : incoming + part.offset, *region});
+                              how == How::kRead ? nullptr : incoming + part.offset, *region,
+                              staging != nullptr});
   return part;
 }
 

@@ -10,12 +10,12 @@ namespace foothill::aicore {
 Mover::Mover(Core& core, std::span<const isa::Local> dsts, std::span<const isa::Local> srcs)
     : core_(core), element_(dsts[0].element) {
   RequireLane(element_);
-  for (const isa::Local& dst : dsts) core.ub().Use(dst, Access::kWrite);
+  for (const isa::Local& dst : dsts) core.local().Use(dst, Access::kWrite);
   for (const isa::Local& src : srcs) {
-    core.ub().Use(src, Access::kRead);
-    const ByteRange read = core.ub().BufferAt(src.buffer).range;
+    core.local().Use(src, Access::kRead);
+    const ByteRange read = core.local().BufferAt(src.buffer).range;
     for (const isa::Local& dst : dsts) {
-      const ByteRange written = core.ub().BufferAt(dst.buffer).range;
+      const ByteRange written = core.local().BufferAt(dst.buffer).range;
       may_overlap_ = may_overlap_ || (read.begin < written.end && written.begin < read.end);
     }
   }
@@ -23,7 +23,7 @@ Mover::Mover(Core& core, std::span<const isa::Local> dsts, std::span<const isa::
 
 Mover::Held Mover::Hold(Place to, int64_t bytes) {
   const auto size = static_cast<size_t>(bytes);
-  uint8_t* place = core_.ub().Touch(to.tensor, to.offset, bytes, Access::kWrite);
+  uint8_t* place = core_.local().Touch(to.tensor, to.offset, bytes, Access::kWrite);
   const int64_t address = to.tensor.address + to.offset;
   if (!pending_.empty() && pending_.back().address + std::ssize(pending_.back().to) == address) {
     pending_.back().to = {pending_.back().to.data(), pending_.back().to.size() + size};
@@ -32,12 +32,12 @@ Mover::Held Mover::Hold(Place to, int64_t bytes) {
   }
   const int64_t first = std::ssize(held_);
   held_.resize(held_.size() + size);
-  return {held_.data() + first, may_overlap_ ? core_.ub().InTransit() + first : address};
+  return {held_.data() + first, may_overlap_ ? core_.local().InTransit() + first : address};
 }
 
 void Mover::Move(Place to, Place from, int64_t bytes) {
   if (bytes == 0) return;
-  const uint8_t* values = core_.ub().Touch(from.tensor, from.offset, bytes, Access::kRead);
+  const uint8_t* values = core_.local().Touch(from.tensor, from.offset, bytes, Access::kRead);
   const Held held = Hold(to, bytes);
   std::memcpy(held.bytes, values, static_cast<size_t>(bytes));
   const Track source{from.tensor.address + from.offset};
@@ -46,7 +46,7 @@ void Mover::Move(Place to, Place from, int64_t bytes) {
 
 void Mover::MoveChosen(Place to, Place from, const Track& choice) {
   const int64_t bytes = element_.bytes;
-  const uint8_t* value = core_.ub().Touch(from.tensor, from.offset, bytes, Access::kRead);
+  const uint8_t* value = core_.local().Touch(from.tensor, from.offset, bytes, Access::kRead);
   const Held held = Hold(to, bytes);
   std::memcpy(held.bytes, value, static_cast<size_t>(bytes));
   const Track sources[] = {{from.tensor.address + from.offset, 8 * bytes}, choice};
@@ -54,7 +54,8 @@ void Mover::MoveChosen(Place to, Place from, const Track& choice) {
 }
 
 void Mover::Repeat(Place to, Place from, int64_t copies) {
-  const uint8_t* value = core_.ub().Touch(from.tensor, from.offset, element_.bytes, Access::kRead);
+  const uint8_t* value =
+      core_.local().Touch(from.tensor, from.offset, element_.bytes, Access::kRead);
   const int64_t address = from.tensor.address + from.offset;
   const ByteRange source{address, address + element_.bytes};
   Spread(to, value, copies, {&source, 1});
@@ -76,7 +77,7 @@ void Mover::Commit(Computed::Work work) {
   int64_t done = 0;
   for (const auto& [to, address] : pending_) {
     std::memcpy(to.data(), held_.data() + done, to.size());
-    const Track source{core_.ub().InTransit() + done};
+    const Track source{core_.local().InTransit() + done};
     if (may_overlap_) core_.events().Announce(Flowed{{address}, {&source, 1}, std::ssize(to)});
     done += std::ssize(to);
   }

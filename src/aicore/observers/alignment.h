@@ -4,19 +4,24 @@
 
 namespace foothill::checks {
 
-// Operands in the UB, and DataCopy's lengths, must be whole data blocks.
+// Operands must start where their memory wants them to, and DataCopy's lengths must be whole data
+// blocks.
 class Alignment {
  public:
   explicit Alignment(const aicore::Core& core) : core_(core) {}
 
-  void On(const aicore::OperandUsed& operand) const {
-    const int64_t past = operand.address % aicore::kBlockBytes;
-    if (past == 0) return;
+  void On(const aicore::OperandMisaligned& operand) const {
+    const int64_t past = operand.address % operand.alignment;
     core_.Report(
         Severity::kError,
         {Kind::kAlignment,
-         fmt::format("has an operand at UB address {}, which is {} bytes past a 32-byte boundary",
-                     operand.address, past)});
+         fmt::format("has an operand at {} address {}, which is {} bytes past a {}-byte boundary",
+                     aicore::NameOf(aicore::SpaceOf(operand.address)),
+                     aicore::OffsetOf(operand.address), past, operand.alignment),
+         {},
+         aicore::SpaceOf(operand.address) == isa::Space::kUb
+             ? ""
+             : "keep offsets to 32 bytes in L1, and to whole fractals in L0A, L0B and L0C"});
   }
 
   void On(const aicore::Copied& copy) const {

@@ -48,12 +48,38 @@ void CoreRace::Begin(const Stretch& stretch) {
 
 void CoreRace::On(const aicore::BlockBegan& /*event*/) {
   const std::lock_guard lock(shared_.mutex_);
-  Begin({core_.block()});
-  room_for_reads_ = room_for_others_ = std::max(kMostRows / core_.kernel().blocks, kLeastRowsEach);
+  Begin({core_.number()});
+  follows_pipes_ = core_.layout().UsesCube() && core_.client() == nullptr;
+  last_release_ = -1;
+  room_for_reads_ = room_for_others_ = std::max(
+      (core_.layout().UsesCube() ? 4 : 1) * kMostRows / core_.layout().Cores(), kLeastRowsEach);
+}
+
+// An access that was still under way at an earlier release counts as made in the present stretch,
+// but it follows only what it followed when it was issued.
+void CoreRace::Release(isa::Pipe after) {
+  const Stretch* issued = nullptr;
+  const Stretch* delayed = nullptr;
+  for (const isa::Pipe pipe : aicore::kWorkingPipes) {
+    const int64_t complete =
+        after == isa::Pipe::kAll || after == pipe ? INT64_MAX : clocks_.Known(after, pipe);
+    for (std::deque<size_t>& waiting = unreleased_[static_cast<size_t>(pipe)];
+         !waiting.empty() && rows_[waiting.front()].step <= complete; waiting.pop_front()) {
+      const Stretch*& stretch = rows_[waiting.front()].stretch;
+      if (stretch->number > last_release_) continue;
+      if (std::exchange(issued, stretch) != stretch) {
+        delayed = &shared_.trace_.stretches.emplace_back(
+            Stretch{stretch->core, stretch_->number, stretch->phase, stretch->after});
+      }
+      stretch = delayed;
+    }
+  }
+  last_release_ = stretch_->number;
 }
 
 void CoreRace::On(const aicore::BlockEnded& /*event*/) {
   if (!writing_) writing_.lock();
+  Release(isa::Pipe::kAll);
   shared_.trace_.rows.insert(shared_.trace_.rows.end(), rows_.begin(), rows_.end());
   writing_.unlock();
   rows_.clear();
@@ -61,19 +87,20 @@ void CoreRace::On(const aicore::BlockEnded& /*event*/) {
 
 void CoreRace::On(const aicore::BlockReleased& event) {
   const std::lock_guard lock(shared_.mutex_);
+  Release(event.after);
   if (!event.token.everyone) {
     const auto own = std::make_shared<std::map<int64_t, int64_t>>();
-    (*own)[stretch_->block] = stretch_->number + 1;
+    (*own)[stretch_->core] = stretch_->number + 1;
     Stretch& released = shared_.released_[{event.token.channel, event.token.sequence}];
     released.after = Joined(released.after, Joined(stretch_->after, own));
     released.phase = std::max(released.phase, stretch_->phase);
   }
-  Begin({stretch_->block, stretch_->number + 1, stretch_->phase, stretch_->after});
+  Begin({stretch_->core, stretch_->number + 1, stretch_->phase, stretch_->after});
 }
 
 void CoreRace::On(const aicore::BlockAcquired& event) {
   const std::lock_guard lock(shared_.mutex_);
-  Stretch next{stretch_->block, stretch_->number + 1,
+  Stretch next{stretch_->core, stretch_->number + 1,
                stretch_->phase + (event.token.everyone ? 1 : 0)};
   if (!event.token.everyone) {
     const Stretch& released = shared_.released_[{event.token.channel, event.token.sequence}];
@@ -111,16 +138,20 @@ bool CoreRace::Add(const GmRows& row) {
         rows.allocation != row.allocation || rows.stretch != row.stretch) {
       continue;
     }
-    if (Extend(rows, row)) return true;
+    if ((!follows_pipes_ || row.is_scalar || rows.step == row.step) && Extend(rows, row))
+      return true;
     break;
   }
   int64_t& room = row.how == aicore::GmAccessed::How::kRead ? room_for_reads_ : room_for_others_;
   if (room-- <= 0) return false;
+  if (follows_pipes_ && !row.is_scalar)
+    unreleased_[static_cast<size_t>(core_.pipe())].push_back(rows_.size());
   rows_.push_back(row);
   return true;
 }
 
 void CoreRace::On(const aicore::GmAccessed& access) {
+  if (access.is_staging) return;
   ByteRange part{0, access.bytes};
   // Kernels write a ragged tail by adding zeros to their neighbour's bytes.
   if (access.how == aicore::GmAccessed::How::kAtomic && core_.state().atomic == isa::Atomic::kAdd) {
@@ -131,7 +162,7 @@ void CoreRace::On(const aicore::GmAccessed& access) {
   const bool is_traced =
       Add({static_cast<int64_t>(AddressOf(access.address)) + part.begin, part.end - part.begin,
            /*pitch=*/0, /*count=*/1, static_cast<int64_t>(access.region.begin), stretch_,
-           core_.call(), access.how, core_.pipe() == isa::Pipe::kScalar});
+           core_.call(), access.how, core_.pipe() == isa::Pipe::kScalar, core_.step()});
   if (is_traced && access.how == aicore::GmAccessed::How::kWrite) NoteValues(access);
 }
 

@@ -3,10 +3,11 @@
 #include <mutex>
 
 #include "aicore/observers/gm_trace.h"
+#include "aicore/observers/pipe_clocks.h"
 
 namespace foothill::checks {
 
-// This check finds two blocks that use the same GM bytes with no barrier between. Each core keeps a
+// This check finds two cores that use the same GM bytes with no barrier between. Each core keeps a
 // trace, and the traces are compared when the launch is over.
 class CoreRace {
  public:
@@ -26,8 +27,8 @@ class CoreRace {
     std::map<std::pair<int64_t, int64_t>, Stretch> released_;  // by channel and sequence
   };
 
-  CoreRace(aicore::Core& core, Shared& shared)
-      : core_(core), shared_(shared), writing_(shared.mutex_, std::defer_lock) {}
+  CoreRace(aicore::Core& core, const PipeClocks& clocks, Shared& shared)
+      : core_(core), clocks_(clocks), shared_(shared), writing_(shared.mutex_, std::defer_lock) {}
 
   void On(const aicore::BlockBegan& event);
   void On(const aicore::BlockEnded& event);
@@ -40,12 +41,18 @@ class CoreRace {
   void Begin(const Stretch& stretch);
   void NoteValues(const aicore::GmAccessed& write);
   bool Add(const GmRows& row);
+  void Release(isa::Pipe after);
 
   aicore::Core& core_;
+  const PipeClocks& clocks_;
   Shared& shared_;
   std::unique_lock<std::mutex> writing_;
   const Stretch* stretch_ = nullptr;
   std::vector<GmRows> rows_;
+  // Where a flag can leave a pipe's work out, this has each pipe's rows that none has covered yet.
+  bool follows_pipes_ = false;
+  std::array<std::deque<size_t>, aicore::kPipeNumbers> unreleased_;
+  int64_t last_release_ = -1;  // the number of the stretch that it ended
   // This block may still add this many records.
   int64_t room_for_reads_ = 0;
   int64_t room_for_others_ = 0;

@@ -32,7 +32,7 @@ struct Row {
   int64_t ReachEnd() const { return IsScalarStore() ? RoundUp(End(), kLineBytes) : End(); }
 };
 
-enum class Clash : uint8_t { kNone, kBytes, kSameValues, kCacheLine };
+enum class Clash : uint8_t { kNone, kBytes, kSameValues, kCacheLine, kEarlyLook };
 
 struct Race {
   Row first;  // this is a write; of two writes, it is the higher block's
@@ -41,7 +41,7 @@ struct Race {
   int64_t count = 1;
 
   auto Order() const {
-    return std::tuple(first.rows->stretch->block, second.rows->stretch->block,
+    return std::tuple(first.rows->stretch->core, second.rows->stretch->core,
                       first.begin - first.rows->allocation);
   }
 };
@@ -53,19 +53,28 @@ const char* VerbFor(How how) {
 Finding Describe(const Race& race, const aicore::Kernel& kernel) {
   const GmRows& mine = *race.first.rows;
   const GmRows& theirs = *race.second.rows;
-  const int64_t other = theirs.stretch->block;
+  const aicore::Layout layout(kernel.type, kernel.blocks, *kernel.soc);
+  const std::string other = layout.FullName(theirs.stretch->core);
   const int64_t begin = std::max(race.first.begin, race.second.begin) - mine.allocation;
   const int64_t end = std::min(race.first.End(), race.second.End()) - mine.allocation;
   Finding finding{.kind = Kind::kCoreRace,
                   .where = aicore::LocationOf(mine.call.site),
                   .kernel = kernel.name,
-                  .block = mine.stretch->block,
-                  .count = race.count};
+                  .block = layout.BlockOf(mine.stretch->core),
+                  .count = race.count,
+                  .core = layout.NameInBlock(mine.stretch->core)};
   finding.note = Note{aicore::LocationOf(theirs.call.site),
-                      fmt::format("block {}'s {} is here", other, theirs.call.name)};
+                      layout.IsMixed() ? fmt::format("that {} is here", theirs.call.name)
+                                       : fmt::format("{}'s {} is here", other, theirs.call.name)};
+  if (layout.BlockOf(mine.stretch->core) == layout.BlockOf(theirs.stretch->core)) {
+    finding.remedy = layout.IsServer(mine.stretch->core) != layout.IsServer(theirs.stretch->core)
+                         ? "wait for the product first, with WaitIterateAll or End"
+                         : "put CrossCoreSetFlag, on the pipe that makes the first access, and "
+                           "CrossCoreWaitFlag between the two";
+  }
   if (race.clash == Clash::kCacheLine) {
     finding.message = fmt::format(
-        "{} stores to byte {} of an allocation, and block {} to byte {}; they share a 64-byte "
+        "{} stores to byte {} of an allocation, and {} to byte {}; they share a 64-byte "
         "cache line, so one store can be lost",
         mine.call.name, race.first.begin - mine.allocation, other,
         race.second.begin - mine.allocation);
@@ -73,9 +82,15 @@ Finding Describe(const Race& race, const aicore::Kernel& kernel) {
         "keep the blocks' scalar results 64 bytes apart, or write them with DataCopyPad";
     return finding;
   }
-  finding.message = fmt::format(
-      "{} {} bytes {} to {} of an allocation, and block {} {} them with no barrier between",
-      mine.call.name, VerbFor(mine.how), begin, end, other, VerbFor(theirs.how));
+  finding.message =
+      fmt::format("{} {} bytes {} to {} of an allocation, and {} {} them with no barrier between",
+                  mine.call.name, VerbFor(mine.how), begin, end, other, VerbFor(theirs.how));
+  if (race.clash == Clash::kEarlyLook) {
+    finding.severity = Severity::kWarning;
+    finding.remedy =
+        "the scalar may be from before or after the product; this is harmless only if no result "
+        "depends on it";
+  }
   if (race.clash == Clash::kSameValues) {
     finding.severity = Severity::kWarning;
     finding.message += "; the values are the same";
@@ -88,7 +103,7 @@ Finding Describe(const Race& race, const aicore::Kernel& kernel) {
 
 class Sweep {
  public:
-  explicit Sweep(GmTrace& trace) : trace_(trace) {}
+  Sweep(GmTrace& trace, const aicore::Layout& layout) : trace_(trace), layout_(layout) {}
 
   // Rows come by phase, and then by the start of their reach.
   void Visit(const Row& row) {
@@ -99,17 +114,18 @@ class Sweep {
       if (how == How::kWrite || how != row.rows->how) Compare(row, OpenFor(how));
     }
     const auto opened =
-        OpenFor(row.rows->how).emplace(std::pair(stretch.block, stretch.number), row);
+        OpenFor(row.rows->how).emplace(std::pair(stretch.core, stretch.number), row);
     closings_.push({row.ReachEnd(), opened});
   }
 
   void Report(const aicore::Kernel& kernel, aicore::Findings& findings) const {
-    int64_t order = INT64_MAX / 2;  // after all that a block reported itself
-    for (const auto& [key, race] : races_) findings.Add(Describe(race, kernel), order++);
+    int64_t order = 0;  // These come after all that a block reported itself.
+    for (const auto& [key, race] : races_)
+      findings.Add(Describe(race, kernel), {INT64_MAX, order++});
   }
 
  private:
-  using OpenRows = std::multimap<std::pair<int64_t, int64_t>, Row>;  // by block and stretch
+  using OpenRows = std::multimap<std::pair<int64_t, int64_t>, Row>;  // by core and stretch
 
   struct Closing {
     int64_t address;
@@ -125,25 +141,37 @@ class Sweep {
       OpenFor(closings_.top().row->second.rows->how).erase(closings_.top().row);
   }
 
-  // The stretches of another block that are not ordered with the row's own are consecutive. So
+  // The stretches of another core that are not ordered with the row's own are consecutive. So
   // this jumps over the rows that cannot race, however many of them overlap this one.
   void Compare(const Row& row, const OpenRows& others) {
     const Stretch& mine = *row.rows->stretch;
     int rivals = 0;
     for (auto at = others.begin(); at != others.end() && rivals < kMostRivals;) {
       const Stretch& theirs = *at->second.rows->stretch;
-      if (theirs.block == mine.block || theirs.Follows(mine)) {
-        at = others.lower_bound({theirs.block + 1, 0});
+      if (AreOneCore(theirs.core, mine.core) || theirs.Follows(mine)) {
+        at = others.lower_bound({theirs.core + 1, 0});
       } else if (mine.Follows(theirs)) {
-        at = others.lower_bound({theirs.block, mine.after->at(theirs.block)});
+        at = others.lower_bound({theirs.core, mine.after->at(theirs.core)});
       } else {
         const Row& other = at++->second;
         const Clash clash = ClashOf(row, other);
         if (clash == Clash::kNone) continue;
         Keep(row, other, clash);
-        rivals += clash == Clash::kSameValues ? 1 : kMostRivals;
+        rivals += clash == Clash::kSameValues || clash == Clash::kEarlyLook ? 1 : kMostRivals;
       }
     }
+  }
+
+  // A cube core serves its vector cores only once it has done its own part of the kernel.
+  bool AreOneCore(int64_t a, int64_t b) const {
+    const auto [lower, higher] = std::minmax(a, b);
+    return a == b || (layout_.IsServer(higher) && lower == layout_.CubeOf(layout_.BlockOf(higher)));
+  }
+
+  // Kernels print an element of their output as they start, which harms nothing.
+  bool IsEarlyLook(const Row& look, const Row& other) const {
+    return look.rows->is_scalar && look.rows->how == How::kRead &&
+           look.rows->stretch->number == 0 && layout_.IsServer(other.rows->stretch->core);
   }
 
   // The two rows must be of stretches that are not ordered.
@@ -151,6 +179,7 @@ class Sweep {
     const ByteRange shared{std::max(a.begin, b.begin), std::min(a.End(), b.End())};
     if (shared.begin >= shared.end)
       return a.IsScalarStore() && b.IsScalarStore() ? Clash::kCacheLine : Clash::kNone;
+    if (IsEarlyLook(a, b) || IsEarlyLook(b, a)) return Clash::kEarlyLook;
     const bool differ = a.rows->how != How::kWrite || b.rows->how != How::kWrite ||
                         trace_.contested[phase_].FirstIn(shared) != nullptr;
     return differ ? Clash::kBytes : Clash::kSameValues;
@@ -158,7 +187,7 @@ class Sweep {
 
   void Keep(const Row& a, const Row& b, Clash clash) {
     const auto rank = [](const Row& row) {
-      return std::pair(row.rows->how != How::kRead, row.rows->stretch->block);
+      return std::pair(row.rows->how != How::kRead, row.rows->stretch->core);
     };
     const Race race = rank(a) > rank(b) ? Race{a, b, clash} : Race{b, a, clash};
     const isa::Site site = race.first.rows->call.site;
@@ -170,6 +199,7 @@ class Sweep {
   }
 
   GmTrace& trace_;
+  const aicore::Layout layout_;
   int64_t phase_ = 0;
   std::array<OpenRows, 3> open_;  // by How: the rows that may still reach later rows
   std::priority_queue<Closing, std::vector<Closing>, std::greater<>> closings_;
@@ -189,7 +219,7 @@ void DropHarmless(std::vector<GmRows>& all) {
 
 bool Stretch::Follows(const Stretch& other) const {
   if (after == nullptr) return false;
-  const auto over = after->find(other.block);
+  const auto over = after->find(other.core);
   return over != after->end() && over->second > other.number;
 }
 
@@ -197,13 +227,13 @@ void FindRaces(GmTrace& trace, const aicore::Kernel& kernel, aicore::Findings& f
   DropHarmless(trace.rows);
   const auto order = [](const Row& row) {
     const GmRows& rows = *row.rows;
-    return std::tuple(rows.stretch->phase, row.ReachBegin(), rows.stretch->block,
+    return std::tuple(rows.stretch->phase, row.ReachBegin(), rows.stretch->core,
                       rows.stretch->number, rows.call.site.line, rows.how, row.begin, rows.bytes);
   };
   const auto later = [&](const Row& a, const Row& b) { return order(a) > order(b); };
   std::priority_queue<Row, std::vector<Row>, decltype(later)> next(later);
   for (const GmRows& rows : trace.rows) next.push({&rows, 0, rows.begin});
-  Sweep sweep(trace);
+  Sweep sweep(trace, {kernel.type, kernel.blocks, *kernel.soc});
   for (std::optional<Row> last; !next.empty();) {
     const Row row = next.top();
     next.pop();

@@ -1,4 +1,4 @@
-// What the blocks of a launch did to GM, and the search of it for races.
+// What the cores of a launch did to GM, and the search of it for races.
 #pragma once
 
 #include <deque>
@@ -11,15 +11,15 @@
 
 namespace foothill::checks {
 
-// A clock says, for each block, how many of its stretches are over. A null clock says that none is
+// A clock says, for each core, how many of its stretches are over. A null clock says that none is
 // over.
 using BlockClock = std::shared_ptr<const std::map<int64_t, int64_t>>;
 
-// A stretch is a block's run from one synchronisation with other blocks to the next.
+// A stretch is a core's run from one synchronisation with other cores to the next.
 struct Stretch {
-  int64_t block = 0;
+  int64_t core = 0;
   int64_t number = 0;
-  int64_t phase = 0;   // how many SyncAll calls of all blocks precede it
+  int64_t phase = 0;   // how many SyncAll calls of all cores precede it
   BlockClock after{};  // what flags and partial SyncAll calls order before it
 
   bool Follows(const Stretch& other) const;
@@ -36,6 +36,7 @@ struct GmRows {
   isa::Call call;
   aicore::GmAccessed::How how;
   bool is_scalar;
+  int64_t step = 0;  // of the instruction that made the first row
 };
 
 struct GmTrace {

@@ -2,6 +2,7 @@
 
 #include "aicore/observers/alignment.h"
 #include "aicore/observers/core_race.h"
+#include "aicore/observers/fractal_order.h"
 #include "aicore/observers/gm_bounds.h"
 #include "aicore/observers/missing_sync.h"
 #include "aicore/observers/pipe_race.h"
@@ -25,15 +26,19 @@ std::vector<Finding> Inspect(const aicore::Kernel& kernel) {
       observers->push_back(observer);
       core.events().Subscribe(*observer);
     };
+    const auto clocks = std::make_shared<PipeClocks>(core);
+    if (settings.Checks(Kind::kPipeRace) || settings.Checks(Kind::kCoreRace)) add(clocks);
     if (settings.Checks(Kind::kGmBounds)) add(std::make_shared<GmBounds>(core));
     if (settings.Checks(Kind::kAlignment)) add(std::make_shared<Alignment>(core));
     if (settings.Checks(Kind::kUninitialized)) add(std::make_shared<Uninitialized>(core));
-    if (settings.Checks(Kind::kPipeRace)) add(std::make_shared<PipeRace>(core));
+    if (settings.Checks(Kind::kPipeRace)) add(std::make_shared<PipeRace>(core, *clocks));
+    if (settings.Checks(Kind::kFractal) && core.layout().UsesCube())
+      add(std::make_shared<FractalOrder>(core));
     if (settings.Checks(Kind::kUnsupportedType)) add(std::make_shared<UnsupportedType>(core));
     if (overtaken.IsPossible()) core.events().Subscribe(overtaken);
     if (UnderProfile()) add(std::make_shared<Profile>(core, profile));
-    if (settings.Checks(Kind::kCoreRace) && kernel.blocks > 1)
-      add(std::make_shared<CoreRace>(core, races));
+    if (settings.Checks(Kind::kCoreRace) && core.layout().Cores() > 1)
+      add(std::make_shared<CoreRace>(core, *clocks, races));
     return observers;
   };
   aicore::Grid(kernel, findings, equip).Run();

@@ -7,7 +7,8 @@ namespace foothill::checks {
 
 Profile::Counts& Profile::Counts::operator+=(const Counts& other) {
   for (const auto field : {&Counts::calls, &Counts::bytes_in, &Counts::bytes_out, &Counts::rows,
-                           &Counts::scalar_accesses, &Counts::lanes, &Counts::capacity}) {
+                           &Counts::scalar_accesses, &Counts::lanes, &Counts::capacity,
+                           &Counts::products, &Counts::product_capacity}) {
     this->*field += other.*field;
   }
   return *this;
@@ -28,7 +29,7 @@ void Profile::On(const aicore::BufferMade& made) {
   buffers_.push_back({made, site});
 }
 
-void Profile::On(const aicore::UbAccessed& access) {
+void Profile::On(const aicore::LocalAccessed& access) {
   if (core_.pipe() != isa::Pipe::kMte2 && core_.pipe() != isa::Pipe::kMte3) return;
   const int64_t* latest = latest_buffer_.FirstIn(access.range);
   if (latest == nullptr) return;
@@ -49,7 +50,8 @@ void Profile::On(const aicore::GmAccessed& access) {
 }
 
 void Profile::On(const aicore::Copied& copy) {
-  if (core_.pipe() != isa::Pipe::kVector) Here().rows += copy.rows;
+  const isa::Pipe pipe = core_.pipe();
+  if (pipe != isa::Pipe::kVector && pipe != isa::Pipe::kMte1) Here().rows += copy.rows;
 }
 
 void Profile::On(const aicore::Computed& work) {
@@ -57,24 +59,42 @@ void Profile::On(const aicore::Computed& work) {
   Here().capacity += work.capacity;
 }
 
-void Profile::On(const aicore::BlockEnded& /*event*/) {
-  int64_t ub_used = 0;
+void Profile::On(const aicore::Multiplied& work) {
+  Here().products += work.product.m * work.product.n * work.product.k;
+  Here().product_capacity += work.down * work.across * work.deep * 256 * (256 / work.element_bits);
+}
+
+// A Matmul object's banks are drawn one after another, as if they shared the memory.
+void Profile::OfferBuffers(isa::Space space) {
+  std::vector<Buffer> own;
+  std::map<int64_t, int64_t> starts;  // by bank
+  int64_t used = 0;
   int64_t copies = 0;
-  for (const Buffer& buffer : buffers_) {
-    ub_used = std::max(ub_used, buffer.made.range.end);
+  for (Buffer buffer : buffers_) {
+    ByteRange& range = buffer.made.range;
+    if (aicore::SpaceOf(range.begin) != space) continue;
+    const int64_t origin = range.begin - aicore::OffsetOf(range.begin);
+    const int64_t start =
+        aicore::IsLibrarys(origin) ? starts.try_emplace(origin, used).first->second : 0;
+    range = {range.begin - origin + start, range.end - origin + start};
+    used = std::max(used, range.end);
     copies += buffer.Copies();
+    own.push_back(buffer);
   }
-  const std::tuple rank(ub_used, copies, -core_.block());
+  const std::tuple rank(used, copies, -core_.number());
+  if (own.empty() || (space == isa::Space::kUb && core_.units() == aicore::Units::kCube)) return;
+  const auto [best, is_new] = shared_.buffers_.try_emplace(space, rank, own);
+  if (rank > best->second.first) best->second = {rank, own};
+}
+
+void Profile::On(const aicore::BlockEnded& /*event*/) {
   const std::lock_guard lock(shared_.mutex_);
   shared_.blocks_.resize(static_cast<size_t>(core_.kernel().blocks));
   for (const auto& [line, counts] : lines_) {
     shared_.lines_[line] += counts;
     shared_.blocks_[static_cast<size_t>(core_.block())] += counts;
   }
-  if (rank > shared_.buffers_rank_) {
-    shared_.buffers_rank_ = rank;
-    shared_.buffers_ = buffers_;
-  }
+  for (int64_t i = 0; i < aicore::kLocalSpaces; ++i) OfferBuffers(static_cast<isa::Space>(i));
   lines_.clear();
   buffers_.clear();
   known_buffers_.clear();
@@ -84,23 +104,37 @@ void Profile::On(const aicore::BlockEnded& /*event*/) {
 
 std::string Profile::Shared::Json(const aicore::Kernel& kernel) const {
   using nlohmann::json;
+  const aicore::Layout layout(kernel.type, kernel.blocks, *kernel.soc);
   json record = {{"record", "launch"},
                  {"kernel", kernel.name},
                  {"soc", kernel.soc->name},
-                 {"cores", kernel.soc->vector_cores},
+                 {"cores", layout.BlocksAtOnce()},
+                 {"cube_cores_each", layout.cubes()},
+                 {"vector_cores_each", layout.vectors()},
                  {"ub_bytes", kernel.soc->unified_buffer_bytes}};
   json& blocks = record["blocks"] = json::array();
   for (const Counts& block : blocks_)
-    blocks.push_back({block.bytes_in, block.bytes_out, block.lanes});
-  json& buffers = record["buffers"] = json::array();
-  for (const Buffer& buffer : buffers_) {
-    buffers.push_back({{"file", buffer.site.file},
-                       {"line", buffer.site.line},
-                       {"address", buffer.made.range.begin},
-                       {"bytes", buffer.made.range.end - buffer.made.range.begin},
-                       {"buffers", buffer.made.copies},
-                       {"is_queue", buffer.made.is_queue},
-                       {"copies", buffer.Copies()}});
+    blocks.push_back({block.bytes_in, block.bytes_out, block.lanes, block.products});
+  record["buffers"] = json::array();
+  json& memories = record["cube_memories"] = json::array();
+  for (const auto& [space, best] : buffers_) {
+    json buffers = json::array();
+    for (const Buffer& buffer : best.second) {
+      buffers.push_back({{"file", buffer.site.file},
+                         {"line", buffer.site.line},
+                         {"address", buffer.made.range.begin},
+                         {"bytes", buffer.made.range.end - buffer.made.range.begin},
+                         {"buffers", buffer.made.copies},
+                         {"is_queue", buffer.made.is_queue},
+                         {"copies", buffer.Copies()}});
+    }
+    if (space == isa::Space::kUb) {
+      record["buffers"] = buffers;
+    } else {
+      memories.push_back({{"name", aicore::NameOf(space)},
+                          {"bytes", aicore::CapacityOf(space, *kernel.soc)},
+                          {"buffers", buffers}});
+    }
   }
   json& lines = record["lines"] = json::array();
   for (const auto& [line, counts] : lines_) {
@@ -114,7 +148,9 @@ std::string Profile::Shared::Json(const aicore::Kernel& kernel) const {
                      {"rows", counts.rows},
                      {"scalar_accesses", counts.scalar_accesses},
                      {"lanes", counts.lanes},
-                     {"lane_capacity", counts.capacity}});
+                     {"lane_capacity", counts.capacity},
+                     {"products", counts.products},
+                     {"product_capacity", counts.product_capacity}});
   }
   return record.dump(-1, ' ', false, json::error_handler_t::replace);
 }

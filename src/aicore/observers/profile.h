@@ -18,10 +18,12 @@ class Profile {
     int64_t calls = 0;
     int64_t bytes_in = 0;
     int64_t bytes_out = 0;
-    int64_t rows = 0;             // the rows copied between GM and the UB
+    int64_t rows = 0;             // the rows copied to and from GM
     int64_t scalar_accesses = 0;  // the scalar accesses to GM
     int64_t lanes = 0;
     int64_t capacity = 0;
+    int64_t products = 0;          // the multiplications that Mmad was asked for
+    int64_t product_capacity = 0;  // those of its whole fractals
 
     Counts& operator+=(const Counts& other);
   };
@@ -49,21 +51,25 @@ class Profile {
     std::mutex mutex_;
     std::vector<Counts> blocks_;
     std::map<Line, Counts> lines_;
-    std::vector<Buffer> buffers_;  // of the block that uses the most UB, and copies the most
-    std::tuple<int64_t, int64_t, int64_t> buffers_rank_{-1, 0, 0};
+    // For each memory, this has the buffers of the core that uses the most of it, and copies the
+    // most.
+    std::map<isa::Space, std::pair<std::tuple<int64_t, int64_t, int64_t>, std::vector<Buffer>>>
+        buffers_;
   };
 
   Profile(const aicore::Core& core, Shared& shared) : core_(core), shared_(shared) {}
 
   void On(const aicore::BlockEnded& event);
   void On(const aicore::BufferMade& made);
-  void On(const aicore::UbAccessed& access);
+  void On(const aicore::LocalAccessed& access);
   void On(const aicore::GmAccessed& access);
   void On(const aicore::Copied& copy);
   void On(const aicore::Computed& work);
+  void On(const aicore::Multiplied& work);
 
  private:
   Counts& Here();
+  void OfferBuffers(isa::Space space);
 
   const aicore::Core& core_;
   Shared& shared_;

@@ -14,14 +14,17 @@ class RangeMap {
   void Clear() { pieces_.clear(); }
 
   void Erase(ByteRange range) {
-    if (range.begin < range.end) Cut(range);
+    if (range.begin < range.end) Cut(range, pieces_.upper_bound(range.begin));
   }
 
   void Assign(ByteRange range, const Value& value) {
     if (range.begin >= range.end) return;
-    auto after = Cut(range);
-    if (after != pieces_.end() && after->second.begin == range.end &&
-        after->second.value == value) {
+    auto after = pieces_.upper_bound(range.begin);
+    // A loop mostly gives the very same range a new value, which needs no new piece.
+    if (after != pieces_.end() && after->first == range.end && after->second.begin == range.begin &&
+        !Continues(std::next(after), range.end, value)) {
+      after->second.value = value;
+    } else if (after = Cut(range, after); Continues(after, range.end, value)) {
       after->second.begin = range.begin;
     } else {
       after = pieces_.emplace_hint(after, range.end, Piece{range.begin, value});
@@ -55,9 +58,15 @@ class RangeMap {
     Value value;
   };
 
-  // Empties the range, and gives the first piece after it.
-  auto Cut(ByteRange range) {
-    auto at = pieces_.upper_bound(range.begin);
+  using Place = typename std::map<int64_t, Piece>::iterator;
+
+  bool Continues(Place at, int64_t end, const Value& value) const {
+    return at != pieces_.end() && at->second.begin == end && at->second.value == value;
+  }
+
+  // Empties the range, and gives the first piece after it. `at` is the first that ends in or after
+  // it.
+  Place Cut(ByteRange range, Place at) {
     if (at != pieces_.end() && at->second.begin < range.begin)
       pieces_.emplace_hint(at, range.begin, at->second);
     while (at != pieces_.end() && at->first <= range.end) at = pieces_.erase(at);

@@ -22,7 +22,8 @@ bool IsChosen(const aicore::Track& track, int64_t lane) {
 void Uninitialized::On(const aicore::BlockBegan& /*event*/) {
   unwritten_.Clear();
   exposed_.Clear();
-  unwritten_.Assign(BitsOf({0, core_.ub().capacity()}), {});
+  unwritten_.Assign(BitsOf({0, core_.local().capacity()}), {});
+  unwritten_.Assign({8 * aicore::OriginOf(isa::Space::kL1), INT64_MAX}, {});
 }
 
 void Uninitialized::On(const aicore::UbExposed& event) {
@@ -40,11 +41,11 @@ void Uninitialized::Collect(const aicore::Track& source, int64_t lanes) {
   unwritten_.ForEach(all, [&](ByteRange bits, const Origin& origin) {
     const ByteRange some{(bits.begin - all.begin) / source.lane_bits,
                          DivideUp(bits.end - all.begin, source.lane_bits)};
-    if (source.choice == nullptr) return spoiled_lanes_.push_back({some, PassedOn(origin)});
+    if (source.choice == nullptr) return spoiled_lanes_.push_back({some, PassedOn(origin, bits)});
     for (int64_t lane = some.begin; lane < some.end; ++lane) {
       const int64_t first = lane;
       while (lane < some.end && IsChosen(source, lane)) ++lane;
-      if (lane > first) spoiled_lanes_.push_back({{first, lane}, PassedOn(origin)});
+      if (lane > first) spoiled_lanes_.push_back({{first, lane}, PassedOn(origin, bits)});
     }
   });
 }
@@ -59,20 +60,19 @@ void Uninitialized::On(const aicore::Flowed& flow) {
 void Uninitialized::On(const aicore::Folded& fold) {
   std::optional<Origin> spoiled;
   for (const ByteRange source : fold.from) {
-    unwritten_.ForEach(BitsOf(source), [&](ByteRange /*bits*/, const Origin& origin) {
-      spoiled = PassedOn(origin);
+    unwritten_.ForEach(BitsOf(source), [&](ByteRange bits, const Origin& origin) {
+      spoiled = PassedOn(origin, bits);
     });
   }
   spoiled ? Spoil(BitsOf(fold.to), *spoiled) : unwritten_.Erase(BitsOf(fold.to));
 }
 
-void Uninitialized::On(const aicore::UbAccessed& access) const {
-  if (core_.pipe() != isa::Pipe::kMte3) return;
+void Uninitialized::On(const aicore::SentToGm& sent) const {
   int64_t bits = 0;
   int64_t first = 0;
   Origin origin;
-  unwritten_.ForEach(BitsOf(access.range), [&](ByteRange part, const Origin& from) {
-    if (bits == 0) std::tie(first, origin) = std::pair(part.begin / 8 - access.range.begin, from);
+  unwritten_.ForEach(BitsOf(sent.range), [&](ByteRange part, const Origin& from) {
+    if (bits == 0) std::tie(first, origin) = std::pair(part.begin / 8 - sent.range.begin, from);
     bits += part.end - part.begin;
   });
   if (bits == 0) return;
@@ -80,11 +80,16 @@ void Uninitialized::On(const aicore::UbAccessed& access) const {
   aicore::Fault fault{
       Kind::kUninitialized,
       fmt::format("sends {} bytes to GM, of which {}, from byte {} on, {}",
-                  access.range.end - access.range.begin, DivideUp<int64_t>(bits, 8), first,
-                  computed ? "come from UB that was never written" : "were never written")};
+                  sent.range.end - sent.range.begin, DivideUp<int64_t>(bits, 8), first,
+                  computed ? fmt::format("come from {} that was never written",
+                                         aicore::NameOf(origin.space))
+                           : "were never written")};
   if (computed)
     fault.note = Note{aicore::LocationOf(origin.call.site),
                       fmt::format("{} read the unwritten bytes here", origin.call.name)};
+  if (aicore::SpaceOf(sent.range.begin) == isa::Space::kL0c)
+    fault.remedy =
+        "load every fractal that Mmad reads, and let a tile's first Mmad set cmatrixInitVal";
   core_.Report(Severity::kError, fault);
 }
 

@@ -9,12 +9,9 @@ using aicore::Core;
 int64_t FlagOf(Pipe from, Pipe to, int64_t id) {
   aicore::RequireWithin("the event id", id, 0, aicore::kEventIds - 1);
   for (const Pipe pipe : {from, to}) {
-    if (pipe != Pipe::kScalar && pipe != Pipe::kVector && pipe != Pipe::kMte2 &&
-        pipe != Pipe::kMte3) {
-      aicore::Stop(Kind::kNotSupported,
-                   "names PIPE_{}; a vector core's flags join S, V, MTE2 and MTE3",
+    if (pipe == Pipe::kAll || pipe > Pipe::kFix)
+      aicore::Stop(Kind::kNotSupported, "names PIPE_{}; a flag joins two single pipes",
                    aicore::NameOf(pipe));
-    }
   }
   return (static_cast<int64_t>(from) * 8 + static_cast<int64_t>(to)) * aicore::kEventIds + id;
 }
@@ -63,12 +60,42 @@ void WaitFlag(const Call& call, Pipe from, Pipe to, int64_t id) {
 
 void PipeBarrier(const Call& call, Pipe pipe) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
-    if (pipe == Pipe::kAll) core.events().Announce(aicore::PipesDrained{});
+    pipe == Pipe::kAll ? core.events().Announce(aicore::PipesDrained{})
+                       : core.events().Announce(aicore::PipeFenced{std::min(pipe, Pipe::kFix)});
   });
 }
 
 void SyncAll(const Call& call, int64_t count) {
   BetweenBlocks(call, [&](Core& core) { core.grid().SyncAll(core, count); });
+}
+
+void SyncAllCores(const Call& call) {
+  BetweenBlocks(call, [&](Core& core) { core.grid().SyncAllCores(core); });
+}
+
+void CrossCoreSetFlag(const Call& call, int64_t mode, Pipe pipe, int64_t id) {
+  Core::Execute(call, Pipe::kScalar, [&](Core& core) {
+    const bool has_mode_4 = core.kernel().soc->family == kAscend950;
+    if (mode < 0 || (mode > 2 && (mode != 4 || !has_mode_4))) {
+      aicore::Stop(Kind::kBadArgument, "was given mode {}; {} has {}", mode,
+                   core.kernel().soc->name, has_mode_4 ? "0, 1, 2 and 4" : "0, 1 and 2");
+    }
+    // Vector kernels were released with any id, and with flags that wait for all pipes.
+    if (core.layout().UsesCube()) {
+      aicore::RequireWithin("the flag's id", id, 0,
+                            (mode == 4 ? 2 : 1) * aicore::kCrossFlagIds - 1);
+    } else {
+      core.events().Announce(aicore::PipesDrained{});
+    }
+    core.grid().SetCrossFlag(core, mode, std::min(pipe, Pipe::kFix), id);
+  });
+}
+
+void CrossCoreWaitFlag(const Call& call, int64_t id) {
+  Core::Execute(call, Pipe::kScalar, [&](Core& core) {
+    if (!core.layout().UsesCube()) core.events().Announce(aicore::PipesDrained{});
+    core.grid().WaitCrossFlag(core, id);
+  });
 }
 
 void IBSet(const Call& call, const void* workspace, int64_t block, int64_t event) {

@@ -49,10 +49,10 @@ void CastNibbles(Core& core, Rounding rounding, const Local& dst, const Local& s
   if (count % 2 != 0)
     aicore::Stop(Kind::kBadArgument, "needs an even count for int4, not {}", count);
   if (count == 0) return;
-  core.ub().Use(dst, Access::kWrite);
-  core.ub().Use(src, Access::kRead);
-  const uint8_t* in = core.ub().Touch(src, 0, packs ? 2 * count : count / 2, Access::kRead);
-  uint8_t* out = core.ub().Touch(dst, 0, packs ? count / 2 : 2 * count, Access::kWrite);
+  core.local().Use(dst, Access::kWrite);
+  core.local().Use(src, Access::kRead);
+  const uint8_t* in = core.local().Touch(src, 0, packs ? 2 * count : count / 2, Access::kRead);
+  uint8_t* out = core.local().Touch(dst, 0, packs ? count / 2 : 2 * count, Access::kWrite);
   std::vector<int8_t> values(static_cast<size_t>(count));
   auto* bytes = reinterpret_cast<uint8_t*>(values.data());
   if (packs) {

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "aicore/vector/library_math.h"
+#include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "aicore/vector/float_lanes.cc"
@@ -21,11 +22,12 @@ using isa::Op;
 // kOut going out. The tail is padded, and goes through the same call.
 template <int64_t kLanes, int64_t kIn, int64_t kOut, class Step>
 HWY_NOINLINE void ForEachVector(uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t count,
-                                const Step& step) {
+                                const Step step) {
   std::array<uint8_t, 4 * kLanes> tails[3];
   uint8_t* tail_out = nullptr;
   const auto tail = static_cast<size_t>(count % kLanes);
   for (int64_t vectors = count / kLanes;; vectors = 1) {
+#pragma GCC unroll 2
     for (; vectors > 0; --vectors, out += kLanes * kOut, a += kLanes * kIn, b += kLanes * kIn)
       step(out, a, b);
     if (tail_out != nullptr) std::memcpy(tail_out, tails[0].data(), tail * kOut);
@@ -89,6 +91,15 @@ struct FloatStep {
   }
 };
 
+template <Op kOp>
+struct ScalarStep {
+  HWY_INLINE void operator()(uint8_t* out, const uint8_t* a, const uint8_t* /*b*/) const {
+    StoreBytes(Apply<kOp>(LoadBytes(df, a), Splat(scalar), LoadBytes(df, out)), out);
+  }
+
+  float scalar;
+};
+
 // This works on several vectors of doubles at once, as each is one long chain of dependent
 // operations.
 #if HWY_TARGET == HWY_EMU128
@@ -119,6 +130,41 @@ struct PreciseStep {
     }
   }
 };
+
+// Separate passes have short chains, and the usual range needs no tests. The bits are the same.
+void ExpOfFloats(uint8_t* out, const uint8_t* a, int64_t count) {
+  constexpr int64_t kRun = 128;
+  constexpr int64_t kStep = hn::MaxLanes(dd);
+  const hn::Rebind<float, decltype(dd)> narrow;
+  aicore::Ahead ahead = aicore::next_in_gm;
+  for (; count >= kRun; count -= kRun, out += 4 * kRun, a += 4 * kRun) {
+    auto is_usual = hn::FirstN(df, kFloatLanes);
+    for (int64_t i = 0; i < kRun; i += kFloatLanes)
+      is_usual = hn::And(is_usual, hn::Abs(LoadBytes(df, a + 4 * i)) < Splat(88));
+    if (!hn::AllTrue(df, is_usual)) {
+      ForEachVector<kPreciseLanes, 4, 4>(out, a, a, kRun, PreciseStep<true>());
+      continue;
+    }
+    HWY_ALIGN double parts[2][kRun];
+    for (int64_t i = 0; i < kRun; i += kStep) {
+      Doubles power;
+      hn::Store(ReduceForExp(hn::PromoteTo(dd, LoadBytes(narrow, a + 4 * i)), power), dd,
+                parts[0] + i);
+      hn::Store(power, dd, parts[1] + i);
+    }
+    for (int64_t line = 0; line < kRun; line += 16, ahead.done += kCacheLine) {
+      for (const uint8_t* stream : ahead.streams) PrefetchLines<kCacheLine>(stream, ahead.done);
+#pragma GCC unroll 8
+      for (int64_t i = line; i < line + 16; i += kStep)
+        hn::Store(ExpOfReduced(hn::Load(dd, parts[0] + i)), dd, parts[0] + i);
+    }
+    for (int64_t i = 0; i < kRun; i += kStep)
+      StoreBytes(hn::DemoteTo(narrow, hn::Load(dd, parts[0] + i) * hn::Load(dd, parts[1] + i)),
+                 out + 4 * i);
+  }
+  aicore::next_in_gm = ahead;
+  ForEachVector<kPreciseLanes, 4, 4>(out, a, a, count, PreciseStep<true>());
+}
 
 template <Op... kOps>
 void MapOneOf(Op op, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t count) {
@@ -188,14 +234,19 @@ HWY_INLINE void SelectEight(uint8_t bits, uint8_t* out, const uint8_t* a, const 
 }  // namespace
 
 void MapVectors(Op op, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t count) {
-  if (op == Op::kExp)
-    return ForEachVector<kPreciseLanes, 4, 4>(out, a, b, count, PreciseStep<true>());
+  if (op == Op::kExp) return ExpOfFloats(out, a, count);
   if (op == Op::kLn)
     return ForEachVector<kPreciseLanes, 4, 4>(out, a, b, count, PreciseStep<false>());
   MapOneOf<Op::kAdd, Op::kSub, Op::kMul, Op::kDiv, Op::kMax, Op::kMin, Op::kAbs, Op::kRelu,
            Op::kAddRelu, Op::kSubRelu, Op::kMulAddDst, Op::kFusedMulAdd, Op::kFusedMulAddRelu,
            Op::kLeakyRelu, Op::kSqrt, Op::kRsqrt, Op::kReciprocal, Op::kFloor, Op::kCeil, Op::kRint,
            Op::kTrunc>(op, out, a, b, count);
+}
+
+void MapVectorsWithScalar(Op op, uint8_t* out, const uint8_t* a, float scalar, int64_t count) {
+  if (op == Op::kAdd)
+    return ForEachVector<kFloatLanes, 4, 4>(out, a, a, count, ScalarStep<Op::kAdd>{scalar});
+  ForEachVector<kFloatLanes, 4, 4>(out, a, a, count, ScalarStep<Op::kMul>{scalar});
 }
 
 // One of the two types is float.
@@ -241,6 +292,7 @@ HWY_AFTER_NAMESPACE();
 namespace foothill {
 
 HWY_EXPORT(MapVectors);
+HWY_EXPORT(MapVectorsWithScalar);
 HWY_EXPORT(ConvertVectors);
 HWY_EXPORT(CompareVectors);
 HWY_EXPORT(SelectVectors);
@@ -252,6 +304,11 @@ void aicore::MapFloats(isa::Op op, uint8_t* out, const uint8_t* a, const uint8_t
     StoreAs(static_cast<float>(LibraryFunction(op, LoadAs<float>(a + at), LoadAs<float>(b + at))),
             out + at);
   }
+}
+
+void aicore::AddOrMultiply(isa::Op op, uint8_t* out, const uint8_t* a, float scalar,
+                           int64_t count) {
+  HWY_DYNAMIC_DISPATCH(MapVectorsWithScalar)(op, out, a, scalar, count);
 }
 
 void aicore::CompareFloats(isa::Comparison comparison, uint8_t* bits, const uint8_t* a,

@@ -7,6 +7,15 @@
 
 namespace foothill::aicore {
 
+// A kernel's next tiles mostly follow its last ones in GM. Exp is slow, and fetches them into the
+// cache meanwhile, much as a device's pipes overlap.
+struct Ahead {
+  const uint8_t* streams[2];  // the ends of the latest copy in and of the latest copy out
+  int64_t done;
+};
+inline constinit thread_local Ahead next_in_gm{};
+
+void AddOrMultiply(isa::Op op, uint8_t* out, const uint8_t* a, float scalar, int64_t count);
 void MapFloats(isa::Op op, uint8_t* out, const uint8_t* a, const uint8_t* b, int64_t count);
 void CompareFloats(isa::Comparison comparison, uint8_t* bits, const uint8_t* a, const uint8_t* b,
                    int64_t count);

@@ -16,10 +16,11 @@ bool UseMatrix(Core& core, const isa::Matrix& matrix) {
   if (matrix.rows == 0) return false;
   RequireWithin("the number of rows", matrix.rows, 0, kMostElements);
   RequireWithin("a row's length", matrix.columns, 1, matrix.pitch);
-  core.ub().Use(first, Access::kRead);
+  core.local().Use(first, Access::kRead);
   if (matrix.padded && matrix.rows > 1 && first.address % kBlockBytes == 0)
-    core.ub().Use({first.address + matrix.pitch * first.element.bytes, first.buffer, first.element},
-                  Access::kRead);
+    core.local().Use(
+        {first.address + matrix.pitch * first.element.bytes, first.buffer, first.element},
+        Access::kRead);
   return true;
 }
 
@@ -32,7 +33,7 @@ void AnnounceWork(Core& core, const isa::Matrix& matrix) {
 
 FloatRow ReadFloats(Core& core, const isa::Local& tensor, int64_t first, int64_t count) {
   const int64_t bytes = tensor.element.bytes;
-  const uint8_t* from = core.ub().Touch(tensor, first * bytes, count * bytes, Access::kRead);
+  const uint8_t* from = core.local().Touch(tensor, first * bytes, count * bytes, Access::kRead);
   const int64_t address = tensor.address + first * bytes;
   FloatRow row{std::vector<float>(static_cast<size_t>(count)), {address, address + count * bytes}};
   Convert(isa::Rounding::kNone, kFloatElement, reinterpret_cast<uint8_t*>(row.values.data()),
@@ -46,7 +47,7 @@ void WriteFloats(Core& core, const isa::Local& tensor, int64_t first, std::span<
   const int64_t offset = first * tensor.element.bytes;
   const int64_t bytes = std::ssize(values) * tensor.element.bytes;
   Convert(isa::Rounding::kNone, tensor.element,
-          core.ub().Touch(tensor, offset, bytes, Access::kWrite),
+          core.local().Touch(tensor, offset, bytes, Access::kWrite),
           {reinterpret_cast<const uint8_t*>(values.data()), kFloatElement}, std::ssize(values));
   core.events().Announce(
       Folded{{tensor.address + offset, tensor.address + offset + bytes}, sources});

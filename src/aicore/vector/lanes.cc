@@ -6,6 +6,7 @@
 
 #include "aicore/vector/float_lanes.h"
 #include "aicore/vector/integer_lanes.h"
+#include "base/bytes.h"
 
 namespace foothill::aicore {
 namespace {
@@ -63,6 +64,12 @@ void ForEachChunk(Input a, Input b, bool as_float, int64_t count, const Body& bo
 
 void ComputeOnFloats(isa::Op op, isa::Element result, uint8_t* out, Input a, Input b,
                      int64_t count) {
+  if (result.bytes == 4 && a.element.bytes == 4 && !a.is_scalar) {
+    if (b.data == nullptr) return MapFloats(op, out, a.data, a.data, count);
+    if (b.element.bytes == 4 && !b.is_scalar) return MapFloats(op, out, a.data, b.data, count);
+    if (b.element.bytes == 4 && (op == isa::Op::kAdd || op == isa::Op::kMul))
+      return AddOrMultiply(op, out, a.data, LoadAs<float>(b.data), count);
+  }
   alignas(64) Chunk wide;
   ForEachChunk(a, b, /*as_float=*/true, count,
                [&](int64_t at, int64_t some, const uint8_t* x, const uint8_t* y) {

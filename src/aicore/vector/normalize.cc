@@ -16,14 +16,15 @@ void UseFloats(Core& core, std::initializer_list<const Local*> tensors, Access a
   for (const Local* tensor : tensors) {
     if (tensor == nullptr) continue;
     aicore::RequireFloats(tensor->element);
-    core.ub().Use(*tensor, access);
+    core.local().Use(*tensor, access);
   }
 }
 
 void WritePadded(Core& core, const Local& dst, const Matrix& shape, int64_t row,
                  std::span<const float> values, std::span<const ByteRange> sources) {
   const int64_t first = row * shape.pitch;
-  core.ub().Check(dst, first * dst.element.bytes, shape.pitch * dst.element.bytes, Access::kWrite);
+  core.local().Check(dst, first * dst.element.bytes, shape.pitch * dst.element.bytes,
+                     Access::kWrite);
   aicore::WriteFloats(core, dst, first, values, sources);
   aicore::WriteFloats(core, dst, first + shape.columns,
                       std::vector<float>(static_cast<size_t>(shape.pitch - shape.columns)), {});
@@ -42,7 +43,7 @@ void WriteCopies(Core& core, const Local* tensor, int64_t row, int64_t copies, d
 void Softmax(const Call& call, const Local& dst, const Matrix& src, const SoftmaxTotals& totals) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     if (!aicore::UseMatrix(core, src)) return;
-    core.ub().Use(dst, Access::kWrite);
+    core.local().Use(dst, Access::kWrite);
     UseFloats(core, {totals.sums, totals.maxima}, totals.given ? Access::kRead : Access::kWrite);
     const int64_t per_block =
         totals.sums == nullptr ? 0 : aicore::kBlockBytes / totals.sums->element.bytes;
@@ -63,6 +64,53 @@ void Softmax(const Call& call, const Local& dst, const Matrix& src, const Softma
       }
       for (float& x : row.values) x = static_cast<float>(std::exp(x - greatest) / sum);
       WritePadded(core, dst, src, i, row.values, sources);
+    }
+    aicore::AnnounceWork(core, src);
+  });
+}
+
+void SoftmaxFlash(const Call& call, const Local& dst, const Matrix& src,
+                  const RunningSoftmax& running) {
+  Core::Execute(call, Pipe::kVector, [&](Core& core) {
+    if (!aicore::UseMatrix(core, src)) return;
+    UseFloats(core, {&dst, &running.sums, &running.maxima}, Access::kWrite);
+    if (running.updates) {
+      UseFloats(core, {&running.factors}, Access::kWrite);
+      UseFloats(core, {&running.earlier_sums, &running.earlier_maxima}, Access::kRead);
+    }
+    const auto per_block = [](const Local& tensor) {
+      return aicore::kBlockBytes / tensor.element.bytes;
+    };
+    for (int64_t i = 0; i < src.rows; ++i) {
+      FloatRow row = aicore::ReadFloats(core, src.local, i * src.pitch, src.columns);
+      std::vector<ByteRange> sources = {row.place};
+      const auto earlier = [&](const Local& tensor) -> double {
+        const FloatRow one = aicore::ReadFloats(core, tensor, i * per_block(tensor), 1);
+        sources.push_back(one.place);
+        return one.values[0];
+      };
+      const auto write = [&](const Local& tensor, double value) {
+        aicore::WriteFloats(core, tensor, i * per_block(tensor),
+                            std::vector<float>(per_block(tensor), static_cast<float>(value)),
+                            sources);
+      };
+      double greatest = std::ranges::max(row.values);
+      double factor = 0;
+      double carried = 0;
+      if (running.updates) {
+        const double before = earlier(running.earlier_maxima);
+        greatest = std::max(greatest, before);
+        factor = std::exp(before - greatest);
+        carried = factor * earlier(running.earlier_sums);
+      }
+      double sum = carried;
+      for (const float x : row.values) sum += std::exp(x - greatest);
+      for (float& x : row.values)
+        x = static_cast<float>(std::exp(x - greatest) / (running.divides ? sum : 1));
+      if (running.updates) write(running.factors, running.divides ? carried / sum : factor);
+      WritePadded(core, dst, src, i, row.values, sources);
+      write(running.sums, sum);
+      write(running.maxima, greatest);
     }
     aicore::AnnounceWork(core, src);
   });

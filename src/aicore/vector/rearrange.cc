@@ -26,9 +26,9 @@ std::vector<uint8_t> PatternOf(Core& core, const Operand& pattern, int64_t repea
     RequireWithin("the pattern", static_cast<int64_t>(pattern.scalar), 1, std::ssize(kBuiltIn));
     return std::vector<uint8_t>(static_cast<size_t>(bytes), kBuiltIn[pattern.scalar - 1]);
   }
-  core.ub().Use(pattern.local, Access::kRead);
-  const uint8_t* bits = core.ub().Touch(pattern.local, repeat * pattern.repeat_stride * kBlockBytes,
-                                        bytes, Access::kRead);
+  core.local().Use(pattern.local, Access::kRead);
+  const uint8_t* bits = core.local().Touch(
+      pattern.local, repeat * pattern.repeat_stride * kBlockBytes, bytes, Access::kRead);
   return {bits, bits + bytes};
 }
 
@@ -46,10 +46,10 @@ template <class Body>
 void ForEachOffset(Core& core, const aicore::Walk& walk, const Operand& strided,
                    const Local& offsets, int64_t base, const Body& body) {
   const int64_t bytes = strided.local.element.bytes;
-  core.ub().Use(offsets, Access::kRead);
+  core.local().Use(offsets, Access::kRead);
   walk.ForEachRun(/*by_repeat=*/false, [&](const aicore::Run& run) {
     const uint8_t* table =
-        core.ub().Touch(offsets, 4 * run.index, 4 * run.count, Access::kRead) - 4 * run.index;
+        core.local().Touch(offsets, 4 * run.index, 4 * run.count, Access::kRead) - 4 * run.index;
     for (int64_t i = 0; i < run.count; ++i) {
       body(walk.Offset(strided, run) + i * bytes, OffsetAt(table, run.index + i, base, bytes),
            aicore::Track{offsets.address + 4 * (run.index + i), /*lane_bits=*/32});
@@ -93,8 +93,8 @@ void Gatherb(const Call& call, const Operand& dst, const Local& src, const Local
     RequireWithin("the number of repeats", repeats, 0, aicore::kMostRepeats);
     if (repeats == 0) return;
     Mover mover(core, dst.local, src);
-    core.ub().Use(offsets, Access::kRead);
-    const uint8_t* table = core.ub().Touch(offsets, 0, 4 * 8 * repeats, Access::kRead);
+    core.local().Use(offsets, Access::kRead);
+    const uint8_t* table = core.local().Touch(offsets, 0, 4 * 8 * repeats, Access::kRead);
     for (int64_t i = 0; i < 8 * repeats; ++i) {
       mover.Move({dst.local, BlockOffset(dst, i)},
                  {src, OffsetAt(table, i, /*base=*/0, kBlockBytes)}, kBlockBytes);
@@ -149,7 +149,7 @@ uint64_t GatherMask(const Call& call, const Local& dst, const Operand& src,
   return Core::Execute(call, Pipe::kVector, [&](Core& core) {
     const int64_t bytes = dst.element.bytes;
     const int64_t lanes = arguments.counted ? arguments.count : aicore::kRepeatBytes / bytes;
-    RequireWithin("the count", lanes, 0, core.ub().capacity());
+    RequireWithin("the count", lanes, 0, core.local().capacity());
     if (lanes == 0 || arguments.repeats == 0) return uint64_t{0};
     Mover mover(core, dst, src.local);
     const Operand& pattern = arguments.pattern;
@@ -190,7 +190,7 @@ void Brcb(const Call& call, const Operand& dst, const Local& src, int64_t repeat
 
 void BroadcastOrPad(const Call& call, const Local& dst, const Local& src, const Rows& rows) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
-    RequireWithin("a row's length", rows.kept, 0, core.ub().capacity());
+    RequireWithin("a row's length", rows.kept, 0, core.local().capacity());
     const int64_t bytes = dst.element.bytes;
     const int64_t middle = rows.kept * rows.copies;
     const int64_t width = rows.before + middle + rows.after;

@@ -83,8 +83,8 @@ void Reduce(const Call& call, const Reduction& reduction, const Local& dst, cons
     aicore::RequireWithin("the destination's stride", reduction.repeat_stride, 0, UINT16_MAX);
     const aicore::Walk walk(core, lanes, {&src});
     if (walk.empty()) return;
-    core.ub().Use(src.local, Access::kRead);
-    if (scratch != nullptr) core.ub().UseScratch(*scratch);
+    core.local().Use(src.local, Access::kRead);
+    if (scratch != nullptr) core.local().UseScratch(*scratch);
     const int64_t width = WidthOf(reduction.scope, walk);
     std::vector<float> values;
     const std::vector<Group> groups = ReadGroups(walk, src, width, values);
@@ -108,7 +108,7 @@ void Reduce(const Call& call, const Reduction& reduction, const Local& dst, cons
       const int64_t offset = (group.number / per_repeat * reduction.repeat_stride * per_repeat +
                               group.number % per_repeat) *
                              result_bytes;
-      std::memcpy(core.ub().Touch(dst, offset, result_bytes, Access::kWrite), &both,
+      std::memcpy(core.local().Touch(dst, offset, result_bytes, Access::kWrite), &both,
                   static_cast<size_t>(result_bytes));
       core.events().Announce(aicore::Folded{
           {dst.address + offset, dst.address + offset + result_bytes}, group.sources});
@@ -129,15 +129,15 @@ void ReduceXorSum(const Call& call, const Local& dst, const Local& a, const Loca
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     aicore::RequireType(dst.element.type == Type::kInt16, dst.element);
     aicore::RequireWithin("the count", count, 1, aicore::kMostElements);
-    core.ub().Use(dst, Access::kWrite);
-    core.ub().Use(a, Access::kRead);
-    core.ub().Use(b, Access::kRead);
-    const uint8_t* x = core.ub().Touch(a, 0, 2 * count, Access::kRead);
-    const uint8_t* y = core.ub().Touch(b, 0, 2 * count, Access::kRead);
+    core.local().Use(dst, Access::kWrite);
+    core.local().Use(a, Access::kRead);
+    core.local().Use(b, Access::kRead);
+    const uint8_t* x = core.local().Touch(a, 0, 2 * count, Access::kRead);
+    const uint8_t* y = core.local().Touch(b, 0, 2 * count, Access::kRead);
     uint16_t sum = 0;
     for (int64_t at = 0; at < 2 * count; at += 2)
       sum += LoadAs<uint16_t>(x + at) ^ LoadAs<uint16_t>(y + at);
-    StoreAs(sum, core.ub().Touch(dst, 0, 2, Access::kWrite));
+    StoreAs(sum, core.local().Touch(dst, 0, 2, Access::kWrite));
     const ByteRange sources[] = {{a.address, a.address + 2 * count},
                                  {b.address, b.address + 2 * count}};
     core.events().Announce(aicore::Folded{{dst.address, dst.address + 2}, sources});

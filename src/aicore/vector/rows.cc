@@ -59,7 +59,7 @@ void Summarize(const Call& call, Summary summary, Along along, const Local& dst,
     // A row's results need not start on a data block, like those of the instruction that they are
     // built on.
     if (along == Along::kColumns) {
-      core.ub().Use(dst, Access::kWrite);
+      core.local().Use(dst, Access::kWrite);
       SummarizeColumns(core, summary, dst, src);
     }
     for (int64_t i = 0; along == Along::kRows && i < src.rows; ++i) {
@@ -76,8 +76,8 @@ void CumSum(const Call& call, Along along, const Local& dst, const Local* last_r
             const Matrix& src) {
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     if (!aicore::UseMatrix(core, src)) return;
-    core.ub().Use(dst, Access::kWrite);
-    if (last_row != nullptr) core.ub().Use(*last_row, Access::kWrite);
+    core.local().Use(dst, Access::kWrite);
+    if (last_row != nullptr) core.local().Use(*last_row, Access::kWrite);
     const int64_t bytes = dst.element.bytes;
     const int64_t back = along == Along::kRows ? 1 : src.pitch;  // to the sum before, in elements
     std::vector<float> sums;

@@ -39,11 +39,11 @@ void Compare(const Call& call, Comparison comparison, const Local& bits, const O
     const Walk walk(core, lanes, {&a, &b});
     if (walk.empty()) return;
     const bool two_tensors = b.kind == Operand::Kind::kTensor;
-    core.ub().Use(bits, Access::kWrite);
-    core.ub().Use(a.local, Access::kRead);
-    if (two_tensors) core.ub().Use(b.local, Access::kRead);
+    core.local().Use(bits, Access::kWrite);
+    core.local().Use(a.local, Access::kRead);
+    if (two_tensors) core.local().Use(b.local, Access::kRead);
     const auto bytes = static_cast<int64_t>(BytesFor(walk.end()));
-    uint8_t* out = core.ub().Touch(bits, 0, bytes, Access::kWrite);
+    uint8_t* out = core.local().Touch(bits, 0, bytes, Access::kWrite);
     std::vector<uint8_t> results(static_cast<size_t>(bytes));
     core.events().Announce(aicore::Folded{{bits.address, bits.address + bytes}, {}});
     walk.ForEachRun(/*by_repeat=*/false, [&](const Run& run) {
@@ -71,9 +71,9 @@ void Select(const Call& call, const Operand& dst, const Local& bits, bool bits_r
     const Walk walk(core, lanes, {&dst, &a, &b});
     if (walk.empty()) return;
     const int64_t period = bits_repeat ? std::min(walk.end(), walk.lanes_per_repeat()) : walk.end();
-    core.ub().Use(bits, Access::kRead);
+    core.local().Use(bits, Access::kRead);
     const uint8_t* given =
-        core.ub().Touch(bits, 0, static_cast<int64_t>(BytesFor(period)), Access::kRead);
+        core.local().Touch(bits, 0, static_cast<int64_t>(BytesFor(period)), Access::kRead);
     const std::vector<uint8_t> choice(given,
                                       given + BytesFor(period));  // dst may lie on top of them
     MapLanes(core, walk, dst, a, b, [&](const Run& whole, uint8_t* out, Input x, Input y) {

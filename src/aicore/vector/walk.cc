@@ -95,9 +95,9 @@ Input Walk::Read(const isa::Operand& source, const Run& run) const {
   if (source.kind == isa::Operand::Kind::kNone) return {};
   if (!IsTensor(source))
     return {reinterpret_cast<const uint8_t*>(&source.scalar), element, /*is_scalar=*/true};
-  return {
-      core_.ub().Touch(source.local, Offset(source, run), run.count * element.bytes, Access::kRead),
-      element};
+  return {core_.local().Touch(source.local, Offset(source, run), run.count * element.bytes,
+                              Access::kRead),
+          element};
 }
 
 Track Walk::TrackOf(const isa::Operand& operand, const Run& run) const {

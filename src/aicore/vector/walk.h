@@ -94,9 +94,9 @@ template <class Body>
 void MapLanes(Core& core, const Walk& walk, const isa::Operand& dst, const isa::Operand& a,
               const isa::Operand& b, const Body& body) {
   if (walk.empty()) return;
-  core.ub().Use(dst.local, Access::kWrite);
+  core.local().Use(dst.local, Access::kWrite);
   for (const isa::Operand* source : {&a, &b}) {
-    if (source->kind == isa::Operand::Kind::kTensor) core.ub().Use(source->local, Access::kRead);
+    if (source->kind == isa::Operand::Kind::kTensor) core.local().Use(source->local, Access::kRead);
   }
   const int64_t bytes = dst.local.element.bytes;
   const bool staged = walk.Interferes(dst, a) || walk.Interferes(dst, b);
@@ -111,7 +111,7 @@ void MapLanes(Core& core, const Walk& walk, const isa::Operand& dst, const isa::
     const Input first = walk.Read(a, run);
     const Input second = walk.Read(b, run);
     uint8_t* out =
-        core.ub().Touch(dst.local, walk.Offset(dst, run), run.count * bytes, Access::kWrite);
+        core.local().Touch(dst.local, walk.Offset(dst, run), run.count * bytes, Access::kWrite);
     if (staged) {
       held.emplace_back(out, run);
       out = static_cast<uint8_t*>(std::memcpy(&stage[run.lane * bytes], out, run.count * bytes));

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "aicore/launch/kernel_type.h"
 #include "base/bytes.h"
 #include "base/overlap.h"
 #include "plan/kernel_step.h"
@@ -108,15 +109,17 @@ bool KernelCanUse(const KernelStep& step, const BoundStep& bound, size_t operand
 void RunKernelStep(const KernelStep& step, const BoundStep& bound, const KernelLauncher& launch) {
   const TiledKernel& kernel = *step.kernel;
   const KernelAddresses passed(kernel, bound);
-  launch({.name = kernel.name,
-          .launched = {std::string(kernel.caller), 0},
-          .soc = kernel.soc,
-          .blocks = kernel.tiling.blocks,
-          .body = [&] { kernel.enter(kernel.tiling.key, passed.addresses.data()); },
-          .tiling_key = kernel.tiling.key,
-          .system_workspace = passed.workspace,
-          .regions = passed.regions,
-          .is_users = !kernel.has_exact_bounds});
+  aicore::Kernel launched{.name = kernel.name,
+                          .launched = {std::string(kernel.caller), 0},
+                          .soc = kernel.soc,
+                          .blocks = kernel.tiling.blocks,
+                          .body = [&] { kernel.enter(kernel.tiling.key, passed.addresses.data()); },
+                          .tiling_key = kernel.tiling.key,
+                          .system_workspace = passed.workspace,
+                          .regions = passed.regions,
+                          .is_users = !kernel.has_exact_bounds};
+  if (launched.is_users) InferType(launched, reinterpret_cast<const void*>(kernel.enter));
+  launch(launched);
 }
 
 }  // namespace foothill

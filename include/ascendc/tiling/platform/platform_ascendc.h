@@ -5,7 +5,7 @@
 
 namespace platform_ascendc {
 
-enum class CoreMemType : uint8_t { L0_A, L0_B, L0_C, L1, L2, UB, HBM };
+enum class CoreMemType : uint8_t { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT };
 enum class SocVersion : uint8_t {
   ASCEND910,
   ASCEND910B,
@@ -25,6 +25,10 @@ struct PlatFormInfos {
   uint32_t vector_cores = 0;
   uint32_t cube_cores = 0;
   uint64_t unified_buffer_bytes = 0;
+  uint64_t l1_bytes = 0;
+  uint64_t l0_input_bytes = 0;
+  uint64_t l0c_bytes = 0;
+  uint64_t bias_bytes = 0;
 };
 
 }  // namespace fe
@@ -41,6 +45,7 @@ class PlatformAscendC {
   uint32_t GetCoreNumAiv() const { return facts_.vector_cores; }
   uint32_t GetCoreNumAic() const { return facts_.cube_cores; }
   uint32_t GetLibApiWorkSpaceSize() const;
+  const fe::PlatFormInfos& FoothillFacts() const { return facts_; }
 
   // Gives the number of blocks for that many slices of work, where each block has one cube core.
   uint32_t CalcTschBlockDim(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const {
@@ -49,9 +54,18 @@ class PlatformAscendC {
     return (slices + each - 1) / each;
   }
 
-  // The size is 0 for every memory except the UB, which is the only one that the virtual core has.
+  // The size is 0 for the memories that the virtual core lacks: L2, HBM and FB.
   void GetCoreMemSize(CoreMemType memory, uint64_t& bytes) const {
-    bytes = memory == CoreMemType::UB ? facts_.unified_buffer_bytes : 0;
+    const uint64_t sizes[] = {facts_.l0_input_bytes,
+                              facts_.l0_input_bytes,
+                              facts_.l0c_bytes,
+                              facts_.l1_bytes,
+                              0,
+                              facts_.unified_buffer_bytes,
+                              0,
+                              0,
+                              facts_.bias_bytes};
+    bytes = memory > CoreMemType::BT ? 0 : sizes[static_cast<int>(memory)];
   }
 
  private:
