@@ -24,12 +24,24 @@ for page in README.md docs/tutorial.md; do
   expect 0 '' diff <(./scale 2>&1 | head -4) <(listings text <"$source_dir/$page" | grep -A3 '^scale.asc:')
 done
 
+listings cpp <"$source_dir/docs/tutorial-cube.md" >dense.asc
+expect 0 '^$' "$foothill" cc -Wall -Wextra -Werror dense.asc -o dense
+expect 0 '0 wrong.*0 errors and 0 warnings' "$foothill" check -- ./dense
+sed -i 's|usedCoreNum / 2|usedCoreNum|' dense.asc
+expect 0 '^$' "$foothill" cc dense.asc -o dense
+expect 0 '' diff <(./dense 2>&1 | head -4) <(listings text <"$source_dir/docs/tutorial-cube.md")
+
 section() { sed -n "/^### $1\$/,/^#/p" "$source_dir/docs/checks.md"; }
 mapfile -t kinds < <(sed -n 's/^### //p' "$source_dir/docs/checks.md")
-expect 0 '' test "${#kinds[@]}" = 13
+expect 0 '' test "${#kinds[@]}" = 19
 for kind in "${kinds[@]}"; do
   section "$kind" | listings cpp >"$kind.asc"
-  [[ $kind =~ host-access|missing-sync|leak ]] && side=host || side=kernel
+  case $kind in
+    host-access | missing-sync | leak) side=host ;;
+    cube-* | position | fractal) side=cube ;;
+    matmul) side=matmul ;;
+    *) side=kernel ;;
+  esac
   printf 'if (chosen == "%s") {\n#include "%s.asc"\n}\n' "$kind" "$kind" >>"${side}_listings.inc"
 done
 cp "$source_dir/tests/programs/documented.asc" main.asc

@@ -163,7 +163,7 @@ bool AreRacing(const checks::GmRows& a, const checks::GmRows& b) {
 
 TEST(FindRaces, AgreesWithComparingEveryPair) {
   std::mt19937 random(1);
-  const aicore::Kernel kernel{};
+  const aicore::Kernel kernel{.name = "", .launched = {}, .blocks = 100, .body = {}};
   std::set<bool> outcomes;
   for (int round = 0; round < 500; ++round) {
     checks::GmTrace trace = AnyTrace(random);
