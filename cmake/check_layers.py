@@ -25,7 +25,17 @@ LAYERS = [
     ),
     *(
         f"tools/{name}"
-        for name in ["os", "accuracy", "cc", "opbuild", "toolkit", "check", "compress", "cli"]
+        for name in [
+            "os",
+            "accuracy",
+            "cc",
+            "opbuild",
+            "toolkit",
+            "profile",
+            "check",
+            "compress",
+            "cli",
+        ]
     ),
 ]
 SOURCES = {".h", ".cc", ".cpp", ".cu", ".cuh"}

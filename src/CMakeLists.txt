@@ -20,7 +20,7 @@ set(for_each_target
   aicore/cube/tile_products.cc engines/native/attention.cc engines/native/gemm.cc engines/native/normalize.cc
   engines/native/quantized_gemm.cc engines/native/reduce.cc engines/native/rotate.cc)
 add_library(foothill_objects OBJECT ${for_each_target})
-foreach(folder simd codec archive archive/formats runtime aicore/vector aicore/cube aicore/observers aicore/launch plan plan/l0op)
+foreach(folder simd codec archive archive/formats runtime aicore/vector aicore/cube aicore/observers aicore/timing aicore/launch plan plan/l0op)
   foothill_folder(foothill_objects ${folder} EXCEPT ${for_each_target} codec/reference_decoder.cc archive/hash.cc)
 endforeach()
 foothill_folder(foothill_objects aicore aicore/memory aicore/sync)

@@ -59,7 +59,8 @@ target_include_directories(host_test PRIVATE plan ${sample}/src ${sample}/includ
 foothill_test_program(aicore_test aicore/arithmetic_test.cc aicore/checks_test.cc aicore/coverage_test.cc
   aicore/grid_test.cc aicore/guards_test.cc aicore/language_test.cc aicore/library_test.cc
   aicore/indexes_test.cc aicore/library_tiling_test.cc aicore/movement_test.cc aicore/sort_test.cc aicore/tiling_test.cc
-  aicore/waivers_test.cc)
+  aicore/waivers_test.cc aicore/device_rules_test.cc aicore/timeline_test.cc)
+target_link_libraries(aicore_test PRIVATE nlohmann_json::nlohmann_json)
 foothill_test_program(cube_test aicore/cube_test.cc aicore/cube_rules_test.cc aicore/matmul_test.cc)
 # These do little work of their own, and take four times as long to build when optimised.
 foreach(program aicore_test cube_test host_test runtime_test)
@@ -133,7 +134,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   foothill_test(install.kernels ${CMAKE_CURRENT_SOURCE_DIR}/install/kernels.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   foothill_test(op ${CMAKE_CURRENT_SOURCE_DIR}/opbuild/op_test.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   foothill_test(toolkit ${CMAKE_CURRENT_SOURCE_DIR}/toolkit/toolkit_test.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-  foreach(script cc/cc cc/dialect cc/kernel_types check/check check/endings cli/signals opbuild/op_api docs)
+  foreach(script cc/cc cc/dialect cc/kernel_types check/check check/endings check/rules cli/signals opbuild/op_api docs)
     cmake_path(GET script FILENAME name)
     foothill_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh $<TARGET_FILE:foothill_cli> ${PROJECT_SOURCE_DIR})
   endforeach()

@@ -37,11 +37,16 @@ target_link_libraries(foothill_toolkit PUBLIC foothill_opbuild PRIVATE nlohmann_
 target_compile_definitions(foothill_toolkit PUBLIC FOOTHILL_VERSION="${PROJECT_VERSION}")
 target_compile_options(foothill_toolkit PRIVATE -O0)
 
+add_library(foothill_profile STATIC)
+foothill_folder(foothill_profile profile)
+target_link_libraries(foothill_profile PUBLIC foothill_tool_headers foothill_base nlohmann_json::nlohmann_json)
+target_compile_options(foothill_profile PRIVATE -O1)
+
 add_executable(foothill_cli)
 foreach(folder check compress cli)
   foothill_folder(foothill_cli ${folder})
 endforeach()
-target_link_libraries(foothill_cli PRIVATE foothill_accuracy_files foothill foothill_base foothill_toolkit CLI11::CLI11
+target_link_libraries(foothill_cli PRIVATE foothill_accuracy_files foothill_profile foothill foothill_base foothill_toolkit CLI11::CLI11
   nlohmann_json::nlohmann_json Threads::Threads)
 # Nothing here is hot, and these libraries take long to optimise.
 target_compile_options(foothill_cli PRIVATE -O0)

@@ -7,6 +7,7 @@
 #include <nanobind/stl/vector.h>
 #include <unistd.h>
 
+#include "aicore/observers/profile_records.h"
 #include "arrays.h"
 #include "base/bytes.h"
 #include "base/crash.h"
@@ -14,6 +15,7 @@
 #include "base/report.h"
 #include "module.h"
 #include "ops/direct_kernels.h"
+#include "profile/kernel_profile.h"
 
 namespace foothill::python {
 namespace {
@@ -251,6 +253,17 @@ nb::tuple ProfileOf(const Soc& soc) {
                         soc.unified_buffer_bytes);
 }
 
+// Gives each kernel's JSON and picture, as `foothill profile` would.
+nb::list EndProfiles(size_t first) {
+  watch::KernelProfiles profiles;
+  for (const std::string& record : direct::EndProfiles(first))
+    profiles.Add(watch::Json::parse(record));
+  nb::list all;
+  for (const watch::KernelProfile& profile : profiles.all())
+    all.append(nb::make_tuple(TextOf(ToJson(profile).dump()), TextOf(Picture(profile))));
+  return all;
+}
+
 }  // namespace
 
 void BindAscendC(nb::module_& module) {
@@ -271,6 +284,8 @@ void BindAscendC(nb::module_& module) {
       .def("infer", &LoadedOperator::Infer)
       .def("run", &LoadedOperator::Run);
   module.def("load_operators", LoadOperators);
+  module.def("begin_profiles", direct::BeginProfiles);
+  module.def("end_profiles", EndProfiles);
   module.def("socs", [] {
     nb::list all;
     for (const Soc& soc : Socs()) all.append(ProfileOf(soc));

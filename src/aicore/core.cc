@@ -111,8 +111,8 @@ bool Core::Run(int64_t number) {
   Core& last = *std::exchange(current, nullptr);
   const bool finished = last.failure_ == nullptr;
   if (!finished) last.ReportFailure();
-  if (std::exchange(is_served_, false)) server_->events_.Announce(BlockEnded{});
-  events_.Announce(BlockEnded{});
+  if (std::exchange(is_served_, false)) server_->events_.Announce(BlockEnded{finished});
+  events_.Announce(BlockEnded{finished});
   return finished;
 }
 
@@ -222,12 +222,13 @@ void Core::TakeRoute(const isa::Endpoint& from, const isa::Endpoint& to) {
   if (target == Space::kL1) local_.BufferAt(to.local.buffer).filled_by = pipe_;
 }
 
-void Core::Report(Severity severity, const Fault& fault) const {
-  if (Waives(fault.kind)) return;
+void Core::ReportAt(const isa::Call& call, Severity severity, const Fault& fault) const {
+  if (kernel().is_users && CurrentSettings().Waives(fault.kind, call.site.file, call.site.line))
+    return;
   grid_.findings().Add(
-      {fault.kind, severity, LocationOf(call_.site),
-       fmt::format("{} {}", call_.name, fault.message), fault.note, std::string(fault.remedy),
-       kernel().name, block(), /*count=*/1, layout().NameInBlock(number_)},
+      {fault.kind, severity, LocationOf(call.site), fmt::format("{} {}", call.name, fault.message),
+       fault.note, std::string(fault.remedy), kernel().name, block(), /*count=*/1,
+       layout().NameInBlock(number_)},
       {number_, step_});
 }
 

@@ -60,7 +60,8 @@ class Core final : public Referee {
   bool Waives(Kind kind) const override;
 
   // The finding is reported at the current instruction, unless it is waived there.
-  void Report(Severity severity, const Fault& fault) const;
+  void Report(Severity severity, const Fault& fault) const { ReportAt(call_, severity, fault); }
+  void ReportAt(const isa::Call& call, Severity severity, const Fault& fault) const;
 
   // On a core without such a unit, this ends the instruction, which then does nothing, as on an
   // NPU.

@@ -8,6 +8,7 @@
 #include "aicore/core.h"
 #include "aicore/vector/lanes.h"
 #include "base/bytes.h"
+#include "base/text.h"
 
 namespace foothill::isa {
 namespace {
@@ -47,7 +48,34 @@ std::string Formatted(const Message& message) {
                        fmt::basic_format_args<fmt::printf_context>(arguments));
 }
 
-std::string FormattedOrRaw(const Message& message) {
+// This is the format with each conversion that does not suit its argument replaced by one that
+// does.
+std::string SuitableFormat(const Message& message) {
+  // These are in the order of Printed::Kind.
+  constexpr const char* kConversions[] = {"%d", "%u", "%d", "%u", "%f", "%s", "%p"};
+  const std::string_view format = message.format;
+  std::string suitable;
+  for (size_t at = 0, next = 0; at < format.size();) {
+    const size_t end =
+        format[at] == '%' ? format.find_first_not_of("-+ #.0123456789lhz", at + 1) : at;
+    std::string part(format.substr(at, std::min(end, format.size()) - at + 1));
+    at += part.size();
+    if (part[0] == '%' && part != "%%") {
+      try {
+        Formatted({part.c_str(), message.arguments + next, next < message.count ? 1U : 0U});
+      } catch (const fmt::format_error&) {
+        part = next < message.count
+                   ? kConversions[static_cast<size_t>(message.arguments[next].kind)]
+                   : Replaced(part, "%", "%%");
+      }
+      next = std::min(next + 1, message.count);
+    }
+    suitable += part;
+  }
+  return suitable;
+}
+
+std::string FormattedAnyway(const Message& message) {
   try {
     return Formatted(message);
   } catch (const fmt::format_error& error) {
@@ -56,12 +84,12 @@ std::string FormattedOrRaw(const Message& message) {
                    {Kind::kBadArgument,
                     fmt::format("has arguments that do not suit its format: {}", error.what())});
     }
-    return message.format;
+    return Formatted({SuitableFormat(message).c_str(), message.arguments, message.count});
   }
 }
 
 std::string Reason(const char* condition, const Message& message) {
-  std::string text = condition != nullptr ? condition : FormattedOrRaw(message);
+  std::string text = condition != nullptr ? condition : FormattedAnyway(message);
   text.erase(text.find_last_not_of('\n') + 1);
   return "failed: " + text;
 }
@@ -83,11 +111,11 @@ std::string TextOf(const uint8_t* bytes, Element element) {
 
 int Print(const Call& call, const Message& message) {
   if (!InKernel()) {
-    const std::string text = FormattedOrRaw(message);
+    const std::string text = FormattedAnyway(message);
     return static_cast<int>(std::fwrite(text.data(), 1, text.size(), stdout));
   }
   return Core::Execute(call, Pipe::kScalar, [&](Core& core) {
-    const std::string text = FormattedOrRaw(message);
+    const std::string text = FormattedAnyway(message);
     core.grid().Print(core, text);
     return static_cast<int>(text.size());
   });

@@ -8,6 +8,7 @@
 
 #include "aicore/memory/spaces.h"
 #include "ascendc/kernel/isa_cube.h"
+#include "ascendc/kernel/refused.h"
 #include "base/bus.h"
 #include "runtime/memory.h"
 
@@ -27,7 +28,9 @@ inline constexpr uint8_t kUnwritten = 0xCD;
 enum class Access : uint8_t { kRead, kWrite };
 
 struct BlockBegan {};
-struct BlockEnded {};
+struct BlockEnded {
+  bool is_finished;  // or else it was stopped
+};
 
 struct BufferMade {
   ByteRange range;
@@ -103,6 +106,59 @@ struct Computed {
   int64_t capacity;  // the lanes of its repeats
 };
 
+class Walk;
+
+// A vector instruction is about to fill the lanes of `dst` from those of its sources.
+struct Mapped {
+  const Walk& walk;
+  const isa::Operand& dst;
+  const isa::Operand& a;
+  const isa::Operand& b;
+};
+
+// An instruction was asked for so many lanes of each repeat.
+struct MaskGiven {
+  uint64_t leading;
+  int64_t lanes_per_repeat;
+};
+
+struct Converted {
+  isa::Element to;
+  isa::Element from;
+  isa::Rounding rounding;
+};
+
+struct Compared {
+  isa::Comparison comparison;
+  isa::Element element;
+  const isa::Lanes& lanes;
+};
+
+struct Selected {
+  bool bits_repeat;
+};
+
+// The next instruction, which is a library function, has this scratch. A tensor with no buffer
+// stands for the UB that no buffer has.
+struct ScratchTaken {
+  const isa::Local& tensor;
+};
+
+struct AtomicSet {
+  isa::Element element;
+};
+
+// The kernel has come to a line that Ascend's compiler would refuse.
+struct ReachedRefused {
+  isa::Refused what;
+  isa::Site site;
+};
+
+// A copy with no change of layout is about to run.
+struct Transferred {
+  const isa::Transfer& transfer;
+};
+
 struct Copied {
   int64_t rows;
   int64_t row_bytes;
@@ -154,6 +210,16 @@ struct PipeSignalled {
 struct PipeWaited {
   isa::Pipe to;
   int64_t token;
+  bool is_for_only_buffer = false;  // A queue with a second buffer would not have waited for this.
+};
+
+// A kernel's own SetFlag and WaitFlag announce this, beside one of the two events above.
+struct FlagUsed {
+  isa::Pipe from;
+  isa::Pipe to;
+  int64_t id;
+  int64_t token;
+  bool is_set;
 };
 
 struct PipesDrained {};
@@ -185,9 +251,11 @@ struct BlockAcquired {
   BlockToken token;
 };
 
-using Events = Bus<BlockBegan, BlockEnded, BufferMade, OperandMisaligned, LocalAccessed, SentToGm,
-                   UbExposed, GmAccessed, GmWritten, Flowed, Folded, Computed, Copied, BandWritten,
-                   FractalsLoaded, Multiplied, PipeSignalled, PipeWaited, PipesDrained, PipeFenced,
-                   HandedOver, BlockReleased, BlockAcquired>;
+using Events =
+    Bus<BlockBegan, BlockEnded, BufferMade, OperandMisaligned, LocalAccessed, SentToGm, UbExposed,
+        GmAccessed, GmWritten, Flowed, Folded, Computed, Mapped, MaskGiven, Converted, Compared,
+        Selected, ScratchTaken, AtomicSet, ReachedRefused, Transferred, FlagUsed, Copied,
+        BandWritten, FractalsLoaded, Multiplied, PipeSignalled, PipeWaited, PipesDrained,
+        PipeFenced, HandedOver, BlockReleased, BlockAcquired>;
 
 }  // namespace foothill::aicore

@@ -28,6 +28,12 @@ class Core;
 
 inline constexpr int64_t kMostBlocks = 65535;
 
+// An operator's output, which its kernel is expected to fill.
+struct KernelOutput {
+  size_t number;  // among the outputs
+  std::span<const uint8_t> bytes;
+};
+
 struct Kernel {
   std::string name;
   Location launched;
@@ -45,6 +51,7 @@ struct Kernel {
   std::chrono::milliseconds patience{30000};
   isa::KernelType type = isa::KernelType::kVector;
   bool serves_matmul = false;  // It has a REGIST_MATMUL_OBJ for its vector cores.
+  std::vector<KernelOutput> outputs{};
 };
 
 // Only an operator is given a system workspace. Other kernels with cube code get this address,

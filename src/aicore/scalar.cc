@@ -25,6 +25,11 @@ const uint8_t* Read(Core& core, const Endpoint& from, int64_t bytes) {
 
 bool InKernel() { return Core::Current() != nullptr; }
 
+void ReachRefused(Refused what, Site site) {
+  if (const Core* core = Core::Current())
+    core->events().Announce(aicore::ReachedRefused{what, site});
+}
+
 Registers* Self() { return InKernel() ? &Core::Current()->state().registers : nullptr; }
 
 int64_t GetBlockIdx(const Call& call) {

@@ -34,10 +34,23 @@ constexpr KindFacts kKinds[] = {
     {Kind::kFractal, "fractal",
      "a fractal is 16 rows of 32 bytes; L0A holds them along K first, and L0B along N first"},
     {Kind::kFlag, "flag", "wait once for each time that a flag is set"},
-    {Kind::kMatmul, "matmul", ""},
+    {Kind::kMatmulUse, "matmul", ""},
+    {Kind::kLimit, "limit", ""},
+    {Kind::kOverlap, "overlap", "give the result a buffer of its own"},
+    {Kind::kScratch, "scratch",
+     "pass a scratch tensor of its own, of the size that the host's Get...TmpSize gives"},
+    {Kind::kCompiler, "compiler", ""},
+    {Kind::kUnwrittenOutput, "unwritten-output",
+     "check the last block's and the last tile's lengths; if the caller clears the output, turn "
+     "this check off"},
     {Kind::kHostAccess, "host-access", "copy to or from host memory with aclrtMemcpy"},
     {Kind::kMissingSync, "missing-sync",
      "call aclrtSynchronizeStream first, or use aclrtMemcpyAsync on the same stream"},
+    {Kind::kWrongMemory, "wrong-memory",
+     "device memory comes from aclrtMalloc; aclrtMallocHost and malloc give host memory"},
+    {Kind::kStreamRace, "stream-race",
+     "record an event after the first, and make the other stream wait for it with "
+     "aclrtStreamWaitEvent"},
     {Kind::kLeak, "leak", "free or destroy it before aclFinalize"},
     {Kind::kAssertion, "assertion", ""},
     {Kind::kBadArgument, "bad-argument", ""},
@@ -45,6 +58,7 @@ constexpr KindFacts kKinds[] = {
      "the kernel may well be right; this is a gap in Foothill"},
     {Kind::kCrash, "crash", ""},
 };
+static_assert(std::size(kKinds) <= 8 * sizeof(KindSet));
 
 }  // namespace
 

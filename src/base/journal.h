@@ -17,6 +17,7 @@ namespace foothill {
 // These are not settings for users: only the tool sets them.
 inline constexpr const char* kCheckJournalVariable = "FOOTHILL_CHECK_JOURNAL";
 inline constexpr const char* kProfileJournalVariable = "FOOTHILL_PROFILE_JOURNAL";
+inline constexpr const char* kProfileTraceVariable = "FOOTHILL_PROFILE_TRACE";
 
 // A write to the journal can fail in many ways, but an addition in memory cannot. So each record is
 // counted here first, and the tool compares. This is a System V segment, which needs no descriptor,

@@ -74,12 +74,16 @@ void ReadChecks(std::string_view text, Settings& settings) {
   if (text.empty() || EqualIgnoringCase(text, "on") || settings.checks == 0) return;
   for (const std::string& part : Split(text, ',')) {
     const std::string_view item = Trimmed(part);
+    if (EqualIgnoringCase(item, "strict")) {
+      settings.is_strict = true;
+      continue;
+    }
     const std::optional<Waiver> waiver =
         EqualIgnoringCase(item.substr(0, 3), "no-") ? ParseWaiver(item.substr(3)) : std::nullopt;
     if (!waiver) {
       Fail(ACL_ERROR_INVALID_PARAM,
            "FOOTHILL_CHECKS is {}; it must be on, off, or a list such as "
-           "no-leak,no-pipe-race@add.cpp:12 of these kinds: {}",
+           "strict,no-leak,no-pipe-race@add.cpp:12 of these kinds: {}",
            Quoted(text), CheckNames());
     }
     if (waiver->file.empty()) {

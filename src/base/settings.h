@@ -30,6 +30,7 @@ struct Settings {
   EngineKind engine = EngineKind::kNative;
   KindSet checks = kEveryKind;    // none for FOOTHILL_CHECKS=off, which waives nothing
   std::vector<Waiver> waivers{};  // those that name a file
+  bool is_strict = false;  // Kernels are taken to be built with no automatic synchronisation.
 
   bool Checks(Kind kind) const { return (checks & SetOf(kind)) != 0; }
 

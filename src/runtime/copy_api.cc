@@ -49,6 +49,7 @@ Task Copy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t wid
   if (width == 0 || height == 0) return {"", [] {}};
   const MemoryPin dst_pin = PinRows(dst, dpitch, width, height, "dst");
   const MemoryPin src_pin = PinRows(src, spitch, width, height, "src");
+  host_events.Announce(CopyAsked{kind, dst, src});
   Task task{.name = {},
             .work = {},
             .bytes = static_cast<int64_t>(2 * width * height),

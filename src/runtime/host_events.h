@@ -2,6 +2,7 @@
 // may be called under any of the runtime's locks, and so take none but locks::listeners.
 #pragma once
 
+#include "acl/acl_rt.h"
 #include "base/bus.h"
 #include "runtime/memory.h"
 #include "runtime/task.h"
@@ -44,10 +45,29 @@ struct HandleEnded {
 // A listener to these two may wrap the task's work.
 struct TaskQueued {
   Task& task;
+  const void* stream;
 };
 
 struct BlockingCall {
   Task& task;
+};
+
+// A listener may leave in `past` what it knows of the stream so far. It gets that back when a
+// stream is made to wait for the mark.
+struct MarkQueued {
+  const void* stream;
+  std::shared_ptr<const void>& past;
+};
+
+struct WaitQueued {
+  const void* stream;
+  const void* past;
+};
+
+struct CopyAsked {
+  aclrtMemcpyKind kind;
+  const void* dst;
+  const void* src;
 };
 
 // A callback's place in its stream orders its calls, although the host has waited for nothing.
@@ -56,7 +76,7 @@ inline constinit thread_local bool is_in_callback = false;
 struct Finalizing {};
 
 using HostEvents = Bus<MemoryMade, MemoryFreed, MemoryUnmapped, HandleMade, HandleEnded, TaskQueued,
-                       BlockingCall, SlackUsed, Finalizing>;
+                       BlockingCall, MarkQueued, WaitQueued, CopyAsked, SlackUsed, Finalizing>;
 
 inline HostEvents& host_events = *new HostEvents;
 

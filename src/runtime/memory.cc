@@ -209,8 +209,12 @@ std::optional<Region> RegionAt(uintptr_t address) {
     if (size == 0) return std::nullopt;
     return Region{base + mapped->begin, size, size, false, allocation.owner};
   }
-  return Region{base, allocation.size, Padded(allocation.size), allocation.owner == nullptr,
-                allocation.owner};
+  return Region{base,
+                allocation.size,
+                Padded(allocation.size),
+                allocation.owner == nullptr,
+                allocation.owner,
+                allocation.place};
 }
 
 void RequireInAllocation(const void* address, ByteRange range, std::string_view name, int status,

@@ -44,6 +44,7 @@ struct Region {
   size_t padded_size = 0;  // it may read this far
   bool freed = false;
   MemoryPin pin{};
+  Place place = Place::kDevice;
 };
 
 // The allocation that has this address, if only in its padding.

@@ -74,7 +74,7 @@ uint64_t Stream::Submit(Task task) {
       return submitted_;
     }
   }
-  host_events.Announce(TaskQueued{task});
+  host_events.Announce(TaskQueued{task, this});
   return Add({std::move(task), nullptr, nullptr});
 }
 
@@ -82,6 +82,7 @@ std::shared_ptr<const Mark> Stream::Record() {
   auto mark = std::make_shared<Mark>();
   mark->stream = shared_from_this();
   mark->graph = Capturing();
+  host_events.Announce(MarkQueued{this, mark->past});
   mark->count = Add({{}, nullptr, mark});
   return mark;
 }
@@ -91,6 +92,7 @@ void Stream::SubmitWait(std::shared_ptr<const Mark> mark) {
     const Lock lock(locks::streams);
     if (graph->is_open && OpenGraph() != graph) Join(graph);
   }
+  if (mark != nullptr) host_events.Announce(WaitQueued{this, mark->past.get()});
   Add({{}, std::move(mark), nullptr});
 }
 

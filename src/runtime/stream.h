@@ -44,6 +44,7 @@ struct Mark {
   std::optional<TaskFailure> failure;
   std::shared_ptr<void> device_event;  // of a device with a clock of its own
   std::weak_ptr<Graph> graph;          // A stream that waits for the mark joins this capture.
+  std::shared_ptr<const void> past;    // See MarkQueued.
 };
 
 // An ordered queue of tasks. A worker thread starts when one is needed, but a thread that waits

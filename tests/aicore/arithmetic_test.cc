@@ -100,6 +100,7 @@ TEST(Arithmetic, SomeReadTheirDestination) {
 }
 
 TEST(Arithmetic, IntegersWrapAndNeverTrap) {
+  const Changed product = OnThe950();
   OnCore([] {
     TPipe pipe;
     const auto x = Filled(pipe, Ints{INT32_MAX, INT32_MIN, -7, 12});
@@ -225,6 +226,7 @@ void ExpectNarrowing(float (*widen)(uint16_t), uint16_t infinity) {
 }
 
 TEST(Cast, NarrowsInEveryMode) {
+  const Changed product = OnThe950();
   OnCore([] { ExpectNarrowing<half>(HalfToFloat, 0x7C00); });
   OnCore([] { ExpectNarrowing<bfloat16_t>(Bfloat16ToFloat, 0x7F80); });
 }
@@ -261,6 +263,7 @@ TEST(Cast, WidensInMaskForm) {
 }
 
 TEST(Arithmetic, MoreOnIntegers) {
+  const Changed product = OnThe950();
   OnCore([] {
     TPipe pipe;
     const auto x = Filled(pipe, Ints{3, -2, -1, 7, 0, 6, -6, 1});

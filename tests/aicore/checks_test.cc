@@ -80,6 +80,7 @@ TEST(Uninitialized, ExtraLanesThatAreDroppedAreFine) {
 }
 
 TEST(Uninitialized, AMaskOrAPointerCanClearIt) {
+  const Changed product = OnThe950();
   const Gm<int32_t> gm(16);
   OnCore(WithTwo([&](LocalTensor<float> x, LocalTensor<float> y) {
     const auto garbage = x.ReinterpretCast<int32_t>();

@@ -207,6 +207,7 @@ TEST(Deadlock, PrimedFlagsAreFine) {
       wait_flag(PIPE_V, PIPE_MTE2, EVENT_ID0);
       set_flag(PIPE_V, PIPE_MTE2, EVENT_ID0);
     }
+    wait_flag(PIPE_V, PIPE_MTE2, EVENT_ID0);
   });
 }
 

@@ -219,14 +219,14 @@ TEST_F(MatmulUse, ItsRulesAreReportedAtTheCall) {
   const auto read = [&](TPipe& pipe) { DataCopy(Scratch<float>(pipe, 8), c_, 8); };
   Run([&](TPipe& pipe, M& mm) { mm.IterateAll<false>(c_, 0, false, true), mm.WaitIterateAll(), read(pipe); });
   Finds(Kind::kCoreRace, "WaitIterateAll", kOneServed, Kernel([&](TPipe& pipe, M& mm) { HERE mm.IterateAll<false>(c_), read(pipe), mm.End(); }));
-  Finds(Kind::kMatmul, "never followed by End", kOneServed, Kernel([&](TPipe&, M& mm) { HERE mm.IterateAll(c_); }), kWarning);
-  Finds(Kind::kMatmul, "no product to wait for", kOneServed, Kernel([&](TPipe&, M& mm) { mm.IterateAll<false>(c_); HERE mm.WaitIterateAll(), mm.End(); }), kWarning);
+  Finds(Kind::kMatmulUse, "never followed by End", kOneServed, Kernel([&](TPipe&, M& mm) { HERE mm.IterateAll(c_); }), kWarning);
+  Finds(Kind::kMatmulUse, "no product to wait for", kOneServed, Kernel([&](TPipe&, M& mm) { mm.IterateAll<false>(c_); HERE mm.WaitIterateAll(), mm.End(); }), kWarning);
   Finds(Kind::kGmBounds, "IterateAll writes", kOneServed, Kernel([&](TPipe&, M& mm) { HERE mm.IterateAll(c_[40]); }));
   Finds(Kind::kUbBounds, "GetTensorC writes", kOneServed, Kernel([&](TPipe& pipe, M& mm) { mm.Iterate(); HERE mm.GetTensorC(Scratch<float>(pipe, 1000), 0, true); }));
   Finds(Kind::kBadArgument, "Iterate has made no tile", kOneServed, Kernel([&](TPipe&, M& mm) { HERE mm.GetTensorC(c_); }));
   using Plain = Matmul<MatmulType<TPosition::GM, CubeFormat::ND, half>, Operand<half>, Operand<float>>;
-  Finds(Kind::kMatmul, "does not allow", kOneServed, WithObject<Plain>(tiling_, [&](TPipe&, Plain& mm) { HERE mm.SetTensorA(a_, true); }), kWarning);
-  Finds(Kind::kMatmul, "system workspace of 7680 bytes", kOneServed, [&] { M mm; marked_line = __LINE__; REGIST_MATMUL_OBJ(nullptr, c_.GetPhyAddr(), mm, &tiling_); }, kWarning);
+  Finds(Kind::kMatmulUse, "does not allow", kOneServed, WithObject<Plain>(tiling_, [&](TPipe&, Plain& mm) { HERE mm.SetTensorA(a_, true); }), kWarning);
+  Finds(Kind::kMatmulUse, "system workspace of 7680 bytes", kOneServed, [&] { M mm; marked_line = __LINE__; REGIST_MATMUL_OBJ(nullptr, c_.GetPhyAddr(), mm, &tiling_); }, kWarning);
   Finds(Kind::kPosition, "needs both kinds of core", 1, [&] { M mm; marked_line = __LINE__; REGIST_MATMUL_OBJ(nullptr, nullptr, mm, &tiling_); });
   tiling_.baseK = 1024, tiling_.dbL0A = tiling_.dbL0B = 1, tiling_.depthA1 = tiling_.depthB1 = 4;
   OnCores(kOneServed, Kernel([&](TPipe&, M& mm) { mm.IterateAll(c_), mm.End(); }));

@@ -71,6 +71,7 @@ TEST(Copy, AtomicsCombineAllBlocks) {
 }
 
 TEST(Select, ComparisonsGiveOneBitEachLowestFirst) {
+  const Changed product = OnThe950();
   ForEachSimdTarget([] {
     OnCore([] {
       TPipe pipe;
@@ -218,6 +219,7 @@ TEST(Reduce, TheLatestExtremeIsRemembered) {
 }
 
 TEST(Select, OperatorsAndTheRegister) {
+  const Changed product = OnThe950();
   OnCore([] {
     TPipe pipe;
     const auto x = Filled(pipe, Floats{1, 2, 3, NAN, 2, 1, 3, 3});

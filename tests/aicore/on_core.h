@@ -56,6 +56,28 @@ inline void OnCores(const Cores& cores, const std::function<void()>& body) {
 }
 inline void OnCore(const std::function<void()>& body) { OnCores(1, body); }
 
+// The settings are changed for as long as this lives.
+class Changed {
+ public:
+  explicit Changed(const std::function<void(Settings&)>& change) {
+    change(settings_);
+    UseSettingsForTest(settings_);
+  }
+  Changed(const Changed&) = delete;
+  Changed& operator=(const Changed&) = delete;
+  ~Changed() { UseSettingsForTest(before_); }
+
+ private:
+  const Settings& before_ = CurrentSettings();
+  Settings settings_ = before_;
+};
+
+// The 950 is held to none of the older products' types and limits, so any values can be tested on
+// it.
+inline Changed OnThe950() {
+  return Changed([](Settings& settings) { settings.soc = FindSoc("Ascend950PR"); });
+}
+
 // Marks the line at which a finding is expected. It must fit on that line.
 inline std::atomic<int> marked_line = 0;
 #define HERE (::foothill::test::marked_line = __LINE__),

@@ -7,6 +7,7 @@
 #include "cc/dialect.h"
 #include "cc/entries.h"
 #include "cc/named_files.h"
+#include "cc/refused_code.h"
 #include "opbuild/kernel_text.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
@@ -21,6 +22,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (std::ranges::count(edited, '\n') != std::ranges::count(text, '\n') ||
       (!tokens.IsEdited() && edited != text))
     std::abort();
+
+  const std::string noted = WithNotesOnRefusedCode(text);
+  if (std::ranges::count(noted, '\n') != std::ranges::count(text, '\n')) std::abort();
 
   foothill::opbuild::KeysIn(text);
   foothill::opbuild::FilesIn(text);

@@ -11,6 +11,7 @@
 #include "cc/launch_headers.h"
 #include "cc/named_files.h"
 #include "cc/object_keys.h"
+#include "cc/refused_code.h"
 #include "os/input_file.h"
 #include "os/inputs.h"
 #include "os/process.h"
@@ -246,13 +247,14 @@ class Driver {
 
   int Prepare(Source& source, bool quietly, bool with_header = false) {
     Words more = DependencyFlags(source);
-    Append(more, {"-E", "-o", source.preprocessed});
+    Append(more, {kMarkFunctionsFlag, "-E", "-o", source.preprocessed});
     if (with_header) Append(more, {"-include", "ascendc/kernel_operator.h"});
     if (const int status = Preprocess(source, WordsOf(Argument::Role::kFlag), more, quietly);
         status != 0)
       return status;
     source.warnings = quietly ? ReadFile(Messages()) : "";
-    const std::string text = ReadFile(source.preprocessed);
+    const std::string marked = ReadFile(source.preprocessed);
+    const std::string text = WithNotesOnRefusedCode(marked);
     is_clang_ = text.substr(0, 4096).find("\"<command line>\"") != std::string::npos;
     Tokens tokens(text);
     source.stubs = AddStubs(tokens);
@@ -264,7 +266,7 @@ class Driver {
                             : tokens.IsEdited() || text.find("__aicore__") != std::string::npos))
       return Prepare(source, quietly, true);
     RewriteDialect(tokens, attempt_.imitates_clang);
-    source.is_rewritten = tokens.IsEdited() || fs::is_other(source.path);
+    source.is_rewritten = tokens.IsEdited() || text != marked || fs::is_other(source.path);
     if (source.is_rewritten) UpdateFile(source.preprocessed, tokens.Edited());
     return 0;
   }

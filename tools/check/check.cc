@@ -155,7 +155,10 @@ void PrintSummary(const Tally& tally, int64_t launches, const Outcome& outcome) 
 int Check(const std::vector<std::string>& command, const CheckOptions& options) {
   const std::vector<std::string> off = WithPlacesOfTheEnvironment(options.off);
   const Settings waived{.waivers = WaiversOf(off)};
-  const std::string checks = off.empty() ? "on" : fmt::format("no-{}", fmt::join(off, ",no-"));
+  std::vector<std::string> items;
+  if (options.is_strict) items.emplace_back("strict");
+  for (const std::string& each : off) items.push_back("no-" + each);
+  const std::string checks = items.empty() ? "on" : fmt::format("{}", fmt::join(items, ","));
   setenv("FOOTHILL_CHECKS", checks.c_str(), 1);
   SourceLines lines;
   Tally tally;
@@ -174,7 +177,8 @@ int Check(const std::vector<std::string>& command, const CheckOptions& options) 
       tally.Add(finding, record.contains("printed") ? Stage::kPrinted : Stage::kFinal);
   });
   for (const std::string& setting : settings) {
-    if (setting.empty() || setting == checks || EqualIgnoringCase(setting, "on")) continue;
+    const bool is_plain = setting.empty() || EqualIgnoringCase(setting, "on");
+    if (setting == checks || setting == "strict" || (is_plain && !options.is_strict)) continue;
     fmt::print(stderr,
                "foothill: notice: the program set FOOTHILL_CHECKS to {}, so some checks did not "
                "run\n",
@@ -188,7 +192,9 @@ int Check(const std::vector<std::string>& command, const CheckOptions& options) 
              {"errors", tally.Count(Severity::kError)},
              {"warnings", tally.Count(Severity::kWarning)},
              {"findings", findings}});
-  return tally.Count(Severity::kError) > 0 ? 1 : outcome.ExitStatus();
+  const bool fails =
+      options.is_strict ? !tally.findings().empty() : tally.Count(Severity::kError) > 0;
+  return fails ? 1 : outcome.ExitStatus();
 }
 
 }  // namespace foothill::watch

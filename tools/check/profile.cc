@@ -3,30 +3,39 @@
 #include <fmt/format.h>
 
 #include "base/journal.h"
-#include "check/kernel_profile.h"
+#include "check/watched_run.h"
+#include "os/files.h"
+#include "profile/kernel_profile.h"
+#include "profile/trace.h"
 
 namespace foothill::watch {
 
-int Profile(const std::vector<std::string>& command, const std::string& json_path) {
-  std::vector<KernelProfile> profiles;
-  std::map<std::pair<std::string, size_t>, size_t> places;
+int Profile(const std::vector<std::string>& command, const ProfileOptions& options) {
+  const bool traces = !options.trace_path.empty();
+  traces ? setenv(kProfileTraceVariable, "1", 1) : unsetenv(kProfileTraceVariable);
+  KernelProfiles profiles;
+  Trace trace;
   const Outcome outcome = RunWatched(command, kProfileJournalVariable, [&](const Json& record) {
     if (record.at("record") != "launch") return;
-    const auto [place, is_new] =
-        places.try_emplace({record.at("kernel"), record.at("blocks").size()}, profiles.size());
-    (is_new ? profiles.emplace_back() : profiles[place->second]).Add(record);
+    profiles.Add(record);
+    if (traces) trace.Add(record);
   });
-  if (outcome.reached_foothill && outcome.IsComplete() && profiles.empty()) {
+  if (outcome.reached_foothill && outcome.IsComplete() && profiles.all().empty()) {
     fmt::print(stderr,
                "foothill: notice: no kernel ran on the virtual core; for aclnn operators, set "
                "FOOTHILL_ENGINE=aicore\n");
   }
   Json kernels = Json::array();
-  for (const KernelProfile& profile : profiles) {
+  for (const KernelProfile& profile : profiles.all()) {
     fmt::print("\n{}", Picture(profile));
     kernels.push_back(ToJson(profile));
   }
-  WriteJson(json_path, command, outcome, {{"kernels", kernels}});
+  WriteJson(options.json_path, command, outcome, {{"kernels", kernels}});
+  if (traces) WriteFile(options.trace_path, trace.Text());
+  if (trace.is_cut())
+    fmt::print(
+        stderr,
+        "foothill: notice: the trace has only the first instructions; the estimate covers all\n");
   return outcome.ExitStatus();
 }
 

@@ -16,6 +16,9 @@ void AddCheckCommand(CLI::App& app, Invocation& invocation) {
       ->type_name("KIND[@FILE:LINE],...")
       ->delimiter(',')
       ->allow_extra_args(false);
+  command->add_flag(
+      "--strict", options->is_strict,
+      "Take kernels as built with no automatic synchronisation, and fail on warnings");
   command->allow_extras()->footer(
       "foothill check [OPTIONS] -- PROGRAM ARGS...\n\nExample:\n  foothill check --off "
       "leak,gm-bounds@sigmoid.asc:31 -- "

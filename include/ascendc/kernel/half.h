@@ -5,7 +5,19 @@
 #include <limits>
 #include <type_traits>
 
+#include "ascendc/kernel/refused.h"
+
 namespace foothill::isa {
+
+// An operator cannot have a default argument, so its operand brings the caller's line.
+struct FloatAtLine {
+  template <class Number, std::enable_if_t<std::is_convertible_v<Number, float>, int> = 0>
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  constexpr FloatAtLine(Number number, Site where = Here()) : value(number), site(where) {}
+
+  float value;
+  Site site;
+};
 
 template <int kExponentBits>
 class ShortFloat {
@@ -40,12 +52,12 @@ class ShortFloat {
   // NOLINTEND(google-explicit-constructor)
 
   constexpr ShortFloat operator-() const { return -static_cast<float>(*this); }
-  constexpr ShortFloat& operator+=(float other) { return *this = Wide() + other; }
-  constexpr ShortFloat& operator-=(float other) { return *this = Wide() - other; }
-  constexpr ShortFloat& operator*=(float other) { return *this = Wide() * other; }
-  constexpr ShortFloat& operator/=(float other) { return *this = Wide() / other; }
-  constexpr ShortFloat& operator++() { return *this += 1; }
-  constexpr ShortFloat& operator--() { return *this -= 1; }
+  constexpr ShortFloat& operator+=(FloatAtLine other) { return *this = Wide() + Noted(other); }
+  constexpr ShortFloat& operator-=(FloatAtLine other) { return *this = Wide() - Noted(other); }
+  constexpr ShortFloat& operator*=(FloatAtLine other) { return *this = Wide() * Noted(other); }
+  constexpr ShortFloat& operator/=(FloatAtLine other) { return *this = Wide() / Noted(other); }
+  constexpr ShortFloat& operator++() { return *this = Wide() + 1; }
+  constexpr ShortFloat& operator--() { return *this = Wide() - 1; }
   constexpr ShortFloat operator++(int) { return Exchange(Wide() + 1); }
   constexpr ShortFloat operator--(int) { return Exchange(Wide() - 1); }
 
@@ -53,6 +65,12 @@ class ShortFloat {
   static constexpr int kFractionBits = 15 - kExponentBits;
   static constexpr int kBias = (1 << (kExponentBits - 1)) - 1;
   static constexpr uint32_t kInfinity = (2U * kBias + 1) << kFractionBits;
+
+  static constexpr float Noted(FloatAtLine operand) {
+    NoteRefused(kExponentBits == 5 ? Refused::kHalfArithmetic : Refused::kBfloat16Arithmetic,
+                operand.site);
+    return operand.value;
+  }
 
   constexpr double Wide() const { return static_cast<float>(*this); }
 
@@ -82,27 +100,50 @@ class ShortFloat {
   uint16_t bits_;
 };
 
+// This takes only a ShortFloat of that kind, and is not used to deduce the kind.
+template <int kBits>
+struct SameKind {
+  struct AtLine : FloatAtLine {
+    // NOLINTBEGIN(google-explicit-constructor)
+    constexpr AtLine(const ShortFloat<kBits>& number, Site where = Here())
+        : FloatAtLine(number, where) {}
+    template <int kSame, std::enable_if_t<kSame == kBits, int> = 0>
+    AtLine(const volatile ShortFloat<kSame>& number, Site where = Here())
+        : FloatAtLine(ShortFloat<kBits>(number), where) {}
+    // NOLINTEND(google-explicit-constructor)
+  };
+};
+
 // Two of a kind give that kind. Any other mix goes through float.
-template <int kBits>
-constexpr ShortFloat<kBits> operator+(ShortFloat<kBits> a, ShortFloat<kBits> b) {
-  return a += b;
-}
-template <int kBits>
-constexpr ShortFloat<kBits> operator-(ShortFloat<kBits> a, ShortFloat<kBits> b) {
-  return a -= b;
-}
-template <int kBits>
-constexpr ShortFloat<kBits> operator*(ShortFloat<kBits> a, ShortFloat<kBits> b) {
-  return a *= b;
-}
-template <int kBits>
-constexpr ShortFloat<kBits> operator/(ShortFloat<kBits> a, ShortFloat<kBits> b) {
-  return a /= b;
-}
+#define FOOTHILL_SHORT_OPERATOR(OP, ASSIGNING)                                  \
+  template <int kBits>                                                          \
+  constexpr ShortFloat<kBits> operator OP(ShortFloat<kBits> a,                  \
+                                          typename SameKind<kBits>::AtLine b) { \
+    return a ASSIGNING b;                                                       \
+  }
+FOOTHILL_SHORT_OPERATOR(+, +=)
+FOOTHILL_SHORT_OPERATOR(-, -=)
+FOOTHILL_SHORT_OPERATOR(*, *=)
+FOOTHILL_SHORT_OPERATOR(/, /=)
+#undef FOOTHILL_SHORT_OPERATOR
 
 template <class T>
 inline constexpr bool kIsShortFloat =
     std::is_same_v<T, ShortFloat<5>> || std::is_same_v<T, ShortFloat<8>>;
+
+template <class To, class From>
+inline constexpr bool kIsRefusedCast = (std::is_same_v<To, float> ||
+                                        kIsShortFloat<To>)&&!std::is_same_v<To, From> &&
+                                       (std::is_same_v<From, ShortFloat<8>> ||
+                                        (std::is_unsigned_v<From> && !std::is_same_v<From, bool>));
+
+// The operand of any other cast meets the built-in comma.
+template <class To, class From, std::enable_if_t<kIsRefusedCast<To, From>, int> = 0>
+constexpr From operator,(CastMark<To> mark, From operand) {
+  if (!mark.is_constant)
+    NoteRefused(kIsShortFloat<From> ? Refused::kBfloat16Cast : Refused::kUnsignedCast, mark.site);
+  return operand;
+}
 
 }  // namespace foothill::isa
 

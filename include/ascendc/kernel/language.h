@@ -9,10 +9,16 @@
 #ifndef __global__  // foothill cc defines it as a mark, to find the entries by
 #define __global__
 #endif
+// `foothill cc` finds a kernel's functions by these marks. Ascend's own CPU mode takes any C++.
+#if defined(FOOTHILL_MARKS_FUNCTIONS) && !defined(ASCENDC_CPU_DEBUG)
+#define __aicore__ foothill_for_core
+#define __host_aicore__ foothill_for_core
+#else
 #define __aicore__
+#define __host_aicore__
+#endif
 #define __vector__
 #define __host__
-#define __host_aicore__
 #define __gm__
 #define __ubuf__
 #define __local_mem__

@@ -13,6 +13,7 @@ from foothill.ascendc._build import BuildError, built_kernels, built_operators
 from foothill.ascendc._findings import Finding, KernelError, KernelWarning
 from foothill.ascendc._kernel import Kernel
 from foothill.ascendc._operator import Operator
+from foothill.ascendc._profile import Profile, profile
 from foothill.ascendc._socs import Soc, current_soc, on_soc
 from foothill.ascendc._sweep import SweepFailure, lengths, sweep
 
@@ -23,12 +24,14 @@ __all__ = [
     "KernelError",
     "KernelWarning",
     "Operator",
+    "Profile",
     "Soc",
     "SweepFailure",
     "current_soc",
     "lengths",
     "load",
     "on_soc",
+    "profile",
     "sweep",
 ]
 

@@ -43,7 +43,7 @@ Role ServeMatmul(const Call& call, const void* system_workspace) {
     const int64_t bytes = core.gm().BytesFrom(system_workspace);
     if (bytes < kSystemWorkspaceBytes && system_workspace != aicore::UnusedWorkspace()) {
       core.Report(Severity::kWarning,
-                  {Kind::kMatmul,
+                  {Kind::kMatmulUse,
                    fmt::format("has a system workspace of {} bytes; a device needs {}", bytes,
                                kSystemWorkspaceBytes),
                    {},
@@ -152,7 +152,7 @@ void RequireRoom(const Call& call, Space space, int64_t each, int64_t copies, in
 
 void WarnOfMatmul(const Call& call, const char* message, const char* remedy) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
-    core.Report(Severity::kWarning, {Kind::kMatmul, message, {}, remedy});
+    core.Report(Severity::kWarning, {Kind::kMatmulUse, message, {}, remedy});
   });
 }
 

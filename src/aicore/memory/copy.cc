@@ -122,6 +122,7 @@ void Copy(const Call& call, const Transfer& transfer) {
     core.TakeRoute(transfer.from, transfer.to);
     if (!transfer.to.is_global) core.local().UseAnywhere(transfer.to.local, Access::kWrite);
     if (!transfer.from.is_global) core.local().UseAnywhere(transfer.from.local, Access::kRead);
+    core.events().Announce(aicore::Transferred{transfer});
     core.events().Announce(aicore::Copied{transfer.rows, asked - dropped, dropped});
     if (asked == dropped) return;
     const auto copy = transfer.from.is_global ? CopyIn
@@ -153,6 +154,7 @@ void InitGlobalMemory(const Call& call, const Endpoint& to, int64_t count, uint6
 void SetAtomic(const Call& call, Atomic mode, Element element) {
   Core::Execute(call, Pipe::kScalar, [&](Core& core) {
     aicore::RequireType(aicore::CanCompute(aicore::OpOf(mode), element, element), element);
+    if (mode != Atomic::kNone) core.events().Announce(aicore::AtomicSet{element});
     core.state().atomic = mode;
     core.state().atomic_element = element;
   });

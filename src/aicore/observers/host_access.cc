@@ -9,6 +9,7 @@
 
 #include "aicore/core.h"
 #include "aicore/observers/callers.h"
+#include "aicore/observers/pinned_guard.h"
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/journal.h"
@@ -29,7 +30,14 @@ const void* InterruptedInstruction(const ucontext_t& context) {
 
 class HostAccess {
  public:
+  // A process has one handler for faults, so this object serves that check too.
+  HostAccess() { host_events.Subscribe(pinned_); }
+
   void On(const MemoryMade& memory) {
+    if (memory.place == Place::kHost && CurrentSettings().Checks(Kind::kMissingSync)) {
+      const std::lock_guard lock(locks::listeners);
+      if (instance_ == nullptr) InstallHandler();
+    }
     if (memory.place != Place::kDevice || !CurrentSettings().Checks(Kind::kHostAccess)) return;
     const Callers made = Callers::Capture();
     const std::lock_guard lock(locks::listeners);
@@ -180,7 +188,8 @@ class HostAccess {
     const void* instruction = InterruptedInstruction(*static_cast<ucontext_t*>(context));
     const bool is_closed = info->si_code == SEGV_ACCERR;
     if (is_closed &&
-        (instance_->OpenForKernel(address) || instance_->OpenIfWaived(address, instruction)))
+        (instance_->pinned_.Excuse(address, instruction) || instance_->OpenForKernel(address) ||
+         instance_->OpenIfWaived(address, instruction)))
       return;
     sigaction(signal, &instance_->previous_, nullptr);
     if (info->si_code <= 0) raise(signal);  // sent by someone, so it would not come again
@@ -189,6 +198,7 @@ class HostAccess {
 
   static inline HostAccess* instance_ = nullptr;
   struct sigaction previous_ {};
+  PinnedGuard pinned_;
   std::map<uintptr_t, Allocation> allocations_;
   std::vector<uintptr_t> reached_;  // the allocations that were opened as they were touched
   int kernels_ = 0;

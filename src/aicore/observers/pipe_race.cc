@@ -4,6 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include "aicore/instructions.h"
+
 namespace foothill::checks {
 namespace {
 
@@ -16,7 +18,7 @@ constexpr int64_t kFractalsInFlight = 10;
 void PipeRace::On(const aicore::BlockBegan& /*event*/) {
   histories_ = {};
   busy_pipes_ = 0;
-  reported_step_ = 0;
+  reported_step_ = scratch_step_ = 0;
 }
 
 void PipeRace::On(const aicore::HandedOver& event) {
@@ -35,7 +37,7 @@ void PipeRace::Compare(const aicore::LocalAccessed& access, isa::Pipe other,
   });
   if (!rival) return;
   // Ascend's compiler puts a flag before a scalar access that needs one.
-  if (core_.pipe() == isa::Pipe::kScalar) return clocks_.Await(other);
+  if (core_.pipe() == isa::Pipe::kScalar && !is_strict_) return clocks_.Await(other);
   if (std::exchange(reported_step_, core_.step()) == core_.step()) return;
   const auto& [bytes, stamp] = *rival;
   const std::string_view mine = aicore::NameOf(core_.pipe());
@@ -54,6 +56,35 @@ void PipeRace::Compare(const aicore::LocalAccessed& access, isa::Pipe other,
             fmt::format("{} {} them here", stamp.call.name, wrote ? "writes" : "reads")}});
 }
 
+// The vector unit starts its instructions in order, so only an earlier write can be overtaken.
+void PipeRace::CompareWithinVector(const aicore::LocalAccessed& access) {
+  const isa::Call& call = core_.call();
+  if (core_.step() == scratch_step_ || core_.step() == reported_step_) return;
+  const int64_t known = clocks_.Known(isa::Pipe::kVector, isa::Pipe::kVector);
+  const Stamp* rival = nullptr;
+  HistoryOf(isa::Pipe::kVector, aicore::Access::kWrite)
+      .stamps.ForEach(access.range, [&](ByteRange /*part*/, const Stamp& stamp) {
+        if (stamp.step <= known || stamp.step == core_.step()) return;
+        // A library function has barriers of its own between its parts.
+        if (stamp.call.name == call.name && stamp.call.site.line == call.site.line &&
+            !aicore::InstructionNamed(call.name).IsBasic())
+          return;
+        rival = &stamp;
+      });
+  if (rival == nullptr) return;
+  reported_step_ = core_.step();
+  core_.Report(
+      Severity::kError,
+      {Kind::kPipeRace,
+       fmt::format(
+           "{} UB bytes {} to {}, while an earlier vector instruction may still be writing them",
+           access.access == aicore::Access::kWrite ? "writes" : "reads", access.range.begin,
+           access.range.end),
+       Note{aicore::LocationOf(rival->call.site),
+            fmt::format("{} writes them here", rival->call.name)},
+       "with no automatic synchronisation, put PipeBarrier<PIPE_V>() between the two"});
+}
+
 void PipeRace::On(const aicore::LocalAccessed& access) {
   const isa::Pipe pipe = core_.pipe();
   for (uint32_t others = busy_pipes_ & ~(1U << static_cast<int>(pipe)); others != 0;
@@ -66,7 +97,9 @@ void PipeRace::On(const aicore::LocalAccessed& access) {
         HistoryOf(other, aicore::Access::kRead).last_step > known)
       Compare(access, other, aicore::Access::kRead);
   }
-  if (core_.pipe() == isa::Pipe::kScalar) return;
+  // A scalar read is over before the next instruction is issued.
+  if (pipe == isa::Pipe::kScalar && (!is_strict_ || access.access == aicore::Access::kRead)) return;
+  if (is_strict_ && pipe == isa::Pipe::kVector) CompareWithinVector(access);
   History& history = HistoryOf(core_.pipe(), access.access);
   history.stamps.Assign(access.range, {core_.step(), core_.call()});
   history.last_step = core_.step();

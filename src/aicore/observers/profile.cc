@@ -102,7 +102,7 @@ void Profile::On(const aicore::BlockEnded& /*event*/) {
   counted_step_ = 0;
 }
 
-std::string Profile::Shared::Json(const aicore::Kernel& kernel) const {
+nlohmann::json Profile::Shared::Json(const aicore::Kernel& kernel) const {
   using nlohmann::json;
   const aicore::Layout layout(kernel.type, kernel.blocks, *kernel.soc);
   json record = {{"record", "launch"},
@@ -152,7 +152,7 @@ std::string Profile::Shared::Json(const aicore::Kernel& kernel) const {
                      {"products", counts.products},
                      {"product_capacity", counts.product_capacity}});
   }
-  return record.dump(-1, ' ', false, json::error_handler_t::replace);
+  return record;
 }
 
 }  // namespace foothill::checks

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <nlohmann/json_fwd.hpp>
 #include <set>
 #include <string>
 #include <vector>
@@ -43,7 +44,7 @@ class Profile {
   class Shared {
    public:
     // Returns the counts as a record for the journal.
-    std::string Json(const aicore::Kernel& kernel) const;
+    nlohmann::json Json(const aicore::Kernel& kernel) const;
 
    private:
     friend class Profile;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "aicore/core.h"
+#include "aicore/instructions.h"
 
 namespace foothill::isa {
 namespace {
@@ -9,10 +10,8 @@ namespace {
 using aicore::Buffer;
 using aicore::Core;
 using aicore::Fault;
+using aicore::kLeastScratch;
 using State = Buffer::State;
-
-// Every library function needs at least a repeat; how much more is not known.
-constexpr int64_t kLeastScratch = aicore::kRepeatBytes;
 
 // A queue is two flags for each buffer: one says that it is filled, and one that it is free again.
 // The negative tokens keep them apart from a kernel's own flags.
@@ -143,7 +142,8 @@ Span AllocTensor(const Call& call, int32_t queue) {
     aicore::Queue& from = core.local().QueueAt(queue);
     const int32_t id = TakeFreeBuffer(core, from);
     Change(core, id, State::kHeld);
-    core.events().Announce(aicore::PipeWaited{Producer(from), FreedToken(id)});
+    core.events().Announce(aicore::PipeWaited{Producer(from), FreedToken(id),
+                                              /*is_for_only_buffer=*/from.buffers.size() == 1});
     // It is not known yet which pipe will fill a buffer in L1.
     if (from.shape.route == Route::kL1) {
       for (const Pipe other : {Pipe::kFix, Pipe::kMte3})
@@ -234,8 +234,10 @@ int32_t* UserTag(const Call& call, const Local& tensor) {
 }
 
 void UseScratch(const Call& call, const Local& scratch) {
-  if (scratch.buffer == 0) return;
-  Core::Execute(call, Pipe::kVector, [&](Core& core) { core.local().UseScratch(scratch); });
+  Core::Execute(call, scratch.buffer == 0 ? Pipe::kScalar : Pipe::kVector, [&](Core& core) {
+    core.events().Announce(aicore::ScratchTaken{scratch});
+    if (scratch.buffer != 0) core.local().UseScratch(scratch);
+  });
 }
 
 void TakeAsWritten(const Call& call, const Local& tensor, int64_t count) {

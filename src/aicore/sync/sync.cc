@@ -37,6 +37,7 @@ void SetFlag(const Call& call, Pipe from, Pipe to, int64_t id) {
     const int64_t flag = FlagOf(from, to, id);
     int32_t& sets = core.state().flags[flag];
     sets += sets < INT32_MAX ? 1 : 0;
+    core.events().Announce(aicore::FlagUsed{from, to, id, flag, /*is_set=*/true});
     core.events().Announce(aicore::PipeSignalled{from, flag});
   });
 }
@@ -54,6 +55,7 @@ void WaitFlag(const Call& call, Pipe from, Pipe to, int64_t id) {
                           "it once before a loop that starts by waiting"};
     }
     --sets;
+    core.events().Announce(aicore::FlagUsed{from, to, id, flag, /*is_set=*/false});
     core.events().Announce(aicore::PipeWaited{to, flag});
   });
 }

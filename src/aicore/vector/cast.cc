@@ -81,9 +81,12 @@ void Cast(const Call& call, Rounding rounding, const Operand& dst, const Operand
     const Element to = dst.local.element;
     const Element from = src.local.element;
     RequireRounding(rounding);
-    if (to.type == Type::kInt4 || from.type == Type::kInt4)
-      return CastNibbles(core, rounding, dst.local, src.local, lanes);
+    if (to.type == Type::kInt4 || from.type == Type::kInt4) {
+      CastNibbles(core, rounding, dst.local, src.local, lanes);
+      return core.events().Announce(aicore::Converted{to, from, rounding});
+    }
     RequireCastable(to, from);
+    core.events().Announce(aicore::Converted{to, from, rounding});
     const float scale =
         to.type == Type::kHalf && from.type == Type::kInt32 ? core.state().cast_scale : 1;
     const Walk walk(core, lanes, {&dst, &src});

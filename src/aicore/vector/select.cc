@@ -38,6 +38,7 @@ void Compare(const Call& call, Comparison comparison, const Local& bits, const O
                           static_cast<int64_t>(Comparison::kNotEqual));
     const Walk walk(core, lanes, {&a, &b});
     if (walk.empty()) return;
+    core.events().Announce(aicore::Compared{comparison, element, lanes});
     const bool two_tensors = b.kind == Operand::Kind::kTensor;
     core.local().Use(bits, Access::kWrite);
     core.local().Use(a.local, Access::kRead);
@@ -70,6 +71,7 @@ void Select(const Call& call, const Operand& dst, const Local& bits, bool bits_r
   Core::Execute(call, Pipe::kVector, [&](Core& core) {
     const Walk walk(core, lanes, {&dst, &a, &b});
     if (walk.empty()) return;
+    core.events().Announce(aicore::Selected{bits_repeat});
     const int64_t period = bits_repeat ? std::min(walk.end(), walk.lanes_per_repeat()) : walk.end();
     core.local().Use(bits, Access::kRead);
     const uint8_t* given =

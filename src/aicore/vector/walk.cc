@@ -49,6 +49,7 @@ Walk::Walk(Core& core, const isa::Lanes& lanes, std::initializer_list<const isa:
   }
   RequireWithin("the number of repeats", lanes.repeats, 0, kMostRepeats);
   repeats_ = lanes.repeats;
+  if (lanes.form == Form::kLeading) core.events().Announce(MaskGiven{lanes.low, lanes_per_repeat_});
   TakeMask(state.mask);
   for (const Stretch& stretch : std::span(stretches_.data(), stretch_count_)) {
     active_ += repeats_ * (stretch.end - stretch.begin);

@@ -31,6 +31,7 @@ class Walk {
   int64_t repeats() const { return repeats_; }
   int64_t end() const { return end_; }  // one past the last active lane's index
   bool empty() const { return end_ == 0; }
+  bool is_dense() const { return dense_; }  // Its lanes are consecutive in every operand.
 
   // The byte at which a run starts in an operand.
   int64_t Offset(const isa::Operand& operand, const Run& run) const {
@@ -94,6 +95,7 @@ template <class Body>
 void MapLanes(Core& core, const Walk& walk, const isa::Operand& dst, const isa::Operand& a,
               const isa::Operand& b, const Body& body) {
   if (walk.empty()) return;
+  core.events().Announce(Mapped{walk, dst, a, b});
   core.local().Use(dst.local, Access::kWrite);
   for (const isa::Operand* source : {&a, &b}) {
     if (source->kind == isa::Operand::Kind::kTensor) core.local().Use(source->local, Access::kRead);

@@ -90,6 +90,28 @@ class KernelAddresses {
   std::deque<std::vector<uint8_t>> copies_;
 };
 
+// An output that starts as zeros, or that is also an input, may well be written only in part.
+std::vector<aicore::KernelOutput> OutputsToFill(const TiledKernel& kernel, const BoundStep& bound) {
+  const auto is_input = [&](size_t operand) {
+    for (size_t i = 0; i < bound.views.size(); ++i) {
+      if (bound.uses[i].access != Access::kWrite && Overlap(bound.views[i], bound.views[operand]))
+        return true;
+    }
+    return false;
+  };
+  std::vector<aicore::KernelOutput> outputs;
+  size_t number = 0;
+  for (const TiledKernel::Slot& slot : kernel.slots) {
+    if (slot.operands.empty() || bound.uses[slot.operands[0]].access == Access::kRead) continue;
+    for (const size_t operand : slot.operands) {
+      if (!slot.is_zeroed && !is_input(operand))
+        outputs.push_back({number, bound.BytesOf(operand)});
+    }
+    ++number;
+  }
+  return outputs;
+}
+
 }  // namespace
 
 // Blocks run in any order, so an input that partly overlaps an output could be overwritten before
@@ -118,7 +140,10 @@ void RunKernelStep(const KernelStep& step, const BoundStep& bound, const KernelL
                           .system_workspace = passed.workspace,
                           .regions = passed.regions,
                           .is_users = !kernel.has_exact_bounds};
-  if (launched.is_users) InferType(launched, reinterpret_cast<const void*>(kernel.enter));
+  if (launched.is_users) {
+    InferType(launched, reinterpret_cast<const void*>(kernel.enter));
+    launched.outputs = OutputsToFill(kernel, bound);
+  }
   launch(launched);
 }
 

@@ -23,7 +23,6 @@ void Infer(const Args& args, Outputs& outputs) {
 
 template <OneOf<SoftmaxArguments, LogSoftmaxArguments> Args>
 void Build(const Args& args, Plan& plan) {
-  using Kind = NormalizeStep::Kind;
   if (args.self.dtype == ACL_DOUBLE) {
     const DimensionSet dim = DimensionSet().set(DimensionOf(args.self, args.dim));
     const Term x(plan, args.self);
@@ -33,7 +32,9 @@ void Build(const Args& args, Plan& plan) {
                                                    : shifted - (sums + -1).Apply(kLog1pFunction))
         .Store(&args.out);
   }
-  AddSoftmax(plan, std::is_same_v<Args, SoftmaxArguments> ? Kind::kSoftmax : Kind::kLogSoftmax,
+  AddSoftmax(plan,
+             std::is_same_v<Args, SoftmaxArguments> ? NormalizeStep::Kind::kSoftmax
+                                                    : NormalizeStep::Kind::kLogSoftmax,
              args.self, DimensionOf(args.self, args.dim), args.out);
 }
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "check/kernel_profile.h"
+#include "profile/kernel_profile.h"
 
 namespace foothill::watch {
 namespace {
@@ -64,6 +64,30 @@ void AdviseOnLines(const KernelProfile& profile, std::vector<Advice>& advice) {
   }
 }
 
+// Nearly every kernel has some conflicts, so they are named only where they cost time.
+void AdviseOnBanks(const KernelProfile& profile, std::vector<Advice>& advice) {
+  constexpr double kLeastGain = 1.1;
+  if (profile.lines.empty() || profile.estimate.Gain("bank-conflict") < kLeastGain) return;
+  const LineCounts& worst = *std::ranges::max_element(profile.lines, {}, &LineCounts::conflict_us);
+  advice.push_back(
+      {"bank-conflict",
+       {worst.file, worst.line},
+       fmt::format("{} reads one group of UB banks twice at once; start its sources an odd "
+                   "multiple of 256 bytes apart, and keep block strides odd",
+                   worst.instruction)});
+}
+
+std::string GainText(const Advice& advice) {
+  const std::map<std::string_view, std::string_view> changes = {{"idle-cores", "all cores"},
+                                                                {"single-buffer", "two buffers"},
+                                                                {"scalar-loop", "tiles"},
+                                                                {"tiny-copies", "large copies"},
+                                                                {"bank-conflict", "no conflicts"}};
+  return fmt::format(
+      " ({}: {})", changes.at(advice.kind),
+      advice.gain < 1.05 ? "little gain" : fmt::format("about {:.1f}x", advice.gain));
+}
+
 }  // namespace
 
 std::vector<Advice> AdviceFor(const KernelProfile& profile) {
@@ -72,6 +96,11 @@ std::vector<Advice> AdviceFor(const KernelProfile& profile) {
   AdviseOnBuffers(profile.ub, advice);
   for (const MemoryUse& memory : profile.cube_memories) AdviseOnBuffers(memory, advice);
   AdviseOnLines(profile, advice);
+  AdviseOnBanks(profile, advice);
+  for (Advice& each : advice) {
+    each.gain = profile.estimate.Gain(each.kind);
+    each.text += GainText(each);
+  }
   return advice;
 }
 

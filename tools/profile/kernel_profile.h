@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/finding.h"
-#include "check/watched_run.h"
+#include "profile/estimate.h"
 
 namespace foothill::watch {
 
@@ -48,12 +48,15 @@ struct LineCounts {
   int64_t lane_capacity = 0;
   int64_t products = 0;
   int64_t product_capacity = 0;
+  double us = 0;  // on an average core, in all launches
+  double conflict_us = 0;
 };
 
 struct Advice {
   std::string kind;
   Location where;  // empty if it is about the whole launch
   std::string text;
+  double gain = 1;  // if all advice of its kind is taken
 };
 
 struct KernelProfile {
@@ -67,15 +70,26 @@ struct KernelProfile {
   MemoryUse ub{"UB"};
   std::vector<MemoryUse> cube_memories;
   std::vector<LineCounts> lines;
+  Estimate estimate;
 
   void Add(const Json& launch);
   std::string_view CoreNoun() const { return cube_cores_each > 0 ? "cube core" : "vector core"; }
   int64_t Total(int64_t LineCounts::*field) const;
 };
 
+// Launches are added up for each kernel and number of blocks.
+class KernelProfiles {
+ public:
+  void Add(const Json& launch);
+  const std::vector<KernelProfile>& all() const { return profiles_; }
+
+ private:
+  std::vector<KernelProfile> profiles_;
+  std::map<std::pair<std::string, size_t>, size_t> places_;
+};
+
 Json ToJson(const KernelProfile& profile);
 
-// Only what the counts prove.
 std::vector<Advice> AdviceFor(const KernelProfile& profile);
 
 std::string Picture(const KernelProfile& profile);

@@ -3,7 +3,7 @@
 
 #include "base/report.h"
 #include "base/text.h"
-#include "check/kernel_profile.h"
+#include "profile/kernel_profile.h"
 
 namespace foothill::watch {
 namespace {
@@ -93,24 +93,21 @@ std::string BlockBars(const KernelProfile& profile) {
   return text;
 }
 
-// By blocks of 32 bytes moved, repeats computed and scalar accesses, which is no claim about time.
 std::string BusiestLines(const KernelProfile& profile) {
   std::vector<LineCounts> lines = profile.lines;
-  std::ranges::stable_sort(lines, std::greater(), [](const LineCounts& line) {
-    return std::max({line.bytes_in + line.bytes_out, 4 * line.lane_capacity,
-                     line.product_capacity / 16, 32 * line.calls});
-  });
+  std::ranges::stable_sort(lines, std::greater(), &LineCounts::us);
   lines.resize(std::min(lines.size(), kBusiestLines));
-  std::string text = fmt::format("  {:<44}{:>10}{:>13}{:>13}{:>8}\n", "Busiest lines", "calls",
-                                 "GM bytes", "lanes", "used");
+  std::string text = fmt::format("  {:<38}{:>10}{:>10}{:>13}{:>13}{:>8}\n", "Busiest lines",
+                                 "est. time", "calls", "GM bytes", "lanes", "used");
   for (const LineCounts& line : lines) {
     const auto shown = [](int64_t count) { return count == 0 ? "-" : std::to_string(count); };
     // A line of the cube unit has its products in the place of lanes.
     const int64_t used = line.lanes + line.products;
     const int64_t capacity = line.lane_capacity + line.product_capacity;
-    text += fmt::format("    {:<42}{:>10}{:>13}{:>13}{:>8}\n",
+    text += fmt::format("    {:<36}{:>10}{:>10}{:>13}{:>13}{:>8}\n",
                         ShortPlace(line.file, line.line) + "  " + Printable(line.instruction),
-                        line.calls, shown(line.bytes_in + line.bytes_out), shown(used),
+                        TimeText(line.us / static_cast<double>(profile.launches)),
+                        shown(line.calls), shown(line.bytes_in + line.bytes_out), shown(used),
                         capacity == 0 ? "-" : Share(used, capacity));
   }
   return text;
@@ -126,6 +123,7 @@ std::string Picture(const KernelProfile& profile) {
   if (profile.cube_cores_each > 0 && profile.vector_cores_each > 0)
     text += fmt::format("  Each block is a cube core and {}\n",
                         Counted(profile.vector_cores_each, "vector core"));
+  text += Picture(profile.estimate, profile.launches);
   if (profile.vector_cores_each > 0) text += MemoryMap(profile.ub);
   for (const MemoryUse& memory : profile.cube_memories) text += MemoryMap(memory);
   text += BlockBars(profile);

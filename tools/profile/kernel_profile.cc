@@ -1,4 +1,4 @@
-#include "check/kernel_profile.h"
+#include "profile/kernel_profile.h"
 
 namespace foothill::watch {
 namespace {
@@ -21,6 +21,14 @@ void KeepFuller(MemoryUse& kept, const Json& buffers) {
                             each.at("buffers"), each.at("is_queue"), each.at("copies")});
   }
   if (made.Used() > kept.Used()) kept = made;
+}
+
+LineCounts& LineFor(std::vector<LineCounts>& lines, const Json& record) {
+  const LineCounts fresh{record.at("file"), record.at("line"), record.at("instruction")};
+  const auto line = std::ranges::find_if(lines, [&](const LineCounts& old) {
+    return old.line == fresh.line && old.file == fresh.file && old.instruction == fresh.instruction;
+  });
+  return line == lines.end() ? lines.emplace_back(fresh) : *line;
 }
 
 Json ListOf(const std::vector<BufferUse>& buffers) {
@@ -70,14 +78,21 @@ void KernelProfile::Add(const Json& launch) {
     KeepFuller(*memory, each.at("buffers"));
   }
   for (const Json& each : launch.at("lines")) {
-    const LineCounts fresh{each.at("file"), each.at("line"), each.at("instruction")};
-    auto line = std::ranges::find_if(lines, [&](const LineCounts& old) {
-      return old.line == fresh.line && old.file == fresh.file &&
-             old.instruction == fresh.instruction;
-    });
-    if (line == lines.end()) line = lines.insert(line, fresh);
-    for (const auto& [name, field] : kLineFields) (*line).*field += each.at(name).get<int64_t>();
+    LineCounts& line = LineFor(lines, each);
+    for (const auto& [name, field] : kLineFields) line.*field += each.at(name).get<int64_t>();
   }
+  estimate.Add(launch.at("time"));
+  for (const Json& each : launch.at("time").at("lines")) {
+    LineCounts& line = LineFor(lines, each);
+    line.us += each.at("us").get<double>();
+    line.conflict_us += each.at("conflict_us").get<double>();
+  }
+}
+
+void KernelProfiles::Add(const Json& launch) {
+  const auto [place, is_new] =
+      places_.try_emplace({launch.at("kernel"), launch.at("blocks").size()}, profiles_.size());
+  (is_new ? profiles_.emplace_back() : profiles_[place->second]).Add(launch);
 }
 
 int64_t KernelProfile::Total(int64_t LineCounts::*field) const {
@@ -87,7 +102,13 @@ int64_t KernelProfile::Total(int64_t LineCounts::*field) const {
 }
 
 Json ToJson(const KernelProfile& profile) {
+  const Estimate& estimate = profile.estimate;
+  const auto launches = static_cast<double>(profile.launches);
   Json json = {{"kernel", profile.kernel},
+               {"estimated_us", estimate.us / launches},
+               {"bound_by", estimate.Bound().pipe},
+               {"estimate_note", kEstimateNotice},
+               {"gm_share", estimate.Share(estimate.gm_us)},
                {"soc", profile.soc},
                {"cores", profile.cores},
                {"launches", profile.launches},
@@ -97,8 +118,11 @@ Json ToJson(const KernelProfile& profile) {
                {"vector_cores_each", profile.vector_cores_each},
                {"buffers", ListOf(profile.ub.buffers)}};
   for (const auto& [name, field] : kLineFields) json[name] = profile.Total(field);
-  for (const char* list : {"cube_memories", "blocks", "lines", "advice"})
+  for (const char* list : {"pipes", "cube_memories", "blocks", "lines", "advice"})
     json[list] = Json::array();
+  for (const PipeTime& each : estimate.pipes)
+    json["pipes"].push_back(
+        {{"core", each.core}, {"pipe", each.pipe}, {"busy_share", estimate.Share(each.busy_us)}});
   for (const MemoryUse& each : profile.cube_memories) {
     json["cube_memories"].push_back({{"name", each.name},
                                      {"bytes", each.bytes},
@@ -112,15 +136,18 @@ Json ToJson(const KernelProfile& profile) {
                               {"products", each.products}});
   }
   for (const LineCounts& each : profile.lines) {
-    json["lines"].push_back(
-        {{"file", each.file}, {"line", each.line}, {"instruction", each.instruction}});
+    json["lines"].push_back({{"file", each.file},
+                             {"line", each.line},
+                             {"instruction", each.instruction},
+                             {"estimated_us", each.us / launches}});
     for (const auto& [name, field] : kLineFields) json["lines"].back()[name] = each.*field;
   }
   for (const Advice& each : AdviceFor(profile)) {
     json["advice"].push_back({{"kind", each.kind},
                               {"file", each.where.file},
                               {"line", each.where.line},
-                              {"text", each.text}});
+                              {"text", each.text},
+                              {"estimated_gain", each.gain}});
   }
   return json;
 }
