@@ -4,6 +4,7 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from acl import Foothill
@@ -76,6 +77,27 @@ def matmul_speed(program: Path) -> Iterator[Row]:
                 }
 
 
+def observers(foothill: Path, work: Path) -> Iterator[Row]:
+    for what, *command in (
+        ("Swish on 64 MiB", work / "footprint", "swish", str(SWISH_COUNTS[0])),
+        ("half matmul of 2,208 cubed", work / "matmul", str(MATMUL_SIZES[1]), "1"),
+    ):
+        on_core = partial(
+            run, FOOTHILL_THREADS="1", FOOTHILL_ENGINE="native" if "matmul" in what else "aicore"
+        )
+        seconds = median_seconds(
+            {
+                "off": partial(on_core, *command, FOOTHILL_CHECKS="off"),
+                "checks on": partial(on_core, *command),
+                "`foothill profile`": partial(on_core, foothill, "profile", "--", *command),
+            },
+            rounds=5,
+        )
+        for way in list(seconds)[1:]:
+            ratio = round(seconds[way] / seconds["off"], 2)
+            yield {"work": f"{what}, whole process, {way}", "value": ratio, "unit": "x checks off"}
+
+
 def memory(foothill: Path, work: Path) -> Iterator[Row]:
     run(foothill, "cc", ROOT / "bench/footprint.asc", "-o", work / "footprint")
 
@@ -102,3 +124,4 @@ def virtual_core(libraries: Libraries) -> Iterator[Row]:
         yield from swish_speed(libraries)
         yield from matmul_speed(Path(folder) / "matmul")
         yield from memory(foothill, Path(folder))
+        yield from observers(foothill, Path(folder))

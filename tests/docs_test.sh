@@ -33,11 +33,11 @@ expect 0 '' diff <(./dense 2>&1 | head -4) <(listings text <"$source_dir/docs/tu
 
 section() { sed -n "/^### $1\$/,/^#/p" "$source_dir/docs/checks.md"; }
 mapfile -t kinds < <(sed -n 's/^### //p' "$source_dir/docs/checks.md")
-expect 0 '' test "${#kinds[@]}" = 19
+expect 0 '' test "${#kinds[@]}" = 25
 for kind in "${kinds[@]}"; do
   section "$kind" | listings cpp >"$kind.asc"
   case $kind in
-    host-access | missing-sync | leak) side=host ;;
+    host-access | missing-sync | wrong-memory | stream-race | leak) side=host ;;
     cube-* | position | fractal) side=cube ;;
     matmul) side=matmul ;;
     *) side=kernel ;;

@@ -116,6 +116,7 @@ std::vector<StepOperand> FillSlots(const KernelCall& call, TiledKernel& kernel) 
       if (!is_input) operands[entry->second].access = Access::kModify;
       slot.operands.push_back(entry->second);
     }
+    slot.is_output = !is_input;
     kernel.slots.push_back(std::move(slot));
   }
   return operands;

@@ -30,6 +30,7 @@ struct TiledKernel {
     std::vector<size_t> operands{};  // by their positions in the step
     bool is_list = false;
     bool is_zeroed = false;
+    bool is_output = false;
   };
 
   std::string name;

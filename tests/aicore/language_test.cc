@@ -4,6 +4,12 @@
 namespace foothill::test {
 namespace {
 
+TEST(Printf, AnArgumentThatDoesNotSuitIsPrintedByItsOwnType) {
+  testing::internal::CaptureStdout();
+  RunBlocks(1, [] { AscendC::printf("%d is %3d%%, %s and %d\n", "size", 7, 2); });
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "size is   7%, 2 and %d\n");
+}
+
 static_assert(ONE_BLK_SIZE == 32 && GetVecLen() == 256 && B32_BYTE_SIZE == sizeof(float));
 static_assert(B32_DATA_NUM_PER_BLOCK == 8 && B32_DATA_NUM_PER_REPEAT == 64 &&
               ONE_REPEAT_FLOAT_SIZE == 64 && FULL_MASK + 1 == 0);

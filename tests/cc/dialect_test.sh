@@ -61,4 +61,29 @@ done
 line=$(grep -n '// stop here' "$source_dir/tests/programs/dialect.asc" | cut -d: -f1)
 expect 0 'of 64 at UB byte 0 = \{1.5, 1.5,.*LocalTensor<float> of 64 at UB byte 128 = \{192, 3,.*GlobalTensor<int> of 2 at .* = \{7, 5\}' \
   "$foothill" debug -e 'set width 0' -e "break dialect.asc:$line" -e run -e 'print narrow' -e 'print wide' -e 'print cells' -e kill -e quit -- ./dialect
+
+# Two files may each have a class and an inline function of one name.
+for number in 1 2; do
+  cat >"own$number.asc" <<END
+#include "kernel_operator.h"
+constexpr int kNumber = $number;
+__aicore__ inline int Tens() { return 10 * kNumber; }
+template <class T> __aicore__ T Hundreds() { return 100 * kNumber; }
+__aicore__ inline int Later();
+class Kernel {
+ public:
+  __aicore__ inline void Process();
+  AscendC::TPipe pipe;
+};
+__aicore__ inline void Kernel::Process() { AscendC::printf("%d ", kNumber + Tens() + Hundreds<int>() + Later()); }
+__aicore__ inline int Later() { return 0; }
+__global__ __aicore__ void own$number() { Kernel().Process(); }
+void Launch$number() { own$number<<<1, nullptr, nullptr>>>(); }
+END
+done
+echo '#include <acl/acl.h>
+void Launch1(), Launch2();
+int main() { aclrtSetDevice(0), Launch1(), Launch2(), aclrtSynchronizeDevice(); }' >own.cpp
+expect 0 '^$' "$foothill" cc -O0 -Wall own1.asc own2.asc own.cpp -o own
+expect 0 '^111 222 $' ./own
 exit "$failed"

@@ -83,8 +83,8 @@ expect 0 '^$' "$foothill" cc "$source_dir/tests/programs/wasteful.asc" -o wastef
 "$foothill" profile --json out.json -- ./wasteful >picture
 for pattern in 'wasteful: 2 launches of 3 blocks' 'UB: 64 of 196608 bytes' '@0 +1 x 64 +wasteful.asc:14 +pipe.InitBuffer' \
   '0 +(█){20} 13600 +(█){20} 3200' '1 +(█){10}(·){10} 6800 +(█){10}(·){10} 1600' '2 +(·){20} 0' \
-  '19200 bytes in, 1200 out' '4800 of 19200 \(25.0%\)' 'wasteful.asc:17 +DataCopy +300 +19200' \
-  '46 of 48 vector cores have no work \(1 block' 'wasteful.asc:14: a block makes 100 copies' \
+  '19200 bytes in, 1200 out' '4800 of 19200 \(25.0%\)' 'wasteful.asc:17 +DataCopy +[0-9.]+ us +300 +19200' \
+  '46 of 48 vector cores have no work \(1 block' 'wasteful.asc:14: a block makes 100 copies.*two buffers: ' 'Time: about [0-9.]+ us a launch.*not a measurement' \
   'wasteful.asc:17: DataCopy runs 300 times, for 64 bytes' 'wasteful.asc:21: SetValue goes to GM 300 times'; do
   expect 0 "$pattern" cat picture
 done

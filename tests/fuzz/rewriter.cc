@@ -4,10 +4,10 @@
 #include <cstdlib>
 
 #include "cc/chevrons.h"
+#include "cc/core_marks.h"
 #include "cc/dialect.h"
 #include "cc/entries.h"
 #include "cc/named_files.h"
-#include "cc/refused_code.h"
 #include "opbuild/kernel_text.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
@@ -23,7 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       (!tokens.IsEdited() && edited != text))
     std::abort();
 
-  const std::string noted = WithNotesOnRefusedCode(text);
+  const std::string noted = TakeCoreMarks(text);
   if (std::ranges::count(noted, '\n') != std::ranges::count(text, '\n')) std::abort();
 
   foothill::opbuild::KeysIn(text);

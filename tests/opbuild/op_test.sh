@@ -29,7 +29,7 @@ wanted='^1.5 9 3 9 6 9
 0 4 
 7 8 7 8 0 0 
 7 8 7 8 7 8 
-.*0 errors and 0 warnings in 5 kernel launches$'
+.*0 errors and 1 warning in 5 kernel launches.*unwritten-output +aclnnRepeat'
 expect 0 "$wanted" foothill check -- build/driver
 expect 0 'no AddConfig covers Ascend310P3; the definition has ascend910b' env FOOTHILL_SOC=Ascend310P3 build/driver
 
@@ -59,6 +59,11 @@ expect 2 'has no folder op_host' foothill op build toolkit
 expect 2 'vendor is' foothill op build 'my $op' --vendor ../x
 expect 2 'the operators are HalfSum' foothill op build 'my $op' --only Other
 cp 'my $op/op_kernel/half_sum.cpp' kernel.cpp
+sed '/DataCopyPad(to/d' kernel.cpp >'my $op/op_kernel/half_sum.cpp'
+expect 0 'aclnnHalfSum: ' foothill op build 'my $op'
+expect 1 'warning: unwritten-output: the kernel never writes 400012 of the 400012 bytes of output 0' foothill check -- ./main
+cp kernel.cpp 'my $op/op_kernel/half_sum.cpp'
+expect 0 'aclnnHalfSum: ' foothill op build 'my $op'
 sed 's/z, y, alpha/z, y, beta/' kernel.cpp >'my $op/op_kernel/half_sum.cpp'
 expect 1 'half_sum.cpp:[0-9]+:.*beta.*half_sum.cpp for \(DT_FLOAT, DT_FLOAT, DT_FLOAT\) failed' foothill op build 'my $op' -j 1
 rm 'my $op/op_kernel/half_sum.cpp'

@@ -89,6 +89,7 @@ def test_the_examples_run(tmp_path):
 
 def test_the_kernel_examples_run(tmp_path):
     run_examples(lambda listing: True, ROOT, "testing-kernels.md", XDG_CACHE_HOME=str(tmp_path))
+    run_examples(lambda listing: True, ROOT, "profile.md", XDG_CACHE_HOME=str(tmp_path))
 
 
 def test_the_hugging_face_example_runs(tmp_path):

@@ -7,11 +7,11 @@
 
 #include "base/text.h"
 #include "cc/chevrons.h"
+#include "cc/core_marks.h"
 #include "cc/dialect.h"
 #include "cc/launch_headers.h"
 #include "cc/named_files.h"
 #include "cc/object_keys.h"
-#include "cc/refused_code.h"
 #include "os/input_file.h"
 #include "os/inputs.h"
 #include "os/process.h"
@@ -254,7 +254,7 @@ class Driver {
       return status;
     source.warnings = quietly ? ReadFile(Messages()) : "";
     const std::string marked = ReadFile(source.preprocessed);
-    const std::string text = WithNotesOnRefusedCode(marked);
+    const std::string text = TakeCoreMarks(marked);
     is_clang_ = text.substr(0, 4096).find("\"<command line>\"") != std::string::npos;
     Tokens tokens(text);
     source.stubs = AddStubs(tokens);

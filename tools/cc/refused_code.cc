@@ -1,37 +1,29 @@
-#include "cc/refused_code.h"
-
 #include <fmt/format.h>
 
 #include <map>
 #include <set>
 
+#include "cc/core_marks.h"
 #include "cc/entries.h"
-#include "cc/tokens.h"
 
 namespace foothill::compiler {
 namespace {
 
-constexpr std::string_view kCoreMark = "foothill_for_core";
-
-bool IsHostLibraryFunction(std::string_view name) {
-  const auto is_maths = [](std::string_view each) {
-    return IsAmong(each, {"exp", "exp2", "log", "log2", "log10", "log1p", "pow", "sin", "cos",
-                          "tan", "tanh", "atan", "atan2", "erf", "fmod"});
-  };
-  return is_maths(name) || (name.ends_with('f') && is_maths(name.substr(0, name.size() - 1))) ||
-         IsAmong(name, {"malloc", "calloc", "rand"});
+bool IsHostMaths(std::string_view name) {
+  if (name.ends_with('f') && name != "erf") name.remove_suffix(1);
+  return IsAmong(name, {"exp", "exp2", "log", "log2", "log10", "log1p", "pow", "sin", "cos", "tan",
+                        "tanh", "atan", "atan2", "erf", "fmod"});
 }
 
 class Annotator {
  public:
-  explicit Annotator(std::string_view text) : text_(text), tokens_(text) {}
+  Annotator(Tokens& tokens, std::string_view text) : text_(text), tokens_(tokens) {}
 
-  std::string Annotated() {
+  void Annotate() {
     FindFiles();
     std::set<size_t> bodies;
     for (size_t at = 0; at < tokens_.size(); ++at) {
       if (!IsMark(at)) continue;
-      if (tokens_[at] == kCoreMark) tokens_.Replace(at, std::string(kCoreMark.size(), ' '));
       kernel_files_.insert(FileOf(at));
       if (const std::optional<size_t> body = ReadDeclaration(at)) bodies.insert(*body);
     }
@@ -46,7 +38,6 @@ class Annotator {
     for (const auto& [name, body] : host_functions_) {
       if (called_.contains(name)) tokens_.InsertAfter(body, "::foothill::isa::NoteHostFunction();");
     }
-    return tokens_.Edited();
   }
 
  private:
@@ -133,11 +124,26 @@ class Annotator {
            !IsAmong(tokens_[at - 1], {".", "->"});
   }
 
+  // The compiler folds a call such as cos(0). A constant is known here only by the style of its
+  // name.
+  bool TakesVariable(size_t call) const {
+    for (size_t at = call + 2; at < After(call + 1); ++at) {
+      const std::string_view name = tokens_[at];
+      const bool is_constant =
+          name.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos ||
+          (name.size() > 1 && name[0] == 'k' && name[1] >= 'A' && name[1] <= 'Z');
+      if (tokens_.IsWord(at) && !is_constant) return true;
+    }
+    return false;
+  }
+
   bool UsesHostLibrary(size_t at) const {
     const bool is_in_std = tokens_[at - 1] == "::" && tokens_[at - 2] == "std";
     if (is_in_std && IsAmong(tokens_[at], {"vector", "string", "map", "cout", "cerr", "sort"}))
       return true;
-    return IsCall(at) && tokens_[at + 1] == "(" && IsHostLibraryFunction(tokens_[at]) &&
+    return IsCall(at) && tokens_[at + 1] == "(" &&
+           (IsHostMaths(tokens_[at]) ? TakesVariable(at)
+                                     : IsAmong(tokens_[at], {"malloc", "calloc", "rand"})) &&
            (is_in_std || (tokens_[at - 1] != "::" && !core_functions_.contains(tokens_[at])));
   }
 
@@ -229,7 +235,7 @@ class Annotator {
   }
 
   std::string_view text_;
-  Tokens tokens_;
+  Tokens& tokens_;
   std::map<const char*, std::string_view> files_;  // by where their lines begin
   std::set<std::string_view> kernel_files_;
   std::set<std::string_view> core_functions_;
@@ -239,10 +245,6 @@ class Annotator {
 
 }  // namespace
 
-std::string WithNotesOnRefusedCode(std::string_view preprocessed) {
-  return preprocessed.find(kCoreMark) == std::string_view::npos
-             ? std::string(preprocessed)
-             : Annotator(preprocessed).Annotated();
-}
+void NoteRefusedCode(Tokens& tokens, std::string_view text) { Annotator(tokens, text).Annotate(); }
 
 }  // namespace foothill::compiler

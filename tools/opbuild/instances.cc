@@ -7,8 +7,8 @@
 
 #include "base/text.h"
 #include "cc/command_line.h"
+#include "cc/core_marks.h"
 #include "cc/entries.h"
-#include "cc/refused_code.h"
 #include "opbuild/kernel_text.h"
 
 namespace foothill::opbuild {
@@ -104,18 +104,17 @@ Kernel PrepareKernel(Toolchain& toolchain, const DefinedOperator& op,
     combinations.resize(op.definition.Combinations());
     std::iota(combinations.begin(), combinations.end(), 0);
   }
-  const Words common =
-      Words{"-include", toolchain.Keep(PreludeOf(op), ".h"), compiler::kMarkFunctionsFlag,
-            fmt::format("-D__global__={}", compiler::kEntryMark)} +
-      IncludesFor(file) + flags;
+  const Words common = Words{"-include", toolchain.Keep(PreludeOf(op), ".h"),
+                             fmt::format("-D__global__={}", compiler::kEntryMark)} +
+                       IncludesFor(file) + flags;
   Kernel kernel{SourceOf(op, file, common, {combinations.front(), std::nullopt, ""})};
   const auto preprocess = [&](const std::vector<Instance>& instances) {
     std::vector<SourceFile> sources;
     sources.reserve(instances.size());
     for (const Instance& instance : instances)
-      sources.push_back(SourceOf(op, file, common, instance));
+      sources.push_back(SourceOf(op, file, common + Words{compiler::kMarkFunctionsFlag}, instance));
     std::vector<Preprocessed> units = toolchain.Preprocess(sources);
-    for (Preprocessed& unit : units) unit.text = compiler::WithNotesOnRefusedCode(unit.text);
+    for (Preprocessed& unit : units) unit.text = compiler::TakeCoreMarks(unit.text);
     return units;
   };
   const auto add = [&](Instance instance, Preprocessed unit) {

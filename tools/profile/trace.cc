@@ -13,11 +13,15 @@ void Trace::Append(const Json& event) {
       (events_.empty() ? "" : ",\n") + event.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+// Perfetto puts a number after each name, so the names end in a word for that number.
 Json Trace::TrackOf(const std::string& core, const std::string& pipe) {
   const auto [process, is_new_core] = cores_.try_emplace(core, cores_.size() + 1);
   const size_t pid = process->second;
   if (is_new_core)
-    Append({{"ph", "M"}, {"name", "process_name"}, {"pid", pid}, {"args", {{"name", core}}}});
+    Append({{"ph", "M"},
+            {"name", "process_name"},
+            {"pid", pid},
+            {"args", {{"name", core + ", track"}}}});
   // A viewer takes a thread with its process's number for the main one, so the numbers are kept
   // apart.
   constexpr size_t kFirstThread = 1000;
@@ -27,7 +31,7 @@ Json Trace::TrackOf(const std::string& core, const std::string& pipe) {
             {"name", "thread_name"},
             {"pid", pid},
             {"tid", thread->second},
-            {"args", {{"name", pipe}}}});
+            {"args", {{"name", pipe + ", track"}}}});
   return {{"ph", "X"}, {"pid", pid}, {"tid", thread->second}};
 }
 

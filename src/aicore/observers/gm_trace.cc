@@ -171,7 +171,9 @@ class Sweep {
   // Kernels print an element of their output as they start, which harms nothing.
   bool IsEarlyLook(const Row& look, const Row& other) const {
     return look.rows->is_scalar && look.rows->how == How::kRead &&
-           look.rows->stretch->number == 0 && layout_.IsServer(other.rows->stretch->core);
+           look.rows->stretch->number == 0 &&
+           (layout_.IsServer(other.rows->stretch->core) ||
+            std::string_view(other.rows->call.name) == "IterateAll");
   }
 
   // The two rows must be of stretches that are not ordered.

@@ -90,24 +90,20 @@ class KernelAddresses {
   std::deque<std::vector<uint8_t>> copies_;
 };
 
-// An output that starts as zeros, or that is also an input, may well be written only in part.
+// An output that starts as zeros, or that is also an input, may well be written only in part. The
+// inputs' slots come first.
 std::vector<aicore::KernelOutput> OutputsToFill(const TiledKernel& kernel, const BoundStep& bound) {
-  const auto is_input = [&](size_t operand) {
-    for (size_t i = 0; i < bound.views.size(); ++i) {
-      if (bound.uses[i].access != Access::kWrite && Overlap(bound.views[i], bound.views[operand]))
-        return true;
-    }
-    return false;
-  };
+  std::vector<bool> is_input(bound.views.size());
   std::vector<aicore::KernelOutput> outputs;
   size_t number = 0;
   for (const TiledKernel::Slot& slot : kernel.slots) {
-    if (slot.operands.empty() || bound.uses[slot.operands[0]].access == Access::kRead) continue;
     for (const size_t operand : slot.operands) {
-      if (!slot.is_zeroed && !is_input(operand))
+      for (size_t i = 0; i < is_input.size() && !slot.is_output; ++i)
+        is_input[i] = is_input[i] || Overlap(bound.views[i], bound.views[operand]);
+      if (slot.is_output && !slot.is_zeroed && !is_input[operand])
         outputs.push_back({number, bound.BytesOf(operand)});
     }
-    ++number;
+    number += slot.is_output ? 1 : 0;
   }
   return outputs;
 }
