@@ -16,7 +16,7 @@ target_link_libraries(foothill_base PUBLIC fmt::fmt ${CMAKE_DL_LIBS} PRIVATE nlo
 # These sources stand alone, because each is compiled once for every SIMD target.
 set(for_each_target
   simd/converters.cc simd/targets.cc codec/checksum.cc codec/decode_streams.cc codec/encode_streams.cc
-  codec/byte_planes.cc codec/histogram.cc codec/uncoded.cc aicore/vector/float_lanes.cc
+  codec/byte_planes.cc codec/differences.cc codec/histogram.cc codec/uncoded.cc aicore/vector/float_lanes.cc
   aicore/cube/tile_products.cc engines/native/attention.cc engines/native/gemm.cc engines/native/normalize.cc
   engines/native/quantized_gemm.cc engines/native/reduce.cc engines/native/rotate.cc)
 add_library(foothill_objects OBJECT ${for_each_target})

@@ -45,7 +45,8 @@ endfunction()
 foothill_test_program(kernel_test ops/accuracy_test.cc codec/golden_test.cc
   ops/hans_aicore_test.cc codec/hans_damage_test.cc codec/hans_test.cc ops/layout_test.cc ops/lines_test.cc
   ops/products_test.cc archive/golden_test.cc)
-foothill_test_program(archive_test archive/damage_test.cc archive/formats_test.cc archive/round_trip_test.cc)
+foothill_test_program(archive_test archive/damage_test.cc archive/formats_test.cc archive/round_trip_test.cc
+  archive/version_2_test.cc)
 foothill_test_program(runtime_test runtime/concurrency_test.cc runtime/descriptor_test.cc
   runtime/device_test.cc runtime/memory_test.cc runtime/stream_test.cc runtime/callback_test.cc
   runtime/capture_test.cc runtime/team_test.cc runtime/virtual_memory_test.cc)
@@ -106,6 +107,7 @@ function(foothill_fuzz_target name seeds)
 endfunction()
 foothill_fuzz_target(hans ${golden_dir})
 foothill_fuzz_target(archive ${golden_dir}_fh)
+foothill_fuzz_target(manifest ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/manifest_seeds)
 foothill_fuzz_target(cases ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/case_seeds)
 foothill_fuzz_target(model_files ${model_seeds})
 foothill_fuzz_target(rewriter ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/rewriter_seeds)

@@ -20,6 +20,33 @@ struct Options {
   std::function<void(const std::string& warning)> warn{};
 };
 
+// The models that an archive may store its differences from. Each path is a model file, a folder of
+// them, or an archive of either. If the first is itself an archive of differences, its own base
+// comes second, and so on. A copy shares the files, and threads may share one.
+class Base {
+ public:
+  static constexpr size_t kLongestChain = 16;
+
+  Base() = default;  // no base
+  explicit Base(const std::vector<std::string>& chain);
+
+  class __attribute__((visibility("hidden"))) Contents;
+  const Contents* contents() const { return contents_.get(); }
+
+ private:
+  std::shared_ptr<const Contents> contents_;
+};
+
+// What else an original may have in common with other bytes.
+struct Likeness {
+  Base base{};
+  // Where several of the base's files have a tensor of one name, the file of this name is chosen.
+  std::string file{};
+  // This reads a stream's bytes at any offset, and gives fewer only at the end. With it, equal
+  // tensors are stored once, as they always are for an original in memory.
+  std::function<size_t(uint64_t offset, void* buffer, size_t size)> read_at{};
+};
+
 // Streams, in little memory whatever their length. Each function is called on one thread at a time,
 // which may not be the caller's, and what it throws reaches the caller.
 
@@ -28,9 +55,12 @@ using Read = std::function<size_t(void* buffer, size_t size)>;
 using Write = std::function<void(const void* bytes, size_t size)>;
 
 void Compress(const Read& read, const Write& write, const Options& options = {});
+void Compress(const Read& read, const Write& write, const Options& options,
+              const Likeness& likeness);
 
 // What it writes before it throws is a right beginning of the original.
 void Decompress(const Read& read, const Write& write);
+void Decompress(const Read& read, const Write& write, const Base& base);
 
 // Memory. Both return the size of their output, and throw if the capacity is too small or the
 // output overlaps the input. If another thread changes the original meanwhile, the archive is still
@@ -52,6 +82,8 @@ size_t CompressParts(const std::vector<Part>& original, void* archive, size_t ca
                      const Options& options = {});
 void CompressParts(const std::vector<Part>& original, const Write& write,
                    const Options& options = {});
+void CompressParts(const std::vector<Part>& original, const Write& write, const Options& options,
+                   const Likeness& likeness);
 
 struct Tensor {
   std::string name;
@@ -65,7 +97,7 @@ struct Tensor {
 struct TensorReport {
   uint64_t stored_bytes = 0;  // with its share of the chunks that it shares
   // These two are of the chunk that has its middle.
-  std::string mode;  // "stored", "zstd", or each byte plane's, such as "narrow+raw"
+  std::string mode;  // "stored", "zstd", "difference", or each byte plane's, such as "narrow+raw"
   std::map<int, uint64_t> exponents;  // how many finite elements, zeros aside, have each
 };
 
@@ -81,6 +113,7 @@ struct Request {
 class Reader {
  public:
   explicit Reader(const std::string& path);
+  Reader(const std::string& path, const Base& base);
   Reader(const void* archive, size_t size);  // which must outlive it
   Reader(Reader&& other) noexcept;
   Reader& operator=(Reader&& other) noexcept;
@@ -89,7 +122,7 @@ class Reader {
   uint64_t archive_size() const;
   uint64_t original_size() const;
 
-  // "safetensors", "npy", "pytorch", "raw" or "other".
+  // "safetensors", "npy", "pytorch", "gguf", "raw" or "other".
   const std::string& format();
   const std::vector<Tensor>& tensors();  // in the order of their bytes
   const Tensor& Find(const std::string& name);

@@ -1,8 +1,9 @@
 """Ascend's operators, and lossless compression of tensors, for NumPy and PyTorch.
 
 Operators take arrays or tensors of any strides without a copy, and return the same kind. `out=`
-names where the result goes. `foothill.zarr` and `foothill.checkpoint` need Zarr and PyTorch.
-`foothill.ascendc` runs your own kernels.
+names where the result goes. `foothill.checkpoint` and `foothill.nn` need PyTorch, and
+`foothill.zarr` and `foothill.transformers` the packages of those names. `foothill.ascendc` runs your
+own kernels.
 """
 
 import importlib
@@ -18,6 +19,7 @@ from foothill._files import load_file as load_file
 from foothill._files import read_bytes as read_bytes
 from foothill._files import safe_open as safe_open
 from foothill._files import save_file as save_file
+from foothill._hans import hans_bound as hans_bound
 from foothill._hans import hans_decode as hans_decode
 from foothill._hans import hans_encode as hans_encode
 from foothill._math import add as add
@@ -27,6 +29,9 @@ from foothill._math import div as div
 from foothill._math import mul as mul
 from foothill._math import sub as sub
 from foothill._operators import *  # noqa: F403
+from foothill._saved_tensors import compressed_activations as compressed_activations
+from foothill._state import load as load
+from foothill._state import save as save
 
 __version__: str = _core.version
 
@@ -42,6 +47,6 @@ _on_import.register_with_torch()
 
 
 def __getattr__(name: str) -> ModuleType:
-    if name in ("ascendc", "checkpoint", "zarr"):
+    if name in ("ascendc", "checkpoint", "nn", "transformers", "zarr"):
         return importlib.import_module(f"foothill.{name}")
     raise AttributeError(f"module 'foothill' has no attribute {name!r}")

@@ -7,16 +7,16 @@ import operator
 import os
 import re
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from foothill import _core
 from foothill._arrays import AnyArray, checked_framework
+from foothill._base import BaseLike, opened, require_apart
+from foothill._base import PathLike as PathLike
 from foothill._safetensors import DTYPES, Contents, Entry, parts_of, read_range
 from foothill._tracing import never_compiled
-
-PathLike: TypeAlias = str | os.PathLike[str]
 
 _DEVICE = re.compile(r"(cpu|cuda|hpu|meta|mlu|mps|musa|npu|xla|xpu)(:[0-9]+)?|[0-9]+")
 
@@ -42,14 +42,18 @@ def save_file(
     *,
     tensor_dict: Mapping[str, AnyArray] | None = None,
     filename: PathLike | None = None,
+    base: BaseLike = None,
 ) -> None:
     """Writes the archive of a safetensors file. It replaces `path` only once whole and flushed.
 
     `tensor_dict` and `filename` are safetensors' names for `tensors` and `path`.
+    With `base`, only the differences from that model are stored, and loading needs it too. It is a
+    file, a folder or an archive; or a list of them, in which each is the base of the one before.
     """
     tensors = _one_of("save_file", tensors=tensors, tensor_dict=tensor_dict)
     path = _one_of("save_file", path=path, filename=filename)
-    _core.compress_to_file(parts_of(tensors, metadata), os.fsencode(path))
+    require_apart(path, base)
+    _core.compress_to_file(parts_of(tensors, metadata), os.fsencode(path), opened(base))
 
 
 @never_compiled
@@ -60,26 +64,27 @@ def load_file(
     *,
     filename: PathLike | None = None,
     backend: str = "mmap",
+    base: BaseLike = None,
 ) -> dict[str, Any]:
     """Reads every tensor, as NumPy arrays or, with `"pt"`, as PyTorch tensors on `device`.
 
     `filename` is safetensors' name for `path`. A device in place of `framework`, or one other than
     the CPU without a framework, gives tensors, as `safetensors.torch.load_file` does.
-    Raises ValueError if the file is damaged.
+    Raises ValueError if the file is damaged, or if it needs a `base` and that is missing or wrong.
     """
     path = _one_of("load_file", path=path, filename=filename)
     if framework is None:
         framework = "np" if _is_cpu(device) else "pt"
     elif _DEVICE.fullmatch(str(framework)) and _is_cpu(device):
         framework, device = "pt", framework
-    with safe_open(path, framework, device, backend=backend) as file:
+    with safe_open(path, framework, device, backend=backend, base=base) as file:
         return file.get_tensors()
 
 
 @never_compiled
-def read_bytes(path: PathLike) -> bytes:
+def read_bytes(path: PathLike, *, base: BaseLike = None) -> bytes:
     """The original of any archive, such as a compressed `config.json`."""
-    archive = _core.Archive(os.fsencode(path), True)
+    archive = _core.Archive(os.fsencode(path), True, opened(base))
     archive.verify_structure()
     return read_range(archive, 0, archive.size)
 
@@ -98,6 +103,7 @@ class safe_open:
         device: Any = "cpu",
         *,
         backend: str = "mmap",
+        base: BaseLike = None,
     ) -> None:
         if backend not in ("mmap", "pread"):
             raise ValueError(f"backend is {backend!r}; it must be 'mmap' or 'pread'")
@@ -106,7 +112,7 @@ class safe_open:
             raise ValueError(f"device is {device!r}; NumPy has only 'cpu'")
         self._device = device
         self._name = os.fsdecode(filename)
-        archive = _core.Archive(os.fsencode(filename), True)
+        archive = _core.Archive(os.fsencode(filename), True, opened(base))
         self._open: tuple[_core.Archive, Contents] | None = archive, Contents(archive, self._name)
 
     def __enter__(self) -> safe_open:
@@ -143,9 +149,9 @@ class safe_open:
         return TensorSlice(copy.copy(self), self._entry(name))  # which outlasts the `with`
 
     def _opened(self) -> tuple[_core.Archive, Contents]:
-        if (opened := self._open) is None:
+        if (both := self._open) is None:
             raise ValueError(f"{self._name} is closed")
-        return opened
+        return both
 
     def _entry(self, name: str) -> Entry:
         if (entry := self._opened()[1].entries.get(name)) is None:

@@ -41,6 +41,13 @@ def encoded(input: Any, reshuff: bool) -> tuple[Any, Any, Any, Any]:
     return pdf, mantissa, _front(fixed, _HEADER_BYTES + in_fixed), _front(var, in_var)
 
 
+def hans_bound(count: int) -> int:
+    """The most bytes that `fixed` and `var` need together for so many elements, whatever they are."""
+    if count < 0:
+        raise ValueError(f"count is {count}; it must not be negative")
+    return _core.hans_bound(count)
+
+
 def room_for_original(mantissa: Any) -> Any:
     size = math.prod(mantissa.shape) * mantissa.itemsize
     return _beside(mantissa, dtype_name(mantissa), size // max(mantissa.itemsize - 1, 1))

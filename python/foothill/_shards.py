@@ -17,6 +17,7 @@ import torch
 from torch.distributed.checkpoint.planner import ReadItem, WriteItem, WriteItemType
 from torch.distributed.checkpoint.storage import WriteResult
 
+from foothill import _core
 from foothill._arrays import bytes_of, dtype_name
 from foothill._files import safe_open, save_file
 from foothill._safetensors import DTYPES
@@ -34,9 +35,10 @@ class ShardWriter:
     If its `with` block fails, it removes them.
     """
 
-    def __init__(self, folder: Path, data_is_stable: bool) -> None:
+    def __init__(self, folder: Path, data_is_stable: bool, base: _core.Base | None) -> None:
         """Data that is not stable is copied, as its planner may free it or fill it again."""
         self._folder = folder
+        self._base = base
         self._data_is_stable = data_is_stable
         self._save = uuid.uuid4().hex
         self._written: list[Path] = []
@@ -51,7 +53,10 @@ class ShardWriter:
                 path.unlink(missing_ok=True)
 
     def add(self, item: WriteItem, data: torch.Tensor | io.BytesIO) -> WriteResult:
-        name = f"{item.index.fqn}#{len(self._arrays)}"
+        # The same shard has the same name in every checkpoint, so a base's can be found.
+        name = f"{item.index.fqn}#{','.join(map(str, item.index.offset or ()))}"
+        while name in self._arrays:
+            name += "+"
         array = self._array_of(item, name, data)
         result = WriteResult(item.index, array.nbytes, (self._file, name))
         self._size += array.nbytes + len(name) + _ENTRY_BYTES
@@ -64,7 +69,7 @@ class ShardWriter:
     def flush(self) -> None:
         if self._arrays:
             self._written.append(self._folder / self._file)
-            save_file(self._arrays, self._written[-1], self._other_dtypes)
+            save_file(self._arrays, self._written[-1], self._other_dtypes, base=self._base)
             self._start_file()
 
     def _start_file(self) -> None:

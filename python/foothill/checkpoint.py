@@ -32,7 +32,8 @@ from torch.distributed.checkpoint.storage import StorageReader, StorageWriter, W
 from torch.futures import Future
 
 from foothill import _core
-from foothill._files import PathLike, read_bytes
+from foothill._base import BaseLike, PathLike, opened, require_apart
+from foothill._files import read_bytes
 from foothill._shards import SHARD_FILE, ShardReader, ShardWriter
 
 __all__ = ["FoothillReader", "FoothillWriter"]
@@ -59,7 +60,8 @@ def _done(value: Any) -> Future[Any]:
 
 
 class _Folder:
-    def __init__(self, path: PathLike) -> None:
+    def __init__(self, path: PathLike, *, base: BaseLike = None) -> None:
+        self._base = base
         self._move_to(path)
 
     def _move_to(self, path: PathLike) -> None:
@@ -87,7 +89,8 @@ class FoothillWriter(_Folder, StorageWriter):
     """Saves to the folder `path`, which all ranks must share.
 
     A checkpoint that is there already, from this writer or from PyTorch's own, stays whole until
-    the new one is, and is then removed.
+    the new one is, and is then removed. With `base`, which is an earlier checkpoint or a list as in
+    `foothill.save_file`, only the differences are stored.
     """
 
     def storage_meta(self) -> StorageMeta:
@@ -98,6 +101,7 @@ class FoothillWriter(_Folder, StorageWriter):
             raise ValueError("FoothillWriter does not support use_collectives=False")
 
     def prepare_local_plan(self, plan: SavePlan) -> SavePlan:
+        require_apart(self.path, self._base)
         self.path.mkdir(parents=True, exist_ok=True)
         return plan
 
@@ -110,7 +114,7 @@ class FoothillWriter(_Folder, StorageWriter):
         ]
 
     def write_data(self, plan: SavePlan, planner: SavePlanner) -> Future[list[WriteResult]]:
-        with ShardWriter(self.path, _gives_the_state_itself(planner)) as shards:
+        with ShardWriter(self.path, _gives_the_state_itself(planner), opened(self._base)) as shards:
             results = [shards.add(item, planner.resolve_data(item)) for item in plan.items]
             shards.flush()
         return _done(results)
@@ -133,7 +137,7 @@ class FoothillWriter(_Folder, StorageWriter):
 
 
 class FoothillReader(_Folder, StorageReader):
-    """Loads from the folder `path`, on any number of ranks.
+    """Loads from the folder `path`, on any number of ranks, given the `base` that the writer had.
 
     As with PyTorch's own reader, the metadata is a pickle: load only checkpoints that you trust.
     """
@@ -173,8 +177,9 @@ class FoothillReader(_Folder, StorageReader):
         for item in plan.items:
             file, name = self._metadata.storage_data[item.storage_index]
             by_file[file].append((name, item))
+        base = opened(self._base)
         for file, items in by_file.items():
-            shards = ShardReader(self.path / file, "pt")
+            shards = ShardReader(self.path / file, "pt", base=base)
             with shards:
                 for name, item in items:
                     if item.type == LoadItemType.BYTE_IO:

@@ -3,8 +3,10 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
 #include <deque>
 
+#include "archive/manifest.h"
 #include "arrays.h"
 #include "foothill/archive.h"
 #include "module.h"
@@ -62,7 +64,26 @@ std::string PathOf(const nb::bytes& path) {
   return text;
 }
 
-void CompressToFile(const nb::list& parts, const nb::bytes& path) {
+struct OpenBase {
+  explicit OpenBase(const std::vector<nb::bytes>& chain) {
+    std::vector<std::string> paths(chain.size());
+    std::ranges::transform(chain, paths.begin(), PathOf);
+    base = WithoutGil("", [&] { return archive::Base(paths); });
+  }
+
+  static archive::Base Of(const OpenBase* opened) {
+    return opened == nullptr ? archive::Base() : opened->base;
+  }
+
+  archive::Base base;
+};
+
+void RequireWholeFolder(const nb::bytes& path) {
+  const std::string folder = PathOf(path);
+  WithoutGil("", [&] { archive::Manifest::Of(folder).RequireNothingLost(folder); });
+}
+
+void CompressToFile(const nb::list& parts, const nb::bytes& path, const OpenBase* base) {
   const Original original(parts);
   std::string name = PathOf(path);
   if (name == "-") name = "./-";  // Only the command takes it for standard output.
@@ -73,18 +94,19 @@ void CompressToFile(const nb::list& parts, const nb::bytes& path) {
     earlier.st_mtim.tv_nsec = UTIME_OMIT;
     OutputFile file(name, true, earlier);
     archive::CompressParts(original.parts,
-                           [&](const void* bytes, size_t size) { file.Write(bytes, size); });
+                           [&](const void* bytes, size_t size) { file.Write(bytes, size); }, {},
+                           {OpenBase::Of(base), std::filesystem::path(name).stem()});
     file.Commit();
   });
 }
 
 class OpenArchive {
  public:
-  OpenArchive(nb::handle source, bool is_path)
+  OpenArchive(nb::handle source, bool is_path, const OpenBase* base)
       : memory_(is_path ? nullptr : new Buffer(source, PyBUF_SIMPLE)),
         subject_(is_path ? PathOf(nb::cast<nb::bytes>(source)) : "the archive"),
         reader_(WithoutGil(subject_, [&] {
-          return is_path ? archive::Reader(subject_)
+          return is_path ? archive::Reader(subject_, OpenBase::Of(base))
                          : archive::Reader(memory_->data(), memory_->size());
         })) {}
 
@@ -125,9 +147,13 @@ class OpenArchive {
 
 void BindArchives(nb::module_& module) {
   module.def("compress", CompressToBytes);
-  module.def("compress_to_file", CompressToFile);
+  nb::class_<OpenBase>(module, "Base").def(nb::init<const std::vector<nb::bytes>&>());
+  module.def("compress_to_file", CompressToFile, nb::arg("parts"), nb::arg("path"),
+             nb::arg("base") = nb::none());
+  module.def("require_whole_folder", RequireWholeFolder);
   nb::class_<OpenArchive>(module, "Archive")
-      .def(nb::init<nb::handle, bool>(), nb::arg("source").none(), nb::arg("is_path"))
+      .def(nb::init<nb::handle, bool, const OpenBase*>(), nb::arg("source").none(),
+           nb::arg("is_path"), nb::arg("base") = nb::none())
       .def_prop_ro("size", &OpenArchive::size)
       .def("describe", &OpenArchive::Describe)
       .def("read_into", &OpenArchive::ReadInto)

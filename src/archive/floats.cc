@@ -10,17 +10,15 @@
 namespace foothill::archive {
 namespace {
 
-codec::ElementLayout LayoutOf(Coding coding) {
-  return {WidthOf(coding), coding == Coding::kBf16 || coding == Coding::kFp32};
-}
+bool IsBf16(codec::ElementLayout layout) { return layout.bytes == 2 && layout.by_exponent; }
 
 struct FloatPayload {
-  FloatPayload(const ChunkHeader& header, Bytes payload)
-      : layout(LayoutOf(header.coding)),
-        count((header.original_bytes - header.lead) / layout.bytes),
-        lead(TakeFront(payload, header.lead)) {
+  FloatPayload(Elements elements, size_t original_bytes, Bytes payload)
+      : layout(elements.layout),
+        count(elements.CountIn(original_bytes)),
+        lead(TakeFront(payload, elements.lead)) {
     for (size_t byte = 0; byte < layout.bytes; ++byte) planes[byte] = ReadPlane(payload, count);
-    tail = TakeFront(payload, header.original_bytes - header.lead - count * layout.bytes);
+    tail = TakeFront(payload, original_bytes - lead.size() - count * layout.bytes);
     if (!payload.empty()) FailDamaged("it has bytes left over");
   }
 
@@ -31,20 +29,6 @@ struct FloatPayload {
   Bytes tail;
 };
 
-// Returns the record's size. The plane may lie at out + 1 already.
-size_t WritePlane(const PlanePlan& plan, uint8_t* plane, size_t count, uint8_t* scratch,
-                  uint8_t* out) {
-  const bool is_constant = plan.may_be_constant && std::memcmp(plane, plane + 1, count - 1) == 0;
-  if (!is_constant && plan.table.mode != codec::Mode::kRaw) {
-    if (const size_t size = WriteCodedPlane(plan.table, {plane, plane, count, 1}, scratch, out);
-        size != 0)
-      return size;
-  }
-  out[0] = static_cast<uint8_t>(is_constant ? codec::Mode::kConstant : codec::Mode::kRaw);
-  if (plane != out + 1) std::memcpy(out + 1, plane, is_constant ? 1 : count);
-  return 1 + (is_constant ? 1 : count);
-}
-
 }  // namespace
 
 // Neither is touched until it is needed.
@@ -52,13 +36,12 @@ FloatCoder::FloatCoder()
     : planes_(new uint8_t[kMostChunkBytes]),
       streams_(new uint8_t[StreamScratchBytes(kMostChunkBytes)]) {}
 
-size_t FloatCoder::EncodeElements(Coding coding, const uint8_t* elements, size_t count,
-                                  uint8_t* copy, uint8_t* out) {
-  const codec::ElementLayout layout = LayoutOf(coding);
+size_t FloatCoder::EncodeElements(codec::ElementLayout layout, const uint8_t* elements,
+                                  size_t count, uint8_t* copy, uint8_t* out) {
   // The plans are only advice: any elements can be coded by any plan.
   const PlanePlans plans = PlanPlanes(layout, elements, count);
   // The usual bf16 has a loop of its own, which splits as it codes.
-  if (coding == Coding::kBf16 && plans[0].IsRaw() && plans[1].table.mode == codec::Mode::kNarrow &&
+  if (IsBf16(layout) && plans[0].IsRaw() && plans[1].table.mode == codec::Mode::kNarrow &&
       !plans[1].may_be_constant) {
     out[0] = static_cast<uint8_t>(codec::Mode::kRaw);
     const size_t size =
@@ -81,43 +64,39 @@ size_t FloatCoder::EncodeElements(Coding coding, const uint8_t* elements, size_t
   return size;
 }
 
-size_t FloatCoder::Encode(Coding coding, size_t lead, Bytes original, uint8_t* copy, uint8_t* out) {
-  const size_t count = (original.size() - lead) / WidthOf(coding);
-  const size_t end = lead + count * WidthOf(coding);
+size_t FloatCoder::Encode(Elements elements, Bytes original, uint8_t* copy, uint8_t* out) {
+  const auto [layout, lead] = elements;
+  const size_t count = elements.CountIn(original.size());
+  const size_t end = lead + count * layout.bytes;
   const size_t tail = original.size() - end;
   std::memmove(copy, original.data(), lead);
   std::memmove(copy + end, original.data() + end, tail);
   std::copy_n(copy, lead, out);
   const size_t size =
-      lead + EncodeElements(coding, original.data() + lead, count, copy + lead, out + lead);
+      lead + EncodeElements(layout, original.data() + lead, count, copy + lead, out + lead);
   std::copy_n(copy + end, tail, out + size);
   return size + tail;
 }
 
-void FloatCoder::Decode(const ChunkHeader& header, Bytes payload, uint8_t* original) {
-  const FloatPayload parts(header, payload);
+void FloatCoder::Decode(Elements where, Bytes payload, std::span<uint8_t> original) {
+  const FloatPayload parts(where, original.size(), payload);
   const auto& [layout, count, lead, records, tail] = parts;
-  uint8_t* elements = std::ranges::copy(lead, original).out;
+  uint8_t* elements = std::ranges::copy(lead, original.data()).out;
   std::ranges::copy(tail, elements + count * layout.bytes);
-  if (header.coding == Coding::kBf16 && records[0].mode == codec::Mode::kRaw &&
+  if (IsBf16(layout) && records[0].mode == codec::Mode::kRaw &&
       records[1].mode == codec::Mode::kNarrow) {
     return DecodeCodedPlane(records[1],
                             {elements, records[0].bytes, count, 2, Stores::kCached, true});
   }
   std::array<const uint8_t*, codec::kMostPlanes> planes{};
-  for (size_t byte = 0; byte < layout.bytes; ++byte) {
-    const Plane& record = records[byte];
-    uint8_t* own = planes_.get() + byte * count;
-    if (record.IsCoded()) DecodeCodedPlane(record, {own, own, count, 1});
-    if (record.mode == codec::Mode::kConstant) std::memset(own, *record.bytes, count);
-    planes[byte] = record.mode == codec::Mode::kRaw ? record.bytes : own;
-  }
+  for (size_t byte = 0; byte < layout.bytes; ++byte)
+    planes[byte] = BytesOfPlane(records[byte], count, planes_.get() + byte * count);
   codec::MergeElements(layout, planes, count, elements);
 }
 
 std::string PlaneModes(const ChunkHeader& header, Bytes payload) {
   constexpr const char* kNames[] = {"", "raw", "constant", "narrow", "wide"};
-  const FloatPayload parts(header, payload);
+  const FloatPayload parts({LayoutOf(header.coding), header.lead}, header.original_bytes, payload);
   std::string modes;
   for (size_t byte = parts.layout.bytes; byte-- > 0;)
     modes.append(kNames[static_cast<size_t>(parts.planes[byte].mode)]).append(byte > 0 ? "+" : "");

@@ -14,8 +14,9 @@ uint64_t ChecksumOf(const FileHeader& header) {
 
 }  // namespace
 
-FileHeader FileHeader::For(std::optional<Coding> raw) {
+FileHeader FileHeader::For(std::optional<Coding> raw, uint32_t version) {
   FileHeader header;
+  header.version = version;
   header.raw_coding = raw ? static_cast<uint32_t>(*raw) : 0;
   header.checksum = ChecksumOf(header);
   return header;
@@ -34,10 +35,11 @@ FileHeader FileHeader::Checked(Bytes bytes) {
   header = LoadAs<FileHeader>(bytes.data());
   if (header.checksum != ChecksumOf(header))
     FailDamaged("its header, from byte 0, is damaged: the checksum is wrong");
-  if (header.version != kVersion) {
+  if (header.version < 1 || header.version > kNewestVersion) {
     FailDamaged(
-        "it has format version {} at byte 8, and this Foothill reads version {}; use a newer one",
-        header.version, kVersion);
+        "it has format version {} at byte 8, and this Foothill reads up to version {}; use a newer "
+        "one",
+        header.version, kNewestVersion);
   }
   if (header.raw_coding > UINT8_MAX ||
       (header.raw_coding != 0 && !IsFloats(static_cast<Coding>(header.raw_coding)))) {
@@ -50,20 +52,22 @@ ChunkHeader ChunkHeader::Load(const uint8_t* from) {
   return {LoadAs<uint64_t>(from),
           LoadAs<uint32_t>(from + 8),
           LoadAs<uint32_t>(from + 12) & 0xFFFFFF,
-          static_cast<Coding>(from[15]),
+          static_cast<Coding>(from[15] & 0x7F),
           LoadAs<uint32_t>(from + 16) & 0xFFFFFF,
-          from[19]};
+          from[19],
+          from[15] >= 0x80};
 }
 
 void ChunkHeader::Store(uint8_t* to) const {
   StoreAs(checksum, to);
   StoreAs(content_check, to + 8);
-  StoreAs(original_bytes | static_cast<uint32_t>(coding) << 24, to + 12);
+  StoreAs(original_bytes | static_cast<uint32_t>(coding) << 24 | (is_kept ? 1U << 31 : 0), to + 12);
   StoreAs(payload_bytes | uint32_t{lead} << 24, to + 16);
 }
 
 bool ChunkHeader::IsPossible() const {
-  if (coding > Coding::kFp64 || original_bytes > kMostChunkBytes || payload_bytes > original_bytes)
+  if (coding > Coding::kFp16FromBf16 || original_bytes > kMostChunkBytes ||
+      payload_bytes > original_bytes)
     return false;
   if (lead >= WidthOf(coding) || (original_bytes == 0) != (coding == Coding::kEnd)) return false;
   return coding > Coding::kStored ? original_bytes >= lead + WidthOf(coding)

@@ -9,18 +9,32 @@
 
 namespace foothill::archive {
 
-inline constexpr uint32_t kVersion = 1;
+inline constexpr uint32_t kNewestVersion = 2;
 inline constexpr size_t kMostChunkBytes = size_t{1} << 20;  // of the original
 
-enum class Coding : uint8_t { kEnd, kStored, kZstd, kFp8, kFp16, kBf16, kFp32, kFp64 };
+enum class Coding : uint8_t {
+  kEnd,
+  kStored,
+  kZstd,
+  kFp8,
+  kFp16,
+  kBf16,
+  kFp32,
+  kFp64,
+  // These need version 2.
+  kDifference,
+  kBlocks,
+  kRepeat,
+  kFp16FromBf16,
+};
 
 constexpr bool IsFloats(Coding coding) { return coding >= Coding::kFp8 && coding <= Coding::kFp64; }
 
 constexpr size_t WidthOf(Coding coding) {
-  return coding == Coding::kFp64   ? 8
-         : coding == Coding::kFp32 ? 4
-         : coding >= Coding::kFp16 ? 2
-                                   : 1;
+  if (coding == Coding::kFp64) return 8;
+  if (coding == Coding::kFp32) return 4;
+  return coding == Coding::kFp16 || coding == Coding::kBf16 || coding == Coding::kFp16FromBf16 ? 2
+                                                                                               : 1;
 }
 
 template <class T>
@@ -30,11 +44,11 @@ Bytes BytesOf(const T& value) {
 
 struct FileHeader {
   std::array<uint8_t, 8> magic = {0x89, 'F', 'H', '\r', '\n', 0x1A, '\n', 0};
-  uint32_t version = kVersion;
+  uint32_t version = 1;
   uint32_t raw_coding = 0;  // if the original is nothing but such elements
   uint64_t checksum = 0;
 
-  static FileHeader For(std::optional<Coding> raw);
+  static FileHeader For(std::optional<Coding> raw, uint32_t version);
 
   // From as many of a file's first bytes as it has. Throws an Error unless they are a whole header.
   static FileHeader Checked(Bytes bytes);
@@ -49,7 +63,8 @@ struct ChunkHeader {
   uint32_t original_bytes = 0;
   Coding coding = Coding::kEnd;
   uint32_t payload_bytes = 0;
-  uint8_t lead = 0;  // bytes before the first whole element
+  uint8_t lead = 0;      // bytes before the first whole element
+  bool is_kept = false;  // A later chunk may repeat it.
 
   static ChunkHeader Load(const uint8_t* from);
   void Store(uint8_t* to) const;

@@ -1,6 +1,7 @@
 #include "archive/plane.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/bytes.h"
 #include "base/error.h"
@@ -97,6 +98,19 @@ size_t WriteCodedPlane(const codec::Table& table, const codec::Source& source, u
   return size;
 }
 
+size_t WritePlane(const PlanePlan& plan, uint8_t* plane, size_t count, uint8_t* scratch,
+                  uint8_t* out) {
+  const bool is_constant = plan.may_be_constant && std::memcmp(plane, plane + 1, count - 1) == 0;
+  if (!is_constant && plan.table.mode != codec::Mode::kRaw) {
+    if (const size_t size = WriteCodedPlane(plan.table, {plane, plane, count, 1}, scratch, out);
+        size != 0)
+      return size;
+  }
+  out[0] = static_cast<uint8_t>(is_constant ? codec::Mode::kConstant : codec::Mode::kRaw);
+  if (plane != out + 1) std::memcpy(out + 1, plane, is_constant ? 1 : count);
+  return 1 + (is_constant ? 1 : count);
+}
+
 Plane ReadPlane(Bytes& payload, size_t count) {
   Plane plane{static_cast<Mode>(TakeFront(payload, 1)[0])};
   if (plane.mode == Mode::kRaw || plane.mode == Mode::kConstant) {
@@ -117,6 +131,12 @@ void DecodeCodedPlane(const Plane& plane, const codec::Destination& to) {
           ? codec::DecodeStreams(codec::NarrowLookups(plane.table), plane.streams, to)
           : codec::DecodeStreams(codec::WideDecodeLookup(plane.table), plane.streams, to);
   if (!ended_well) FailDamaged("a stream does not end as it began");
+}
+
+const uint8_t* BytesOfPlane(const Plane& plane, size_t count, uint8_t* buffer) {
+  if (plane.IsCoded()) DecodeCodedPlane(plane, {buffer, buffer, count, 1});
+  if (plane.mode == Mode::kConstant) std::memset(buffer, *plane.bytes, count);
+  return plane.mode == Mode::kRaw ? plane.bytes : buffer;
 }
 
 }  // namespace foothill::archive

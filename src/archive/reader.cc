@@ -1,61 +1,39 @@
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cstring>
-#include <system_error>
 #include <unordered_map>
 
 #include "archive/formats/dtypes.h"
+#include "archive/plain_file.h"
 #include "archive/seekable.h"
 #include "base/error.h"
-#include "base/open_file.h"
 #include "base/text.h"
 
 namespace foothill::archive {
 namespace {
 
-SeekableArchive OpenFile(const std::string& path) {
-  const std::shared_ptr<int> file(new int(-1), [](const int* descriptor) {
-    if (*descriptor >= 0) close(*descriptor);
-    delete descriptor;
-  });
-  *file = OpenDescriptor(path.c_str(), O_RDONLY | O_NONBLOCK);
-  struct stat facts {};
-  if (*file < 0 || fstat(*file, &facts) != 0)
-    throw std::system_error(errno, std::generic_category(), "cannot open it");
-  if (!S_ISREG(facts.st_mode)) FailInvalid("it is not a regular file");
-  const auto read_at = [file](uint64_t offset, std::span<uint8_t> bytes) {
-    for (size_t done = 0; done < bytes.size();) {
-      const ssize_t more =
-          pread(*file, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
-      if (more < 0 && errno != EINTR)
-        throw std::system_error(errno, std::generic_category(), "cannot read it");
-      if (more == 0) FailDamaged("it was cut short at byte {} while it was open", offset + done);
-      done += static_cast<size_t>(std::max<ssize_t>(more, 0));
-    }
-    return Bytes(bytes);
-  };
-  return {read_at, static_cast<uint64_t>(facts.st_size)};
+SeekableArchive OpenArchive(const std::string& path, const Base& base) {
+  const auto file = std::make_shared<const PlainFile>(path);
+  return {[file](uint64_t offset, std::span<uint8_t> bytes) { return file->ReadAt(offset, bytes); },
+          file->size(), base};
 }
 
-// Tells an archive's damage, which must be refused, from the original's, which was kept as it was.
-class WatchedWindow final : public Window {
- public:
-  explicit WatchedWindow(Window& window) : window_(window) {}
-
-  Bytes Peek(uint64_t offset, size_t size) override {
-    has_failed = true;
-    const Bytes bytes = window_.Peek(offset, size);
-    has_failed = false;
-    return bytes;
+std::string ModeOf(const SeekableArchive::Chunk& chunk) {
+  switch (chunk.header.coding) {
+    case Coding::kStored:
+      return "stored";
+    case Coding::kZstd:
+      return "zstd";
+    case Coding::kDifference:
+      return "difference";
+    case Coding::kBlocks:
+      return "blocks";
+    case Coding::kRepeat:
+      return "repeat";
+    case Coding::kFp16FromBf16:
+      return "cast from bf16";
+    default:
+      return PlaneModes(chunk.header, chunk.stored.subspan(ChunkHeader::kBytes));
   }
-
-  bool has_failed = false;
-
- private:
-  Window& window_;
-};
+}
 
 std::map<int, uint64_t> CountExponents(const FileDtype& dtype, Bytes elements) {
   const int bits = static_cast<int>(8 * dtype.bytes);
@@ -93,18 +71,9 @@ class Reader::Contents {
       format = "raw";
       return *this;
     }
-    WatchedWindow window(archive);
-    try {
-      const std::unique_ptr<Scanner> scanner = ScannerFor(window);
-      while (std::optional<Tensor> tensor = scanner->Next(window)) {
-        if (!tensor->dtype.empty() && tensor->offset + tensor->bytes <= archive.original_size())
-          tensors.push_back(std::move(*tensor));
-      }
-      format = scanner->format();
-    } catch (const Error&) {
-      if (window.has_failed) throw;
-      format = "other";
-    }
+    Listing listing = ListTensors(archive, archive.original_size());
+    tensors = std::move(listing.tensors);
+    format = listing.format;
     return *this;
   }
 
@@ -114,13 +83,15 @@ class Reader::Contents {
   std::unordered_map<std::string_view, const Tensor*> by_name;  // filled by the first Find
 };
 
-Reader::Reader(const std::string& path) : contents_(new Contents(OpenFile(path))) {}
+Reader::Reader(const std::string& path) : Reader(path, Base()) {}
+Reader::Reader(const std::string& path, const Base& base)
+    : contents_(new Contents(OpenArchive(path, base))) {}
 
 Reader::Reader(const void* archive, size_t size) {
   const auto read_at = [archive](uint64_t offset, std::span<uint8_t> bytes) {
     return Bytes(static_cast<const uint8_t*>(archive) + offset, bytes.size());
   };
-  contents_ = std::make_unique<Contents>(SeekableArchive(read_at, size));
+  contents_ = std::make_unique<Contents>(SeekableArchive(read_at, size, Base()));
 }
 
 Reader::Reader(Reader&& other) noexcept = default;
@@ -166,14 +137,13 @@ std::vector<uint8_t> Reader::ReadTensor(const std::string& name) {
 TensorReport Reader::Examine(const Tensor& tensor) {
   if (tensor.bytes == 0) return {0, "empty", {}};
   SeekableArchive& archive = contents_->archive;
-  const SeekableArchive::Chunk& chunk = archive.ChunkAt(tensor.offset + tensor.bytes / 2);
-  const Coding coding = chunk.header.coding;
   TensorReport report{
       archive.StoredOffset(tensor.offset + tensor.bytes) - archive.StoredOffset(tensor.offset),
-      IsFloats(coding) ? PlaneModes(chunk.header, chunk.stored.subspan(ChunkHeader::kBytes))
-      : coding == Coding::kZstd ? "zstd"
-                                : "stored",
+      "difference",
       {}};
+  if (archive.NeedsMissingBase(tensor.offset + tensor.bytes / 2)) return report;
+  const SeekableArchive::Chunk& chunk = archive.ChunkAt(tensor.offset + tensor.bytes / 2);
+  report.mode = ModeOf(chunk);
   const FileDtype* dtype = FindDtype(&FileDtype::name, tensor.dtype);
   if (dtype == nullptr || dtype->exponent_bits == 0) return report;
   uint64_t first = std::max(tensor.offset, chunk.place.original);

@@ -12,8 +12,8 @@ T SeekableArchive::Load(uint64_t offset) const {
   return LoadAs<T>(read_at_(offset, buffer).data());
 }
 
-SeekableArchive::SeekableArchive(ReadAt read_at, uint64_t size)
-    : read_at_(std::move(read_at)), size_(size) {
+SeekableArchive::SeekableArchive(ReadAt read_at, uint64_t size, Base base)
+    : read_at_(std::move(read_at)), base_(std::move(base)), size_(size) {
   constexpr size_t kLeastBytes = sizeof header_ + ChunkHeader::kBytes + sizeof trailer_;
   std::vector<uint8_t> front(std::min<uint64_t>(size, sizeof header_));
   header_ = FileHeader::Checked(read_at_(0, front));
@@ -69,6 +69,33 @@ Bytes SeekableArchive::StoredChunk(ChunkPlace place, ChunkPlace next, uint8_t* b
   return stored;
 }
 
+ChunkHeader SeekableArchive::HeaderAt(ChunkPlace place) const {
+  if (place.stored > index_offset_ - ChunkHeader::kBytes)
+    FailInChunk(place, "it lies past the end");
+  return PossibleChunkHeader(Load<std::array<uint8_t, ChunkHeader::kBytes>>(place.stored).data(),
+                             place);
+}
+
+Surroundings SeekableArchive::surroundings() const {
+  return {header_.version, base_.contents(), [this](uint64_t offset) {
+            const size_t size = ChunkHeader::kBytes + HeaderAt({0, offset}).payload_bytes;
+            if (size > index_offset_ - offset)
+              FailDamaged("it repeats a chunk that runs past the end");
+            std::vector<uint8_t> chunk(size);
+            std::memmove(chunk.data(), read_at_(offset, chunk).data(), size);
+            return chunk;
+          }};
+}
+
+bool SeekableArchive::NeedsMissingBase(uint64_t offset) const {
+  if (base_.contents() != nullptr) return false;
+  const ChunkPlace place = Around(NumberAt(offset), offset).first;
+  Coding coding = HeaderAt(place).coding;
+  if (coding == Coding::kRepeat)
+    coding = HeaderAt(Load<ChunkPlace>(place.stored + ChunkHeader::kBytes)).coding;
+  return coding == Coding::kDifference;
+}
+
 const SeekableArchive::Chunk& SeekableArchive::ChunkAt(uint64_t offset, LastChunk& last) const {
   Chunk& chunk = last.chunk;
   if (last.is_valid && offset - chunk.place.original < chunk.original.size()) return chunk;
@@ -79,7 +106,7 @@ const SeekableArchive::Chunk& SeekableArchive::ChunkAt(uint64_t offset, LastChun
   chunk.original.resize(next.original - place.original);
   chunk.stored = StoredChunk(place, next, last.stored_buffer.data());
   chunk.header = ChunkHeader::Load(chunk.stored.data());
-  last.coder.Decode(chunk.stored, place, chunk.original.data());
+  last.coder.Decode(surroundings(), chunk.stored, place, chunk.original.data());
   last.is_valid = true;
   return chunk;
 }
@@ -163,8 +190,8 @@ void SeekableArchive::ReadInto(std::span<const Request> requests) const {
     const Bytes stored = StoredChunk(slot.place, ends[index], slot.input_buffer.get());
     auto request = first_past(begin);
     if (request->offset <= begin && end <= end_of(*request))
-      return slot.coder.Decode(stored, slot.place, place_in(*request, begin));
-    slot.coder.Decode(stored, slot.place, slot.output_buffer.get());
+      return slot.coder.Decode(surroundings(), stored, slot.place, place_in(*request, begin));
+    slot.coder.Decode(surroundings(), stored, slot.place, slot.output_buffer.get());
     for (; request != wanted.end() && request->offset < end; ++request) {
       const uint64_t from = std::max(begin, request->offset);
       std::copy_n(&slot.output_buffer[from - begin], std::min(end, end_of(*request)) - from,
@@ -187,7 +214,7 @@ void SeekableArchive::VerifyStructure() const {
     const ChunkHeader header = PossibleChunkHeader(front.data(), place);
     if ((header.coding == Coding::kEnd) != (number == trailer_.chunks))
       FailInChunk(place, "the end mark is out of place");
-    if (header.coding == Coding::kEnd) ChunkCoder().Decode(front, place, nullptr);
+    if (header.coding == Coding::kEnd) ChunkCoder().Decode({}, front, place, nullptr);
     ledger.Add(header);
   }
   if (ledger.MakeTrailer().checksum != trailer_.checksum)

@@ -22,7 +22,7 @@ class SeekableArchive final : public Window {
     std::vector<uint8_t> original;
   };
 
-  SeekableArchive(ReadAt read_at, uint64_t size);
+  SeekableArchive(ReadAt read_at, uint64_t size, Base base);
 
   uint64_t size() const { return size_; }
   uint64_t original_size() const { return trailer_.original_bytes; }
@@ -30,6 +30,9 @@ class SeekableArchive final : public Window {
 
   // The one that has this byte of the original. It lasts until the next call.
   const Chunk& ChunkAt(uint64_t offset) { return ChunkAt(offset, last_); }
+
+  // Returns whether there is no base, though the chunk that has this byte may need one.
+  bool NeedsMissingBase(uint64_t offset) const;
 
   // The place in the archive that is as far into its chunk as this is.
   uint64_t StoredOffset(uint64_t offset) const;
@@ -63,7 +66,11 @@ class SeekableArchive final : public Window {
   std::pair<ChunkPlace, ChunkPlace> Around(uint64_t number, uint64_t offset) const;
   Bytes StoredChunk(ChunkPlace place, ChunkPlace next, uint8_t* buffer) const;
 
+  ChunkHeader HeaderAt(ChunkPlace place) const;
+  Surroundings surroundings() const;
+
   ReadAt read_at_;
+  Base base_;
   uint64_t size_;
   FileHeader header_;
   Trailer trailer_;

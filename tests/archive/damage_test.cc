@@ -84,9 +84,9 @@ TEST(ArchiveDamage, AWrongDecodingUnderARightChecksumIsRefused) {
 
 TEST(ArchiveDamage, ANewerVersionIsRefusedAsSuch) {
   Bytes packed = SmallArchive();
-  packed[8] = 2;
+  packed[8] = 3;
   StoreAs(archive::Hash({packed.data(), 16}, 0), &packed[16]);
-  EXPECT_SAYS(Refusal(packed), "version 2 at byte 8, and this Foothill reads version 1");
+  EXPECT_SAYS(Refusal(packed), "version 3 at byte 8, and this Foothill reads up to version 2");
 }
 
 }  // namespace

@@ -82,6 +82,74 @@ class SafetensorsBuilder {
   Bytes data_;
 };
 
+class GgufBuilder {
+ public:
+  void Add(const std::string& name, uint32_t type, uint64_t elements, const Bytes& bytes) {
+    Text(infos_, name), Put<uint32_t>(infos_, 2), Put<uint64_t>(infos_, 32),
+        Put(infos_, elements / 32);
+    Put(infos_, type), Put<uint64_t>(infos_, data_.size());
+    data_.insert(data_.end(), bytes.begin(), bytes.end());
+    data_.resize(RoundUp<size_t>(data_.size(), 64));
+    ++count_;
+  }
+
+  // Its metadata is an alignment of 64, and an array of two strings.
+  Bytes File() const {
+    Bytes file = {'G', 'G', 'U', 'F', 3, 0, 0, 0};
+    Put(file, count_), Put<uint64_t>(file, 2);
+    Text(file, "general.alignment"), Put<uint32_t>(file, 4), Put<uint32_t>(file, 64);
+    Text(file, "tokens"), Put<uint32_t>(file, 9), Put<uint32_t>(file, 8), Put<uint64_t>(file, 2);
+    Text(file, "a"), Text(file, "bc");
+    file.insert(file.end(), infos_.begin(), infos_.end());
+    file.resize(RoundUp<size_t>(file.size(), 64));
+    file.insert(file.end(), data_.begin(), data_.end());
+    return file;
+  }
+
+ private:
+  template <class T>
+  static void Put(Bytes& to, T value) {
+    to.resize(to.size() + sizeof value);
+    StoreAs(value, &to[to.size() - sizeof value]);
+  }
+  static void Text(Bytes& to, const std::string& text) {
+    Put<uint64_t>(to, text.size());
+    to.insert(to.end(), text.begin(), text.end());
+  }
+
+  uint64_t count_ = 0;
+  Bytes infos_;
+  Bytes data_;
+};
+
+// Each element's lowest byte moves by up to 3.
+inline Bytes Nudged(Bytes elements, size_t element_bytes, uint32_t seed = 1) {
+  std::mt19937 random(seed);
+  for (size_t at = 0; at < elements.size(); at += element_bytes) elements[at] ^= random() % 4;
+  return elements;
+}
+
+// These fp16 are as if cast from bf16: only a subnormal one has any of the three lowest bits.
+inline Bytes WithoutLowBits(Bytes halves) {
+  for (size_t at = 0; at < halves.size(); at += 2) {
+    halves[at] &= at % 2002 == 0 ? 0xFF : 0xF8;
+    halves[at + 1] &= at % 2002 == 0 ? 0x80 : 0xFF;
+  }
+  return halves;
+}
+
+inline Bytes PackAgainst(const Bytes& original, const archive::Base& base) {
+  Bytes packed;
+  archive::CompressParts({{original.data(), original.size()}}, AppendTo(packed), {}, {base});
+  return packed;
+}
+
+inline Bytes UnpackAgainst(const Bytes& packed, const archive::Base& base) {
+  Bytes original;
+  archive::Decompress(Trickle(packed), AppendTo(original), base);
+  return original;
+}
+
 // Made with integers alone, so that they are the same everywhere. The bytes below the top one have
 // `noise_bits` bits each; the top one is a sum of dice around 60, with `spread` sides each.
 inline Bytes DiceElements(size_t count, size_t element_bytes, uint32_t spread, int noise_bits = 8,

@@ -49,5 +49,43 @@ TEST(GoldenArchives, OpenWhole) {
   });
 }
 
+Bytes OneTensor(const std::string& name, std::string_view dtype, const Bytes& bytes) {
+  SafetensorsBuilder model;
+  model.Add(name, dtype, 2, bytes);
+  return model.File();
+}
+
+std::vector<GoldenArchive> GoldenArchivesOfVersion2() {
+  GgufBuilder gguf;
+  gguf.Add("weight", 8, 32 * 2500, DiceElements(2500, 34, 2, 1));
+  SafetensorsBuilder tied;
+  for (const char* name : {"first", "second"})
+    tied.Add(name, "BF16", 2, DiceElements(1 << 17, 2, 1, 0));
+  return {
+      {"v2_base", "", OneTensor("layer.weight", "BF16", DiceElements(3000, 2, 3)), "wide+raw"},
+      {"v2_difference", "",
+       OneTensor("model.layer.weight", "BF16", Nudged(DiceElements(3000, 2, 3), 2)), "difference"},
+      {"v2_blocks", "", gguf.File(), "blocks"},
+      {"v2_repeat", "", tied.File(), "narrow+narrow repeat"},
+      {"v2_cast", "", OneTensor("weight", "F16", WithoutLowBits(DiceElements(20003, 2, 12))),
+       "cast from bf16"}};
+}
+
+TEST(GoldenArchives, OfVersion2OpenWhole) {
+  const archive::Base base({FOOTHILL_GOLDEN_DIR "_fh/v2_base.fh"});
+  ForEachSimdTarget([&] {
+    for (const GoldenArchive& golden : GoldenArchivesOfVersion2()) {
+      SCOPED_TRACE(golden.name);
+      const std::string path = FOOTHILL_GOLDEN_DIR "_fh/" + golden.name + ".fh";
+      EXPECT_TRUE(SameBytes(UnpackAgainst(ReadFile(path), base), golden.original));
+      archive::Reader reader(path, base);
+      std::string modes;
+      for (const archive::Tensor& tensor : reader.tensors())
+        modes.append(modes.empty() ? "" : " ").append(reader.Examine(tensor).mode);
+      EXPECT_EQ(modes, golden.modes);
+    }
+  });
+}
+
 }  // namespace
 }  // namespace foothill::test

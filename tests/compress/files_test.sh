@@ -123,6 +123,41 @@ expect 2 'must be bf16' "$foothill" compress --dtype fp12 numbers -o out
 expect 2 'does not end in .fh' "$foothill" decompress numbers
 expect 2 'folder cannot go' "$foothill" compress blobs -o -
 
+# A cache folder holds each content once, and its archive knows what it should have.
+cache=hub/models--maker--tiny
+mkdir -p "$cache/blobs" "$cache/snapshots/abc" tuned
+"$foothill" decompress "$2/tests/golden_fh/v2_base.fh" -o "$cache/blobs/1"
+"$foothill" decompress "$2/tests/golden_fh/v2_difference.fh" --base "$cache" -o tuned/model.safetensors
+ln -s ../../blobs/1 "$cache/snapshots/abc/model.safetensors"
+chmod 640 "$cache/blobs/1" && chmod 750 "$cache/blobs" && touch -d @1000000000 "$cache/blobs/1" "$cache/blobs"
+expect 0 '^$' "$foothill" compress "$cache" -o cache.fh
+expect 0 '' test cache.fh/blobs/1.fh -ef cache.fh/snapshots/abc/model.safetensors.fh
+cp -r cache.fh copied.fh && chmod 600 copied.fh/blobs/1.fh
+expect 0 '^$' "$foothill" decompress copied.fh
+expect 0 '^750 1000000000.640 1000000000$' stat -c '%a %Y' copied/blobs copied/blobs/1
+expect 0 '' diff -r "$cache" copied
+rm cache.fh/blobs/1.fh
+expect 1 'has lost 1 archive: "blobs/1.fh"' "$foothill" verify cache.fh
+expect 1 'has lost 1 archive' "$foothill" decompress cache.fh
+expect 0 'OK' "$foothill" verify cache.fh/snapshots/abc/model.safetensors.fh
+expect 0 '^$' "$foothill" compress "$cache/snapshots/abc"
+expect 0 'OK, 1 archive' "$foothill" verify tiny.fh
+expect 2 'inside a Hugging Face cache' env -C "$cache/snapshots" "$foothill" compress abc
+expect 0 'OK, 2 archives' "$foothill" verify "$2/tests/golden_stores/manifest.fh"
+
+expect 0 '^$' "$foothill" compress tuned --base "$cache/snapshots/abc"
+expect 1 'from the base "abc", and no base was given' "$foothill" verify tuned.fh
+expect 1 'the base "tuned" is wrong' "$foothill" decompress tuned.fh --base tuned -o retuned
+expect 1 '' test -e retuned
+expect 0 '^$' "$foothill" decompress --base tiny.fh tuned.fh -o retuned
+expect 0 '' diff -r tuned retuned
+expect 0 'model.layer.weight .* difference' "$foothill" inspect tuned.fh
+expect 1 'is the input' "$foothill" compress -f tuned/model.safetensors --base tiny.fh -o tiny.fh/model.safetensors.fh
+
+expect 0 '^$' tar -I "$foothill" -cf tuned.tar.fh tuned
+expect 0 'OK' "$foothill" verify tuned.tar.fh
+expect 0 '^$' tar -I "$foothill" -df tuned.tar.fh
+
 # A folder that version 0.1.0 wrote comes back whole.
 expect 0 '^$' "$foothill" decompress "$2/tests/golden_stores/v1_folder" -o released
 expect 0 '^$' cmp released/sub/small.safetensors "$seeds/small.safetensors"

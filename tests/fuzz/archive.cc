@@ -1,6 +1,7 @@
 // Any bytes are decoded or refused. Their chunks' checksums are first made right, to reach the
 // decoders.
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 #include "archive/format.h"
@@ -32,7 +33,18 @@ void Try(const Body& body) {
 
 void Fuzz(std::vector<uint8_t> bytes) {
   ForgeChecksums(bytes);
-  std::vector<uint8_t> out(1 << 18);
+  std::vector<uint8_t> out(1 << 20);
+  static const Base base({FOOTHILL_GOLDEN_DIR "_fh/v2_base.fh"});
+  Try([&] {
+    size_t at = 0;
+    const auto read = [&](void* buffer, size_t size) {
+      size = std::min(size, bytes.size() - at);
+      std::copy_n(bytes.data() + std::exchange(at, at + size), size, static_cast<uint8_t*>(buffer));
+      return size;
+    };
+    Decompress(
+        read, [](const void* /*bytes*/, size_t /*size*/) {}, base);
+  });
   Try([&] { Decompress(bytes.data(), bytes.size(), out.data(), out.size()); });
   Try([&] { Reader(bytes.data(), bytes.size()).VerifyStructure(); });
   Try([&] {

@@ -1,3 +1,4 @@
+#include "cli/base_option.h"
 #include "cli/commands.h"
 #include "compress/convert.h"
 
@@ -16,6 +17,7 @@ void AddCompressCommand(CLI::App& app) {
   command->add_flag("-f,--force", conversion->force, "Replace the output if it exists");
   command->add_option("--dtype", conversion->dtype, "Take IN as raw bf16, fp16, fp32, fp64 or fp8")
       ->type_name("TYPE");
+  AddBaseOption(*command, conversion->bases);
   command->footer(
       "Examples:\n  foothill compress model.safetensors\n  foothill compress --dtype bf16 - < "
       "weights.raw > weights.fh");

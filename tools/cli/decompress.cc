@@ -1,3 +1,4 @@
+#include "cli/base_option.h"
 #include "cli/commands.h"
 #include "compress/convert.h"
 
@@ -18,6 +19,7 @@ void AddDecompressCommand(CLI::App& app) {
           "--tensor", [conversion](const std::string& name) { conversion->tensor = name; },
           "Only this tensor's bytes, without reading the rest")
       ->type_name("NAME");
+  AddBaseOption(*command, conversion->bases);
   command->footer(
       "Examples:\n  foothill decompress model.safetensors.fh\n  foothill decompress "
       "model.safetensors.fh --tensor lm_head.weight -o head.raw");

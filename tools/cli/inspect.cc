@@ -1,5 +1,6 @@
 #include "compress/inspect.h"
 
+#include "cli/base_option.h"
 #include "cli/commands.h"
 
 namespace foothill::cli {
@@ -11,8 +12,10 @@ void AddInspectCommand(CLI::App& app) {
   command->add_option("IN", *input, "An archive or a folder of them; - for standard input")
       ->required();
   const CLI::Option* json = command->add_flag("--json")->description("Print JSON");
+  const auto bases = std::make_shared<std::vector<std::string>>();
+  AddBaseOption(*command, *bases);
   command->footer("Example:\n  foothill inspect model.safetensors.fh");
-  command->callback([input, json] { files::Inspect(*input, json->count() > 0); });
+  command->callback([input, json, bases] { files::Inspect(*input, json->count() > 0, *bases); });
 }
 
 }  // namespace foothill::cli

@@ -1,3 +1,6 @@
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
@@ -5,6 +8,7 @@
 #include "cc/driver.h"
 #include "cc/tokens.h"
 #include "cli/commands.h"
+#include "compress/convert.h"
 #include "os/files.h"
 #include "os/process.h"
 #include "os/signals.h"
@@ -47,7 +51,21 @@ std::optional<int> RunAsAscends(const std::string& name,
   return 0;
 }
 
+// `tar -I foothill` runs this command between two streams: with no arguments, or with -d.
+bool RunAsFilter(int argc, char** argv) {
+  const bool decompresses = argc == 2 && std::string_view(argv[1]) == "-d";
+  struct stat input {};
+  const bool compresses = argc == 1 && fstat(STDIN_FILENO, &input) == 0 &&
+                          S_ISFIFO(input.st_mode) && isatty(STDOUT_FILENO) == 0;
+  if (!compresses && !decompresses) return false;
+  foothill::files::Conversion streams;
+  streams.input = streams.output = "-";
+  (compresses ? foothill::files::Compress : foothill::files::Decompress)(streams);
+  return true;
+}
+
 int RunAsFoothill(int argc, char** argv) {
+  if (RunAsFilter(argc, argv)) return 0;
   CLI::App app("Ascend's operator stack, for machines without an Ascend NPU.", "foothill");
   app.set_version_flag("--version", "foothill " FOOTHILL_VERSION);
   app.require_subcommand(0, 1);

@@ -1,3 +1,4 @@
+#include "cli/base_option.h"
 #include "cli/commands.h"
 #include "compress/convert.h"
 
@@ -9,8 +10,11 @@ void AddVerifyCommand(CLI::App& app, Invocation& invocation) {
       app.add_subcommand("verify", "Decode an archive and check every byte, writing nothing");
   command->add_option("IN", *input, "An archive or a folder of them; - for standard input")
       ->required();
+  const auto bases = std::make_shared<std::vector<std::string>>();
+  AddBaseOption(*command, *bases);
   command->footer("Example:\n  foothill verify model.safetensors.fh && rm model.safetensors");
-  command->callback([input, &invocation] { invocation.status = files::Verify(*input) ? 0 : 1; });
+  command->callback(
+      [input, bases, &invocation] { invocation.status = files::Verify(*input, *bases) ? 0 : 1; });
 }
 
 }  // namespace foothill::cli

@@ -6,6 +6,8 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "compress/equal_files.h"
+#include "compress/folder_record.h"
 #include "compress/open_reader.h"
 #include "compress/placement.h"
 #include "compress/progress.h"
@@ -47,20 +49,26 @@ void RequireNoTerminal(const fs::path& path, int descriptor, bool force) {
                                           descriptor == STDIN_FILENO ? "read from" : "written to"));
 }
 
-using Work = std::function<void(const fs::path& path, const archive::Read& read,
+using Work = std::function<void(const fs::path& file, InputFile& input, const archive::Read& read,
                                 const archive::Write& write)>;
 
-void ConvertAll(const Tree& tree, Placement& placement, Progress& progress, const Work& work) {
+// A file that `equals` has gets a hard link to its first's output, where the file system has those.
+void ConvertAll(const Tree& tree, Placement& placement, Progress& progress, const Work& work,
+                const std::map<fs::path, fs::path>& equals = {}) {
   uint64_t read = 0;
   uint64_t written = 0;
   for (const fs::path& file : tree.files) {
     const fs::path path = tree.PathOf(file);
     Concerning(path, [&] {
       InputFile input(path);
+      const auto first = equals.find(file);
+      if (first != equals.end() &&
+          link(placement.PathFor(first->second).c_str(), placement.PathFor(file).c_str()) == 0)
+        return progress.Advance(static_cast<uint64_t>(input.facts().st_size));
       OutputFile output(placement.PathFor(file), placement.replaces(), input.facts());
       const archive::Read read_some = ReadFrom(input, progress);
       work(
-          path,
+          file, input,
           [&](void* buffer, size_t size) { return read += size = read_some(buffer, size), size; },
           [&](const void* bytes, size_t size) { output.Write(bytes, size), written += size; });
       input.RequireUnchanged();
@@ -91,12 +99,49 @@ fs::path OutputOf(const Tree& tree, const Conversion& conversion) {
   return Tidied(conversion.output);
 }
 
-void ExtractTensor(const Tree& tree, const Conversion& conversion) {
+// A base is an input too, so no output may replace it or land in it.
+archive::Base OpenBase(const std::vector<std::string>& bases, Tree& tree) {
+  const archive::Base base(bases);
+  for (const std::string& path : bases) {
+    const Tree files(path);
+    for (const fs::path& file : files.files) tree.inputs.Add(files.PathOf(file));
+    for (const fs::path& folder : files.folders) tree.inputs.Add(files.root / folder);
+    tree.inputs.Add(files.root);
+  }
+  return base;
+}
+
+// Hugging Face's tools take whatever is among a cache's snapshots for their own, so the output for
+// such an input goes to the current folder.
+fs::path UsualOutput(const Tree& tree) {
+  if (tree.root == "-") return "-";
+  const auto repository_of = [](const fs::path& path) {
+    for (fs::path at = path; at.has_relative_path(); at = at.parent_path()) {
+      if (at.filename() == "snapshots" &&
+          at.parent_path().filename().native().find("s--") != std::string::npos)
+        return at.parent_path();
+    }
+    return fs::path();
+  };
+  const bool is_nameless = tree.root.filename() == "." || tree.root.filename() == "..";
+  const fs::path named = is_nameless ? fs::canonical(tree.root) : tree.root;
+  const fs::path folder = fs::weakly_canonical(fs::absolute(named).parent_path());
+  const fs::path repository = repository_of(folder);
+  if (repository.empty()) return WithSuffix(named);
+  if (!fs::current_path().lexically_relative(repository).native().starts_with(".."))
+    throw std::invalid_argument(
+        "the output would be inside a Hugging Face cache, so name another with -o");
+  const std::string name = repository.filename();
+  return WithSuffix(folder.filename() == "snapshots" ? name.substr(name.rfind("--") + 2)
+                                                     : named.filename().native());
+}
+
+void ExtractTensor(const Tree& tree, const Conversion& conversion, const archive::Base& base) {
   if (conversion.output.empty() || tree.is_folder)
     throw std::invalid_argument("--tensor takes one archive, and needs -o");
   Placement placement(tree, conversion.output, conversion.force, WithoutSuffix);
   Concerning(tree.root, [&] {
-    archive::Reader reader = OpenReader(tree.root);
+    archive::Reader reader = OpenReader(tree.root, base);
     const archive::Tensor& tensor = reader.Find(*conversion.tensor);
     OutputFile output(placement.target(), conversion.force, {});
     reader.ReadRange(tensor.offset, tensor.bytes,
@@ -108,17 +153,22 @@ void ExtractTensor(const Tree& tree, const Conversion& conversion) {
 }  // namespace
 
 void Compress(const Conversion& conversion) {
-  const Tree tree(Tidied(conversion.input));
-  const bool is_nameless = tree.root.filename() == "." || tree.root.filename() == "..";
-  const fs::path usual =
-      tree.root == "-" ? "-" : WithSuffix(is_nameless ? fs::canonical(tree.root) : tree.root);
-  Placement placement(tree, conversion.output.empty() ? usual : OutputOf(tree, conversion),
+  Tree tree(Tidied(conversion.input));
+  const archive::Base base = OpenBase(conversion.bases, tree);
+  Placement placement(tree,
+                      conversion.output.empty() ? UsualOutput(tree) : OutputOf(tree, conversion),
                       conversion.force, WithSuffix);
   RequireNoTerminal(placement.target(), STDOUT_FILENO, conversion.force);
+  if (tree.is_folder) WriteManifest(tree, placement);
   Progress progress("compressed", tree.bytes);
   ConvertAll(
       tree, placement, progress,
-      [&](const fs::path& path, const archive::Read& read, const archive::Write& write) {
+      [&](const fs::path& file, InputFile& input, const archive::Read& read,
+          const archive::Write& write) {
+        const fs::path path = tree.PathOf(file);
+        archive::Likeness likeness{base, tree.is_folder ? file : path.filename()};
+        if (path != "-" && S_ISREG(input.facts().st_mode))
+          likeness.read_at = std::bind_front(&InputFile::ReadAt, &input);
         // The library goes by the content, so it cannot know what a file with a ruined start was
         // meant to be.
         std::string start;
@@ -128,10 +178,12 @@ void Compress(const Conversion& conversion) {
           start.append(static_cast<const char*>(buffer), std::min(size, 9 - start.size()));
           return size;
         };
-        archive::Compress(watched, write, {conversion.dtype, [&](const std::string& warning) {
-                                             PrintWarning(progress, path, warning),
-                                                 has_warned = true;
-                                           }});
+        archive::Compress(watched, write,
+                          {conversion.dtype,
+                           [&](const std::string& warning) {
+                             PrintWarning(progress, path, warning), has_warned = true;
+                           }},
+                          likeness);
         const bool has_header = start.size() == 9 && start.find_first_not_of('\0', 4) == 8 &&
                                 start.find_last_of("{ \t\n\r") == 8;
         if (path.extension() == ".safetensors" && conversion.dtype.empty() && !has_warned &&
@@ -139,13 +191,17 @@ void Compress(const Conversion& conversion) {
           PrintWarning(progress, path,
                        "not a safetensors file; it is kept whole, but compressed as plain bytes");
         }
-      });
+      },
+      FindEqualFiles(tree));
 }
 
 void Decompress(const Conversion& conversion) {
-  const Tree tree(Tidied(conversion.input));
+  Tree tree(Tidied(conversion.input));
   RequireNoTerminal(tree.root, STDIN_FILENO, false);
-  if (conversion.tensor) return ExtractTensor(tree, conversion);
+  const archive::Base base = OpenBase(conversion.bases, tree);
+  if (conversion.tensor) return ExtractTensor(tree, conversion, base);
+  const archive::Manifest manifest = TakeManifest(tree);
+  manifest.RequireNothingLost(tree.root);
   if (conversion.output.empty() && tree.root != "-" && !IsArchiveName(tree.root)) {
     throw std::invalid_argument(fmt::format("{} does not end in .fh, so name the output with -o",
                                             Quoted(tree.root.native())));
@@ -157,33 +213,44 @@ void Decompress(const Conversion& conversion) {
       conversion.force, WithoutSuffix);
   Progress progress("decompressed", tree.bytes);
   ConvertAll(tree, placement, progress,
-             [&](const fs::path& path, const archive::Read& read, const archive::Write& write) {
-               if (!tree.is_folder || IsArchiveName(path)) return archive::Decompress(read, write);
-               PrintWarning(progress, path, "it is no archive, so it is copied as it is");
+             [&](const fs::path& file, InputFile& /*input*/, const archive::Read& read,
+                 const archive::Write& write) {
+               if (!tree.is_folder || IsArchiveName(file))
+                 return archive::Decompress(read, write, base);
+               PrintWarning(progress, tree.PathOf(file),
+                            "it is no archive, so it is copied as it is");
                CopyStream(read, write);
              });
+  RestoreTimesAndModes(manifest, tree, placement);
 }
 
-bool Verify(const std::string& input) {
-  const Tree tree(Tidied(input));
+bool Verify(const std::string& input, const std::vector<std::string>& bases) {
+  Tree tree(Tidied(input));
   RequireNoTerminal(tree.root, STDIN_FILENO, false);
+  const archive::Base base(bases);
   Progress progress("verified", tree.bytes);
   int64_t whole = 0;
   int64_t damaged = 0;
-  for (const fs::path& file : tree.files) {
-    if (tree.is_folder && !IsArchiveName(file)) continue;
+  const auto attempt = [&](const std::function<void()>& check) {
     try {
-      Concerning(tree.PathOf(file), [&] {
-        InputFile archive(tree.PathOf(file));
-        archive::Decompress(ReadFrom(archive, progress),
-                            [](const void* /*bytes*/, size_t /*size*/) {});
-      });
-      ++whole;
+      check();
     } catch (const std::runtime_error& error) {
       progress.Clear();
       fmt::print(stderr, "foothill: {}\n", error.what());
       ++damaged;
     }
+  };
+  attempt([&] { TakeManifest(tree).RequireNothingLost(tree.root); });
+  for (const fs::path& file : tree.files) {
+    if (tree.is_folder && !IsArchiveName(file)) continue;
+    attempt([&] {
+      Concerning(tree.PathOf(file), [&] {
+        InputFile archive(tree.PathOf(file));
+        archive::Decompress(
+            ReadFrom(archive, progress), [](const void* /*bytes*/, size_t /*size*/) {}, base);
+      });
+      ++whole;
+    });
   }
   progress.Clear();
   if (whole + damaged == 0) throw std::runtime_error(Quoted(input) + " has no .fh archives");

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace foothill::files {
 
@@ -12,6 +13,7 @@ struct Conversion {
   bool force = false;
   std::string dtype;                  // to compress
   std::optional<std::string> tensor;  // to decompress alone
+  std::vector<std::string> bases;
 };
 
 // These throw std::invalid_argument for misuse.
@@ -19,6 +21,6 @@ void Compress(const Conversion& conversion);
 void Decompress(const Conversion& conversion);
 
 // Reports each archive that is damaged, and returns whether none is.
-bool Verify(const std::string& input);
+bool Verify(const std::string& input, const std::vector<std::string>& bases);
 
 }  // namespace foothill::files

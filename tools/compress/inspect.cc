@@ -108,7 +108,8 @@ void PrintJson(const nlohmann::ordered_json& json) {
 
 }  // namespace
 
-void Inspect(const std::string& input, bool as_json) {
+void Inspect(const std::string& input, bool as_json, const std::vector<std::string>& bases) {
+  const archive::Base base(bases);
   const Tree tree(Tidied(input));
   tree.inputs.RefuseAsOutput("-");
   auto objects = nlohmann::ordered_json::array();
@@ -116,7 +117,7 @@ void Inspect(const std::string& input, bool as_json) {
   for (const std::filesystem::path& file : tree.files) {
     if (tree.is_folder && file.extension() != kSuffix) continue;
     Concerning(tree.PathOf(file), [&] {
-      archive::Reader reader = OpenReader(tree.PathOf(file));
+      archive::Reader reader = OpenReader(tree.PathOf(file), base);
       as_json ? objects.push_back(JsonOf(tree.PathOf(file), reader))
               : PrintTable(tree.PathOf(file), reader);
     });

@@ -69,6 +69,8 @@ void Placement::Commit() {
       std::filesystem::create_directory(target_ / folder, staging_->path() / folder);
     for (const std::filesystem::path& file : tree_.files)
       Rename(PathFor(file), target_ / naming_(file), true);
+    for (const std::filesystem::path& name : extras_)
+      Rename(staging_->path() / name, target_ / name, true);
   }
   const std::filesystem::path& top = merges_ ? target_ : staging_->path();
   for (const std::filesystem::path& folder : tree_.folders) FlushFolder(top / folder);

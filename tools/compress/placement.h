@@ -18,6 +18,13 @@ class Placement {
 
   const std::filesystem::path& target() const { return target_; }
   bool replaces() const { return force_ && !staging_; }
+  bool merges() const { return merges_; }
+  std::filesystem::path NameOf(const std::filesystem::path& file) const { return naming_(file); }
+
+  // For a file at the top of a folder that stands for none of the tree's.
+  std::filesystem::path PathForExtra(const std::filesystem::path& name) {
+    return staging_->path() / extras_.emplace_back(name);
+  }
 
   // For one of the tree's files.
   std::filesystem::path PathFor(const std::filesystem::path& file) const {
@@ -36,6 +43,7 @@ class Placement {
   bool force_;
   Naming naming_;
   bool merges_ = false;
+  std::vector<std::filesystem::path> extras_;
   std::optional<UnfinishedPath> staging_;
 };
 

@@ -24,6 +24,18 @@ size_t InputFile::Read(void* buffer, size_t size) {
   }
 }
 
+size_t InputFile::ReadAt(uint64_t offset, void* buffer, size_t size) {
+  size_t done = 0;
+  while (done < size) {
+    const ssize_t more = pread(file_.get(), static_cast<char*>(buffer) + done, size - done,
+                               static_cast<off_t>(offset + done));
+    if (more == 0) break;
+    if (more < 0 && errno != EINTR) FailOnFile("read", path_);
+    done += static_cast<size_t>(std::max<ssize_t>(more, 0));
+  }
+  return done;
+}
+
 void InputFile::RequireUnchanged() const {
   struct stat now {};
   if (!S_ISREG(facts_.st_mode) || fstat(file_.get(), &now) != 0) return;

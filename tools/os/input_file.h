@@ -16,6 +16,10 @@ class InputFile {
   // 0 only at the end.
   size_t Read(void* buffer, size_t size);
 
+  // This is for a regular file, and gives fewer only at its end. It does not move the place of
+  // Read.
+  size_t ReadAt(uint64_t offset, void* buffer, size_t size);
+
   // Throws if it has been written to since it was opened.
   void RequireUnchanged() const;
 

@@ -214,8 +214,8 @@ class TBufPool : public isa::Pool {
 // A new TPipe starts again from the bottom of each memory.
 class TPipe : public isa::Pool {
  public:
-  TPipe(isa::Site site = isa::Here())
-      : Pool(0, isa::Space::kUb) {  // NOLINT(google-explicit-constructor)
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  TPipe(isa::Site site = isa::Here()) : Pool(0, isa::Space::kUb) {
     if (isa::InKernel()) Init(site);
   }
   ~TPipe() {

@@ -46,6 +46,9 @@ class Scanner {
   // tensor, and only says how far the scan has come. It never looks before the end of the last that
   // it gave.
   virtual std::optional<Tensor> Next(Window& window) = 0;
+
+  // All the tensors, if the file starts with a list of them.
+  virtual std::optional<std::span<const Tensor>> Listed() const { return std::nullopt; }
 };
 
 // Throws an Error for a file that starts like one of the formats, but does not follow it.
@@ -53,5 +56,14 @@ std::unique_ptr<Scanner> ScannerFor(Window& window);
 
 // For a file whose tensors are all known.
 std::unique_ptr<Scanner> ScannerOf(std::string_view format, std::vector<Tensor> tensors);
+
+struct Listing {
+  std::string format;
+  std::vector<Tensor> tensors;
+};
+
+// Gives the tensors that lie wholly within a file of that size. A file that does not follow its
+// format is "other". Only what the window throws gets out.
+Listing ListTensors(Window& window, uint64_t size);
 
 }  // namespace foothill::archive
