@@ -167,6 +167,13 @@ def growth(rows: list[Row]) -> str:
     return table("N times | N | ms for N | ms for 10 N | Growth", map(line, rows))
 
 
+def containers(rows: list[Row]) -> str:
+    return table(
+        "Data | Stored | Compress, GB/s | Decompress, GB/s",
+        ([row["data"], f"{row['share']:.1%}", f"{row['compress']:.1f}", f"{row['decompress']:.1f}"] for row in rows),
+    )
+
+
 def single_figures(rows: list[Row]) -> str:
     return table(
         "Work | Measured", ([row["work"], f"{row['value']} {row['unit']}".strip()] for row in rows)
@@ -238,6 +245,7 @@ TABLES = {
     "short_calls": single_figures,
     "scaling": scaling,
     "growth": growth,
+    "containers": containers,
     "virtual_core": single_figures,
     "archives": archives,
     "commands": single_figures,

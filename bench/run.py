@@ -18,6 +18,7 @@ import report
 from acl import Foothill
 from archives import archives
 from commands import commands
+from containers import containers
 from family import family
 from from_python import from_python
 from growth import measure
@@ -37,6 +38,7 @@ SUITES = {
     for suite in (
         archives,
         commands,
+        containers,
         codec,
         small_tensors,
         models,

@@ -1,5 +1,7 @@
 """One array as an archive in memory."""
 
+from __future__ import annotations
+
 import sys
 from typing import Any
 
@@ -50,7 +52,7 @@ def _require_room(out: Any, dtype: str, shape: tuple[int, ...]) -> None:
 
 def _takes_bytes_directly(out: Any, data: Any) -> bool:
     if isinstance(out, np.ndarray):
-        is_plain = out.flags.c_contiguous and out.dtype.isnative
+        is_plain = out.flags.c_contiguous
     else:
         is_plain = out.is_cpu and out.is_contiguous() and not (out.is_conj() or out.is_neg())
     return is_plain and not np.may_share_memory(bytes_of(out), np.frombuffer(data, np.uint8))

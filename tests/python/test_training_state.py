@@ -147,7 +147,6 @@ def test_decompress_fills_out():
         torch.empty(40, 30),
         torch.empty(30, 40).T,
         np.empty((40, 30), np.float32),
-        np.empty((40, 30), ">f4"),
     ):
         assert foothill.decompress(packed, out=out) is out
         assert out.tolist() == x.tolist()

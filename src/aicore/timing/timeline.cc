@@ -131,6 +131,10 @@ void Timeline::On(const aicore::PipeWaited& wait) {
   Times time = pending.sets.front();
   // With two buffers, the wait would have been for the use before the last.
   if (wait.is_for_only_buffer) time.of[kTwoBuffers] = pending.last_taken.of[kTwoBuffers];
+  // Nor would the vector unit's next result lie on its last one.
+  if (wait.is_for_only_buffer && wait.to == isa::Pipe::kVector) {
+    for (VectorResult& result : state_.latest_results) result.done.of[kTwoBuffers] = 0;
+  }
   ClockOf(wait.to).free.Reach(time);
   if (pending.lasts) return;
   pending.last_taken = pending.sets.front();
