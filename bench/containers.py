@@ -68,12 +68,16 @@ def containers(libraries: Libraries) -> Iterator[Row]:
             options = ["--base", folder / base] if base else []
             foothill("compress", folder / file, *options)
             for way, source in (("compress", file), ("decompress", f"{file}.fh")):
-                runs[f"{way} {file}"] = partial(foothill, way, folder / source, *options, "-o", os.devnull)
+                runs[f"{way} {file}"] = partial(
+                    foothill, way, folder / source, *options, "-o", os.devnull
+                )
         seconds = median_seconds(runs, rounds=7)
         for what, file, _ in CASES:
             size = (folder / file).stat().st_size
             yield {
                 "data": what,
                 "share": (folder / f"{file}.fh").stat().st_size / size,
-                **{way: size / seconds[f"{way} {file}"] / 1e9 for way in ("compress", "decompress")},
+                **{
+                    way: size / seconds[f"{way} {file}"] / 1e9 for way in ("compress", "decompress")
+                },
             }

@@ -170,7 +170,15 @@ def growth(rows: list[Row]) -> str:
 def containers(rows: list[Row]) -> str:
     return table(
         "Data | Stored | Compress, GB/s | Decompress, GB/s",
-        ([row["data"], f"{row['share']:.1%}", f"{row['compress']:.1f}", f"{row['decompress']:.1f}"] for row in rows),
+        (
+            [
+                row["data"],
+                f"{row['share']:.1%}",
+                f"{row['compress']:.1f}",
+                f"{row['decompress']:.1f}",
+            ]
+            for row in rows
+        ),
     )
 
 

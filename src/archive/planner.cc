@@ -66,6 +66,8 @@ void Planner::AppendTensor(const Tensor& tensor) {
 
 void Planner::AppendSniffed() {
   const uint64_t begin = KnownEnd();
+  // A stream is read faster in one piece than probe by probe.
+  window_.Peek(position_, kUsualChunkBytes + 4 * kLeastChunkBytes);
   const auto [texture, end] = Sniff(window_, begin, texture_);
   const size_t width = WidthOf(texture.coding);
   Append({end,
