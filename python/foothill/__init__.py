@@ -2,8 +2,8 @@
 
 Operators take arrays or tensors of any strides without a copy, and return the same kind. `out=`
 names where the result goes. `foothill.checkpoint` and `foothill.nn` need PyTorch, and
-`foothill.zarr` and `foothill.transformers` the packages of those names. `foothill.ascendc` runs your
-own kernels.
+`foothill.zarr` and `foothill.transformers` the packages of those names. `foothill.ascendc` runs
+your own kernels.
 """
 
 import importlib

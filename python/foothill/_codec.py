@@ -42,7 +42,8 @@ def _require_room(out: Any, dtype: str, shape: tuple[int, ...]) -> None:
     is_tensor = framework_of(out, "out") == "pt"
     if dtype_name(out) != dtype or tuple(out.shape) != shape:
         raise ValueError(
-            f"out is {dtype_name(out)} of shape {tuple(out.shape)}; the data is {dtype} of shape {shape}"
+            f"out is {dtype_name(out)} of shape {tuple(out.shape)}; "
+            f"the data is {dtype} of shape {shape}"
         )
     if is_tensor and out.requires_grad and sys.modules["torch"].is_grad_enabled():
         raise ValueError("out requires a gradient; fill it under torch.no_grad()")

@@ -42,7 +42,7 @@ def encoded(input: Any, reshuff: bool) -> tuple[Any, Any, Any, Any]:
 
 
 def hans_bound(count: int) -> int:
-    """The most bytes that `fixed` and `var` need together for so many elements, whatever they are."""
+    """The most bytes that `fixed` and `var` need together for so many elements."""
     if count < 0:
         raise ValueError(f"count is {count}; it must not be negative")
     return _core.hans_bound(count)

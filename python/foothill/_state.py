@@ -1,7 +1,7 @@
 """Nested state, such as an optimizer's, in a `.fh` file.
 
-The tensors are those of a safetensors file, named by their places. Its metadata has the rest as JSON,
-in which every value but a plain one is a list that starts with its kind.
+The tensors are those of a safetensors file, named by their places. Its metadata has the rest as
+JSON, in which every value but a plain one is a list that starts with its kind.
 """
 
 import base64
@@ -64,9 +64,8 @@ class _Flattener:
                 return ["size", *value]
             if kind in (torch.dtype, torch.device):
                 return [kind.__name__, str(value).removeprefix("torch.")]
-        raise TypeError(
-            f"{'.'.join(place) or 'the state'} is a {kind.__name__}, which cannot be saved without code"
-        )
+        subject = ".".join(place) or "the state"
+        raise TypeError(f"{subject} is a {kind.__name__}, which cannot be saved without code")
 
     def _name_of(self, tensor: Any, place: tuple[str, ...]) -> str:
         if id(tensor) not in self._names:

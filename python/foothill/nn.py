@@ -1,4 +1,4 @@
-"""Foothill's activations as modules. Each is PyTorch's class of that name, with Foothill's kernel."""
+"""The activations as modules. Each is PyTorch's class of that name, with Foothill's kernel."""
 
 from torch import Tensor, nn
 

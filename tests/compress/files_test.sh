@@ -153,6 +153,9 @@ expect 0 '^$' "$foothill" decompress --base tiny.fh tuned.fh -o retuned
 expect 0 '' diff -r tuned retuned
 expect 0 'model.layer.weight .* difference' "$foothill" inspect tuned.fh
 expect 1 'is the input' "$foothill" compress -f tuned/model.safetensors --base tiny.fh -o tiny.fh/model.safetensors.fh
+expect 2 'is part of its own base' "$foothill" compress tuned/model.safetensors --base tuned -o own.fh
+expect 2 'is part of its own base' "$foothill" compress "$cache/blobs/1" --base "$cache/snapshots/abc" -o own.fh
+expect 2 'inside the base' "$foothill" compress tuned/model.safetensors --base tiny.fh -o tiny.fh/other.fh
 
 expect 0 '^$' tar -I "$foothill" -cf tuned.tar.fh tuned
 expect 0 'OK' "$foothill" verify tuned.tar.fh

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "compress/base_guard.h"
 #include "compress/equal_files.h"
 #include "compress/folder_record.h"
 #include "compress/open_reader.h"
@@ -99,18 +100,6 @@ fs::path OutputOf(const Tree& tree, const Conversion& conversion) {
   return Tidied(conversion.output);
 }
 
-// A base is an input too, so no output may replace it or land in it.
-archive::Base OpenBase(const std::vector<std::string>& bases, Tree& tree) {
-  const archive::Base base(bases);
-  for (const std::string& path : bases) {
-    const Tree files(path);
-    for (const fs::path& file : files.files) tree.inputs.Add(files.PathOf(file));
-    for (const fs::path& folder : files.folders) tree.inputs.Add(files.root / folder);
-    tree.inputs.Add(files.root);
-  }
-  return base;
-}
-
 // Hugging Face's tools take whatever is among a cache's snapshots for their own, so the output for
 // such an input goes to the current folder.
 fs::path UsualOutput(const Tree& tree) {
@@ -159,6 +148,7 @@ void Compress(const Conversion& conversion) {
                       conversion.output.empty() ? UsualOutput(tree) : OutputOf(tree, conversion),
                       conversion.force, WithSuffix);
   RequireNoTerminal(placement.target(), STDOUT_FILENO, conversion.force);
+  RequireApartFromBases(tree, placement.target(), conversion.bases);
   if (tree.is_folder) WriteManifest(tree, placement);
   Progress progress("compressed", tree.bytes);
   ConvertAll(
