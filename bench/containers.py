@@ -65,7 +65,7 @@ def containers(libraries: Libraries) -> Iterator[Row]:
         write_files(folder := Path(name))
         runs = {}
         for _, file, base in CASES:
-            options = ["--base", folder / base] if base else []
+            options = ["--base", str(folder / base)] if base else []
             foothill("compress", folder / file, *options)
             for way, source in (("compress", file), ("decompress", f"{file}.fh")):
                 runs[f"{way} {file}"] = partial(

@@ -33,7 +33,7 @@ class FloatCoder {
   size_t Encode(Elements elements, Bytes original, uint8_t* copy, uint8_t* out);
 
   // Safe on any payload. Throws an Error that says what is wrong with it.
-  void Decode(Elements elements, Bytes payload, std::span<uint8_t> original);
+  void Decode(Elements where, Bytes payload, std::span<uint8_t> original);
 
   // Other codings may use these between calls. The first has kMostChunkBytes.
   uint8_t* planes() const { return planes_.get(); }

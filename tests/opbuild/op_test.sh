@@ -16,7 +16,8 @@ source toolkit/bin/setenv.bash
 cp -r "$source_dir/tests/operators" .
 expect 0 '' cmake -S operators -B build -G Ninja
 expect 0 'aclnnAccumulate: 1 kernel instance.aclnnAffine: 2 kernel instances.aclnnRepeat: 1 kernel instance' cmake --build build
-wanted='^1.5 9 3 9 6 9 
+wanted='^aclnnRepeat: warning: unwritten-output: the kernel never writes 4 of the 12 bytes.*
+1.5 9 3 9 6 9 
 127 218 109 
 161001 aclnnAffine: x is null
 161002 [^
@@ -29,7 +30,7 @@ wanted='^1.5 9 3 9 6 9
 0 4 
 7 8 7 8 0 0 
 7 8 7 8 7 8 
-.*0 errors and 1 warning in 5 kernel launches.*unwritten-output +aclnnRepeat'
+.*0 errors and 1 warning in 5 kernel launches'
 expect 0 "$wanted" foothill check -- build/driver
 expect 0 'no AddConfig covers Ascend310P3; the definition has ascend910b' env FOOTHILL_SOC=Ascend310P3 build/driver
 
