@@ -5,7 +5,7 @@ set -eu
 flags=()
 for ((i = 1; i <= $#; ++i)); do
   case ${!i} in
-    -E | -fno-gnu-unique | -fno-working-directory | -fpermissive | -D__global__=*) ;;
+    -E | -fno-gnu-unique | -fno-working-directory | -fpermissive | -D__global__=* | -DFOOTHILL_MARKS_FUNCTIONS) ;;
     -o | -x) ((++i)) ;;
     */op_host/*.cpp | */op_kernel/*.cpp) file=${!i} ;;
     *) flags+=("${!i}") ;;
