@@ -61,8 +61,8 @@ call("")
     done = run(code, "foothill", "check", "--")
     assert done.returncode == 1
     assert f"{place_of('bounds')}: error: gm-bounds" in done.stderr
-    # The warning is of the launch that succeeds, whose kernel writes no output.
-    assert "foothill check: 1 error and 1 warning in 2 kernel launches\n" in done.stderr
+    # The kernel calls host code and writes no output, which are the two warnings.
+    assert "foothill check: 1 error and 2 warnings in 2 kernel launches\n" in done.stderr
 
 
 def test_ctrl_c_ends_a_call_and_the_process_goes_on(run):

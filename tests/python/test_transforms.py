@@ -50,6 +50,11 @@ def through_file(x):
     return foothill.load_file("x.fh", "pt")["x"]
 
 
+def through_state(x):
+    foothill.save([x], "x.fh")
+    return foothill.load("x.fh")[0].detach()
+
+
 STORED = torch.arange(8.0).reshape(2, 4)
 PACKED = foothill.compress(STORED)
 ACTIVATIONS = "elu gelu hardshrink hardsigmoid hardswish hardtanh leaky_relu mish relu silu"
@@ -100,6 +105,7 @@ FUNCTIONS = {
     "writer": {
         "compress": (lambda x: foothill.decompress(foothill.compress(x), "pt"), torch.detach),
         "save_file": (through_file, torch.detach),
+        "save load": (through_state, torch.detach),
     },
     "reader": {
         "decompress": (lambda x: x * foothill.decompress(PACKED, "pt"), lambda x: x * STORED),
@@ -340,7 +346,7 @@ def test_a_call_is_right_or_is_refused(way, kind, name, folder, monkeypatch):
 
 def test_the_table_has_every_function_of_tensors():
     named = {word for kind in FUNCTIONS.values() for name in kind for word in name.split()}
-    assert set(foothill.__all__) - named == {"read_bytes"}
+    assert set(foothill.__all__) - named == {"compressed_activations", "hans_bound", "read_bytes"}
 
 
 @pytest.mark.parametrize("imports", ["torch, foothill", "foothill, torch"])
