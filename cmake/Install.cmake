@@ -20,15 +20,14 @@ foreach(entry ${include_entries})
   file(CREATE_LINK ${entry} ${PROJECT_BINARY_DIR}/include/${name} SYMBOLIC)
 endforeach()
 
-# These are what `foothill op new` and msopgen copy, and what gdb and a package need.
-foreach(path examples/scaled_add examples/row_sum examples/matmul_leaky_relu
-    cmake/toolkit/project cmake/toolkit/installer.sh
-    cmake/toolkit/gdb_printers.py)
+# These are what `foothill examples`, `foothill op new` and msopgen copy, and what gdb and a package need.
+foreach(path examples cmake/toolkit/project cmake/toolkit/installer.sh cmake/toolkit/gdb_printers.py)
   cmake_path(GET path FILENAME name)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${path} ${PROJECT_BINARY_DIR}/share/foothill/${name} SYMBOLIC)
   if(IS_DIRECTORY ${PROJECT_SOURCE_DIR}/${path})
     install(DIRECTORY ${path} DESTINATION share/foothill
-      PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN compile_commands.json EXCLUDE)
+      PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN compile_commands.json EXCLUDE
+      PATTERN *.so EXCLUDE PATTERN .* EXCLUDE)
   else()
     install(FILES ${path} DESTINATION share/foothill)
   endif()

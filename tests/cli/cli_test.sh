@@ -12,6 +12,7 @@ expect 1 'FOOTHILL_SOC.*Ascend950PR' env FOOTHILL_SOC=gpu "$foothill" info
 expect 0 'Engine +aicore' env FOOTHILL_ENGINE=aicore "$foothill" info
 expect 1 'FOOTHILL_CHECKS.*on, off.*pipe-race' env FOOTHILL_CHECKS=no-races "$foothill" info
 expect 0 '^foothill [0-9.]+$' "$foothill" --version
+expect 0 'Ascend910B4 +20 +40 +192 +512 +128 +yes.*Ascend310P3 +8 +8 +256 +1024 +256 +no' "$foothill" info --products
 expect 0 'Example' "$foothill" info --help
 expect 2 'info' "$foothill"
 expect 2 'nonsense' "$foothill" nonsense
@@ -51,7 +52,13 @@ expect 0 '^2$' python3 -c 'import json; print(json.load(open("report"))["failed"
 expect 2 'named for two reports' "$foothill" accuracy strict.json --json report --junit ./report
 expect 2 'cannot go to standard output' "$foothill" op new Dash -o -
 expect 2 'exists already' "$foothill" op new Up -o new/..
+expect 2 'cannot go to standard output' "$foothill" examples -
 expect 1 '^$' test -e -
+expect 0 'Copied the examples to examples' "$foothill" examples
+expect 0 '^$' test -x examples/row_sum/run.sh -a -s examples/swish_cases.json
+echo mine >examples/race.asc
+expect 2 'exists already' "$foothill" examples
+expect 0 '^mine$' cat examples/race.asc
 
 for interpreter in /bin/sh ' /usr/bin/env sh'; do
   printf '#!%s\r\necho\r\n' "$interpreter" >program

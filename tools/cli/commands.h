@@ -28,6 +28,13 @@ inline std::filesystem::path ToolkitRoot() {
   return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
 }
 
+inline std::filesystem::path ExamplesFolder() { return ToolkitRoot() / "share/foothill/examples"; }
+
+inline void RequireFolderName(const std::string& output) {
+  if (output == "-") throw std::invalid_argument("a folder cannot go to standard output");
+}
+
+void AddExamplesCommand(CLI::App& app);
 void AddInfoCommand(CLI::App& app);
 void AddAccuracyCommand(CLI::App& app, Invocation& invocation);
 void AddCompressCommand(CLI::App& app);

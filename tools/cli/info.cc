@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/soc.h"
 #include "cli/commands.h"
 
 namespace foothill::cli {
@@ -32,12 +33,26 @@ void PrintInfo() {
   }
 }
 
+void PrintProducts() {
+  constexpr std::string_view kRow = "{:<18}{:>12}{:>14}{:>9}{:>9}{:>10}{:>6}\n";
+  fmt::print(kRow, "Product", "Cube cores", "Vector cores", "UB, KiB", "L1, KiB", "L0C, KiB",
+             "bf16");
+  for (const Soc& soc : Socs()) {
+    fmt::print(kRow, soc.name, soc.cube_cores, soc.vector_cores, soc.unified_buffer_bytes >> 10,
+               soc.l1_bytes >> 10, soc.l0c_bytes >> 10,
+               (soc.family & kSocsWithBfloat16) != 0 ? "yes" : "no");
+  }
+}
+
 }  // namespace
 
 void AddInfoCommand(CLI::App& app) {
-  app.add_subcommand("info", "Show the version, SIMD target, threads, SoC profile and operators")
-      ->footer("Example:\n  FOOTHILL_SOC=Ascend910B3 foothill info")
-      ->callback(PrintInfo);
+  CLI::App* info =
+      app.add_subcommand("info", "Show the version, SIMD target, threads, product and operators");
+  const auto products = std::make_shared<bool>(false);
+  info->add_flag("--products", *products, "List the Ascend products that FOOTHILL_SOC can name");
+  info->footer("Example:\n  FOOTHILL_SOC=Ascend910B3 foothill info");
+  info->callback([products] { *products ? PrintProducts() : PrintInfo(); });
 }
 
 }  // namespace foothill::cli

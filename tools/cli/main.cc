@@ -74,6 +74,7 @@ int RunAsFoothill(int argc, char** argv) {
   });
   foothill::cli::Invocation invocation;
   foothill::cli::AddInfoCommand(app);
+  foothill::cli::AddExamplesCommand(app);
   foothill::cli::AddAccuracyCommand(app, invocation);
   foothill::cli::AddCompressCommand(app);
   foothill::cli::AddDecompressCommand(app);

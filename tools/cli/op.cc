@@ -18,10 +18,6 @@ struct OpBuildOptions {
   std::string vendor = "customize";
 };
 
-void RequireFolderName(const std::string& output) {
-  if (output == "-") throw std::invalid_argument("a folder cannot go to standard output");
-}
-
 // Splits TYPE=VALUE. The type is empty if the text has none.
 std::pair<std::string, std::string> ForType(const std::string& text) {
   const size_t equals = text.find('=');
@@ -172,8 +168,7 @@ void AddOpNew(CLI::App& op) {
   create->callback([name, given, example, folders] {
     RequireFolderName(*given);
     const std::string& folder = given->empty() ? *name : *given;
-    opbuild::WriteNewOperator(*name, ToolkitRoot() / "share/foothill" / folders.at(*example),
-                              folder);
+    opbuild::WriteNewOperator(*name, ExamplesFolder() / folders.at(*example), folder);
     fmt::print("Wrote {0}. To build and check it, run {0}/run.sh, or pytest {0}\n",
                Printable(folder));
   });

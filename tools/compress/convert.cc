@@ -79,7 +79,8 @@ void ConvertAll(const Tree& tree, Placement& placement, Progress& progress, cons
   placement.Commit();
   progress.Clear();
   if (!progress.is_shown() || placement.target() == "-") return;
-  const std::string share = read == 0
+  // After decompressing, a share such as 150% would only confuse.
+  const std::string share = read == 0 || written > read
                                 ? ""
                                 : fmt::format(" ({:.1f}%)", 100.0 * static_cast<double>(written) /
                                                                 static_cast<double>(read));
