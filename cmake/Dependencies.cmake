@@ -33,7 +33,11 @@ endmacro()
 
 # A fourth argument names the folder that has its CMake project, or is NONE.
 function(foothill_fetch package repository commit)
-  message(STATUS "Building ${package} from source")
+  string(TOUPPER ${package} upper)
+  if(NOT FETCHCONTENT_SOURCE_DIR_${upper})
+    message(NOTICE "${package} is not installed, so its source is fetched from GitHub (${repository}). "
+                   "If GitHub is out of reach, docs/install.md gives other ways to build.")
+  endif()
   # A SOURCE_SUBDIR that does not exist keeps FetchContent from adding the project itself, which
   # before CMake 3.28 it cannot do without also building and installing all of it.
   FetchContent_Declare(${package} GIT_REPOSITORY https://github.com/${repository}.git

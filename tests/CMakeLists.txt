@@ -131,7 +131,7 @@ foothill_test(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli/cli_test.sh $<TARGET_FILE:foot
 foothill_test(files ${CMAKE_CURRENT_SOURCE_DIR}/compress/files_test.sh $<TARGET_FILE:foothill_cli> ${PROJECT_SOURCE_DIR})
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
-  foothill_test(demo foothill_demo)
+  foothill_test(demo ${PROJECT_SOURCE_DIR}/demo/tour.sh $<TARGET_FILE_DIR:foothill_demo>)
   # A sanitized library cannot be linked by the plain build lines that this tries.
   foothill_test(install ${CMAKE_CURRENT_SOURCE_DIR}/install/run.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   foothill_test(install.kernels ${CMAKE_CURRENT_SOURCE_DIR}/install/kernels.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
