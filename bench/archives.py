@@ -18,6 +18,7 @@ from timing import median_seconds
 # With the dtype of their weights, and whether they must be cast to it.
 MODELS = [
     ("HuggingFaceTB/SmolLM2-135M-Instruct", "bf16", False),
+    ("HuggingFaceTB/SmolLM2-135M-Instruct", "fp16", True),
     ("openai-community/gpt2", "fp32", False),
     ("sentence-transformers/all-MiniLM-L6-v2", "fp32", False),
     ("google-bert/bert-base-uncased", "fp32", False),
@@ -58,19 +59,18 @@ def measure(
     if not torch.equal(out, file.view(torch.uint8)):
         raise RuntimeError(f"{name} did not come back")
     zipnn, zstd = peers.Zipnn(floats), peers.Zstd(file, out)
-    seconds = median_seconds(
-        {
-            "compress": lambda: archive.call("Pack", file, room, dtype),
-            "decompress": lambda: archive.call("Unpack", packed, out),
-            "zipnn_compress": zipnn.encoder(warm=True),
-            "zipnn_decompress": zipnn.decoder(warm=True),
-            "zipnn_compress_fresh_pages": zipnn.encoder(warm=False),
-            "zipnn_decompress_fresh_pages": zipnn.decoder(warm=False),
-            "zstd_compress": zstd.encode,
-            "zstd_decompress": zstd.decode,
-        },
-        rounds=max(3, (15 << 27) // file.nbytes),
-    )
+    with peers.warm_pages():
+        seconds = median_seconds(
+            {
+                "compress": lambda: archive.call("Pack", file, room, dtype),
+                "decompress": lambda: archive.call("Unpack", packed, out),
+                "zipnn_compress": zipnn.encoder(),
+                "zipnn_decompress": zipnn.decoder(),
+                "zstd_compress": zstd.encode,
+                "zstd_decompress": zstd.decode,
+            },
+            rounds=max(3, (9 << 27) // file.nbytes),
+        )
     sizes = {"foothill": len(packed), "zipnn": zipnn.size, "zstd": zstd.size}
     return {
         "data": name,

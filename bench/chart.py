@@ -6,6 +6,8 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
+from report import rounded
+
 COLOURS = {"Foothill": "#1b7f5c", "PyTorch": "#c4763a", "ZipNN": "#5b7fb5", "zstd -1": "#9a9a9a"}
 Groups = dict[str, dict[str, float]]
 
@@ -18,7 +20,7 @@ def draw_bars(axes: Any, title: str, groups: Groups, memcpy: float) -> None:
         for name, speed in speeds.items():
             label = name if len(centres) == 1 else None
             bars = axes.barh(position, speed, height=0.9, color=COLOURS[name], label=label)
-            axes.bar_label(bars, fmt="%.1f", padding=2, fontsize=8)
+            axes.bar_label(bars, labels=[rounded(speed)], padding=2, fontsize=8)
             position += 1
         position += 0.7
     axes.axvline(memcpy, color="black", linestyle=":", linewidth=1, label="memcpy")
@@ -50,8 +52,11 @@ def draw(results: dict[str, Any], path: Path) -> None:
     }
     figure = Figure(figsize=(10, 4.6), layout="constrained")
     left, right = figure.subplots(1, 2)
-    draw_bars(left, "Activations", activations, rows[0]["gb_per_s"]["memcpy"])
-    draw_bars(right, "Lossless compression", codec, results["codec"][0]["gb_per_s"]["memcpy"])
-    figure.suptitle(f"128 MiB, one thread, {results['machine']['cpu']}", fontsize=10)
+    draw_bars(left, "Activation operators", activations, rows[0]["gb_per_s"]["memcpy"])
+    draw_bars(right, "HANS: lossless compression", codec, results["codec"][0]["gb_per_s"]["memcpy"])
+    figure.suptitle(
+        f"One thread, on tensors of 128 MiB; longer is faster. {results['machine']['CPU']}",
+        fontsize=10,
+    )
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "foothill"}):
         figure.savefig(path, metadata={"Date": None})

@@ -2,7 +2,6 @@
 
 import json
 import os
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,9 +9,10 @@ from pathlib import Path
 import torch
 
 from archives import MODELS, Archive, model_file
+from programs import output_and_peak_mib, run
+from report import figure, rounded, times
 from suites import WEIGHT_DEVIATION, Libraries, Row
 from timing import Contender, median_seconds
-from virtual_core import run
 
 SMALL_TENSOR_BYTES = 4 << 20
 
@@ -49,12 +49,9 @@ def beside_cp(foothill: Path, work: Path) -> Iterator[Row]:
         )
     contenders["`zstd -d`"] = writing(out, "zstd", "-dq", zst, "-o", out, flush=True)
     seconds = median_seconds(contenders, rounds=7)
+    copying = seconds.pop("`cp`")
     for name, time in seconds.items():
-        yield {
-            "work": f"SmolLM2: {name}",
-            "value": round(time, 2),
-            "unit": f"s, {time / seconds['`cp`']:.2f} of `cp`",
-        }
+        yield figure(f"SmolLM2: {name}", f"{times(copying / time)} the speed of `cp`")
 
 
 def write_two_tensors(path: Path, large_bytes: int) -> None:
@@ -72,40 +69,25 @@ def write_two_tensors(path: Path, large_bytes: int) -> None:
         file.writelines([piece] * (large_bytes // len(piece)) + [piece[:SMALL_TENSOR_BYTES]])
 
 
-def seconds_and_mib(*command: str | Path) -> str:
-    timed = subprocess.run(
-        ["time", "-f", "%e %M", *command], check=True, capture_output=True, text=True
-    )
-    seconds, kib = timed.stderr.split()
-    return f"{seconds} s and {int(kib) / 1024:.0f} MiB"
-
-
 def large_files(build: Path, work: Path) -> Iterator[Row]:
     foothill, model, fh = build / "bin/foothill", work / "large", work / "large.fh"
     for gib in (0.5, 5):
         write_two_tensors(model, int(gib * (1 << 30)))
-        os.sync()
-        what = f"a tensor of {gib} GiB"
-        yield {
-            "work": f"{what}: compress",
-            "value": seconds_and_mib(foothill, "compress", "-f", model),
-            "unit": "",
-        }
-        yield {
-            "work": f"{what}: decompress",
-            "value": seconds_and_mib(foothill, "decompress", fh, "-o", work / "back"),
-            "unit": "",
-        }
+        _, packing = output_and_peak_mib(foothill, "compress", "-f", model)
+        _, unpacking = output_and_peak_mib(foothill, "decompress", fh, "-o", work / "back")
         run("cmp", model, work / "back")
         (work / "back").unlink()
+        yield figure(
+            f"a tensor of {gib} GiB: peak memory",
+            f"{rounded(packing)} MiB to compress, {rounded(unpacking)} MiB to decompress",
+        )
         read = median_seconds(
             {"": lambda: Archive(build).call("OpenAndRead", str(fh), "small")}, rounds=21
         )
-        yield {
-            "work": f"{what}: open, and read the 4 MiB after it",
-            "value": round(1000 * read[""], 1),
-            "unit": "ms",
-        }
+        yield figure(
+            f"a tensor of {gib} GiB: opening the archive, and reading the 4 MiB tensor after it",
+            f"{rounded(1000 * read[''])} ms",
+        )
 
 
 def commands(libraries: Libraries) -> Iterator[Row]:

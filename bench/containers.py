@@ -13,9 +13,9 @@ import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file, save_file
 
+from programs import run
 from suites import Libraries, Row
 from timing import median_seconds
-from virtual_core import run
 
 BASE = "distilbert/distilbert-base-uncased"
 TUNED = f"{BASE}-finetuned-sst-2-english"

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 import warnings
@@ -21,6 +20,8 @@ import peers
 from archives import MODELS, Archive, model_file
 from family import repeated
 from foothill.checkpoint import FoothillReader, FoothillWriter
+from programs import output_and_peak_mib
+from report import figure, rounded, times
 from suites import DTYPES, LARGE_BYTES, WEIGHT_DEVIATION, Libraries, Row
 from timing import Contender, median_seconds
 
@@ -30,10 +31,6 @@ PYTORCH = {
     "silu": torch.nn.functional.silu,
     "sigmoid": torch.sigmoid,
 }
-
-
-def figure(work: str, value: str) -> Row:
-    return {"work": work, "value": value, "unit": ""}
 
 
 def calls() -> Iterator[Row]:
@@ -48,8 +45,8 @@ def calls() -> Iterator[Row]:
     worst = min(ratios, key=lambda case: ratios[case])
     mean = geometric_mean(ratios.values())
     yield figure(
-        "four activations in three dtypes, 512x512",
-        f"{mean:.2f}x PyTorch; at worst {ratios[worst]:.2f}x ({worst})",
+        "four activations in three dtypes, 512 x 512",
+        f"{times(mean)} the speed of PyTorch; at worst {times(ratios[worst])} ({worst})",
     )
     for name, theirs in PYTORCH.items():
         x = torch.randn(16)
@@ -61,7 +58,7 @@ def calls() -> Iterator[Row]:
         seconds = median_seconds({side: repeated(call, 1000) for side, call in sides.items()}, 51)
         yield figure(
             f"`{name}` of 16 elements",
-            ", ".join(f"{side} {1000 * time:.2f} µs" for side, time in seconds.items()),
+            ", ".join(f"{side} {rounded(1000 * time)} µs" for side, time in seconds.items()),
         )
     peers.keep_freed_pages(False)
 
@@ -85,7 +82,7 @@ def beside_cpp(libraries: Libraries) -> Iterator[Row]:
         share = seconds[f"{way} in C++"] / seconds[way]
         yield figure(
             f"`{way}`, 128 MiB of bf16 into new pages",
-            f"{x.nbytes / seconds[way] / 1e9:.1f} GB/s, {share:.2f} of C++",
+            f"{times(share)} the speed of the same call from C++",
         )
 
 
@@ -98,12 +95,10 @@ def files(state: dict[str, torch.Tensor], work: Path) -> Iterator[Row]:
         "import foothill, sys; foothill.load_file(sys.argv[1])",
         work / "model.fh",
     ]
-    timed = subprocess.run(
-        ["time", "-f", "%M", *program], check=True, capture_output=True, text=True
-    )
+    _, mib = output_and_peak_mib(*program)
     yield figure(
-        "SmolLM2: the peak of a process that calls `load_file`",
-        f"the tensors, and {int(timed.stderr) / 1024 - size / 2**20:.0f} MiB",
+        "SmolLM2: the peak memory of a process that calls `load_file`",
+        f"the tensors, and {mib - size / 2**20:.0f} MiB",
     )
 
     def clear(folder: Path) -> None:
@@ -130,8 +125,8 @@ def files(state: dict[str, torch.Tensor], work: Path) -> Iterator[Row]:
         stored = sum(path.stat().st_size for path in (work / name).iterdir())
         yield figure(
             f"SmolLM2: a checkpoint by {name} writer",
-            f"{stored / 1e6:.1f} MB; saved in {seconds[f'{name} save']:.2f} s, "
-            f"loaded in {seconds[f'{name} load']:.2f} s",
+            f"{stored / 1e6:.0f} MB; saved in {rounded(seconds[f'{name} save'])} s, "
+            f"loaded in {rounded(seconds[f'{name} load'])} s",
         )
 
 

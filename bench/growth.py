@@ -1,7 +1,7 @@
 """How CPU time grows when there is ten times as much of something.
 
 This suite needs only Python's own library, so it also runs alone:
-    python3 bench/growth.py build/bin/foothill [WORDS OF A ROW]
+    PYTHONPATH=tools/manual python3 bench/growth.py build/bin/foothill [WORDS OF A ROW]
 """
 
 import json

@@ -2,11 +2,10 @@
 
 import itertools
 import json
-import os
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
+from programs import on_cores, output_and_peak_mib, run
 from suites import Libraries, Row
 
 HERE = Path(__file__).parent
@@ -18,20 +17,20 @@ WORKS = [
 
 def run_once(programs: Path, threads: int, *arguments: str) -> tuple[dict[str, float], float]:
     """Returns the seconds on each device, and the peak MiB."""
-    cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:threads]))
     command: list[str | Path] = [
-        *("time", "-f", "%M", "taskset", "-c", cores, programs / "foothill", "run", "--"),
+        *on_cores(threads),
+        *(programs / "foothill", "run", "--"),
         *(programs / "python", HERE / "npu_work.py"),
         *arguments,
     ]
-    settings = os.environ | dict.fromkeys(("FOOTHILL_THREADS", "OMP_NUM_THREADS"), str(threads))
-    done = subprocess.run(command, env=settings, check=True, capture_output=True, text=True)
-    return json.loads(done.stdout), int(done.stderr.split()[-1]) / 1024
+    settings = dict.fromkeys(("FOOTHILL_THREADS", "OMP_NUM_THREADS"), str(threads))
+    # Python may keep its compiled modules, which saves seconds at each start.
+    output, mib = output_and_peak_mib(*command, **settings, PYTHONDONTWRITEBYTECODE="")
+    return json.loads(output), mib
 
 
 def npu(libraries: Libraries) -> Iterator[Row]:
-    prepare: list[str | Path] = [libraries.build.parent / "dev", "npu-environment"]
-    said = subprocess.run(prepare, check=True, stdout=subprocess.PIPE, text=True).stdout
+    said = run(libraries.build.parent / "dev", "npu-environment")
     programs = Path(said.splitlines()[-1])
     for work in WORKS:
         yield {

@@ -13,7 +13,7 @@ from typing import Any
 import torch
 import transformers
 
-ROUNDS = 5
+ROUNDS = 4
 LONG_SECONDS = 15  # PyTorch trains in bf16 very slowly on a CPU that has no such instructions.
 NEW_TOKENS = 32
 SMOLLM2 = {"vocab_size": 49152, "hidden_size": 576, "intermediate_size": 1536}

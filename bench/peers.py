@@ -1,8 +1,10 @@
 """What Foothill is measured against, each on one thread."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from ctypes import c_size_t, c_void_p
+from functools import partial
 
 import torch
 
@@ -22,6 +24,13 @@ def keep_freed_pages(keep: bool) -> None:
     libc.mallopt(m_trim_threshold, 2**31 - 1 if keep else 128 << 10)
     if not keep:
         libc.malloc_trim(0)
+
+
+@contextmanager
+def warm_pages() -> Iterator[None]:
+    keep_freed_pages(True)
+    yield
+    keep_freed_pages(False)
 
 
 def memcpy(x: torch.Tensor, out: torch.Tensor) -> Callable[[], object]:
@@ -69,7 +78,10 @@ class Zstd:
 
 
 class Zipnn:
-    """ZipNN overwrites its input, so each run gets a fresh copy, made outside the timing."""
+    """ZipNN overwrites its input, so each run gets a fresh copy, made outside the timing.
+
+    An untimed run comes first, so that under `warm_pages` the timed one meets no page faults.
+    """
 
     def __init__(self, x: torch.Tensor) -> None:
         self._codec = ZipNN(input_format="torch", threads=1)
@@ -77,22 +89,23 @@ class Zipnn:
         self._packed = bytes(self._codec.compress(self._copy))
         self.size = len(self._packed)
 
-    def encoder(self, warm: bool) -> Contender:
+    def encoder(self) -> Contender:
         def prepare() -> None:
-            keep_freed_pages(warm)
-            if warm:
-                self._codec.compress(self._copy.copy_(self._x))
+            self._codec.compress(self._copy.copy_(self._x))
             self._copy.copy_(self._x)
 
         return Contender(lambda: self._codec.compress(self._copy), prepare)
 
-    def decoder(self, warm: bool) -> Contender:
-        def prepare() -> None:
-            keep_freed_pages(warm)
-            if warm:
-                self._codec.decompress(self._packed)
+    def decoder(self) -> Contender:
+        decode = partial(self._codec.decompress, self._packed)
+        return Contender(decode, prepare=decode)
 
-        return Contender(lambda: self._codec.decompress(self._packed), prepare)
+
+def zipnn_delta_size(x: torch.Tensor, base: torch.Tensor) -> int:
+    dtype = str(x.dtype).removeprefix("torch.")
+    codec = ZipNN(input_format="byte", bytearray_dtype=dtype, delta_compressed_type="byte")
+    first, second = (bytearray(each.view(torch.uint8).numpy()) for each in (x, base))
+    return len(codec.compress(first, delta_second_data=second))
 
 
 def _span(tensor: torch.Tensor) -> tuple[c_void_p, c_size_t]:

@@ -1,57 +1,75 @@
-"""The results as Markdown tables."""
+"""Each suite's results as Markdown tables."""
 
-from collections.abc import Iterable, Iterator
-from statistics import geometric_mean
+from collections.abc import Callable, Iterable, Iterator
+from statistics import geometric_mean, median
 from typing import Any
+
+import regions
 
 Row = dict[str, Any]
 
 
+def rounded(value: float) -> str:
+    """Gives two significant digits, because a speed moves by more than that between runs."""
+    near = float(f"{value:.2g}")
+    return f"{near:,.0f}" if abs(near) >= 10 else f"{near:#.2g}"
+
+
+def times(ratio: float) -> str:
+    return f"{rounded(ratio)}x"
+
+
+def figure(work: str, value: str) -> Row:
+    return {"work": work, "value": value}
+
+
 def table(header: str, lines: Iterable[Iterable[object]]) -> str:
-    names = header.split(" | ")
-    rows = [names, ["---"] * len(names), *lines]
-    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in rows)
+    return regions.table(header.split(" | "), lines)
 
 
-def codec_speeds(row: Row) -> Iterator[list[str]]:
-    speed = row["gb_per_s"]
-    data = f"{row['model'].split('/')[1]}, {row['dtype']}" if "model" in row else row["dtype"]
-    for work, key, peer in (
-        ("decode", "decode", "decode"),
-        ("encode, given a pdf", "encode_given_pdf", "encode"),
-        ("encode with `statistic`", "encode_statistic", "encode"),
-    ):
-        ours, two = speed[key], speed.get(f"{key}_2_threads")
-        yield [
-            data,
-            work,
-            f"{ours:.1f}",
-            f"{ours / speed['memcpy']:.2f}",
-            f"{ours / speed[f'zipnn_{peer}']:.1f}x",
-            f"{ours / speed[f'zipnn_{peer}_fresh_pages']:.1f}x",
-            f"{ours / speed[f'zstd_{peer}']:.1f}x",
-            f"{two / ours:.2f}x" if two else "",
-        ]
+def single_figures(rows: list[Row]) -> str:
+    return table("Work | Measured", ([row["work"], row["value"]] for row in rows))
 
 
-def codec(rows: list[Row]) -> str:
-    sizes = (
-        [
-            ", ".join(filter(None, (row.get("model"), row["dtype"]))),
-            f"{row['bytes'] / 1e6:.1f}",
-            *(f"{row['size_percent'][k]:.2f}%" for k in ("foothill", "floor", "zipnn", "zstd")),
-        ]
-        for row in rows
+def percents(row: Row, *keys: str) -> list[str]:
+    return [f"{row['size_percent'][key]:.2f}%" for key in keys]
+
+
+def hans_sizes(rows: list[Row]) -> str:
+    return table(
+        "Data | HANS | Floor | ZipNN | zstd -1",
+        (
+            [
+                ", ".join(filter(None, (row.get("model"), row["dtype"]))),
+                *percents(row, "foothill", "floor", "zipnn", "zstd"),
+            ]
+            for row in rows
+        ),
     )
-    speeds = (line for row in rows for line in codec_speeds(row))
-    return (
-        table("Data | MB | Foothill | Floor | ZipNN | zstd -1", sizes)
-        + "\n\n"
-        + table(
-            "Data | Work | GB/s | Of memcpy | Over ZipNN, warm | Over ZipNN, fresh | "
-            "Over zstd -1 | Two threads",
-            speeds,
-        )
+
+
+def hans_speeds(rows: list[Row]) -> str:
+    def lines(row: Row) -> Iterator[list[str]]:
+        speed = row["gb_per_s"]
+        for work, key, way in (
+            ("decode", "decode", "decode"),
+            ("encode, given a `pdf`", "encode_given_pdf", "encode"),
+            ("encode with `statistic`", "encode_statistic", "encode"),
+        ):
+            ours, two = speed[key], speed.get(f"{key}_2_threads")
+            peers = (
+                times(ours / speed[peer]) for peer in ("memcpy", f"zipnn_{way}", f"zstd_{way}")
+            )
+            yield [
+                f"{row['dtype']}, {work}",
+                rounded(ours),
+                *peers,
+                times(two / ours) if two else "",
+            ]
+
+    return table(
+        "Work | GB/s | Beside memcpy | Beside ZipNN | Beside zstd -1 | Gain from a second thread",
+        (line for row in rows for line in lines(row)),
     )
 
 
@@ -61,145 +79,129 @@ def small_tensors(rows: list[Row]) -> str:
         excess = row["size_percent"]["foothill"] - row["size_percent"]["floor"]
         lines.setdefault(row["dtype"], [row["dtype"]]).append(f"{excess:.2f}")
     counts = dict.fromkeys(f"{row['elements']:,} elements" for row in rows)
-    return table(" | ".join(["Points above the floor", *counts]), lines.values())
+    return regions.table(["Data", *counts], lines.values())
 
 
 def activations(rows: list[Row]) -> str:
-    by_case = {(row["operator"], row["dtype"], row["place"]): row for row in rows}
+    by_case = {(row["operator"], row["dtype"], row["place"]): row["gb_per_s"] for row in rows}
     lines = []
     for op, dtype in sorted({key[:2] for key in by_case}):
-        memory, cache = (by_case[op, dtype, place]["gb_per_s"] for place in ("memory", "cache"))
-        call = by_case[op, dtype, "call"]["microseconds"]
+        memory, cache = (by_case[op, dtype, place] for place in ("memory", "cache"))
         ours = memory["foothill"]
         lines.append(
             [
                 f"{op.removeprefix('aclnn')}, {dtype}",
-                f"{ours:.1f}",
-                f"{ours / memory['memcpy']:.2f}",
-                f"{ours / memory['pytorch']:.1f}x",
-                f"{memory['foothill_2_threads'] / ours:.2f}x",
-                f"{cache['foothill']:.1f}",
-                f"{cache['foothill'] / cache['pytorch']:.1f}x",
-                f"{call['foothill']:.2f} / {call['pytorch']:.2f}",
+                rounded(ours),
+                times(ours / memory["memcpy"]),
+                times(ours / memory["pytorch"]),
+                times(memory["foothill_2_threads"] / ours),
+                times(cache["foothill"] / cache["pytorch"]),
             ]
         )
     return table(
-        "Operator | 128 MiB: GB/s | Of memcpy | Over PyTorch | Two threads | "
-        "512x512: GB/s | Over PyTorch | 16 elements: µs, ours / PyTorch",
+        "Operator | GB/s | Beside memcpy | Beside PyTorch | Gain from a second thread | "
+        "At 512 x 512, beside PyTorch",
         lines,
     )
 
 
 def scaling(rows: list[Row]) -> str:
-    counts = (f"10^{len(count) - 1}" for count in rows[0]["ns_per_element"])
-    lines = ([row["work"], *(f"{t:.2f}" for t in row["ns_per_element"].values())] for row in rows)
-    return table(" | ".join(["Nanoseconds per element", *counts]), lines)
-
-
-def archives(rows: list[Row]) -> str:
-    sizes = (
-        [
-            row["data"],
-            f"{row['bytes'] / 1e6:.1f}",
-            *(f"{percent:.2f}%" for percent in row["size_percent"].values()),
-        ]
-        for row in rows
-    )
-    speeds = []
-    for row in rows:
-        speed, line = row["gb_per_s"], [row["data"]]
-        for way in ("compress", "decompress"):
-            peers = (f"zipnn_{way}", f"zipnn_{way}_fresh_pages", f"zstd_{way}")
-            line += [f"{speed[way]:.1f}", *(f"{speed[way] / speed[peer]:.1f}x" for peer in peers)]
-        speeds.append(line)
-    ratios = "Over ZipNN, warm | Fresh | Over zstd -1"
-    return (
-        table("Data | MB | Foothill | ZipNN | zstd -1", sizes)
-        + "\n\n"
-        + table(f"Data | Compress, GB/s | {ratios} | Decompress, GB/s | {ratios}", speeds)
-    )
-
-
-def family(rows: list[Row]) -> str:
-    def summary(title: str, chosen: list[Row]) -> list[str]:
-        line = [title]
-        for place in ("cache", "memory"):
-            here = [row for row in chosen if row["place"] == place]
-            worst = min(here, key=lambda row: row["over_pytorch"])
-            mean = geometric_mean(row["over_pytorch"] for row in here)
-            line += [
-                f"{mean:.2f}x",
-                f"{worst['over_pytorch']:.2f}x, {worst['work']}, {worst['dtype']}",
-            ]
-        return line
-
-    def cells(work: str) -> list[str]:
-        own = [row for row in rows if row["work"] == work]
-        return [
-            work,
-            *(
-                " / ".join(f"{row[key]:.2f}" for row in own if row["place"] == place)
-                for place, key in (
-                    ("cache", "over_pytorch"),
-                    ("memory", "over_pytorch"),
-                    ("memory", "of_memcpy"),
-                )
-            ),
-        ]
-
-    groups = dict.fromkeys(row["group"] for row in rows)
-    summaries = (summary(group, [row for row in rows if row["group"] == group]) for group in groups)
-    return (
-        table("Over PyTorch | 512x512: mean | Worst | 64 MiB: mean | Worst", summaries)
-        + "\n\n"
-        + table(
-            "bf16 / fp16 / fp32 | Over PyTorch, 512x512 | Over PyTorch, 64 MiB | Of memcpy, 64 MiB",
-            map(cells, dict.fromkeys(row["work"] for row in rows)),
-        )
-    )
-
-
-def growth(rows: list[Row]) -> str:
     def line(row: Row) -> list[str]:
-        few, many = (1000 * seconds for seconds in row["cpu_seconds"])
-        return [row["work"], f"{row['count']:,}", f"{few:.1f}", f"{many:.0f}", f"{many / few:.1f}x"]
+        first, *others = row["ns_per_element"].values()
+        return [row["work"], *(times(each / first) for each in others)]
 
-    return table("N times | N | ms for N | ms for 10 N | Growth", map(line, rows))
+    counts = [f"10^{len(count) - 1} elements" for count in rows[0]["ns_per_element"]]
+    return regions.table(["Operator", *counts[1:]], map(line, rows))
 
 
-def containers(rows: list[Row]) -> str:
+def file_sizes(rows: list[Row]) -> str:
     return table(
-        "Data | Stored | Compress, GB/s | Decompress, GB/s",
+        "Data | MB | Foothill | ZipNN | zstd -1",
         (
-            [
-                row["data"],
-                f"{row['share']:.1%}",
-                f"{row['compress']:.1f}",
-                f"{row['decompress']:.1f}",
-            ]
+            [row["data"], f"{row['bytes'] / 1e6:.0f}", *percents(row, "foothill", "zipnn", "zstd")]
             for row in rows
         ),
     )
 
 
-def single_figures(rows: list[Row]) -> str:
+def file_speeds(rows: list[Row]) -> str:
+    def line(row: Row) -> Iterator[str]:
+        yield row["data"]
+        speed = row["gb_per_s"]
+        for way in ("compress", "decompress"):
+            yield rounded(speed[way])
+            yield from (times(speed[way] / speed[f"{peer}_{way}"]) for peer in ("zipnn", "zstd"))
+
+    ratios = "Beside ZipNN | Beside zstd -1"
+    return table(f"Data | Compress, GB/s | {ratios} | Decompress, GB/s | {ratios}", map(line, rows))
+
+
+def family(rows: list[Row]) -> str:
+    def line(group: str) -> Iterator[str]:
+        yield group
+        for place in ("cache", "memory"):
+            here = [r["over_pytorch"] for r in rows if (r["group"], r["place"]) == (group, place)]
+            yield from (times(geometric_mean(here)), times(min(here)))
+
     return table(
-        "Work | Measured", ([row["work"], f"{row['value']} {row['unit']}".strip()] for row in rows)
+        "Group | 512 x 512: mean | Worst case | 64 MiB: mean | Worst case",
+        map(line, dict.fromkeys(row["group"] for row in rows)),
+    )
+
+
+def family_members(rows: list[Row]) -> str:
+    def line(work: str) -> Iterator[str]:
+        yield work
+        for place, key in (
+            ("cache", "over_pytorch"),
+            ("memory", "over_pytorch"),
+            ("memory", "of_memcpy"),
+        ):
+            yield " / ".join(
+                times(r[key]) for r in rows if (r["work"], r["place"]) == (work, place)
+            )
+
+    return table(
+        "bf16 / fp16 / fp32 | Beside PyTorch, 512 x 512 | At 64 MiB | Beside memcpy, 64 MiB",
+        map(line, dict.fromkeys(row["work"] for row in rows)),
+    )
+
+
+def growth_of(row: Row) -> float:
+    few, many = row["cpu_seconds"]
+    return float(many / few)
+
+
+def growth(rows: list[Row]) -> str:
+    return table(
+        "Done N times | N | Growth",
+        ([row["work"], f"{row['count']:,}", times(growth_of(row))] for row in rows),
+    )
+
+
+def growth_summary(rows: list[Row]) -> str:
+    middle = times(median(map(growth_of, rows)))
+    steepest = sorted(rows, key=growth_of, reverse=True)[:3]
+    return f"{growth(steepest)}\n| the median of all {len(rows)} workloads |  | {middle} |"
+
+
+def containers(rows: list[Row]) -> str:
+    ways = ("compress", "decompress")
+    return table(
+        "Data | Stored size | Speed of compress | Speed of decompress",
+        (
+            [row["data"], f"{row['share']:.1%}", *(times(row[way] / rows[0][way]) for way in ways)]
+            for row in rows
+        ),
     )
 
 
 def gemm(rows: list[Row]) -> str:
-    lines = []
-    for row in rows:
+    def line(row: Row) -> list[str]:
         ours, *peers = row["gflops"].values()
-        lines.append(
-            [
-                f"{row['size']} cubed",
-                *(f"{each:.0f}" for each in (ours, *peers)),
-                f"{ours / max(peers):.2f}x",
-            ]
-        )
-    return table("fp32 | Foothill, GFLOPS | OpenBLAS | PyTorch | Beside the better", lines)
+        return [f"{row['size']:,}", rounded(ours), *(times(ours / peer) for peer in peers)]
+
+    return table("M = N = K | GFLOP/s | Beside OpenBLAS | Beside PyTorch", map(line, rows))
 
 
 def layers(rows: list[Row]) -> str:
@@ -208,59 +210,63 @@ def layers(rows: list[Row]) -> str:
         own = [row for row in rows if row["family"] == name]
         worst = min(own, key=lambda row: float(row["speedup"]))
         mean = geometric_mean(row["speedup"] for row in own)
-        lines.append([name, len(own), f"{mean:.1f}x", f"{worst['speedup']:.2f}x: {worst['case']}"])
-    return table("Family | Cases | Beside PyTorch, geometric mean | The worst case", lines)
+        lines.append([name, len(own), times(mean), f"{times(worst['speedup'])}: {worst['case']}"])
+    return table("Family | Cases | Mean | Worst case", lines)
 
 
 def llama(rows: list[Row]) -> str:
-    def beside(row: Row, key: str) -> str:
-        ours, theirs = row["foothill"][key], row["cpu"][key]
-        return f"{ours:.0f} and {theirs:.0f}: {ours / theirs:.2f}x"
+    def line(row: Row) -> Iterator[str]:
+        yield from (row["model"], row["threads"])
+        for key in ("generation", "prompt", "mib", "unmapped"):
+            ours = row["foothill"][key]
+            yield f"{rounded(ours)} ({times(ours / row['cpu'][key])})"
 
     return table(
-        "File | Threads | Generation, tokens/s | Prompt, tokens/s | Peak MiB | Without mmap",
-        (
-            [
-                row["model"],
-                row["threads"],
-                *(beside(row, key) for key in ("generation", "prompt", "mib", "unmapped")),
-            ]
-            for row in rows
-        ),
+        "Weights | Threads | Generation, tokens/s | Prompt, tokens/s | Peak MiB | Without mmap",
+        map(line, rows),
     )
 
 
 def npu(rows: list[Row]) -> str:
-    def speed(seconds: dict[str, float]) -> str:
-        return (
-            f"{seconds['npu']:.2f} and {seconds['cpu']:.2f}: {seconds['cpu'] / seconds['npu']:.2f}x"
-        )
+    def line(row: Row) -> list[str]:
+        speeds = (f"{rounded(s['npu'])} s ({times(s['cpu'] / s['npu'])})" for s in row["seconds"])
+        mib = row["mib"]
+        memory = f"{rounded(mib['npu'] / 1024)} GiB ({times(mib['npu'] / mib['cpu'])})"
+        return [row["work"], *speeds, memory]
 
-    def memory(mib: dict[str, float]) -> str:
-        return f"{mib['npu']:.0f} and {mib['cpu']:.0f}: {mib['npu'] / mib['cpu']:.2f}x"
-
-    return table(
-        "Work | Seconds and speed, 1 thread | 2 threads | Peak MiB",
-        ([row["work"], *map(speed, row["seconds"]), memory(row["mib"])] for row in rows),
-    )
+    return table("Work | One thread | Two threads | Peak memory", map(line, rows))
 
 
-TABLES = {
-    "codec": codec,
-    "small_tensors": small_tensors,
-    "models": codec,
-    "activations": activations,
-    "short_calls": single_figures,
-    "scaling": scaling,
-    "growth": growth,
-    "containers": containers,
-    "virtual_core": single_figures,
-    "archives": archives,
-    "commands": single_figures,
-    "family": family,
-    "gemm": gemm,
-    "layers": layers,
-    "llama": llama,
-    "npu": npu,
-    "from_python": single_figures,
+# Each table has a name, the suites whose rows it takes, and the function that writes it.
+TABLES: dict[str, tuple[list[str], Callable[[list[Row]], str]]] = {
+    "hans-sizes": (["codec", "models"], hans_sizes),
+    "hans-speeds": (["codec"], hans_speeds),
+    "small-tensors": (["small_tensors"], small_tensors),
+    "file-sizes": (["archives"], file_sizes),
+    "file-speeds": (["archives"], file_speeds),
+    "commands": (["commands"], single_figures),
+    "containers": (["containers"], containers),
+    "training": (["training"], single_figures),
+    "activations": (["activations"], activations),
+    "family": (["family"], family),
+    "family-members": (["family"], family_members),
+    "gemm": (["gemm"], gemm),
+    "layers": (["layers"], layers),
+    "short-calls": (["short_calls"], single_figures),
+    "python": (["from_python"], single_figures),
+    "llama": (["llama"], llama),
+    "npu": (["npu"], npu),
+    "virtual-core": (["virtual_core"], single_figures),
+    "scaling": (["scaling"], scaling),
+    "growth": (["growth"], growth_summary),
+    "growth-workloads": (["growth"], growth),
 }
+
+
+def tables(results: dict[str, Any]) -> dict[str, str]:
+    """Gives every table that these results have rows for."""
+    return {
+        name: write(rows)
+        for name, (suites, write) in TABLES.items()
+        if (rows := [row for suite in suites for row in results.get(suite, [])])
+    }

@@ -13,13 +13,14 @@ from safetensors.torch import load_file
 
 import peers
 from acl import Foothill, Hans
+from report import figure, rounded
 from timing import median_seconds
 
 Row = dict[str, Any]
 
 LARGE_BYTES = 128 << 20
 IN_CACHE_ELEMENTS = 512 * 512
-ROUNDS = 21
+ROUNDS = 15
 DTYPES = {"bf16": torch.bfloat16, "fp16": torch.float16, "fp32": torch.float32}
 ACTIVATIONS = {"aclnnHardShrink": 0.5, "aclnnSwish": 1.0, "aclnnSigmoid": None}
 WEIGHT_DEVIATION, ACTIVATION_DEVIATION = 0.02, 2.0
@@ -62,27 +63,26 @@ def size_percent(x: torch.Tensor, sizes: dict[str, int]) -> dict[str, float]:
     return {name: round(p, 3) for name, p in {**percents, "floor": floor_percent(x)}.items()}
 
 
-def codec_row(libraries: Libraries, x: torch.Tensor, out: torch.Tensor, rounds: int) -> Row:
+def codec_row(libraries: Libraries, x: torch.Tensor, out: torch.Tensor) -> Row:
     one, two = libraries.one_thread, libraries.two_threads
     hans, zipnn, zstd = Hans(one, x, out), peers.Zipnn(x), peers.Zstd(x, out)
     sizes = {"foothill": hans.round_trip(one), "zipnn": zipnn.size, "zstd": zstd.size}
-    seconds = median_seconds(
-        {
-            "encode_statistic": hans.encoder(one, statistic=True),
-            "encode_given_pdf": hans.encoder(one, statistic=False),
-            "memcpy": peers.memcpy(x, out),
-            "decode": hans.decoder(one),
-            "encode_statistic_2_threads": hans.encoder(two, statistic=True),
-            "decode_2_threads": hans.decoder(two),
-            "zipnn_decode": zipnn.decoder(warm=True),
-            "zipnn_encode": zipnn.encoder(warm=True),
-            "zipnn_decode_fresh_pages": zipnn.decoder(warm=False),
-            "zipnn_encode_fresh_pages": zipnn.encoder(warm=False),
-            "zstd_encode": zstd.encode,
-            "zstd_decode": zstd.decode,
-        },
-        rounds,
-    )
+    with peers.warm_pages():
+        seconds = median_seconds(
+            {
+                "encode_statistic": hans.encoder(one, statistic=True),
+                "encode_given_pdf": hans.encoder(one, statistic=False),
+                "memcpy": peers.memcpy(x, out),
+                "decode": hans.decoder(one),
+                "encode_statistic_2_threads": hans.encoder(two, statistic=True),
+                "decode_2_threads": hans.decoder(two),
+                "zipnn_decode": zipnn.decoder(),
+                "zipnn_encode": zipnn.encoder(),
+                "zstd_encode": zstd.encode,
+                "zstd_decode": zstd.decode,
+            },
+            ROUNDS,
+        )
     return {
         "bytes": x.nbytes,
         "size_percent": size_percent(x, sizes),
@@ -93,7 +93,7 @@ def codec_row(libraries: Libraries, x: torch.Tensor, out: torch.Tensor, rounds: 
 def codec(libraries: Libraries) -> Iterator[Row]:
     for name, dtype in DTYPES.items():
         x, out = libraries.normal(LARGE_BYTES // dtype.itemsize, name, WEIGHT_DEVIATION)
-        yield {"dtype": name, **codec_row(libraries, x, out, ROUNDS)}
+        yield {"dtype": name, **codec_row(libraries, x, out)}
 
 
 def small_tensors(libraries: Libraries) -> Iterator[Row]:
@@ -107,7 +107,7 @@ def small_tensors(libraries: Libraries) -> Iterator[Row]:
 
 
 def models(libraries: Libraries) -> Iterator[Row]:
-    """All of a model's tensors of its main dtype, as one."""
+    """The size of all of a model's tensors of its main dtype, coded as one."""
     for model, name in MODELS.items():
         try:
             path = hf_hub_download(model, "model.safetensors")
@@ -118,7 +118,12 @@ def models(libraries: Libraries) -> Iterator[Row]:
         count = sum(len(part) for part in parts)
         x, out = (libraries.one_thread.empty(-(-count // 64) * 64, DTYPES[name]) for _ in range(2))
         torch.cat(parts, out=x[:count])
-        yield {"model": model, "dtype": name, **codec_row(libraries, x, out, rounds=7)}
+        sizes = {
+            "foothill": Hans(libraries.one_thread, x, out).round_trip(libraries.one_thread),
+            "zipnn": peers.Zipnn(x).size,
+            "zstd": peers.Zstd(x, out).size,
+        }
+        yield {"model": model.split("/")[1], "dtype": name, "size_percent": size_percent(x, sizes)}
 
 
 def activations(libraries: Libraries) -> Iterator[Row]:
@@ -126,7 +131,6 @@ def activations(libraries: Libraries) -> Iterator[Row]:
         places = {
             "memory": (LARGE_BYTES // dtype.itemsize, 1, ROUNDS),
             "cache": (IN_CACHE_ELEMENTS, 10, 10 * ROUNDS),
-            "call": (16, 1000, 10 * ROUNDS),
         }
         for place, (count, times, rounds) in places.items():
             x, out = libraries.normal(count, name, ACTIVATION_DEVIATION)
@@ -145,7 +149,6 @@ def activations(libraries: Libraries) -> Iterator[Row]:
                     "dtype": name,
                     "place": place,
                     "elements": count,
-                    "microseconds": {k: round(s * 1e6, 3) for k, s in seconds.items()},
                     "gb_per_s": gb_per_second(x.nbytes, seconds),
                 }
 
@@ -154,7 +157,7 @@ def short_calls(libraries: Libraries) -> Iterator[Row]:
     names = ("aclnnRelu", "aclnnSigmoid", "aclnnSilu")
     calls = {name: libraries.one_thread.with_descriptors(name, 1000) for name in names}
     for name, seconds in median_seconds(calls, 10 * ROUNDS).items():
-        yield {"work": name, "value": f"{1000 * seconds:.2f}", "unit": "µs"}
+        yield figure(f"`{name}`", f"{rounded(1000 * seconds)} µs")
 
 
 def scaling(libraries: Libraries) -> Iterator[Row]:

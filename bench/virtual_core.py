@@ -1,26 +1,19 @@
 """The virtual AI core: building and running a kernel, and what the checks cost."""
 
-import os
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from acl import Foothill
+from programs import run
+from report import figure, rounded, times
 from suites import ACTIVATION_DEVIATION, Libraries, Row
 from timing import median_seconds
 
 ROOT = Path(__file__).resolve().parent.parent
 SWISH_COUNTS = (1 << 24, 10 << 24)
 MATMUL_SIZES = (1024, 2208)  # The second is ten times the work.
-
-
-def run(*command: str | Path, **settings: str) -> str:
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("FOOTHILL_")} | settings
-    return subprocess.run(
-        command, check=True, stdout=subprocess.PIPE, text=True, env=environment
-    ).stdout
 
 
 def building(foothill: Path, work: Path) -> Iterator[Row]:
@@ -36,19 +29,22 @@ def building(foothill: Path, work: Path) -> Iterator[Row]:
         rounds=11,
     )
     for key, what in (
-        ("plain", "`c++` of a file with only `<iostream>` and `<vector>`"),
+        ("plain", "for comparison, `c++` of a file with only `<iostream>` and `<vector>`"),
         ("cc", "`foothill cc` of the Sigmoid example"),
-        ("run", "that example, from start to exit"),
-        ("matmul", "`foothill cc` of a kernel with a Matmul object, and its host"),
+        ("run", "running that example, from start to exit"),
+        ("matmul", "`foothill cc` of a kernel with a Matmul object, and its host code"),
     ):
-        yield {"work": what, "value": round(1000 * seconds[key], 1), "unit": "ms"}
+        yield figure(what, f"{rounded(1000 * seconds[key])} ms") | {
+            "key": key,
+            "seconds": seconds[key],
+        }
 
 
 def swish_speed(libraries: Libraries) -> Iterator[Row]:
     engines = {
-        "`native`": libraries.one_thread,
-        "`aicore`, checks off": Foothill(libraries.build, 1, engine="aicore", checks="off"),
-        "`aicore`, checks on": Foothill(libraries.build, 1, engine="aicore"),
+        "native": libraries.one_thread,
+        "checks off": Foothill(libraries.build, 1, engine="aicore", checks="off"),
+        "checks on": Foothill(libraries.build, 1, engine="aicore"),
     }
     x, out = libraries.normal(SWISH_COUNTS[-1], "fp32", ACTIVATION_DEVIATION)
     for count in SWISH_COUNTS:
@@ -57,24 +53,22 @@ def swish_speed(libraries: Libraries) -> Iterator[Row]:
             name: engine.operator("aclnnSwish", x[:count], None, out[:count])
             for name, engine in engines.items()
         }
-        for name, seconds in median_seconds(runs, rounds=11).items():
-            work = f"Swish, {count:,} fp32 elements, {name}"
-            yield {"work": work, "value": round(seconds / count * 1e9, 2), "unit": "ns each"}
+        seconds = median_seconds(runs, rounds=7)
+        native = seconds.pop("native")
+        shares = (f"{times(native / each)} with {name}" for name, each in seconds.items())
+        yield figure(f"Swish of {count:,} fp32 elements, beside `native`", ", ".join(shares))
 
 
 def matmul_speed(program: Path) -> Iterator[Row]:
     for size in MATMUL_SIZES:
-        for threads, words in (("1", "one thread"), ("2", "two threads")):
-            seconds = run(program, str(size), "11", FOOTHILL_THREADS=threads).split()
-            for way, each in zip(
-                ("the Matmul object, checks on", "`native`"), seconds, strict=True
-            ):
-                work = f"half matmul of {size:,} cubed, {words}, {way}"
-                yield {
-                    "work": work,
-                    "value": round(2e-9 * size**3 / float(each)),
-                    "unit": "GFLOP/s",
-                }
+        shares = []
+        for threads, words in (("1", "one thread"), ("2", "two")):
+            on_core, native = map(
+                float, run(program, str(size), "11", FOOTHILL_THREADS=threads).split()
+            )
+            shares.append(f"{times(native / on_core)} on {words}")
+        work = f"half matmul of {size:,} cubed by the Matmul object, checks on, beside `native`"
+        yield figure(work, ", ".join(shares))
 
 
 def observers(foothill: Path, work: Path) -> Iterator[Row]:
@@ -93,9 +87,11 @@ def observers(foothill: Path, work: Path) -> Iterator[Row]:
             },
             rounds=5,
         )
-        for way in list(seconds)[1:]:
-            ratio = round(seconds[way] / seconds["off"], 2)
-            yield {"work": f"{what}, whole process, {way}", "value": ratio, "unit": "x checks off"}
+        unchecked = seconds.pop("off")
+        costs = (f"{times(each / unchecked)} with {way}" for way, each in seconds.items())
+        yield figure(
+            f"{what}: the process's time, beside its time with checks off", ", ".join(costs)
+        )
 
 
 def memory(foothill: Path, work: Path) -> Iterator[Row]:
@@ -105,7 +101,7 @@ def memory(foothill: Path, work: Path) -> Iterator[Row]:
         peak = run(
             work / "footprint", mode, str(count), FOOTHILL_ENGINE="aicore", FOOTHILL_CHECKS=checks
         )
-        return {"work": f"peak memory: {what}", "value": round(int(peak) / 1024, 1), "unit": "MiB"}
+        return figure(f"peak memory: {what}", f"{int(peak) / 1024:.0f} MiB")
 
     for checks in ("off", "on"):
         yield row(

@@ -14,7 +14,8 @@ from pathlib import Path
 VERSION = "0.3.36"
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 OPTIONS = "-DGGML_CANN=ON -DSOC_TYPE=Ascend910B1 -DCMAKE_INSTALL_LIBDIR=llama_cpp/lib"
-TOOLS = ("test-backend-ops", "test-llama-archs", "llama-bench", "llama-quantize")
+TOOLS = ("llama-bench", "llama-quantize")
+TESTS = ("test-backend-ops", "test-llama-archs")
 FOLDER = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "foothill/llama"
 SOURCE = FOLDER / f"llama_cpp_python-{VERSION}"
 PYTHON = FOLDER / "venv/bin/python"
@@ -29,7 +30,7 @@ def install_foothill(build: Path) -> None:
     run("cmake", "--install", build, "--prefix", FOLDER / "kit")
 
 
-def build_llama_cpp() -> None:
+def build_llama_cpp(targets: tuple[str, ...]) -> None:
     pip = (PYTHON, "-m", "pip", "--quiet")
     if not PYTHON.exists():
         run(sys.executable, "-m", "venv", FOLDER / "venv")
@@ -60,7 +61,7 @@ def build_llama_cpp() -> None:
         "--parallel",
         str(len(os.sched_getaffinity(0))),
         "--target",
-        *TOOLS,
+        *targets,
     )
 
 
@@ -90,9 +91,11 @@ def convert_model() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="Foothill's build folder")
+    parser.add_argument("--without-tests", action="store_true", help="build only the tools")
+    options = parser.parse_args()
     FOLDER.mkdir(parents=True, exist_ok=True)
-    install_foothill(parser.parse_args().build)
-    build_llama_cpp()
+    install_foothill(options.build)
+    build_llama_cpp(TOOLS if options.without_tests else TOOLS + TESTS)
     convert_model()
     print(FOLDER)
 
