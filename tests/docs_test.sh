@@ -14,15 +14,16 @@ ulimit -c 0
 # listings LANGUAGE: the text of standard input's code blocks.
 listings() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" | grep -v '^```'; }
 
-# The tutorial's are one program, which it then breaks.
+# The generated parts are current, which also means that the Chinese pages have the English listings.
+expect 0 '^$' python3 -B "$source_dir/tools/manual/update.py" --check "$foothill"
+
+# The tutorial's listings are one program, which the tutorial then breaks.
 listings cpp <"$source_dir/docs/tutorial.md" >scale.asc
 expect 0 '^$' "$foothill" cc -Wall -Wextra -Werror scale.asc -o scale
 expect 0 '0 wrong.*0 errors and 0 warnings' "$foothill" check -- ./scale
 sed -i 's/DataCopyPad(y_gm\[at\], y, row)/DataCopy(y_gm[at], y, count)/' scale.asc
 expect 0 '^$' "$foothill" cc scale.asc -o scale
-for page in README.md docs/tutorial.md; do
-  expect 0 '' diff <(./scale 2>&1 | head -4) <(listings text <"$source_dir/$page" | grep -A3 '^scale.asc:')
-done
+expect 0 '' diff <(./scale 2>&1 | head -4) <(listings text <"$source_dir/docs/tutorial.md")
 
 listings cpp <"$source_dir/docs/tutorial-cube.md" >dense.asc
 expect 0 '^$' "$foothill" cc -Wall -Wextra -Werror dense.asc -o dense

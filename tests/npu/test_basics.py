@@ -1,6 +1,8 @@
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import torch
@@ -91,3 +93,10 @@ def test_a_graph_replays_on_new_values():
     x.fill_(3)
     graph.replay()
     assert y.tolist() == [7] * 4
+
+
+def test_the_readme_shows_what_its_script_prints(capsys):
+    readme = (Path(__file__).parents[2] / "README.md").read_text()
+    script, shown = re.search(r"python -c '(.*?)'\n```\s*```text\n(.*?)```", readme, re.S).groups()
+    exec(script, {})
+    assert capsys.readouterr().out == shown
