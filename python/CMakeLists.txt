@@ -16,5 +16,5 @@ target_link_libraries(_core PRIVATE foothill foothill_profile foothill_base foot
 set_target_properties(_core PROPERTIES INSTALL_RPATH $ORIGIN/toolkit/lib64)
 install(TARGETS _core LIBRARY DESTINATION ${SKBUILD_PLATLIB_DIR}/foothill)
 install(FILES ${generated}/python/foothill/_operators.py DESTINATION ${SKBUILD_PLATLIB_DIR}/foothill)
-install(CODE "set(library \"$<TARGET_FILE:foothill>\")\nset(CMAKE_OBJDUMP \"${CMAKE_OBJDUMP}\")")
+install(CODE "set(library \"$<TARGET_FILE:foothill>\")")
 install(SCRIPT ${PROJECT_SOURCE_DIR}/cmake/BundleLibraries.cmake)

@@ -9,6 +9,7 @@
 #include "aicore/memory/spaces.h"
 #include "ascendc/kernel/isa.h"
 #include "base/dtype.h"
+#include "base/error.h"
 #include "base/finding.h"
 
 namespace foothill::aicore {
@@ -29,7 +30,7 @@ struct Abandoned {};
 
 template <class... Args>
 [[noreturn]] void Stop(Kind kind, fmt::format_string<const Args&...> format, const Args&... args) {
-  ThrowFault(kind, format, fmt::make_format_args(args...));
+  ThrowFault(kind, TextOfFormat(format), fmt::make_format_args(args...));
 }
 
 // Stops the block unless least <= value <= most.

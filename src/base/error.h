@@ -27,28 +27,38 @@ class DtypeError : public Error {
   explicit DtypeError(const std::string& message) : Error(ACLNN_ERR_PARAM_INVALID, message) {}
 };
 
+// Older versions of {fmt} have only the conversion, and newer ones deprecate it.
+template <class Format>
+fmt::string_view TextOfFormat(const Format& format) {
+  if constexpr (requires { format.get(); }) {
+    return format.get();
+  } else {
+    return format;
+  }
+}
+
 [[noreturn]] void ThrowFormatted(int status, fmt::string_view format, fmt::format_args arguments);
 
 template <class... Args>
 [[noreturn]] void Fail(int status, fmt::format_string<const Args&...> format, const Args&... args) {
-  ThrowFormatted(status, format, fmt::make_format_args(args...));
+  ThrowFormatted(status, TextOfFormat(format), fmt::make_format_args(args...));
 }
 
 // Refuses an operator's argument.
 template <class... Args>
 [[noreturn]] void FailInvalid(fmt::format_string<const Args&...> format, const Args&... args) {
-  ThrowFormatted(ACLNN_ERR_PARAM_INVALID, format, fmt::make_format_args(args...));
+  ThrowFormatted(ACLNN_ERR_PARAM_INVALID, TextOfFormat(format), fmt::make_format_args(args...));
 }
 
 template <class... Args>
 [[noreturn]] void FailDtype(fmt::format_string<const Args&...> format, const Args&... args) {
-  throw DtypeError(fmt::vformat(format, fmt::make_format_args(args...)));
+  throw DtypeError(fmt::vformat(TextOfFormat(format), fmt::make_format_args(args...)));
 }
 
 // Refuses stored bytes that do not follow their format.
 template <class... Args>
 [[noreturn]] void FailDamaged(fmt::format_string<const Args&...> format, const Args&... args) {
-  ThrowFormatted(ACL_ERROR_PARSE_FILE, format, fmt::make_format_args(args...));
+  ThrowFormatted(ACL_ERROR_PARSE_FILE, TextOfFormat(format), fmt::make_format_args(args...));
 }
 
 }  // namespace foothill

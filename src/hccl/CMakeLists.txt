@@ -38,7 +38,7 @@ if(SKBUILD)
   # system's libibverbs. Unlike a RUNPATH, an RPATH also finds those that only Gloo links to.
   set_target_properties(foothill_gloo PROPERTIES INSTALL_RPATH $ORIGIN/gloo)
   target_link_options(foothill_gloo PRIVATE LINKER:--disable-new-dtags)
-  install(CODE "set(library \"$<TARGET_FILE:foothill_gloo>\")\nset(CMAKE_OBJDUMP \"${CMAKE_OBJDUMP}\")")
+  install(CODE "set(library \"$<TARGET_FILE:foothill_gloo>\")")
   install(CODE "set(subfolder gloo)")
   install(SCRIPT ${PROJECT_SOURCE_DIR}/cmake/BundleLibraries.cmake)
   install(CODE "unset(subfolder)")

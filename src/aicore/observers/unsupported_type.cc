@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "aicore/observers/unsupported_type.h"
 
 #include "aicore/vector/lanes.h"
