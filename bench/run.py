@@ -69,7 +69,7 @@ def describe_machine(build: Path) -> dict[str, str]:
     nothing = torch.zeros(1)
     return {
         "CPU": f"{names[0] if names else platform.machine()}, {cores} cores",
-        "SIMD target": "AVX-512" if simd == "AVX3" else simd,
+        "SIMD target": simd,
         "compiler": run("c++", "--version").splitlines()[0],
         "PyTorch": version("torch"),
         "ZipNN": version("zipnn"),

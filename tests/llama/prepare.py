@@ -27,7 +27,8 @@ def run(*command: str | Path, **settings: str) -> None:
 
 def install_foothill(build: Path) -> None:
     shutil.rmtree(FOLDER / "kit", ignore_errors=True)
-    run("cmake", "--install", build, "--prefix", FOLDER / "kit")
+    install = ("cmake", "--install", build, "--prefix", FOLDER / "kit")
+    subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
 
 
 def build_llama_cpp(targets: tuple[str, ...]) -> None:
