@@ -29,7 +29,7 @@ def draw_bars(axes: Any, title: str, groups: Groups, memcpy: float) -> None:
     axes.margins(x=0.1)
     axes.set(title=title, xlabel="GB/s of input")
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, loc="lower right", fontsize=8)
+    axes.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, -0.13), ncols=4)
 
 
 def draw(results: dict[str, Any], path: Path) -> None:
@@ -50,7 +50,7 @@ def draw(results: dict[str, Any], path: Path) -> None:
         for way, key in (("decode", "decode"), ("encode", "encode_statistic"))
         for row in results["codec"]
     }
-    figure = Figure(figsize=(10, 4.6), layout="constrained")
+    figure = Figure(figsize=(10, 5), layout="constrained")
     left, right = figure.subplots(1, 2)
     draw_bars(left, "Activation operators", activations, rows[0]["gb_per_s"]["memcpy"])
     draw_bars(right, "HANS: lossless compression", codec, results["codec"][0]["gb_per_s"]["memcpy"])
