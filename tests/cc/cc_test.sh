@@ -159,6 +159,13 @@ done
 cd .. || exit
 expect 0 '^$' "$foothill" cc --launch-headers made/all.h -I made main.cpp 'my $dir/a kernel.asc'
 
+# With many kernels, one header stays small, and still leads to every kernel.
+seq -f '__global__ __aicore__ void many%g() {}' 1000 >many.asc
+expect 0 '^$' "$foothill" cc --launch-headers many/all.h many.asc
+expect 0 '^100$' grep -c aclrtlaunch_many many/aclrtlaunch_many1.h
+printf '#include "aclrtlaunch_many1.h"\nauto last = aclrtlaunch_many999;\n' >last.cpp
+expect 0 '^$' "$foothill" cc -c -I many last.cpp
+
 # The cache sees every change. The program's status is the sum of what each part gives.
 mkdir -p cached/{first,second} && cd cached || exit
 cat >sum.cpp <<'CODE'
