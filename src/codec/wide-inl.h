@@ -1,4 +1,4 @@
-// The wide coder: rANS with 31-bit states and 12-bit probabilities, a gather for each symbol.
+// The wide coder: rANS with 31-bit states and 12-bit probabilities, a lookup for each symbol.
 #if defined(FOOTHILL_CODEC_WIDE_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef FOOTHILL_CODEC_WIDE_INL_H_
 #undef FOOTHILL_CODEC_WIDE_INL_H_
@@ -135,12 +135,18 @@ class WideDecoder {
 
   // Looks at no more than kMaxGroupBytes bytes of each stream.
   HWY_INLINE Row Get(States& states, ReadCursors& in) const {
-    // All the gathers come first: interleaved with their users, they would wait in line.
-    std::array<Ints, kRow / kIntLanes> entries;
-#pragma GCC unroll 4
-    for (size_t v = 0; v < entries.size(); ++v) {
-      entries[v] = hn::GatherIndex(d32, reinterpret_cast<const int32_t*>(by_slot_),
-                                   states.x[v] & hn::Set(d32, kWideSlots - 1));
+    // Some Intel CPUs decode at a quarter of the speed if these entries are gathered.
+    // The empty asm statements keep the compiler from making gathers of the loop.
+    HWY_ALIGN int32_t entries[kRow];
+#pragma GCC unroll 16
+    for (size_t v = 0; v < states.x.size(); ++v)
+      hn::Store(states.x[v] & hn::Set(d32, kWideSlots - 1), d32, entries + v * kIntLanes);
+    asm("" : "+m"(entries));
+#pragma GCC unroll 32
+    for (int32_t& place : entries) {
+      auto entry = static_cast<int32_t>(by_slot_[static_cast<uint32_t>(place)]);
+      asm("" : "+r"(entry));
+      place = entry;
     }
     Row symbols;
     Bytes escaped = hn::Zero(d8);
@@ -148,9 +154,12 @@ class WideDecoder {
     for (size_t v = 0; v < kVectorsPerRow; ++v) {
       const uint8_t* cursor = in[v / kVectorsPerGroup];
 #pragma GCC unroll 4
-      for (size_t i = 0; i < 4; ++i) Advance(entries[4 * v + i], states.x[4 * v + i], cursor);
+      for (size_t i = 0; i < 4; ++i)
+        Advance(hn::Load(d32, entries + (4 * v + i) * kIntLanes), states.x[4 * v + i], cursor);
       in[v / kVectorsPerGroup] = cursor;
-      const auto bytes = [&](size_t i) HWY_ATTR { return hn::BitCast(d8, entries[4 * v + i]); };
+      const auto bytes = [&](size_t i) HWY_ATTR {
+        return hn::BitCast(d8, hn::Load(d32, entries + (4 * v + i) * kIntLanes));
+      };
       symbols[v] = hn::ConcatEven(d8, hn::ConcatEven(d8, bytes(3), bytes(2)),
                                   hn::ConcatEven(d8, bytes(1), bytes(0)));
       escaped = escaped | hn::VecFromMask(d8, symbols[v] == escape_);
