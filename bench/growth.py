@@ -91,7 +91,7 @@ def programs(foothill: Path, program: Path) -> Iterator[Workload]:
     for tool, name, title, count, status in (
         ("check", "uploads-and-launches", "an upload and a launch", 2000, 0),
         ("check", "uploads-and-operators", "an upload and an operator", 2000, 0),
-        ("check", "columns", "the same, on the columns of a matrix", 1000, 0),
+        ("check", "columns", "an operator on a column of a matrix", 1000, 0),
         ("check", "unsynchronised", "a `missing-sync` finding", 500, 1),
         ("check", "failing-launches", "a launch that fails", 1000, 1),
         ("check", "allocations", "an allocation, which a launch finds by a pointer", 300, 0),

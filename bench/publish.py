@@ -26,7 +26,7 @@ restored at {decompress} GB/s |
 | 大张量的 Swish 和 Sigmoid | 速度为 PyTorch 的 {activations} |
 | 示例核函数 | 编译 {build} 秒，开启全部检查运行 {run} 毫秒 |
 | bf16 模型 SmolLM2-135M | 压缩到原大小的 {size}；压缩 {compress} GB/s，解压 {decompress} GB/s |
-| bf16 微调模型，相对基础模型存差值 | 压缩到原大小的 {difference} |""",
+| bf16 微调模型，相对基座模型存差值 | 压缩到原大小的 {difference} |""",
 }
 
 

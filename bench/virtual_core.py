@@ -67,14 +67,14 @@ def matmul_speed(program: Path) -> Iterator[Row]:
                 float, run(program, str(size), "11", FOOTHILL_THREADS=threads).split()
             )
             shares.append(f"{times(native / on_core)} on {words}")
-        work = f"half matmul of {size:,} cubed by the Matmul object, checks on, beside `native`"
+        work = f"the Matmul object on half, M = N = K = {size:,}, checks on, beside `native`"
         yield figure(work, ", ".join(shares))
 
 
 def observers(foothill: Path, work: Path) -> Iterator[Row]:
     for what, *command in (
         ("Swish on 64 MiB", work / "footprint", "swish", str(SWISH_COUNTS[0])),
-        ("half matmul of 2,208 cubed", work / "matmul", str(MATMUL_SIZES[1]), "1"),
+        ("the larger matmul", work / "matmul", str(MATMUL_SIZES[1]), "1"),
     ):
         on_core = partial(
             run, FOOTHILL_THREADS="1", FOOTHILL_ENGINE="native" if "matmul" in what else "aicore"

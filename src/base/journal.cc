@@ -140,6 +140,10 @@ void RecordCutShort(std::string_view kernel) {
   if (UnderATool()) Record(LineOf({{"record", "cut short"}, {"kernel", kernel}}));
 }
 
+void RecordForOuterCheck(std::string_view json) {
+  if (UnderCheck()) CheckJournal()->Append(std::string(json) + '\n');
+}
+
 void CountLostRecord() {
   for (const Journal* journal : kJournals) {
     if (journal != nullptr) journal->Count();

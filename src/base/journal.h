@@ -51,6 +51,9 @@ void RecordEarly(const Finding& finding);
 // The launch ended before all its blocks had run.
 void RecordCutShort(std::string_view kernel);
 
+// A `foothill check` that runs under another one hands its program's records on with this.
+void RecordForOuterCheck(std::string_view json);
+
 // Makes the tool fail. This is safe in a signal handler.
 void CountLostRecord();
 

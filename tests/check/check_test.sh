@@ -89,5 +89,13 @@ for pattern in 'wasteful: 2 launches of 3 blocks' 'UB: 64 of 196608 bytes' '@0 +
   expect 0 "$pattern" cat picture
 done
 expect 0 '"bytes_in": 19200.*"kind": "scalar-loop"' cat out.json
+
+# A check around a script counts what the script's own check finds, and lends it its options.
+expect 0 '^$' "$foothill" cc "$source_dir/examples/race.asc" -o race
+# shellcheck disable=SC2016 # the inner shell expands it
+inner=(sh -c '"$0" check -- ./race; echo ignored' "$foothill")
+expect 1 'ignored.*1 error and 0 warnings in 1 kernel launch' "$foothill" check -- "${inner[@]}"
+expect 0 'PASS.*ignored.*0 errors and 0 warnings in 1 kernel launch' "$foothill" check --off pipe-race -- "${inner[@]}"
+expect 0 '^strict' "$foothill" check --strict -- "$foothill" check -- printenv FOOTHILL_CHECKS
 expect 0 'no kernel ran.*aicore' "$foothill" profile -- ./faults none.aclnn
 exit "$failed"

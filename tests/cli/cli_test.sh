@@ -6,6 +6,7 @@ foothill=$1 demo=$2 model=$3 page=$4
 source "$(dirname "$0")/../support/expect.sh"
 
 expect 0 '^Foothill [0-9.]+.*SIMD target +[A-Za-z].*Ascend910B1.*aclnnSwish +native aicore cuda +fp32 fp16 bf16' "$foothill" info
+expect 0 'aclnnAdaptiveAvgPool2dBackward +native' "$foothill" info
 expect 0 'Threads +1[^0-9]' env FOOTHILL_THREADS=1 "$foothill" info
 expect 0 'Ascend910B3: 40 vector cores.*aclnnHardShrink +native aicore cuda +not on' env FOOTHILL_SOC=ASCEND910b3 "$foothill" info
 expect 1 'FOOTHILL_SOC.*Ascend950PR' env FOOTHILL_SOC=gpu "$foothill" info

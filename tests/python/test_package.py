@@ -68,6 +68,16 @@ python -m pytest -q Sums"""
     assert sorted(TOOLKIT.rglob("*")) == before
 
 
+def test_cmake_finds_the_wheel(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    script = """set -e
+foothill examples
+cmake -S examples -B build -DCMAKE_PREFIX_PATH="$ASCEND_HOME_PATH"
+cmake --build build --target example_swish
+build/example_swish"""
+    subprocess.run(["foothill", "run", "--", "bash", "-c", script], cwd=tmp_path, check=True)
+
+
 def test_everything_public_is_documented():
     page = (ROOT / "docs/python.md").read_text()
     page += (TOOLKIT / "share/doc/foothill/operator-reference.md").read_text()

@@ -13,14 +13,16 @@
 namespace foothill::watch {
 namespace {
 
-// A script's `foothill check` may be out of the user's reach, so a waiver for one place holds. A
-// setting that turns off more than that must not weaken a check unseen.
-std::vector<std::string> WithPlacesOfTheEnvironment(std::vector<std::string> off) {
+// A script's `foothill check` may be out of the user's reach, so a waiver for one place holds, and
+// so do the options of an outer check. Any other setting must not weaken a check unseen.
+CheckOptions WithTheEnvironment(CheckOptions options) {
+  std::vector<std::string>& off = options.off;
   const char* setting = std::getenv("FOOTHILL_CHECKS");
   for (const std::string& part : Split(setting == nullptr ? "" : setting, ',')) {
     const std::string_view item = Trimmed(part);
+    if (item == "strict" && UnderCheck()) options.is_strict = true;
     if (!EqualIgnoringCase(item.substr(0, 3), "no-")) continue;
-    if (item.find('@') != std::string_view::npos) {
+    if (item.find('@') != std::string_view::npos || UnderCheck()) {
       off.emplace_back(item.substr(3));
     } else if (std::ranges::count(off, item.substr(3)) == 0) {
       fmt::print(stderr,
@@ -29,7 +31,7 @@ std::vector<std::string> WithPlacesOfTheEnvironment(std::vector<std::string> off
                  Quoted(item));
     }
   }
-  return off;
+  return options;
 }
 
 std::vector<Waiver> WaiversOf(const std::vector<std::string>& off) {
@@ -152,12 +154,12 @@ void PrintSummary(const Tally& tally, int64_t launches, const Outcome& outcome) 
 
 }  // namespace
 
-int Check(const std::vector<std::string>& command, const CheckOptions& options) {
-  const std::vector<std::string> off = WithPlacesOfTheEnvironment(options.off);
-  const Settings waived{.waivers = WaiversOf(off)};
+int Check(const std::vector<std::string>& command, const CheckOptions& given) {
+  const CheckOptions options = WithTheEnvironment(given);
+  const Settings waived{.waivers = WaiversOf(options.off)};
   std::vector<std::string> items;
   if (options.is_strict) items.emplace_back("strict");
-  for (const std::string& each : off) items.push_back("no-" + each);
+  for (const std::string& each : options.off) items.push_back("no-" + each);
   const std::string checks = items.empty() ? "on" : fmt::format("{}", fmt::join(items, ","));
   setenv("FOOTHILL_CHECKS", checks.c_str(), 1);
   SourceLines lines;
@@ -170,12 +172,16 @@ int Check(const std::vector<std::string>& command, const CheckOptions& options) 
     if (kind == "ran") ++launches;
     if (kind == "reached") settings.insert(record.value("checks", ""));
     if (kind == "early finding") tally.Add(FindingIn(record, lines), Stage::kEarly);
-    if (kind != "finding") return;
+    if (kind != "finding") return RecordForOuterCheck(record.dump());
     // The program does not know the lines of the host's findings, so those are waived here.
     const Finding finding = FindingIn(record, lines);
-    if (!record.contains("frames") || !waived.Waives(finding))
-      tally.Add(finding, record.contains("printed") ? Stage::kPrinted : Stage::kFinal);
+    if (record.contains("frames") && waived.Waives(finding)) return;
+    tally.Add(finding, record.contains("printed") ? Stage::kPrinted : Stage::kFinal);
+    Json printed = record;
+    printed["printed"] = true;
+    RecordForOuterCheck(printed.dump());
   });
+  if (UnderCheck() && (outcome.lost_records > 0 || outcome.is_still_running)) CountLostRecord();
   for (const std::string& setting : settings) {
     const bool is_plain = setting.empty() || EqualIgnoringCase(setting, "on");
     if (setting == checks || setting == "strict" || (is_plain && !options.is_strict)) continue;

@@ -25,10 +25,12 @@ void PrintInfo() {
              info.soc_is_set
                  ? ""
                  : "\n             (FOOTHILL_SOC is unset, so every operator is available)");
-  fmt::print("\n{:<26}{:<20}{}\n", "Operator", "Engines", "Dtypes");
+  size_t width = 0;
+  for (const OperatorInfo& op : info.operators) width = std::max(width, op.name.size());
+  fmt::print("\n{:<{}}  {:<20}{}\n", "Operator", width, "Engines", "Dtypes");
   for (const OperatorInfo& op : info.operators) {
     fmt::print(
-        "{:<26}{:<20}{}\n", op.name, fmt::format("{}", fmt::join(op.engines, " ")),
+        "{:<{}}  {:<20}{}\n", op.name, width, fmt::format("{}", fmt::join(op.engines, " ")),
         op.dtypes.empty() ? "not on " + info.soc : fmt::format("{}", fmt::join(op.dtypes, " ")));
   }
 }

@@ -169,8 +169,10 @@ void AddOpNew(CLI::App& op) {
     RequireFolderName(*given);
     const std::string& folder = given->empty() ? *name : *given;
     opbuild::WriteNewOperator(*name, ExamplesFolder() / folders.at(*example), folder);
-    fmt::print("Wrote {0}. To build and check it, run {0}/run.sh, or pytest {0}\n",
-               Printable(folder));
+    fmt::print(
+        "Wrote {0}. To build and check it, run {0}/run.sh. With pytest installed, pytest {0} tests "
+        "it too.\n",
+        Printable(folder));
   });
 }
 

@@ -45,7 +45,8 @@ void CopyToNewFolder(const std::filesystem::path& source, const std::filesystem:
   const std::filesystem::path place = std::filesystem::weakly_canonical(folder);
   if (std::filesystem::exists(place) &&
       !(std::filesystem::is_directory(place) && std::filesystem::is_empty(place)))
-    throw std::invalid_argument(fmt::format("{} exists already", Quoted(folder.native())));
+    throw std::invalid_argument(
+        fmt::format("{} exists already; use it, or name another folder", Quoted(folder.native())));
   // The list comes first, because the new folder may lie inside the source.
   const std::vector<std::filesystem::directory_entry> entries(
       std::filesystem::recursive_directory_iterator(source), {});

@@ -21,7 +21,7 @@ std::string Strip(const std::vector<double>& activity) {
 
 std::string_view Remark(const Estimate& estimate) {
   if (estimate.running_us < estimate.us - estimate.running_us)
-    return "; the launch itself takes longer";
+    return "; launching takes longer than the work";
   if (estimate.Share(estimate.gm_us) > 0.85) return ", which waits for the chip's bandwidth to GM";
   return estimate.Share(estimate.Bound().busy_us) < 0.6
              ? ", though the pipes mostly wait for one another"
@@ -70,7 +70,7 @@ std::string Picture(const Estimate& estimate, int64_t launches) {
                                  launches > 1 ? " a launch" : "", name_of(estimate.Bound()),
                                  Remark(estimate), kEstimateNotice);
   text += fmt::format("  {:<14}{:>5}  {}\n", "Pipes", "busy",
-                      "the slowest core over time, with GM to itself");
+                      "the slowest core over time, as if it alone used GM");
   for (const PipeTime& pipe : estimate.pipes)
     text += fmt::format("    {:<12}{:>4.0f}%  {}\n", name_of(pipe),
                         100 * estimate.Share(pipe.busy_us), Strip(pipe.activity));

@@ -42,7 +42,7 @@ std::map<fs::path, fs::path> LinksTo(const fs::path& install) {
   std::map<fs::path, fs::path> links;
   for (const std::string& line : Split(Trimmed(ReadFile(install / kListOfLinks)), '\n'))
     links[line.substr(0, line.find(' '))] = line.substr(line.find(' ') + 1);
-  for (const char* top : {"bin", "include", "lib64", "opp", "share/foothill"}) {
+  for (const char* top : {"bin", "include", "lib64", "opp", "share/cmake", "share/foothill"}) {
     for (fs::recursive_directory_iterator entry(install / top), end; entry != end; ++entry) {
       const fs::path path = entry->path().lexically_relative(install);
       if (links.contains(path) || path.filename() == ".cache") {

@@ -30,7 +30,7 @@ class Alignment {
         Severity::kError,
         {Kind::kAlignment,
          fmt::format(
-             "is asked for {} bytes, which is not whole 32-byte blocks, so it copies only {}",
+             "is asked for {} bytes, which is not whole 32-byte data blocks, so it copies only {}",
              copy.row_bytes + copy.dropped_bytes, copy.row_bytes),
          {},
          "use DataCopyPad, which copies an exact number of bytes"});
