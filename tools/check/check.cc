@@ -154,8 +154,8 @@ void PrintSummary(const Tally& tally, int64_t launches, const Outcome& outcome) 
 
 }  // namespace
 
-int Check(const std::vector<std::string>& command, const CheckOptions& given) {
-  const CheckOptions options = WithTheEnvironment(given);
+int Check(const std::vector<std::string>& command, CheckOptions options) {
+  options = WithTheEnvironment(std::move(options));
   const Settings waived{.waivers = WaiversOf(options.off)};
   std::vector<std::string> items;
   if (options.is_strict) items.emplace_back("strict");

@@ -15,6 +15,6 @@ struct CheckOptions {
 
 // Returns 1 if an error was found, or a warning in a strict run, and else the program's status. It
 // returns 0 only if all that the program did was examined.
-int Check(const std::vector<std::string>& command, const CheckOptions& options);
+int Check(const std::vector<std::string>& command, CheckOptions options);
 
 }  // namespace foothill::watch
