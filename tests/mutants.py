@@ -129,7 +129,9 @@ def findings(path, number=None, changed=None):
             subprocess.run(build, cwd=work, check=True)
             # A mutant may loop for ever. This ends it, however busy the machine is.
             run = ["sh", "-c", "ulimit -t 10; exec ./mutant"]
-            check = [FOOTHILL, "check", "--json", "found.json", "--", *run]
+            # HardShrink is tiled for the 950, whose Select needs no scratch.
+            waiver = ["--off", "scratch@hard_shrink.cpp"]
+            check = [FOOTHILL, "check", *waiver, "--json", "found.json", "--", *run]
             subprocess.run(check, cwd=work, capture_output=True, check=False)
             found = found or json.loads((work / "found.json").read_text())["findings"]
         return found

@@ -90,6 +90,9 @@ for pattern in 'wasteful: 2 launches of 3 blocks' 'UB: 64 of 196608 bytes' '@0 +
 done
 expect 0 '"bytes_in": 19200.*"kind": "scalar-loop"' cat out.json
 
+expect 0 '^$' "$foothill" cc "$source_dir/examples/hard_shrink.cpp" -o hard_shrink
+expect 0 '0 errors and 0 warnings' env FOOTHILL_ENGINE=aicore "$foothill" check -- ./hard_shrink
+
 # A check around a script counts what the script's own check finds, and lends it its options.
 expect 0 '^$' "$foothill" cc "$source_dir/examples/race.asc" -o race
 # shellcheck disable=SC2016 # the inner shell expands it

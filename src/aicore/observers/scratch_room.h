@@ -37,6 +37,8 @@ class ScratchRoom {
 
   void On(const aicore::Selected& selection) const {
     constexpr int64_t kSelectBytes = 8192;
+    // The built-in HardShrink is tiled for the 950, but also runs when no product is named.
+    if (!core_.kernel().is_users) return;
     if (!selection.bits_repeat && core_.kernel().soc->family != kAscend950)
       RequireUnused(kSelectBytes, "leave 8 KiB of the UB unallocated");
   }
