@@ -34,7 +34,6 @@ PYTORCH = {
 
 
 def calls() -> Iterator[Row]:
-    peers.keep_freed_pages(True)
     ratios = {}
     for name, theirs in PYTORCH.items():
         for dtype in DTYPES:
@@ -60,7 +59,6 @@ def calls() -> Iterator[Row]:
             f"`{name}` of 16 elements",
             ", ".join(f"{side} {rounded(1000 * time)} µs" for side, time in seconds.items()),
         )
-    peers.keep_freed_pages(False)
 
 
 def beside_cpp(libraries: Libraries) -> Iterator[Row]:
@@ -131,7 +129,8 @@ def files(state: dict[str, torch.Tensor], work: Path) -> Iterator[Row]:
 
 
 def from_python(libraries: Libraries) -> Iterator[Row]:
-    yield from calls()
+    with peers.warm_pages():
+        yield from calls()
     yield from beside_cpp(libraries)
     if (content := model_file(*MODELS[0])) is not None:
         with tempfile.TemporaryDirectory(dir=libraries.build) as folder:

@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import report
+from programs import environment
 
 ROUNDS = 3
 TENSOR_BYTES = 256
@@ -36,10 +37,9 @@ class Workload:
 
 def cpu_seconds(command: Command, status: int) -> float:
     """The user and system time of a command, with that of all its children."""
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("FOOTHILL_")}
-    environment["FOOTHILL_THREADS"] = "1"
+    settings = environment(FOOTHILL_THREADS="1")
     with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
+        process = subprocess.Popen(command, stdout=output, stderr=output, env=settings)
         _, ended, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(ended)
         if process.returncode != status:

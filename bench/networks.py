@@ -137,8 +137,7 @@ def measure_layers(foothill: Foothill, shape: tuple[int, int], dtype: torch.dtyp
 
 def layers(libraries: Libraries) -> Iterator[Row]:
     # PyTorch allocates the results of its norms, and should not pay for fresh pages.
-    peers.keep_freed_pages(True)
-    for shape in SHAPES:
-        for dtype in (torch.float32, torch.bfloat16):
-            yield from measure_layers(libraries.one_thread, shape, dtype)
-    peers.keep_freed_pages(False)
+    with peers.warm_pages():
+        for shape in SHAPES:
+            for dtype in (torch.float32, torch.bfloat16):
+                yield from measure_layers(libraries.one_thread, shape, dtype)

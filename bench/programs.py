@@ -6,10 +6,13 @@ import tempfile
 from pathlib import Path
 
 
+def environment(**settings: str) -> dict[str, str]:
+    return {k: v for k, v in os.environ.items() if not k.startswith("FOOTHILL_")} | settings
+
+
 def run(*command: str | Path, **settings: str) -> str:
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("FOOTHILL_")} | settings
     return subprocess.run(
-        command, check=True, stdout=subprocess.PIPE, text=True, env=environment
+        command, check=True, stdout=subprocess.PIPE, text=True, env=environment(**settings)
     ).stdout
 
 
