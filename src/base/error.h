@@ -27,7 +27,7 @@ class DtypeError : public Error {
   explicit DtypeError(const std::string& message) : Error(ACLNN_ERR_PARAM_INVALID, message) {}
 };
 
-// Older versions of {fmt} have only the conversion, and newer ones deprecate it.
+// Old versions of {fmt} have no get(), and new ones deprecate the implicit conversion to text.
 template <class Format>
 fmt::string_view TextOfFormat(const Format& format) {
   if constexpr (requires { format.get(); }) {

@@ -51,7 +51,7 @@ void RecordEarly(const Finding& finding);
 // The launch ended before all its blocks had run.
 void RecordCutShort(std::string_view kernel);
 
-// A `foothill check` that runs under another one hands its program's records on with this.
+// If one `foothill check` runs inside another, this passes a record on to the outer one.
 void RecordForOuterCheck(std::string_view json);
 
 // Makes the tool fail. This is safe in a signal handler.

@@ -136,7 +136,7 @@ class WideDecoder {
   // Looks at no more than kMaxGroupBytes bytes of each stream.
   HWY_INLINE Row Get(States& states, ReadCursors& in) const {
     // Some Intel CPUs decode at a quarter of the speed if these entries are gathered.
-    // The empty asm statements keep the compiler from making gathers of the loop.
+    // The empty asm statements keep the compiler from turning the loop into gathers.
     HWY_ALIGN int32_t entries[kRow];
 #pragma GCC unroll 16
     for (size_t v = 0; v < states.x.size(); ++v)
